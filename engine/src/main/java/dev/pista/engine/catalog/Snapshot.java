@@ -1,0 +1,33 @@
+package dev.pista.engine.catalog;
+
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.TableSize;
+import dev.pista.engine.text.Diagnostic;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database at one moment.
+ *
+ * @param schema the objects of the schemas asked for, of those tied to them by dependencies, and those that live in no
+ *     schema; without members of extensions
+ * @param dependencies from {@code pg_depend}, between the ids of the model. A view stands for its rule, a key for its
+ *     index, a relation for its row type, a type for its array, and an extension for its members. What uses a column
+ *     needs that column, and an expression of a column is its {@code DEFAULT} id. A foreign key needs the key or index
+ *     that it references. A sequence does not need its owner
+ * @param sizes of each analyzed table, materialized view and index alone
+ * @param indexesBeingBuilt invalid indexes that another session is still building
+ * @param unread a warning for each object that the model cannot hold
+ * @param server null when the schema comes from files
+ */
+public record Snapshot(
+        Schema schema,
+        Dependencies dependencies,
+        Map<Name, TableSize> sizes,
+        Set<Name> indexesBeingBuilt,
+        List<Diagnostic> unread,
+        @Nullable ServerInfo server) {}

@@ -1,0 +1,27 @@
+package dev.pista.engine.model;
+
+import dev.pista.engine.text.Quoting;
+import java.util.Optional;
+
+/**
+ * An expression, query or body, kept as SQL that can be put in a statement as it is: it holds no comment and no closing
+ * semicolon. Two texts may differ and mean the same, so {@code equals} proves sameness but never a change.
+ */
+public record Expression(String sql) {
+    /** A column, as the key of an index or of statistics. */
+    public static Expression column(String name) {
+        return new Expression(Quoting.quoteLikeServer(name));
+    }
+
+    /** The column, if that is all there is to the expression. */
+    public Optional<String> asColumn() {
+        boolean quoted = sql.length() > 2 && sql.startsWith("\"") && sql.endsWith("\"");
+        String name = quoted ? sql.substring(1, sql.length() - 1).replace("\"\"", "\"") : sql;
+        return Quoting.quoteLikeServer(name).equals(sql) ? Optional.of(name) : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+        return sql;
+    }
+}

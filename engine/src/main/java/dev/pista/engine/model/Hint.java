@@ -1,0 +1,31 @@
+package dev.pista.engine.model;
+
+import java.util.List;
+
+/** What a directive, or a way of writing a statement, says about how to reach an object's declared state. */
+public sealed interface Hint {
+    /** The schema is empty unless the directive names one. */
+    record RenamedFrom(Name old) implements Hint {}
+
+    /** On an enum type. */
+    record ValueRenamedFrom(String old, String value) implements Hint {}
+
+    record RetypeUsing(Expression expression) implements Hint {}
+
+    record Backfill(Expression expression) implements Hint {}
+
+    record RefuseHazards(List<Hazard> hazards) implements Hint {}
+
+    /** On a key declared {@code USING INDEX}: that index, which is no object of its own. Its flags are the key's. */
+    record UsingIndex(Index index) implements Hint {}
+
+    enum Flag implements Hint {
+        /** By directive or inline. */
+        CONCURRENTLY,
+        NOT_NULL_VIA_CHECK,
+        /** Take the low-lock way to an index or constraint, or to a column's {@code NOT NULL} and inline constraints. */
+        ONLINE,
+        BULK_ALTER,
+        IGNORE
+    }
+}

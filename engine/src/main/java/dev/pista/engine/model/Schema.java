@@ -1,0 +1,128 @@
+package dev.pista.engine.model;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A set of objects in a stable order, with their comments, owners and grants. It may span many namespaces. */
+public final class Schema {
+    public static final Schema EMPTY = new Schema(List.of(), Map.of(), Map.of(), Map.of());
+
+    private final Map<ObjectId, SchemaObject> objects = new LinkedHashMap<>();
+    private final Map<ObjectId, Column> columns = new HashMap<>();
+    private final Map<Name, List<TableMember>> members = new HashMap<>();
+    private final Map<Name, List<Table>> children = new HashMap<>();
+    private final Map<ObjectId, String> comments;
+    private final Map<ObjectId, String> owners;
+    private final Map<ObjectId, List<Grant>> grants;
+
+    /**
+     * Collects a schema. The maps may also name columns, the indexes of keys and the sequences of identity columns.
+     *
+     * @param objects everything but columns, which their tables hold
+     * @param owners from files, only the declared ones
+     * @param grants sorted, and all that roles other than the owner hold; no entry means {@link Grant#builtIn}
+     */
+    public Schema(
+            Collection<? extends SchemaObject> objects,
+            Map<ObjectId, String> comments,
+            Map<ObjectId, String> owners,
+            Map<ObjectId, List<Grant>> grants) {
+        objects.forEach(this::add);
+        this.comments = Collections.unmodifiableMap(new LinkedHashMap<>(comments));
+        this.owners = Collections.unmodifiableMap(new LinkedHashMap<>(owners));
+        this.grants = Collections.unmodifiableMap(new LinkedHashMap<>(grants));
+    }
+
+    private void add(SchemaObject object) {
+        objects.put(object.id(), object);
+        if (object instanceof TableMember member) {
+            members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(member);
+        } else if (object instanceof Table table) {
+            table.columns().forEach(column -> columns.put(column.id(), column));
+            table.parents()
+                    .forEach(parent -> children.computeIfAbsent(parent, name -> new ArrayList<>())
+                            .add(table));
+        }
+    }
+
+    /** Everything but columns. */
+    public Collection<SchemaObject> objects() {
+        return Collections.unmodifiableCollection(objects.values());
+    }
+
+    public <T extends SchemaObject> List<T> all(Class<T> type) {
+        return objects.values().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
+
+    /** The object with this id, which may be a table's column. */
+    public @Nullable SchemaObject get(ObjectId id) {
+        return id.kind() == Kind.COLUMN ? columns.get(id) : objects.get(id);
+    }
+
+    public boolean has(ObjectId id) {
+        return get(id) != null;
+    }
+
+    public @Nullable Table table(Name name) {
+        return (Table) objects.get(ObjectId.of(Kind.TABLE, name));
+    }
+
+    public @Nullable View view(Name name) {
+        return (View) objects.get(ObjectId.of(Kind.VIEW, name));
+    }
+
+    public @Nullable UserType type(Name name) {
+        return (UserType) objects.get(ObjectId.of(Kind.TYPE, name));
+    }
+
+    /** The id of the table, view or composite type that a member belongs to. */
+    public ObjectId relationId(Name name) {
+        return ObjectId.of(view(name) != null ? Kind.VIEW : type(name) != null ? Kind.TYPE : Kind.TABLE, name);
+    }
+
+    /** What hangs on a table or view, columns aside. */
+    public List<TableMember> members(Name relation) {
+        return Collections.unmodifiableList(members.getOrDefault(relation, List.of()));
+    }
+
+    public <T extends TableMember> List<T> members(Name relation, Class<T> type) {
+        return members(relation).stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
+
+    /** The direct partitions or inheritance children of a table. */
+    public List<Table> children(Name table) {
+        return Collections.unmodifiableList(children.getOrDefault(table, List.of()));
+    }
+
+    public Map<ObjectId, String> comments() {
+        return comments;
+    }
+
+    public Map<ObjectId, String> owners() {
+        return owners;
+    }
+
+    public Map<ObjectId, List<Grant>> grants() {
+        return grants;
+    }
+
+    public List<Grant> grantsOn(ObjectId id) {
+        return grants.getOrDefault(id, Grant.builtIn(id.kind()));
+    }
+
+    public Schema withObjects(Collection<? extends SchemaObject> others) {
+        return new Schema(others, comments, owners, grants);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.pista.engine.model;
+
+/** How a sequence counts, with every default filled in. */
+public record SequenceOptions(TypeRef type, long start, long increment, long min, long max, long cache, boolean cycle) {
+    /** What PostgreSQL chooses for a sequence of this integer type when only the increment is given. */
+    public static SequenceOptions defaults(TypeRef type, long increment) {
+        long largest = type.isBuiltIn("smallint")
+                ? Short.MAX_VALUE
+                : type.isBuiltIn("integer") ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        return increment > 0
+                ? new SequenceOptions(type, 1, increment, 1, largest, 1, false)
+                : new SequenceOptions(type, -1, increment, -largest - 1, -1, 1, false);
+    }
+
+    /** Whether these are the options of a plain serial or identity column. */
+    public boolean areDefault() {
+        return equals(defaults(type, 1));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pista.engine.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** What files lean on without declaring it. Only a database can say. */
+public interface Surroundings {
+    /**
+     * Whether the database has such an object, built-in ones ({@code pg_catalog}) and members of extensions included.
+     * Asked of types, tables (which stands for any relation), routines and operators of any signature, collations,
+     * operator classes and families, and text search objects.
+     */
+    boolean has(Kind kind, Name name);
+
+    /** An object of the database, such as the table that a foreign key or {@code LIKE} names. */
+    Schema schema();
+
+    /** The definition of a text search configuration, built-in ones included, for {@code COPY}. */
+    @Nullable
+    Definition textSearchConfiguration(Name name);
+
+    String currentUser();
+
+    int majorVersion();
+}

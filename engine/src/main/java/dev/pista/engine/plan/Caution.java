@@ -1,0 +1,17 @@
+package dev.pista.engine.plan;
+
+/** Something about a step that its SQL and its locks do not show. */
+public record Caution(Type type, String message) {
+    public enum Type {
+        DISCARDS_DATA,
+        LOSES_PRECISION,
+        /** No server could say whether two texts mean the same, so they count as different. */
+        UNVERIFIED,
+        /** The check of an {@code execute} statement failed at plan time; the message is the server's error. */
+        CHECK_NOT_EVALUATED,
+        /** It reads or rewrites rows under a blocking lock and has no low-lock form; the message gives the way round. */
+        NO_ONLINE_FORM,
+        /** In a reverse plan: the object comes back, its data does not. */
+        DATA_NOT_RESTORED
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pista.engine.plan;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a step does to relations that exist before the plan.
+ *
+ * @param effects on tables and materialized views, as if the step ran alone: those that it reads, rewrites, or locks in
+ *     SHARE UPDATE EXCLUSIVE mode or stronger. A parent's entry may speak for its partitions and children
+ * @param otherLocks on indexes, views and sequences, which block queries too
+ * @param heldLocks on any relation, still held from earlier steps of its transaction
+ */
+public record Impact(List<Effect> effects, List<RelationLock> otherLocks, List<RelationLock> heldLocks) {
+    public static final Impact NONE = new Impact(List.of(), List.of(), List.of());
+
+    public Impact {
+        effects = List.copyOf(effects);
+        otherLocks = List.copyOf(otherLocks);
+        heldLocks = List.copyOf(heldLocks);
+    }
+
+    /** The strongest lock that the step takes or still holds. */
+    public Optional<LockMode> strongestLock() {
+        Stream<LockMode> others =
+                Stream.concat(otherLocks.stream(), heldLocks.stream()).map(RelationLock::lock);
+        return Stream.concat(effects.stream().map(Effect::lock), others).max(Comparator.naturalOrder());
+    }
+
+    public Work heaviestWork() {
+        return effects.stream().map(Effect::work).max(Comparator.naturalOrder()).orElse(Work.NONE);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.pista.engine.plan;
+
+import dev.pista.engine.text.Diagnostic;
+import java.util.List;
+
+/**
+ * The steps that take a database to the declared schema.
+ *
+ * @param searchPath the path that steps run under unless they name their own
+ * @param skipped the drops that were not allowed
+ * @param ignored the names of objects under {@code -- pista:ignore}, sorted
+ * @param invalidIndexes the managed indexes that are invalid in the database
+ * @param obstacles why the plan cannot be one transaction; the first is the one to report
+ */
+public record Plan(
+        List<String> schemas,
+        List<String> searchPath,
+        Census census,
+        List<Step> steps,
+        List<SkippedDrop> skipped,
+        List<String> ignored,
+        List<String> invalidIndexes,
+        List<Diagnostic> warnings,
+        List<TransactionObstacle> obstacles) {
+    public Plan {
+        schemas = List.copyOf(schemas);
+        searchPath = List.copyOf(searchPath);
+        steps = List.copyOf(steps);
+        skipped = List.copyOf(skipped);
+        ignored = List.copyOf(ignored);
+        invalidIndexes = List.copyOf(invalidIndexes);
+        warnings = List.copyOf(warnings);
+        obstacles = List.copyOf(obstacles);
+    }
+
+    public boolean isEmpty() {
+        return steps.isEmpty();
+    }
+
+    public Plan withSteps(List<Step> others) {
+        return new Plan(schemas, searchPath, census, others, skipped, ignored, invalidIndexes, warnings, obstacles);
+    }
+}

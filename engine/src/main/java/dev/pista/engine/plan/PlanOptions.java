@@ -1,0 +1,42 @@
+package dev.pista.engine.plan;
+
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Scope;
+import java.util.Set;
+
+/**
+ * How to plan.
+ *
+ * @param allowedDrops kinds of object that may be dropped
+ * @param allowedObjects single drops that are allowed too, by {@link SkippedDrop#subject()}
+ */
+public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<ObjectId> allowedObjects, Set<Switch> switches) {
+    /** Each is the flag of the same name. */
+    public enum Switch {
+        FORCE_INDEX_CONCURRENTLY,
+        DISABLE_INDEX_CONCURRENTLY,
+        NOT_NULL_VIA_CHECK,
+        ONLINE,
+        BULK_ALTER,
+        ASSUME_VALIDATED
+    }
+
+    public PlanOptions {
+        allowedDrops = Set.copyOf(allowedDrops);
+        allowedObjects = Set.copyOf(allowedObjects);
+        switches = Set.copyOf(switches);
+    }
+
+    /** No drops and no switches. */
+    public static PlanOptions of(Scope scope) {
+        return new PlanOptions(scope, Set.of(), Set.of(), Set.of());
+    }
+
+    public boolean has(Switch wanted) {
+        return switches.contains(wanted);
+    }
+
+    public boolean allows(DropKind kind, ObjectId subject) {
+        return allowedDrops.contains(kind) || allowedObjects.contains(subject);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pista.engine.plan;
+
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.text.Position;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement of a plan.
+ *
+ * @param sql with its closing semicolon
+ * @param reason what it does and why, in plain words
+ * @param subject the object that it is about; null for an {@code execute} statement
+ * @param position where the files declare that object, or the table that loses it
+ * @param group 0 if it commits alone; neighbours with the same other number run, and retry, as one transaction
+ * @param searchPath the path that its text was written for; empty if the plan's will do
+ * @param check for an {@code execute} statement, the query that decides at its turn whether it runs
+ * @param onlineEdit where a directive would give it a low-lock form
+ */
+public record Step(
+        String sql,
+        String reason,
+        @Nullable ObjectId subject,
+        @Nullable Position position,
+        Role role,
+        int group,
+        List<String> searchPath,
+        @Nullable String check,
+        Impact impact,
+        List<Caution> cautions,
+        @Nullable OnlineEdit onlineEdit) {
+    public Step {
+        searchPath = List.copyOf(searchPath);
+        cautions = List.copyOf(cautions);
+    }
+
+    /** What the applier must know about a statement. */
+    public enum Role {
+        DDL,
+        /** Cannot run in a transaction, and is never retried. */
+        CONCURRENT_INDEX,
+        EXECUTE_FIRST,
+        EXECUTE;
+
+        public boolean isExecute() {
+            return this == EXECUTE_FIRST || this == EXECUTE;
+        }
+    }
+
+    /** The directive, such as {@code concurrently}, to write above the declaration at the position. */
+    public record OnlineEdit(String directive, Position position) {}
+
+    public Step withImpact(Impact other) {
+        return new Step(sql, reason, subject, position, role, group, searchPath, check, other, cautions, onlineEdit);
+    }
+
+    public Step withCaution(Caution added) {
+        List<Caution> all = Stream.concat(cautions.stream(), Stream.of(added)).toList();
+        return new Step(sql, reason, subject, position, role, group, searchPath, check, impact, all, onlineEdit);
+    }
+}

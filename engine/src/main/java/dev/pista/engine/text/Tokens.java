@@ -1,0 +1,68 @@
+package dev.pista.engine.text;
+
+import dev.pista.engine.grammar.SqlLexer;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.CodePointBuffer;
+import org.antlr.v4.runtime.CodePointCharStream;
+
+/** Reads SQL as tokens. */
+public final class Tokens {
+    private Tokens() {}
+
+    /** The tokens of the text, without its comments. */
+    public static List<Token> of(String sql) {
+        SqlLexer lexer = lexer(sql);
+        List<Token> tokens = new ArrayList<>();
+        for (var next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
+            if (next.getType() != SqlLexer.LINE_COMMENT && next.getType() != SqlLexer.BLOCK_COMMENT) {
+                tokens.add(token(next.getType(), sql, next.getStartIndex(), next.getStopIndex() + 1));
+            }
+        }
+        return tokens;
+    }
+
+    /** A lexer whose indexes count chars, as strings and editors do, rather than code points. */
+    public static SqlLexer lexer(String sql) {
+        return new SqlLexer(
+                CodePointCharStream.fromBuffer(CodePointBuffer.withChars(CharBuffer.wrap(sql.toCharArray()))));
+    }
+
+    /** The meaning of what the lexer found between two indexes. */
+    public static Token token(int lexerType, String sql, int start, int end) {
+        String text = sql.substring(start, end);
+        try {
+            return switch (lexerType) {
+                case SqlLexer.WORD -> new Token(Token.Type.WORD, name(foldCase(text)), start, end);
+                case SqlLexer.QUOTED_NAME, SqlLexer.UNICODE_NAME ->
+                    new Token(Token.Type.QUOTED_NAME, name(Unquoting.of(text)), start, end);
+                case SqlLexer.STRING, SqlLexer.ESCAPE_STRING, SqlLexer.UNICODE_STRING, SqlLexer.DOLLAR_STRING ->
+                    new Token(Token.Type.STRING, Unquoting.of(text), start, end);
+                case SqlLexer.BIT_STRING -> new Token(Token.Type.BIT_STRING, text, start, end);
+                case SqlLexer.NUMBER -> new Token(Token.Type.NUMBER, text, start, end);
+                case SqlLexer.PARAMETER -> new Token(Token.Type.PARAMETER, text, start, end);
+                case SqlLexer.UNCLOSED_COMMENT, SqlLexer.UNCLOSED_STRING, SqlLexer.UNCLOSED_NAME, SqlLexer.UNEXPECTED ->
+                    new Token(Token.Type.INVALID, text, start, end);
+                default -> new Token(Token.Type.SYMBOL, text, start, end);
+            };
+        } catch (IllegalArgumentException badEscape) {
+            return new Token(Token.Type.INVALID, text, start, end);
+        }
+    }
+
+    private static String name(String name) {
+        return Quoting.truncate(name, Quoting.MAX_NAME_BYTES);
+    }
+
+    /** PostgreSQL folds only ASCII letters. */
+    private static String foldCase(String word) {
+        char[] chars = word.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            if (chars[i] >= 'A' && chars[i] <= 'Z') {
+                chars[i] = (char) (chars[i] + ('a' - 'A'));
+            }
+        }
+        return new String(chars);
+    }
+}
