@@ -16,4 +16,18 @@ public record SequenceOptions(TypeRef type, long start, long increment, long min
     public boolean areDefault() {
         return equals(defaults(type, 1));
     }
+
+    /** The options after a change of type, which moves a bound only if it was the old type's own limit. */
+    public SequenceOptions retyped(TypeRef other) {
+        long largest = defaults(type, 1).max();
+        long newLargest = defaults(other, 1).max();
+        return new SequenceOptions(
+                other,
+                start,
+                increment,
+                min == -largest - 1 ? -newLargest - 1 : min,
+                max == largest ? newLargest : max,
+                cache,
+                cycle);
+    }
 }

@@ -1,0 +1,141 @@
+package dev.pista.engine.action;
+
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.sql.Clauses;
+import dev.pista.engine.sql.ColumnDdl;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The clauses about one column. */
+public sealed interface ColumnClause extends TableClause {
+    /** The column. Only what the clause itself changes is sure to be as it will stand afterwards. */
+    Column column();
+
+    @Override
+    default Name table() {
+        return column().table();
+    }
+
+    @Override
+    default ObjectId subject() {
+        return column().id();
+    }
+
+    private static String alter(Column column, String change) {
+        return "ALTER COLUMN " + quote(column.name()) + " " + change;
+    }
+
+    record AddColumn(@Override Column column, boolean serial) implements ColumnClause {
+        @Override
+        public String clause() {
+            return "ADD COLUMN " + ColumnDdl.definition(column, serial);
+        }
+    }
+
+    record DropColumn(@Override Column column, @Override boolean only) implements ColumnClause {
+        @Override
+        public String clause() {
+            return "DROP COLUMN " + quote(column.name());
+        }
+    }
+
+    /** Gives the column its type and collation. The old type is as it is named by then. */
+    record ChangeType(
+            @Override Column column, TypeRef from, @Nullable Expression using) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(
+                    column,
+                    "SET DATA TYPE " + column.type() + Clauses.collate(column.collation())
+                            + (using == null ? "" : " USING " + using));
+        }
+    }
+
+    record SetDefault(@Override Column column, @Nullable Expression value) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, value == null ? "DROP DEFAULT" : "SET DEFAULT " + value);
+        }
+    }
+
+    record SetNotNull(@Override Column column) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "SET NOT NULL");
+        }
+    }
+
+    /** PostgreSQL 18's way to set {@code NOT NULL} under a chosen name. */
+    record AddNamedNotNull(@Override Column column, String name) implements ColumnClause {
+        @Override
+        public String clause() {
+            return "ADD CONSTRAINT " + quote(name) + " NOT NULL " + quote(column.name());
+        }
+    }
+
+    record DropNotNull(@Override Column column) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "DROP NOT NULL");
+        }
+    }
+
+    record AddIdentity(@Override Column column, ColumnValue.Identity identity) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "ADD " + ColumnDdl.identity(column, identity));
+        }
+    }
+
+    /** The changes are clauses such as {@code SET INCREMENT BY 5}. */
+    record AlterIdentity(@Override Column column, List<String> changes) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, String.join(" ", changes));
+        }
+    }
+
+    record DropIdentity(@Override Column column) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "DROP IDENTITY IF EXISTS");
+        }
+    }
+
+    record SetExpression(@Override Column column, ColumnValue.Generated generated) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "SET EXPRESSION AS (" + generated.expression() + ")");
+        }
+    }
+
+    record DropExpression(@Override Column column) implements ColumnClause {
+        @Override
+        public String clause() {
+            return alter(column, "DROP EXPRESSION");
+        }
+    }
+
+    /** Changes one setting of {@link Column.Tuning}, with a clause such as {@code SET STORAGE MAIN}. */
+    record Tune(@Override Column column, Setting setting, String change) implements ColumnClause {
+        public enum Setting {
+            STORAGE,
+            COMPRESSION,
+            STATISTICS,
+            OPTIONS,
+            FOREIGN_OPTIONS
+        }
+
+        @Override
+        public String clause() {
+            return alter(column, change);
+        }
+    }
+}

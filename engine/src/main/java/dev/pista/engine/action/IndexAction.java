@@ -1,0 +1,58 @@
+package dev.pista.engine.action;
+
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.sql.IndexDdl;
+
+/** Statements about indexes. */
+public sealed interface IndexAction extends Action {
+    /** On a partitioned table, unless {@code only}, it attaches the partitions' matching indexes and builds the rest. */
+    record CreateIndex(Index index, boolean concurrently, boolean only) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return IndexDdl.create(index, concurrently, only);
+        }
+    }
+
+    record DropIndex(Index index, boolean concurrently) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return "DROP INDEX " + (concurrently ? "CONCURRENTLY " : "") + index.name() + ";";
+        }
+    }
+
+    record AttachIndex(Index parent, Index child) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return child.id();
+        }
+
+        @Override
+        public String sql() {
+            return "ALTER INDEX " + parent.name() + " ATTACH PARTITION " + child.name() + ";";
+        }
+    }
+
+    /** Rebuilds a partition's invalid copy of an index, which cannot be dropped alone. */
+    record Reindex(Index index, boolean concurrently) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return "REINDEX INDEX " + (concurrently ? "CONCURRENTLY " : "") + index.name() + ";";
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.pista.engine.sql;
+
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import org.jspecify.annotations.Nullable;
+
+/** How {@code DROP}, {@code ALTER} and {@code COMMENT ON} name an object: {@code TRIGGER audit ON public.users}. */
+public final class Designations {
+    private Designations() {}
+
+    public static String of(SchemaObject object) {
+        return of(keyword(object), object.id(), object);
+    }
+
+    /** Also for what is no object of its own: a view's column, a key's index, an identity column's sequence. */
+    public static String of(ObjectId id, Schema schema) {
+        SchemaObject object = schema.get(id);
+        return object != null ? of(object) : of(keyword(id.kind()), id, null);
+    }
+
+    /** The words for the object's kind, such as {@code MATERIALIZED VIEW}. */
+    public static String keyword(SchemaObject object) {
+        if (object instanceof Table table && table.foreign() != null) {
+            return "FOREIGN TABLE";
+        }
+        if (object instanceof View view && view.materialized()) {
+            return "MATERIALIZED VIEW";
+        }
+        if (object instanceof Routine routine) {
+            return routine.isProcedure() ? "PROCEDURE" : "FUNCTION";
+        }
+        return object instanceof Domain ? "DOMAIN" : keyword(object.id().kind());
+    }
+
+    private static String keyword(Kind kind) {
+        return switch (kind) {
+            case ROUTINE -> "AGGREGATE";
+            case DOMAIN_CONSTRAINT -> "CONSTRAINT";
+            default -> kind.name().replace('_', ' ');
+        };
+    }
+
+    private static String of(String keyword, ObjectId id, @Nullable SchemaObject object) {
+        return keyword + " "
+                + switch (id.kind()) {
+                    case CONSTRAINT, TRIGGER, RULE, POLICY -> quote(id.name()) + " ON " + id.parentName();
+                    case DOMAIN_CONSTRAINT -> quote(id.name()) + " ON DOMAIN " + id.parentName();
+                    default ->
+                        object instanceof Definition definition ? DefinitionDdl.identity(definition) : id.label();
+                };
+    }
+}
