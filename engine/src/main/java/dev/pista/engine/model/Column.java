@@ -57,4 +57,9 @@ public record Column(
     public Column withTuning(Tuning other) {
         return new Column(table, name, type, collation, notNull, notNullName, value, other, local);
     }
+
+    /** The default, if that is where its value comes from. */
+    public @Nullable Expression defaultValue() {
+        return value instanceof ColumnValue.Default given ? given.expression() : null;
+    }
 }

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A set of objects in a stable order, with their comments, owners and grants. It may span many namespaces. */
@@ -124,5 +126,30 @@ public final class Schema {
 
     public Schema withObjects(Collection<? extends SchemaObject> others) {
         return new Schema(others, comments, owners, grants);
+    }
+
+    /** The type under all of this schema's domains. */
+    public TypeRef baseType(TypeRef type) {
+        TypeRef base = type;
+        Set<Name> seen = new HashSet<>();
+        while (type(base.name()) instanceof Domain domain && seen.add(domain.name())) {
+            base = new TypeRef(
+                    domain.base().name(),
+                    domain.base().modifier(),
+                    base.array() || domain.base().array());
+        }
+        return base;
+    }
+
+    /** The partitions or children of a table, theirs, and so on. */
+    public List<Table> descendants(Name table) {
+        List<Table> found = new ArrayList<>(children(table));
+        Set<Name> seen = new HashSet<>();
+        for (int i = 0; i < found.size(); i++) {
+            children(found.get(i).name()).stream()
+                    .filter(child -> seen.add(child.name()))
+                    .forEach(found::add);
+        }
+        return found;
     }
 }

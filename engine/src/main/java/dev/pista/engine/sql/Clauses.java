@@ -9,7 +9,6 @@ import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Options;
 import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.Token;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -87,18 +86,6 @@ public final class Clauses {
     /** One element to a line, in parentheses. */
     static String block(List<String> elements) {
         return elements.isEmpty() ? "(\n)" : "(\n    " + String.join(",\n    ", elements) + "\n)";
-    }
-
-    /** Whether the tokens from an index on are one pair of parentheses with what it holds. */
-    static boolean isEnclosed(List<Token> tokens, int from) {
-        int depth = 0;
-        for (int i = from; i < tokens.size(); i++) {
-            depth += tokens.get(i).is("(") ? 1 : tokens.get(i).is(")") ? -1 : 0;
-            if (depth == 0) {
-                return i > from && i == tokens.size() - 1;
-            }
-        }
-        return false;
     }
 
     private static String parameterName(String name) {

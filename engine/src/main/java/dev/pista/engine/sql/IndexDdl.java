@@ -63,7 +63,7 @@ public final class IndexDdl {
         boolean call = tokens.get(0).isName()
                 && !Keywords.isReserved(tokens.get(0).value())
                 && !tokens.get(0).is("row")
-                && Clauses.isEnclosed(tokens, open);
+                && Tokens.isEnclosed(tokens, open);
         return call ? expression.sql() : "(" + expression + ")";
     }
 }

@@ -65,4 +65,16 @@ public final class Tokens {
         }
         return new String(chars);
     }
+
+    /** Whether the tokens from an index on are one pair of parentheses with what it holds. */
+    public static boolean isEnclosed(List<Token> tokens, int from) {
+        int depth = 0;
+        for (int i = from; i < tokens.size(); i++) {
+            depth += tokens.get(i).is("(") ? 1 : tokens.get(i).is(")") ? -1 : 0;
+            if (depth == 0) {
+                return i > from && i == tokens.size() - 1;
+            }
+        }
+        return false;
+    }
 }

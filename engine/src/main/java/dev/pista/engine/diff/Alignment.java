@@ -1,0 +1,163 @@
+package dev.pista.engine.diff;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renamer;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.spelling.Speller;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A database and its declarations, lined up so that the same object has the same id in both.
+ *
+ * @param current the database after the renames, and after its tables have left the parents that they should leave.
+ *     Its texts keep the old names
+ * @param future what a plan leaves: the declared objects and the others that stay, with columns in the order that they
+ *     will really have
+ * @param omitted the objects and columns of {@code current} that should go
+ */
+public record Alignment(
+        Schema current,
+        Declarations declared,
+        Schema future,
+        Renames renames,
+        List<SchemaObject> omitted,
+        Equivalence equivalence) {
+
+    /**
+     * Lines the two up.
+     *
+     * @param mayDrop tells the omitted objects that will really go
+     */
+    public static Alignment of(
+            Schema database,
+            Selection selection,
+            Speller speller,
+            Equivalence.Rules rules,
+            Predicate<SchemaObject> mayDrop) {
+        Declarations declared = selection.declarations();
+        Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database));
+        FollowingRenames following = new FollowingRenames(database, declared, directives);
+        Renames renames = following.withSequencesAndMoves();
+        Schema current = new Renamer(renames).rename(database);
+        declared = SerialNames.adopt(declared, current);
+
+        Schema future = future(current, declared.schema(), omitted(current, declared.schema(), selection), mayDrop);
+        Texts texts = new Texts(speller, new Speller.Context(database, future, renames), declared);
+        Equivalence equivalence = new Equivalence(texts, rules, current, future);
+        equivalence.prefetch(declared.schema());
+
+        Renames all = following.withGeneratedNames(current, equivalence);
+        Schema aligned =
+                Departures.apply(all.equals(renames) ? current : new Renamer(all).rename(database), declared.schema());
+        if (aligned == current) {
+            return new Alignment(
+                    current, declared, future, all, omitted(current, declared.schema(), selection), equivalence);
+        }
+        List<SchemaObject> omitted = omitted(aligned, declared.schema(), selection);
+        return new Alignment(
+                aligned, declared, future(aligned, declared.schema(), omitted, mayDrop), all, omitted, equivalence);
+    }
+
+    /** What should be created, changed or dropped: the declared objects in their order, then the omitted ones. */
+    public List<Difference> differences() {
+        List<Difference> differences = new ArrayList<>();
+        for (SchemaObject object : declared.schema().objects()) {
+            compare(object, differences);
+            if (object instanceof Table table && current.has(table.id())) {
+                table.columns().forEach(column -> compare(column, differences));
+            }
+        }
+        omitted.forEach(object -> differences.add(Difference.drop(object)));
+        return differences;
+    }
+
+    private void compare(SchemaObject after, List<Difference> differences) {
+        SchemaObject before = current.get(after.id());
+        if (before == null) {
+            differences.add(Difference.create(after));
+        } else {
+            equivalence
+                    .change(before, after)
+                    .ifPresent(change -> differences.add(new Difference(after.id(), change, before, after)));
+        }
+    }
+
+    private static List<SchemaObject> omitted(Schema current, Schema declared, Selection selection) {
+        Predicate<SchemaObject> isOmitted = selection.omitted(current);
+        List<SchemaObject> omitted = new ArrayList<>();
+        for (SchemaObject object : current.objects()) {
+            if (!declared.has(object.id())) {
+                if (isOmitted.test(object) && !isImplied(object, current, declared)) {
+                    omitted.add(object);
+                }
+            } else if (object instanceof Table table) {
+                table.columns().stream()
+                        .filter(column -> !declared.has(column.id()))
+                        .forEach(omitted::add);
+            }
+        }
+        return omitted;
+    }
+
+    /** Whether the object is there because of something else, so that files need not mention it. */
+    private static boolean isImplied(SchemaObject object, Schema current, Schema declared) {
+        if (object instanceof Namespace namespace) {
+            return namespace.name().equals("public")
+                    || declared.objects().stream()
+                            .anyMatch(other -> other.id().schema().equals(namespace.name()));
+        }
+        if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Check) {
+            return Departures.ancestors(declared, constraint.table()).stream()
+                    .anyMatch(ancestor -> declared.has(ObjectId.member(Kind.CONSTRAINT, ancestor, constraint.name()))
+                            && current.table(constraint.table()) != null);
+        }
+        return Indexes.parent(object) != null || object.id().equals(ObjectId.global(Kind.EXTENSION, "plpgsql"));
+    }
+
+    private static Schema future(
+            Schema current, Schema declared, List<SchemaObject> omitted, Predicate<SchemaObject> mayDrop) {
+        Set<ObjectId> going =
+                omitted.stream().filter(mayDrop).map(SchemaObject::id).collect(toSet());
+        List<SchemaObject> objects = new ArrayList<>();
+        for (SchemaObject object : declared.objects()) {
+            objects.add(object instanceof Table table ? withPhysicalOrder(table, current, going) : object);
+        }
+        for (SchemaObject object : current.objects()) {
+            boolean orphan = object instanceof TableMember member && going.contains(current.relationId(member.table()));
+            if (!declared.has(object.id()) && !going.contains(object.id()) && !orphan) {
+                objects.add(object);
+            }
+        }
+        return declared.withObjects(objects);
+    }
+
+    private static Table withPhysicalOrder(Table table, Schema current, Set<ObjectId> going) {
+        Table existing = current.table(table.name());
+        if (existing == null) {
+            return table;
+        }
+        Map<String, Column> columns = new LinkedHashMap<>();
+        existing.columns().stream()
+                .filter(column -> !going.contains(column.id()))
+                .forEach(column -> columns.put(column.name(), column));
+        table.columns().forEach(column -> columns.put(column.name(), column));
+        return table.withColumns(List.copyOf(columns.values()));
+    }
+}

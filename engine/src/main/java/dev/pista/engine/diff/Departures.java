@@ -1,0 +1,92 @@
+package dev.pista.engine.diff;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What a table keeps when it leaves its parent: the columns, checks, foreign keys and indexes become its own. */
+public final class Departures {
+    private Departures() {}
+
+    /** The parents of a table, their parents, and so on. */
+    public static List<Name> ancestors(Schema schema, Name table) {
+        List<Name> found = new ArrayList<>(List.of(table));
+        for (int i = 0; i < found.size(); i++) {
+            Table next = schema.table(found.get(i));
+            if (next != null) {
+                next.parents().stream()
+                        .filter(parent -> !found.contains(parent))
+                        .forEach(found::add);
+            }
+        }
+        return found.subList(1, found.size());
+    }
+
+    /** The checks, and for a partition the foreign keys, that a table gets from a parent. */
+    public static List<Constraint> passedDown(Schema schema, Name parent, boolean partition) {
+        return Stream.concat(Stream.of(parent), ancestors(schema, parent).stream())
+                .flatMap(table -> schema.members(table, Constraint.class).stream())
+                .filter(constraint -> constraint.body() instanceof Constraint.Check check
+                        ? !check.noInherit()
+                        : partition && constraint.body() instanceof Constraint.ForeignKey)
+                .toList();
+    }
+
+    /** The schema with those things made the table's own. Its parents stay listed, so that the two tables differ. */
+    static Schema apply(Schema current, Schema declared) {
+        Map<ObjectId, SchemaObject> changed = new LinkedHashMap<>();
+        for (Table table : current.all(Table.class)) {
+            Table wanted = declared.table(table.name());
+            if (wanted != null && !wanted.parents().containsAll(table.parents())) {
+                leave(table, wanted.parents(), current).forEach(object -> changed.put(object.id(), object));
+            }
+        }
+        if (changed.isEmpty()) {
+            return current;
+        }
+        return current.withObjects(Stream.concat(current.objects().stream(), changed.values().stream())
+                .map(object -> changed.getOrDefault(object.id(), object))
+                .distinct()
+                .toList());
+    }
+
+    private static List<SchemaObject> leave(Table table, List<Name> wanted, Schema current) {
+        List<Name> kept = table.parents().stream().filter(wanted::contains).toList();
+        List<SchemaObject> own = new ArrayList<>();
+        own.add(table.withColumns(table.columns().stream()
+                .map(column -> kept.stream()
+                                .anyMatch(parent -> current.has(ObjectId.member(Kind.COLUMN, parent, column.name())))
+                        ? column
+                        : new Column(
+                                column.table(),
+                                column.name(),
+                                column.type(),
+                                column.collation(),
+                                column.notNull(),
+                                column.notNullName(),
+                                column.value(),
+                                column.tuning(),
+                                true))
+                .toList()));
+        table.parents().stream()
+                .filter(parent -> !kept.contains(parent))
+                .flatMap(parent -> passedDown(current, parent, table.partition() != null).stream())
+                .forEach(constraint -> own.add(Indexes.placed(constraint, table.name(), constraint.name(), null)));
+        current.members(table.name()).stream()
+                .filter(member -> Indexes.parent(member) != null)
+                .forEach(copy ->
+                        own.add(Indexes.placed(copy, table.name(), copy.id().name(), null)));
+        return own;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.pista.engine.diff;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.SchemaObject;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object that is not as declared. A table's columns differ on their own, unless the whole table comes or goes.
+ *
+ * @param before as it is in the database, under the names that it has after the renames; null if it is new
+ * @param after as it should be; null if it should go
+ */
+public record Difference(
+        ObjectId id,
+        Change change,
+        @Nullable SchemaObject before,
+        @Nullable SchemaObject after) {
+    public enum Change {
+        CREATE,
+        DROP,
+        /** PostgreSQL can make the change in place. */
+        ALTER,
+        /** The object must be dropped and created again. */
+        RECREATE
+    }
+
+    public static Difference create(SchemaObject after) {
+        return new Difference(after.id(), Change.CREATE, null, after);
+    }
+
+    public static Difference drop(SchemaObject before) {
+        return new Difference(before.id(), Change.DROP, before, null);
+    }
+
+    /** The object as it should be or, if it should go, as it is. */
+    public SchemaObject object() {
+        return requireNonNull(after != null ? after : before);
+    }
+
+    public <T extends SchemaObject> T before(Class<T> type) {
+        return type.cast(requireNonNull(before));
+    }
+
+    public <T extends SchemaObject> T after(Class<T> type) {
+        return type.cast(requireNonNull(after));
+    }
+
+    public boolean creates() {
+        return change == Change.CREATE || change == Change.RECREATE;
+    }
+
+    public boolean drops() {
+        return change == Change.DROP || change == Change.RECREATE;
+    }
+}

@@ -1,0 +1,266 @@
+package dev.pista.engine.diff;
+
+import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.diff.Difference.Change;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Options;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Rule;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Statistics;
+import dev.pista.engine.model.Storage;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.UserType;
+import dev.pista.engine.model.View;
+import dev.pista.engine.model.ViewDefault;
+import dev.pista.engine.spelling.Answer;
+import dev.pista.engine.spelling.Question;
+import dev.pista.engine.sql.DefinitionDdl;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Says whether an object of the database is as declared, and if not, whether it can be changed in place. */
+public final class Equivalence {
+    /**
+     * What counts as a difference.
+     *
+     * @param majorVersion of the server that the change is for
+     * @param storageParameters whether those of tables and materialized views count
+     * @param assumeValidated whether {@code NOT VALID} is overlooked
+     */
+    public record Rules(int majorVersion, boolean storageParameters, boolean assumeValidated, TypeFacts types) {}
+
+    private final Texts texts;
+    private final Rules rules;
+    private final Schema current;
+    private final ColumnEquivalence columns;
+    private final IndexEquivalence indexes;
+    private final CodeEquivalence code;
+
+    Equivalence(Texts texts, Rules rules, Schema current, Schema future) {
+        this.texts = texts;
+        this.rules = rules;
+        this.current = current;
+        columns = new ColumnEquivalence(texts, rules, future);
+        indexes = new IndexEquivalence(texts, rules, current, future);
+        code = new CodeEquivalence(texts);
+    }
+
+    public ColumnEquivalence columns() {
+        return columns;
+    }
+
+    public CodeEquivalence code() {
+        return code;
+    }
+
+    /** Whether the object counts as changed only because no server could compare its texts. */
+    public boolean isUnverified(ObjectId id) {
+        return texts.isUnverified(id);
+    }
+
+    /** Whether two indexes or constraints are alike but for their names, their validity and what they are attached to. */
+    public boolean sameShape(SchemaObject before, SchemaObject after) {
+        if (before instanceof DomainConstraint old && after instanceof DomainConstraint wanted) {
+            return current.type(old.domain()) instanceof Domain domain
+                    && texts.same(
+                            wanted.id(),
+                            old.check(),
+                            wanted.check(),
+                            (from, to, path) -> new Question.DomainCheck(from, to, domain.base(), path));
+        }
+        return indexes.sameShape(before, after);
+    }
+
+    public boolean samePartitionKey(Table before, Table after) {
+        Table.PartitionKey old = before.partitionKey();
+        Table.PartitionKey wanted = after.partitionKey();
+        return (old == null || wanted == null)
+                ? old == null && wanted == null
+                : old.strategy().equals(wanted.strategy())
+                        && indexes.sameKeys(after.id(), after.name(), old.keys(), wanted.keys());
+    }
+
+    /** Whether both are no partition, or partitions of one parent with the same bound. */
+    public boolean samePartition(Table before, Table after) {
+        Table.Partition old = before.partition();
+        Table.Partition wanted = after.partition();
+        return (old == null || wanted == null)
+                ? old == null && wanted == null
+                : old.parent().equals(wanted.parent())
+                        && old.isDefault() == wanted.isDefault()
+                        && (old.isDefault()
+                                || texts.same(
+                                        after.id(),
+                                        old.bound(),
+                                        wanted.bound(),
+                                        (from, to, path) ->
+                                                new Question.PartitionBound(from, to, wanted.parent(), path)));
+    }
+
+    public boolean sameDefault(Domain before, Domain after) {
+        return texts.sameValue(after.id(), before.defaultValue(), after.defaultValue(), after.base());
+    }
+
+    /** The declared storage, with what is not compared or means the same taken from the database's. */
+    public Storage effective(Storage before, Storage after, boolean plainView) {
+        boolean keepParameters = !(plainView || rules.storageParameters());
+        Options parameters =
+                keepParameters ? before.parameters() : Parameters.spelledLike(before.parameters(), after.parameters());
+        return new Storage(
+                after.unlogged(),
+                parameters,
+                indexes.tablespace(after.tablespace()),
+                after.accessMethod(),
+                after.clusterIndex());
+    }
+
+    void prefetch(Schema declared) {
+        texts.prefetch(() -> declared.objects().forEach(object -> {
+            prefetch(object);
+            if (object instanceof Table table) {
+                table.columns().forEach(this::prefetch);
+            }
+        }));
+    }
+
+    private void prefetch(SchemaObject after) {
+        SchemaObject before = current.get(after.id());
+        if (before instanceof Column column) {
+            columns.sameValue(column, (Column) after);
+        } else if (before != null) {
+            change(before, after);
+        }
+    }
+
+    /** How an object must change; empty if it need not. */
+    Optional<Change> change(SchemaObject before, SchemaObject after) {
+        if (before.getClass() != after.getClass()) {
+            return Optional.of(Change.RECREATE);
+        }
+        return switch (after.id().kind()) {
+            case SCHEMA -> Optional.empty();
+            case EXTENSION -> inPlaceUnless(sameExtension((Extension) before, (Extension) after));
+            case SEQUENCE, DEFAULT_PRIVILEGES -> inPlaceUnless(before.equals(after));
+            case TYPE -> type((UserType) before, (UserType) after);
+            case DOMAIN_CONSTRAINT ->
+                indexes.validity(
+                        sameShape(before, after),
+                        ((DomainConstraint) before).valid(),
+                        ((DomainConstraint) after).valid());
+            case TABLE -> inPlaceUnless(sameTable((Table) before, (Table) after));
+            case COLUMN -> columns.change((Column) before, (Column) after);
+            case DEFAULT -> inPlaceUnless(sameViewDefault((ViewDefault) before, (ViewDefault) after));
+            case CONSTRAINT -> indexes.change((Constraint) before, (Constraint) after);
+            case INDEX -> indexes.change((Index) before, (Index) after);
+            case STATISTICS -> indexes.change((Statistics) before, (Statistics) after);
+            case VIEW -> view((View) before, (View) after);
+            case TRIGGER -> code.change((Trigger) before, (Trigger) after);
+            case RULE ->
+                inPlaceUnless(code.sameDefinition((Rule) before, (Rule) after)
+                        && ((Rule) before).firing() == ((Rule) after).firing());
+            case POLICY -> code.change((Policy) before, (Policy) after);
+            case PUBLICATION -> code.change((Publication) before, (Publication) after);
+            case ROUTINE ->
+                after instanceof Routine routine
+                        ? code.change((Routine) before, routine)
+                        : definition((Definition) before, (Definition) after);
+            case FOREIGN_DATA_WRAPPER,
+                    SERVER,
+                    COLLATION,
+                    TEXT_SEARCH_PARSER,
+                    TEXT_SEARCH_TEMPLATE,
+                    TEXT_SEARCH_DICTIONARY,
+                    TEXT_SEARCH_CONFIGURATION,
+                    OPERATOR,
+                    OPERATOR_FAMILY,
+                    OPERATOR_CLASS,
+                    CAST,
+                    EVENT_TRIGGER -> definition((Definition) before, (Definition) after);
+        };
+    }
+
+    static Optional<Change> inPlaceUnless(boolean same) {
+        return same ? Optional.empty() : Optional.of(Change.ALTER);
+    }
+
+    private static Optional<Change> definition(Definition before, Definition after) {
+        return before.equals(after)
+                ? Optional.empty()
+                : Optional.of(DefinitionDdl.alter(before, after).isEmpty() ? Change.RECREATE : Change.ALTER);
+    }
+
+    private static boolean sameExtension(Extension before, Extension after) {
+        return (after.schema() == null || after.schema().equals(before.schema()))
+                && (after.version() == null || after.version().equals(before.version()));
+    }
+
+    private boolean sameTable(Table before, Table after) {
+        return samePartitionKey(before, after)
+                && samePartition(before, after)
+                && Set.copyOf(before.inherits()).equals(Set.copyOf(after.inherits()))
+                && Objects.equals(before.ofType(), after.ofType())
+                && before.storage().equals(effective(before.storage(), after.storage(), false))
+                && before.rowSecurity().equals(after.rowSecurity())
+                && before.replicaIdentity().equals(after.replicaIdentity())
+                && Objects.equals(before.foreign(), after.foreign());
+    }
+
+    private boolean sameViewDefault(ViewDefault before, ViewDefault after) {
+        View view = current.view(before.table());
+        TypeRef type = view == null
+                ? TypeRef.TEXT
+                : view.columns().stream()
+                        .filter(column -> column.name().equals(before.column()))
+                        .map(Attribute::type)
+                        .findFirst()
+                        .orElse(TypeRef.TEXT);
+        return texts.sameValue(after.id(), before.expression(), after.expression(), type);
+    }
+
+    private Optional<Change> view(View before, View after) {
+        Answer query = code.query(before, after);
+        if (before.materialized() != after.materialized()
+                || query == Answer.RESHAPED
+                || (query != Answer.SAME && after.materialized())) {
+            return Optional.of(Change.RECREATE);
+        }
+        return inPlaceUnless(query == Answer.SAME
+                && before.storage().equals(effective(before.storage(), after.storage(), !after.materialized())));
+    }
+
+    private Optional<Change> type(UserType before, UserType after) {
+        if (before instanceof EnumType old && after instanceof EnumType wanted) {
+            boolean onlyAdds = wanted.values().stream()
+                    .filter(Set.copyOf(old.values())::contains)
+                    .toList()
+                    .equals(old.values());
+            return onlyAdds ? inPlaceUnless(old.equals(wanted)) : Optional.of(Change.RECREATE);
+        }
+        if (before instanceof Domain old && after instanceof Domain wanted) {
+            return old.base().equals(wanted.base()) && Objects.equals(old.collation(), wanted.collation())
+                    ? inPlaceUnless(sameDefault(old, wanted) && old.notNull() == wanted.notNull())
+                    : Optional.of(Change.RECREATE);
+        }
+        if (before instanceof CompositeType old && after instanceof CompositeType wanted) {
+            return inPlaceUnless(Set.copyOf(old.attributes()).equals(Set.copyOf(wanted.attributes())));
+        }
+        return before.equals(after) ? Optional.empty() : Optional.of(Change.RECREATE);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.pista.engine.diff;
+
+import dev.pista.engine.diff.Difference.Change;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexKey;
+import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Statistics;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.spelling.Question;
+import dev.pista.engine.text.Tokens;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares indexes, constraints and statistics. */
+final class IndexEquivalence {
+    private final Texts texts;
+    private final Equivalence.Rules rules;
+    private final Schema current;
+    private final Schema future;
+
+    IndexEquivalence(Texts texts, Equivalence.Rules rules, Schema current, Schema future) {
+        this.texts = texts;
+        this.rules = rules;
+        this.current = current;
+        this.future = future;
+    }
+
+    Optional<Change> change(Index before, Index after) {
+        if (!before.table().equals(after.table()) || !sameShape(before, after)) {
+            return Optional.of(Change.RECREATE);
+        }
+        Table table = current.table(before.table());
+        boolean repairable = before.parent() != null || (table != null && table.isPartitioned());
+        return before.valid() || !after.valid()
+                ? Optional.empty()
+                : Optional.of(repairable ? Change.ALTER : Change.RECREATE);
+    }
+
+    Optional<Change> change(Constraint before, Constraint after) {
+        boolean inPlace = before.enforced() == after.enforced()
+                && sameBody(before, after)
+                && (before.deferral() == after.deferral() || after.body() instanceof Constraint.ForeignKey);
+        return validity(inPlace, before.valid() || !before.enforced(), after.valid() || !after.enforced())
+                .or(() -> Equivalence.inPlaceUnless(before.deferral() == after.deferral()));
+    }
+
+    Optional<Change> change(Statistics before, Statistics after) {
+        boolean same = before.table().equals(after.table())
+                && before.kinds().equals(after.kinds())
+                && before.keys().size() == after.keys().size()
+                && IntStream.range(0, after.keys().size())
+                        .allMatch(i -> sameKey(
+                                after.id(),
+                                after.table(),
+                                before.keys().get(i),
+                                after.keys().get(i)));
+        return same
+                ? Equivalence.inPlaceUnless(Objects.equals(before.target(), after.target()))
+                : Optional.of(Change.RECREATE);
+    }
+
+    /** A constraint can be validated in place, but only a new one can be {@code NOT VALID}. */
+    Optional<Change> validity(boolean sameShape, boolean wasValid, boolean valid) {
+        if (sameShape && (rules.assumeValidated() || wasValid == valid)) {
+            return Optional.empty();
+        }
+        return Optional.of(sameShape && valid ? Change.ALTER : Change.RECREATE);
+    }
+
+    boolean sameShape(SchemaObject before, SchemaObject after) {
+        if (before instanceof Index old && after instanceof Index wanted) {
+            return old.unique() == wanted.unique() && sameIndex(wanted.id(), old.table(), old.shape(), wanted.shape());
+        }
+        return before instanceof Constraint old
+                && after instanceof Constraint wanted
+                && old.deferral() == wanted.deferral()
+                && old.enforced() == wanted.enforced()
+                && sameBody(old, wanted);
+    }
+
+    boolean sameKeys(ObjectId id, Name table, List<IndexKey> before, List<IndexKey> after) {
+        return before.size() == after.size()
+                && IntStream.range(0, after.size()).allMatch(i -> {
+                    IndexKey old = before.get(i);
+                    IndexKey wanted = after.get(i);
+                    return old.descending() == wanted.descending()
+                            && old.nullsFirst() == wanted.nullsFirst()
+                            && sameChoice(old.collation(), wanted.collation())
+                            && sameChoice(old.operatorClass(), wanted.operatorClass())
+                            && Parameters.same(old.operatorClassOptions(), wanted.operatorClassOptions())
+                            && sameKey(id, table, old.expression(), wanted.expression());
+                });
+    }
+
+    /** The database's own tablespace is the same as none. */
+    @Nullable
+    String tablespace(@Nullable String declared) {
+        return declared == null || declared.equals(rules.types().defaultTablespace()) ? null : declared;
+    }
+
+    private boolean sameBody(Constraint before, Constraint after) {
+        ObjectId id = after.id();
+        Name table = before.table();
+        if (before.body() instanceof Constraint.Check old && after.body() instanceof Constraint.Check wanted) {
+            return old.noInherit() == wanted.noInherit()
+                    && sameExpression(id, table, old.expression(), wanted.expression());
+        }
+        if (before.body() instanceof Constraint.Key old && after.body() instanceof Constraint.Key wanted) {
+            return old.primary() == wanted.primary()
+                    && old.withoutOverlaps() == wanted.withoutOverlaps()
+                    && sameIndex(id, table, old.index(), wanted.index());
+        }
+        if (before.body() instanceof Constraint.Exclusion old && after.body() instanceof Constraint.Exclusion wanted) {
+            return old.operators().equals(wanted.operators()) && sameIndex(id, table, old.index(), wanted.index());
+        }
+        return before.body().equals(after.body());
+    }
+
+    private boolean sameIndex(ObjectId id, Name table, IndexShape before, IndexShape after) {
+        return before.method().equals(after.method())
+                && before.include().equals(after.include())
+                && before.nullsNotDistinct() == after.nullsNotDistinct()
+                && Parameters.same(before.parameters(), after.parameters())
+                && Objects.equals(tablespace(before.tablespace()), tablespace(after.tablespace()))
+                && sameKeys(id, table, before.keys(), after.keys())
+                && sameExpression(id, table, before.predicate(), after.predicate());
+    }
+
+    private static boolean sameChoice(IndexKey.Choice before, IndexKey.Choice after) {
+        if (!after.explicit() || after.name() == null || before.name() == null) {
+            return before.explicit() == after.explicit();
+        }
+        return before.name().equals(after.name())
+                || (after.name().schema().isEmpty()
+                        && after.name().name().equals(before.name().name()));
+    }
+
+    private boolean sameKey(ObjectId id, Name table, Expression before, Expression after) {
+        if (before.asColumn().isPresent() && after.asColumn().isPresent()) {
+            return before.equals(after);
+        }
+        return sameExpression(id, table, before, after);
+    }
+
+    private boolean sameExpression(ObjectId id, Name table, @Nullable Expression before, @Nullable Expression after) {
+        return (before == null || after == null || !keepsCastToOldType(table, before, after))
+                && texts.same(
+                        id, before, after, (from, to, path) -> new Question.RowExpression(from, to, table, null, path));
+    }
+
+    /** A type change leaves the casts that the server added for the old type in place, where a fresh text has none. */
+    private boolean keepsCastToOldType(Name table, Expression before, Expression after) {
+        Table existing = current.table(table);
+        return existing != null
+                && before.sql().contains("::")
+                && existing.columns().stream().anyMatch(column -> {
+                    if (!(future.get(column.id()) instanceof Column wanted)
+                            || wanted.type().name().equals(column.type().name())) {
+                        return false;
+                    }
+                    String cast =
+                            "::" + column.type().element().withoutModifier().sql();
+                    return before.sql().contains(cast)
+                            && !after.sql().contains(cast)
+                            && Tokens.of(after.sql()).stream()
+                                    .anyMatch(token ->
+                                            token.isName() && token.value().equals(column.name()));
+                });
+    }
+}

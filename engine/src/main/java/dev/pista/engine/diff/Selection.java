@@ -1,0 +1,121 @@
+package dev.pista.engine.diff;
+
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.model.ScopeFilter;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.text.Diagnostic;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The part of the declarations that a plan is about, and the part of the database that it may drop. */
+public final class Selection {
+    private final Scope scope;
+    private final Declarations all;
+    private final Set<ObjectId> ignored = new LinkedHashSet<>();
+    private final Declarations selected;
+
+    public Selection(Declarations all, Scope scope) {
+        this.scope = scope;
+        this.all = all;
+        ScopeFilter filter = new ScopeFilter(scope, all.schema());
+        all.schema().objects().stream()
+                .filter(object -> all.hints(object.id()).contains(Hint.Flag.IGNORE))
+                .forEach(object -> ignored.add(object.id()));
+        List<SchemaObject> objects = new ArrayList<>();
+        Map<String, List<SchemaObject>> elsewhere = new LinkedHashMap<>();
+        for (SchemaObject object : all.schema().objects()) {
+            if (isIgnored(object) || (object instanceof DefaultPrivileges && !scope.manages(Scope.Managed.GRANTS))) {
+                continue;
+            }
+            String schema = object.id().schema();
+            boolean outside = !schema.isEmpty() && !scope.schemas().contains(schema);
+            if (object instanceof Namespace || filter.inScope(object) || (outside && isGuest(object))) {
+                objects.add(object);
+            } else if (outside) {
+                elsewhere.computeIfAbsent(schema, name -> new ArrayList<>()).add(object);
+            }
+        }
+        List<Diagnostic> diagnostics = new ArrayList<>(all.diagnostics());
+        elsewhere.forEach((schema, left) -> diagnostics.add(outsideWarning(schema, left)));
+        selected = new Declarations(all.schema().withObjects(objects), all.origins(), all.executes(), diagnostics);
+    }
+
+    public Declarations declarations() {
+        return selected;
+    }
+
+    public List<String> ignoredNames() {
+        return ignored.stream()
+                .filter(id -> scope.schemas().contains(id.schema()))
+                .map(ObjectId::label)
+                .sorted()
+                .toList();
+    }
+
+    /** The objects of a database that are in scope and not ignored. */
+    public Schema visible(Schema database) {
+        ScopeFilter filter = new ScopeFilter(scope, database);
+        return database.withObjects(database.objects().stream()
+                .filter(object -> filter.inScope(object) && !isIgnored(object))
+                .toList());
+    }
+
+    /** Tells the objects of a database that should go because the files leave them out. */
+    Predicate<SchemaObject> omitted(Schema database) {
+        ScopeFilter filter = new ScopeFilter(scope, database);
+        return object -> !all.schema().has(object.id())
+                && filter.inScope(object)
+                && filter.managesUndeclared(object)
+                && !isIgnored(object);
+    }
+
+    /** A trigger or policy on another project's table, such as the users table of a hosted service. */
+    private boolean isGuest(SchemaObject object) {
+        return scope.manages(Scope.Managed.OTHER_KINDS)
+                && (object instanceof Trigger || object instanceof Policy)
+                && all.schema().table(((TableMember) object).table()) == null;
+    }
+
+    private boolean isIgnored(SchemaObject object) {
+        if (ignored.isEmpty()) {
+            return false;
+        }
+        Name name = object instanceof TableMember member
+                ? member.table()
+                : object instanceof Sequence sequence && sequence.owner() != null
+                        ? sequence.owner().parentName()
+                        : object.id().isMember()
+                                ? object.id().parentName()
+                                : object.id().qualifiedName();
+        return ignored.contains(object.id())
+                || Stream.of(Kind.TABLE, Kind.VIEW, Kind.TYPE)
+                        .anyMatch(kind -> ignored.contains(ObjectId.of(kind, name)));
+    }
+
+    private Diagnostic outsideWarning(String schema, List<SchemaObject> left) {
+        ObjectId first = left.get(0).id();
+        String what = left.size() == 1 ? first + " is" : first + " and " + (left.size() - 1) + " more are";
+        return Diagnostic.warning(
+                what + " left out, since --schemas does not name " + quote(schema), all.position(first));
+    }
+}

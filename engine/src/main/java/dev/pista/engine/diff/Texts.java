@@ -1,0 +1,90 @@
+package dev.pista.engine.diff;
+
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.spelling.Answer;
+import dev.pista.engine.spelling.Question;
+import dev.pista.engine.spelling.Speller;
+import dev.pista.engine.text.Tokens;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the speller about texts, in one batch where it can, and remembers whose texts nobody could compare. */
+final class Texts {
+    private final Speller speller;
+    private final Speller.Context context;
+    private final Declarations declared;
+    private final Map<Question, Answer> answers = new HashMap<>();
+    private final Set<ObjectId> unverified = new HashSet<>();
+    private @Nullable Set<Question> collected;
+
+    Texts(Speller speller, Speller.Context context, Declarations declared) {
+        this.speller = speller;
+        this.context = context;
+        this.declared = declared;
+    }
+
+    /** Runs comparisons only to learn their questions, and then has them all answered. */
+    void prefetch(Runnable comparisons) {
+        Set<Question> questions = new LinkedHashSet<>();
+        collected = questions;
+        comparisons.run();
+        collected = null;
+        answers.putAll(speller.answer(questions, context));
+    }
+
+    /** Whether two optional texts of an object mean the same. */
+    boolean same(ObjectId id, @Nullable Expression current, @Nullable Expression wanted, Asking asking) {
+        if (current == null || wanted == null) {
+            return current == null && wanted == null;
+        }
+        return isPlainlySame(current, wanted)
+                || answer(id, path -> asking.question(current, wanted, path)) == Answer.SAME;
+    }
+
+    /** The same for defaults, where none may equal {@code NULL}. */
+    boolean sameValue(ObjectId id, @Nullable Expression current, @Nullable Expression wanted, TypeRef type) {
+        if (current == null
+                && wanted != null
+                && Tokens.of(wanted.sql()).stream().anyMatch(token -> token.is("null"))) {
+            return answer(id, path -> new Question.Value(null, wanted, type, path)) == Answer.SAME;
+        }
+        return same(id, current, wanted, (before, after, path) -> new Question.Value(before, after, type, path));
+    }
+
+    Answer answer(ObjectId id, Function<List<String>, Question> asking) {
+        Question question = asking.apply(declared.searchPath(id));
+        if (collected != null) {
+            collected.add(question);
+            return Answer.SAME;
+        }
+        Answer answer = answers.computeIfAbsent(
+                question, open -> speller.answer(List.of(open), context).get(open));
+        if (answer == Answer.UNVERIFIED) {
+            unverified.add(id.kind() == Kind.DEFAULT ? id.withKind(Kind.COLUMN) : id);
+        }
+        return answer;
+    }
+
+    boolean isUnverified(ObjectId id) {
+        return unverified.contains(id);
+    }
+
+    /** After a rename the same words may mean something else. */
+    private boolean isPlainlySame(Expression current, Expression wanted) {
+        return current.equals(wanted) && context.renames().isEmpty();
+    }
+
+    interface Asking {
+        Question question(Expression current, Expression wanted, List<String> searchPath);
+    }
+}
