@@ -1,0 +1,72 @@
+package dev.pista.engine.report;
+
+import static dev.pista.engine.text.Quoting.quoteAll;
+
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A plan as a script that psql runs as apply would: with its settings, transactions and checks spelled out. */
+public final class PlanScript {
+    private final PlanText text;
+    private final List<String> lines = new ArrayList<>();
+    private List<String> searchPath = List.of();
+
+    private PlanScript(PlanText text) {
+        this.text = text;
+    }
+
+    /** The script of an explained plan that has no pre-SQL. */
+    public static String of(Plan plan) {
+        return String.join("\n", lines(PlanText.of(plan, PlanText.Detail.LOCKS_AND_SIZES))) + "\n";
+    }
+
+    public static List<String> lines(PlanText text) {
+        return text.plan().isEmpty() ? text.body() : new PlanScript(text).write();
+    }
+
+    private List<String> write() {
+        Plan plan = text.plan();
+        lines.add("\\set ON_ERROR_STOP on");
+        lines.add("SET client_encoding = 'UTF8';");
+        lines.add("SET check_function_bodies = off;");
+        text.preSql().before(plan).forEach(sql -> lines.add(terminated(sql)));
+        for (List<Step> transaction : PlanText.transactions(plan)) {
+            if (transaction.size() > 1) {
+                lines.add("BEGIN;");
+            }
+            transaction.forEach(this::write);
+            if (transaction.size() > 1) {
+                lines.add("COMMIT;");
+            }
+        }
+        lines.addAll(PlanText.omissions(plan));
+        return lines;
+    }
+
+    private void write(Step step) {
+        List<String> wanted = step.searchPath().isEmpty() ? text.plan().searchPath() : step.searchPath();
+        if (!wanted.equals(searchPath)) {
+            lines.add("SET search_path TO " + (wanted.isEmpty() ? "''" : quoteAll(wanted)) + ";");
+            searchPath = wanted;
+        }
+        lines.addAll(text.comments(step));
+        if (step.check() == null) {
+            lines.add(step.sql());
+        } else {
+            lines.add("SELECT (" + step.check() + "\n) IS TRUE AS pista_execute \\gset");
+            lines.add("\\if :pista_execute");
+            lines.add(step.sql());
+            lines.add("\\endif");
+        }
+    }
+
+    /** The semicolon takes a line of its own, since the text may end in a comment. */
+    private static String terminated(String sql) {
+        List<Token> tokens = Tokens.of(sql);
+        return tokens.isEmpty() || tokens.get(tokens.size() - 1).is(";") ? sql : sql + "\n;";
+    }
+}
