@@ -1,5 +1,6 @@
 package dev.pista.engine.plan;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,8 @@ public record Impact(List<Effect> effects, List<RelationLock> otherLocks, List<R
     public Impact {
         effects = List.copyOf(effects);
         otherLocks = List.copyOf(otherLocks);
-        heldLocks = List.copyOf(heldLocks);
+        // Not copied: the steps of a long transaction share one history of its locks.
+        heldLocks = heldLocks.isEmpty() ? List.of() : Collections.unmodifiableList(heldLocks);
     }
 
     /** The strongest lock that the step takes or still holds. */
