@@ -1,0 +1,51 @@
+package dev.pista.engine.mapping;
+
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Surroundings;
+import org.jspecify.annotations.Nullable;
+
+/** A database under the schema names that the files use. */
+final class MappedSurroundings implements Surroundings {
+    private final Surroundings database;
+    private final SchemaMap toFiles;
+    private final SchemaMap toDatabase;
+    private @Nullable Schema schema;
+
+    MappedSurroundings(Surroundings database, SchemaMap toFiles) {
+        this.database = database;
+        this.toFiles = toFiles;
+        toDatabase = toFiles.inverse();
+    }
+
+    @Override
+    public boolean has(Kind kind, Name name) {
+        return database.has(kind, toDatabase.apply(name));
+    }
+
+    @Override
+    public Schema schema() {
+        if (schema == null) {
+            schema = toFiles.apply(database.schema());
+        }
+        return schema;
+    }
+
+    @Override
+    public @Nullable Definition textSearchConfiguration(Name name) {
+        Definition definition = database.textSearchConfiguration(toDatabase.apply(name));
+        return definition == null ? null : toFiles.applyTo(definition);
+    }
+
+    @Override
+    public String currentUser() {
+        return database.currentUser();
+    }
+
+    @Override
+    public int majorVersion() {
+        return database.majorVersion();
+    }
+}
