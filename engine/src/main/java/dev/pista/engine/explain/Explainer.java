@@ -1,20 +1,61 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.BulkAlter;
+import dev.pista.engine.action.IndexAction;
+import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.ScheduledAction;
+import dev.pista.engine.action.TableClause;
+import dev.pista.engine.action.TypeAction;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Says what each action of a plan locks, reads and rewrites. */
+/**
+ * Says what each action of a plan locks, reads and rewrites. It remembers what it has asked the server for as long as
+ * it is given the same snapshot.
+ */
 public final class Explainer {
-    public Explainer(@Nullable Connection connection) {}
+    private final @Nullable Connection connection;
+    private ServerFacts server;
+    private @Nullable Snapshot askedAbout;
+
+    /** Without a connection, whatever depends on the server's types and functions is {@code may rewrite}. */
+    public Explainer(@Nullable Connection connection) {
+        this.connection = connection;
+        server = new ServerFacts(connection);
+    }
 
     public List<Impact> explain(List<ScheduledAction> actions, Snapshot snapshot, Schema future) {
-        return actions.stream().map(action -> Impact.NONE).toList();
+        return explain(actions, snapshot);
+    }
+
+    /** One impact for each action, as it would run after those before it on the database of the snapshot. */
+    public List<Impact> explain(List<ScheduledAction> actions, Snapshot snapshot) {
+        if (actions.isEmpty()) {
+            return List.of();
+        }
+        Picture picture = new Picture(snapshot, factsFor(snapshot));
+        Sizes sizes = new Sizes();
+        List<Impact> impacts = new ArrayList<>();
+        HeldLocks held = new HeldLocks();
+        int group = 0;
+        for (ScheduledAction scheduled : actions) {
+            Footprint footprint = new Footprint();
+            explain(scheduled.action(), new Rules.Context(picture, footprint, scheduled.searchPath()));
+            if (scheduled.group() != group) {
+                group = scheduled.group();
+                held = new HeldLocks();
+            }
+            Impact impact = footprint.impact(sizes);
+            impacts.add(group == 0 ? impact : held.after(impact));
+        }
+        return impacts;
     }
 
     /** The same plan with the locks that each step still holds when all of it is one transaction. */
@@ -23,5 +64,28 @@ public final class Explainer {
         return plan.withSteps(plan.steps().stream()
                 .map(step -> step.withImpact(held.after(step.impact())))
                 .toList());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Another snapshot is another moment, even if its contents are equal.
+    private ServerFacts factsFor(Snapshot snapshot) {
+        if (snapshot != askedAbout) {
+            askedAbout = snapshot;
+            server = new ServerFacts(connection);
+        }
+        return server;
+    }
+
+    private static void explain(Action action, Rules.Context context) {
+        if (action instanceof TableClause clause) {
+            new AlterTableRules(context).explain(clause.table(), List.of(clause));
+        } else if (action instanceof BulkAlter bulk) {
+            new AlterTableRules(context).explain(bulk.table(), bulk.clauses());
+        } else if (action instanceof IndexAction index) {
+            new IndexRules(context).explain(index);
+        } else if (action instanceof TypeAction type) {
+            new DomainRules(context).explain(type);
+        } else {
+            new ObjectRules(context).explain((ObjectAction) action);
+        }
     }
 }

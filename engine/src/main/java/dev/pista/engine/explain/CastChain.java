@@ -1,0 +1,104 @@
+package dev.pista.engine.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a {@code USING} expression that does nothing but cast its column, which alone can spare a rewrite. */
+final class CastChain {
+    private static final Map<String, String> KEYWORD_ALIASES = Map.of(
+            "int", "integer",
+            "dec", "numeric",
+            "decimal", "numeric",
+            "float", "double precision",
+            "char", "character",
+            "char varying", "character varying",
+            "time", "time without time zone",
+            "timestamp", "timestamp without time zone");
+
+    private final Picture picture;
+    private final List<String> searchPath;
+
+    CastChain(Picture picture, List<String> searchPath) {
+        this.picture = picture;
+        this.searchPath = searchPath;
+    }
+
+    /** The types that the column is cast to in turn; empty if the expression computes anything. */
+    Optional<List<TypeUse>> read(Expression using, String column) {
+        List<TypeUse> casts = new ArrayList<>();
+        return read(Tokens.of(using.sql()), column, casts) ? Optional.of(casts) : Optional.empty();
+    }
+
+    private boolean read(List<Token> wrapped, String column, List<TypeUse> casts) {
+        List<Token> tokens = Phrases.unwrapped(wrapped);
+        if (tokens.size() == 1 || (tokens.size() == 3 && tokens.get(1).is("."))) {
+            Token last = tokens.get(tokens.size() - 1);
+            return last.isName() && last.value().equals(column);
+        }
+        List<List<Token>> collated = Phrases.split(tokens, "collate");
+        if (collated.size() == 2) {
+            return isTypeName(collated.get(1)) && read(collated.get(0), column, casts);
+        }
+        boolean function = Phrases.isAt(tokens, 0, "cast") && Tokens.isEnclosed(tokens, 1);
+        List<List<Token>> parts =
+                function ? Phrases.split(tokens.subList(2, tokens.size() - 1), "as") : Phrases.split(tokens, "::");
+        List<List<Token>> typeNames = parts.subList(1, parts.size());
+        if (typeNames.isEmpty()
+                || !typeNames.stream().allMatch(CastChain::isTypeName)
+                || !read(parts.get(0), column, casts)) {
+            return false;
+        }
+        typeNames.forEach(name -> casts.add(type(name)));
+        return true;
+    }
+
+    private static boolean isTypeName(List<Token> tokens) {
+        return !tokens.isEmpty() && Phrases.endOfType(tokens, 0) == tokens.size();
+    }
+
+    private TypeUse type(List<Token> tokens) {
+        List<String> words =
+                tokens.stream().filter(Token::isName).map(Token::value).toList();
+        int open = Phrases.find(tokens, token -> token.is("("));
+        String modifier = open < 0
+                ? ""
+                : tokens.subList(open, Phrases.closing(tokens, open) + 1).stream()
+                        .map(Token::value)
+                        .collect(joining());
+        boolean array = tokens.stream().anyMatch(token -> token.is("["));
+        if (tokens.get(0).is("interval")) {
+            String fields = words.stream().skip(1).map(word -> " " + word).collect(joining());
+            return picture.types.use(new TypeRef(Name.bare("interval"), fields + modifier, array));
+        }
+        boolean lengthOfOne = modifier.isEmpty()
+                && words.size() == 1
+                && Stream.of("char", "character", "bit").anyMatch(tokens.get(0)::is);
+        Name name = Phrases.isAt(tokens, 1, ".") && !words.get(0).equals("pg_catalog")
+                ? new Name(words.get(0), words.get(1))
+                : resolve(String.join(" ", Phrases.isAt(tokens, 1, ".") ? words.subList(1, words.size()) : words));
+        return picture.types.use(new TypeRef(name, lengthOfOne ? "(1)" : modifier, array));
+    }
+
+    private Name resolve(String spelt) {
+        String name = KEYWORD_ALIASES.getOrDefault(spelt, spelt);
+        Name builtIn = picture.server.types().builtIn(name);
+        if (builtIn != null) {
+            return builtIn;
+        }
+        return Stream.concat(Stream.of(""), searchPath.stream())
+                .map(schema -> new Name(schema, name))
+                .filter(picture.types::has)
+                .findFirst()
+                .orElse(Name.bare(name));
+    }
+}

@@ -1,0 +1,145 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.Work;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The clauses of {@code ALTER TABLE} about one column. */
+final class ColumnRules extends Rules {
+    ColumnRules(Context context) {
+        super(context);
+    }
+
+    void explain(Relation table, ColumnClause clause, LockMode lock) {
+        String name = clause.column().name();
+        List<Relation> reached = reach(table, clause);
+        footprint.lock(reached, lock);
+        if (clause instanceof ColumnClause.AddColumn add) {
+            add(table, add);
+        } else if (clause instanceof ColumnClause.DropColumn) {
+            drop(table, name, clause.only());
+        } else if (clause instanceof ColumnClause.ChangeType change) {
+            new RetypeRules(context).changeType(reached, change);
+        } else if (clause instanceof ColumnClause.SetExpression set) {
+            new RetypeRules(context)
+                    .setExpression(reached, name, set.generated().stored());
+        } else if (clause instanceof ColumnClause.SetNotNull || clause instanceof ColumnClause.AddNamedNotNull) {
+            setNotNull(reached, name);
+        } else if (clause instanceof ColumnClause.DropNotNull) {
+            // Since version 18 a child may have a NOT NULL of its own, which stays; the planner then drops that too.
+            reached.forEach(relation -> markNotNull(relation, name, false));
+        }
+    }
+
+    /** Each table is read unless it has {@code NOT NULL} already, or a valid check that says the same. */
+    void setNotNull(List<Relation> tables, String column) {
+        for (Relation table : tables) {
+            if (table.existed && table.hasRows() && !new Prover(picture, table).provesNotNull(column)) {
+                footprint.scan(table);
+            }
+            markNotNull(table, column, true);
+        }
+    }
+
+    private List<Relation> reach(Relation table, ColumnClause clause) {
+        if (clause instanceof ColumnClause.AddIdentity
+                || clause instanceof ColumnClause.AlterIdentity
+                || clause instanceof ColumnClause.DropIdentity) {
+            return picture.majorVersion >= 17 ? table.withPartitions() : List.of(table);
+        }
+        if (clause instanceof ColumnClause.Tune tune
+                && tune.setting() != ColumnClause.Tune.Setting.STORAGE
+                && tune.setting() != ColumnClause.Tune.Setting.STATISTICS) {
+            return List.of(table);
+        }
+        // Even under ONLY the children are locked, since the column becomes their own.
+        return clause.only()
+                ? Stream.concat(Stream.of(table), table.children.stream()).toList()
+                : table.family();
+    }
+
+    private void add(Relation table, ColumnClause.AddColumn add) {
+        Column column = add.column();
+        boolean anyExisted = table.family().stream().anyMatch(relation -> relation.existed);
+        Work work = anyExisted ? workToAdd(column, add.serial()) : Work.NONE;
+        for (Relation relation : table.family()) {
+            // A child that has such a column already keeps it, with its values.
+            if (relation == table || !relation.columns.containsKey(column.name())) {
+                footprint.work(relation, work);
+                picture.addColumn(relation, column, relation == table);
+            }
+        }
+    }
+
+    private Work workToAdd(Column column, boolean serial) {
+        if (column.value() instanceof ColumnValue.Generated generated && !generated.stored()) {
+            return column.notNull() ? Work.SCAN : Work.NONE;
+        }
+        TypeUse type = picture.types.use(column.type());
+        if (serial
+                || column.value() instanceof ColumnValue.Identity
+                || column.value() instanceof ColumnValue.Generated
+                || picture.types.hasConstraints(type)) {
+            return Work.REWRITE;
+        }
+        Expression value = column.defaultValue() != null ? column.defaultValue() : domainDefault(type);
+        Work work = value == null || isNull(value)
+                ? (column.notNull() ? Work.SCAN : Work.NONE)
+                : Volatility.ofDefault(value, picture, context.searchPath());
+        // A type of an extension that is not installed yet may turn out to be a domain with constraints.
+        boolean unsure = picture.extensionPending && !picture.server.isOffline() && picture.types.isUnknown(type);
+        return unsure && !type.array() ? Footprint.stronger(work, Work.MAY_REWRITE) : work;
+    }
+
+    private @Nullable Expression domainDefault(TypeUse type) {
+        return picture.types.domains(type).stream()
+                .map(domain -> domain.defaultValue)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean isNull(Expression value) {
+        List<Token> tokens = Phrases.unwrapped(Phrases.withoutCasts(Tokens.of(value.sql())));
+        return tokens.size() == 1 && tokens.get(0).is("null");
+    }
+
+    /** The column takes its indexes and constraints with it, and leaves a child that has it from nowhere else. */
+    private void drop(Relation table, String name, boolean only) {
+        for (KnownForeignKey key : List.copyOf(table.foreignKeys.values())) {
+            if (key.columns.contains(name)) {
+                new ForeignKeyRules(context).drop(key);
+            }
+        }
+        table.indexes.stream().filter(index -> index.uses(name)).toList().forEach(picture::remove);
+        table.checks.values().removeIf(check -> Phrases.mentions(check.expression(), name));
+        Optional.ofNullable(table.columns.remove(name)).ifPresent(KnownColumn::forget);
+        for (Relation child : table.children) {
+            KnownColumn inherited = child.columns.get(name);
+            if (inherited != null && only) {
+                inherited.local = true;
+            } else if (inherited != null
+                    && !inherited.local
+                    && child.parents.stream().noneMatch(parent -> parent.columns.containsKey(name))) {
+                drop(child, name, false);
+            }
+        }
+    }
+
+    private static void markNotNull(Relation table, String name, boolean notNull) {
+        KnownColumn column = table.columns.get(name);
+        if (column != null) {
+            column.notNull = notNull;
+        }
+    }
+}

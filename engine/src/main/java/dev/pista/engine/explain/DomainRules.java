@@ -1,0 +1,48 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.plan.LockMode;
+
+/** Changes of types. Only a new rule of a domain touches tables: every column of the domain is checked against it. */
+final class DomainRules extends Rules {
+    DomainRules(Context context) {
+        super(context);
+    }
+
+    void explain(TypeAction action) {
+        KnownType type = picture.types.named(action.type());
+        if (action instanceof TypeAction.CreateDomain create) {
+            picture.types.add(create.domain());
+            type.checks = create.constraints().size();
+        } else if (action instanceof TypeAction.SetDomainDefault set) {
+            type.defaultValue = set.value();
+        } else if (action instanceof TypeAction.SetDomainNotNull set) {
+            type.notNull = set.notNull();
+            if (set.notNull()) {
+                checkUsers(type);
+            }
+        } else if (action instanceof TypeAction.ValidateDomainConstraint) {
+            checkUsers(type);
+        }
+    }
+
+    void add(DomainConstraint constraint) {
+        KnownType domain = picture.types.named(constraint.domain());
+        domain.checks++;
+        if (constraint.valid()) {
+            checkUsers(domain);
+        }
+    }
+
+    /** A partitioned table holds no rows and is not locked, so each of its partitions speaks for itself. */
+    private void checkUsers(KnownType domain) {
+        for (KnownColumn column : domain.columns) {
+            if (column.relation.hasRows()) {
+                footprint.lock(column.relation, LockMode.SHARE);
+                footprint.scan(column.relation);
+            }
+        }
+        domain.domains.forEach(this::checkUsers);
+    }
+}

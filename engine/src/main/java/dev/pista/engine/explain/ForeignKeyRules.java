@@ -1,0 +1,76 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.plan.LockMode;
+
+/**
+ * A foreign key is a pair of triggers on each of its tables. Making triggers blocks writes to a table, and removing
+ * them blocks reads too.
+ */
+final class ForeignKeyRules extends Rules {
+    ForeignKeyRules(Context context) {
+        super(context);
+    }
+
+    void add(KnownForeignKey key) {
+        footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
+        if (key.table.isPartitioned()) {
+            key.table.children.forEach(partition -> extend(key, partition));
+        } else if (key.valid) {
+            check(key, key.table);
+        }
+    }
+
+    /** Brings a partition under its parent's key. A matching key of its own is taken over, and loses its triggers. */
+    void extend(KnownForeignKey key, Relation partition) {
+        KnownForeignKey own = partition.foreignKeys.values().stream()
+                .filter(candidate -> candidate.matches(key) && (candidate.valid || picture.majorVersion >= 18))
+                .findFirst()
+                .orElse(null);
+        footprint.lock(
+                key.target.withPartitions(), own == null ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE);
+        if (own != null) {
+            own.forget();
+            if (key.valid && !own.valid) {
+                partition.withPartitions().forEach(leaf -> check(key, leaf));
+            }
+        } else if (partition.isPartitioned()) {
+            partition.children.forEach(child -> extend(key, child));
+        } else if (key.valid) {
+            check(key, partition);
+        }
+    }
+
+    void validate(KnownForeignKey key) {
+        footprint.lock(key.target.withPartitions(), LockMode.ROW_SHARE);
+        key.table.withPartitions().forEach(leaf -> check(key, leaf));
+        key.valid = true;
+    }
+
+    void drop(KnownForeignKey key) {
+        lockBothSides(key);
+        key.forget();
+    }
+
+    /** Drops the key and adds it again. Its rows are checked again if the values are compared in another way now. */
+    void rebuild(KnownForeignKey key, boolean comparedAnew) {
+        lockBothSides(key);
+        if (key.valid && (comparedAnew || key.table.isPartitioned())) {
+            key.table.withPartitions().forEach(leaf -> check(key, leaf));
+        }
+    }
+
+    private void lockBothSides(KnownForeignKey key) {
+        footprint.lock(key.table.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        if (key.declared.enforced()) {
+            footprint.lock(key.target.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        }
+    }
+
+    /** Joins the rows of one table to the referenced ones. A table that the plan has just made has none to look up. */
+    private void check(KnownForeignKey key, Relation table) {
+        if (table.existed && table.hasRows()) {
+            footprint.scan(table);
+            key.target.withPartitions().forEach(footprint::scan);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.action.IndexAction;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.plan.LockMode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Statements about indexes, and the indexes that keys and new partitions bring with them. */
+final class IndexRules extends Rules {
+    IndexRules(Context context) {
+        super(context);
+    }
+
+    void explain(IndexAction action) {
+        if (action instanceof IndexAction.CreateIndex create) {
+            KnownIndex index = picture.addIndex(create.index(), false);
+            index.valid = true;
+            if (create.concurrently()) {
+                footprint.lock(index.table, LockMode.SHARE_UPDATE_EXCLUSIVE);
+                footprint.scan(index.table);
+            } else {
+                build(index, create.only());
+            }
+        } else if (action instanceof IndexAction.DropIndex drop) {
+            KnownIndex index = known(drop.index());
+            LockMode lock = drop.concurrently() ? LockMode.SHARE_UPDATE_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE;
+            footprint.lock(index.table.withPartitions(), lock);
+            picture.remove(index);
+        } else if (action instanceof IndexAction.AttachIndex attach) {
+            KnownIndex parent = known(attach.parent());
+            KnownIndex child = known(attach.child());
+            footprint.lock(child, LockMode.ACCESS_EXCLUSIVE);
+            footprint.lock(parent, LockMode.SHARE_UPDATE_EXCLUSIVE);
+            child.attachTo(parent);
+        } else {
+            reindex((IndexAction.Reindex) action);
+        }
+    }
+
+    /** Builds an index under the lock that keeps writers out. */
+    void build(KnownIndex index, boolean only) {
+        footprint.lock(only ? List.of(index.table) : index.table.withPartitions(), LockMode.SHARE);
+        footprint.scan(index.table);
+        if (index.table.isPartitioned() && !only) {
+            index.table.children.forEach(partition -> extend(index, partition));
+        }
+    }
+
+    /** Gives a partition its copy of an index: a matching one that it has, or else a new one. */
+    void extend(KnownIndex index, Relation partition) {
+        if (partition.form == Relation.Form.FOREIGN) {
+            return;
+        }
+        KnownIndex match = partition.indexes.stream()
+                .filter(candidate -> candidate.valid && candidate.canBeCopyOf(index))
+                .findFirst()
+                .orElse(null);
+        if (match != null) {
+            match.attachTo(index);
+            return;
+        }
+        Index model = new Index(index.qualifiedName(), partition.name, index.unique, index.shape, null, true);
+        String name = Indexes.generatedName(
+                model, partition.name, taken -> picture.index(partition.name.sibling(taken)) != null);
+        KnownIndex copy =
+                picture.addIndex((Index) Indexes.placed(model, partition.name, name, null), index.backsConstraint);
+        copy.attachTo(index);
+        footprint.scan(partition);
+        partition.children.forEach(child -> extend(copy, child));
+    }
+
+    /** A change of an index's parameters or tablespace locks the index alone. */
+    void alter(Index before, Index after) {
+        Set<String> parameters =
+                new HashSet<>(before.shape().parameters().values().keySet());
+        parameters.addAll(after.shape().parameters().values().keySet());
+        parameters.removeIf(name -> Objects.equals(
+                before.shape().parameters().get(name),
+                after.shape().parameters().get(name)));
+        boolean moved =
+                !Objects.equals(before.shape().tablespace(), after.shape().tablespace());
+        footprint.lock(known(after), moved ? LockMode.ACCESS_EXCLUSIVE : AlterTableRules.lockToSet(parameters));
+    }
+
+    private void reindex(IndexAction.Reindex reindex) {
+        KnownIndex index = known(reindex.index());
+        List<Relation> tables = index.table.withPartitions();
+        footprint.lock(tables, reindex.concurrently() ? LockMode.SHARE_UPDATE_EXCLUSIVE : LockMode.SHARE);
+        footprint.lock(index, reindex.concurrently() ? LockMode.SHARE_UPDATE_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE);
+        tables.forEach(footprint::rebuildIndex);
+        index.valid = true;
+    }
+
+    private KnownIndex known(Index index) {
+        KnownIndex known = picture.index(index.name());
+        return known != null ? known : picture.addIndex(index, false);
+    }
+}

@@ -1,0 +1,201 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Statistics;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.UserType;
+import dev.pista.engine.model.View;
+import dev.pista.engine.plan.LockMode;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Statements that create, replace, alter or drop an object as a whole. */
+final class ObjectRules extends Rules {
+    ObjectRules(Context context) {
+        super(context);
+    }
+
+    void explain(ObjectAction action) {
+        if (action instanceof ObjectAction.CreateTable create) {
+            createTable(create.table(), create.constraints());
+        } else if (action instanceof ObjectAction.Create create) {
+            define(create.object(), false);
+        } else if (action instanceof ObjectAction.Replace replace) {
+            define(replace.object(), true);
+        } else if (action instanceof ObjectAction.Alter alter) {
+            alter(alter.before(), alter.after());
+        } else if (action instanceof ObjectAction.Drop drop) {
+            drop(drop.object());
+        } else if (action instanceof ObjectAction.Rename rename) {
+            new RenameRules(context).explain(rename.from(), rename.to());
+        } else if (action instanceof ObjectAction.Comment) {
+            lockItself(action.subject(), LockMode.SHARE_UPDATE_EXCLUSIVE);
+        } else if (action instanceof ObjectAction.SetOwner) {
+            lockItself(action.subject(), LockMode.ACCESS_EXCLUSIVE);
+        } else if (action instanceof ObjectAction.AlterView alter) {
+            new AlterTableRules(context).explain(alter.view().name(), List.of(alter.change()));
+        }
+    }
+
+    private void createTable(Table table, List<Constraint> constraints) {
+        Relation relation = picture.add(table, false, null);
+        for (Constraint constraint : constraints) {
+            Index index = Indexes.of(constraint);
+            if (index != null) {
+                picture.addIndex(index, true);
+            } else {
+                picture.addCheckOrForeignKey(constraint);
+            }
+        }
+        Table.Partition place = table.partition();
+        if (place != null) {
+            new PartitionRules(context).create(relation, picture.relation(place.parent()), place);
+        } else {
+            picture.joinParents(table);
+            relation.parents.forEach(parent -> footprint.lock(parent, LockMode.SHARE_UPDATE_EXCLUSIVE));
+        }
+    }
+
+    private void define(SchemaObject object, boolean replacing) {
+        if (object instanceof View view) {
+            defineView(view, replacing);
+        } else if (object instanceof Trigger trigger) {
+            footprint.lock(reach(trigger), LockMode.SHARE_ROW_EXCLUSIVE);
+        } else if (object instanceof TableMember member) {
+            lockTableOf(member);
+        } else if (object instanceof Publication publication) {
+            lockPublished(publication.tables());
+        } else if (object instanceof DomainConstraint constraint) {
+            new DomainRules(context).add(constraint);
+        } else if (object instanceof UserType type) {
+            picture.types.add(type);
+        } else if (object instanceof Routine routine) {
+            picture.routines.put(routine);
+        } else if (object instanceof Sequence sequence) {
+            picture.addSequence(sequence.name());
+        } else if (object instanceof Extension) {
+            picture.extensionPending = true;
+        }
+    }
+
+    private void defineView(View view, boolean replacing) {
+        List<QueryReads.Read> reads =
+                QueryReads.direct(view.query(), context.searchPath(), picture::find, picture.routines);
+        Relation relation = replacing ? picture.relation(view.name()) : picture.add(view, false, null);
+        relation.reads = () -> reads;
+        footprint.lock(relation, LockMode.ACCESS_EXCLUSIVE);
+        if (view.materialized() && view.populated()) {
+            for (QueryReads.Read read : QueryReads.throughViews(reads)) {
+                List<Relation> tables =
+                        read.only() ? List.of(read.relation()) : read.relation().family();
+                footprint.lock(tables, LockMode.ACCESS_SHARE);
+                tables.forEach(footprint::scan);
+            }
+        }
+    }
+
+    private void alter(SchemaObject before, SchemaObject after) {
+        Index oldIndex = Indexes.of(before);
+        Index newIndex = Indexes.of(after);
+        if (oldIndex != null && newIndex != null) {
+            new IndexRules(context).alter(oldIndex, newIndex);
+        } else if (before instanceof Sequence old && after instanceof Sequence sequence) {
+            boolean rewritten = old.unlogged() != sequence.unlogged();
+            lockItself(after.id(), rewritten ? LockMode.ACCESS_EXCLUSIVE : LockMode.SHARE_ROW_EXCLUSIVE);
+        } else if (before instanceof Publication old && after instanceof Publication publication) {
+            Set<Publication.Published> changed = new LinkedHashSet<>(old.tables());
+            publication.tables().stream()
+                    .filter(table -> !changed.remove(table))
+                    .forEach(changed::add);
+            lockPublished(changed);
+        } else if (after instanceof Policy policy) {
+            lockTableOf(policy);
+        } else if (after instanceof Routine routine) {
+            picture.routines.put(routine);
+        } else if (after instanceof Extension) {
+            picture.extensionPending = true;
+        }
+    }
+
+    private void drop(SchemaObject object) {
+        if (object instanceof Table || object instanceof View) {
+            dropRelation(picture.relation(object.id().qualifiedName()));
+        } else if (object instanceof Trigger trigger) {
+            footprint.lock(reach(trigger), LockMode.ACCESS_EXCLUSIVE);
+        } else if (object instanceof TableMember member) {
+            lockTableOf(member);
+        } else if (object instanceof DomainConstraint constraint) {
+            picture.types.named(constraint.domain()).checks--;
+        } else if (object instanceof UserType type) {
+            picture.types.remove(type.name());
+        } else if (object instanceof Routine) {
+            picture.routines.remove(object.id());
+        } else if (object instanceof Sequence) {
+            lockItself(object.id(), LockMode.ACCESS_EXCLUSIVE);
+        }
+    }
+
+    private void dropRelation(Relation relation) {
+        List<Relation> dropped = relation.withPartitions();
+        footprint.lock(dropped, LockMode.ACCESS_EXCLUSIVE);
+        Relation parent = relation.partitionParent();
+        if (parent != null) {
+            new PartitionRules(context).drop(parent);
+        }
+        for (Relation table : dropped) {
+            List.copyOf(table.foreignKeys.values()).forEach(new ForeignKeyRules(context)::drop);
+        }
+        dropped.forEach(picture::remove);
+    }
+
+    /** Only a row trigger is cloned to partitions. */
+    private List<Relation> reach(Trigger trigger) {
+        Relation table = picture.relation(trigger.table());
+        return trigger.forEachRow() ? table.withPartitions() : List.of(table);
+    }
+
+    private void lockTableOf(TableMember member) {
+        footprint.lock(
+                picture.relation(member.table()),
+                member instanceof Statistics ? LockMode.SHARE_UPDATE_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE);
+    }
+
+    private void lockPublished(Collection<Publication.Published> tables) {
+        tables.forEach(table -> footprint.lock(picture.relation(table.table()), LockMode.SHARE_UPDATE_EXCLUSIVE));
+    }
+
+    /** Locks the relation that the object is or, for a column, is part of. */
+    private void lockItself(ObjectId id, LockMode lock) {
+        switch (id.kind()) {
+            case TABLE, VIEW -> footprint.lock(picture.relation(id.qualifiedName()), lock);
+            case COLUMN ->
+                Optional.ofNullable(picture.known(id.parentName())).ifPresent(table -> footprint.lock(table, lock));
+            case INDEX ->
+                Optional.ofNullable(picture.index(id.qualifiedName())).ifPresent(index -> footprint.lock(index, lock));
+            case SEQUENCE -> {
+                if (picture.sequenceExisted(id.qualifiedName())) {
+                    footprint.lockOther(id.qualifiedName(), lock);
+                }
+            }
+            default -> {
+                // What hangs on a table is found under ACCESS SHARE, and the rest is no relation.
+            }
+        }
+    }
+}

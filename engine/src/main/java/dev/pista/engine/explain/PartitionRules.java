@@ -1,0 +1,90 @@
+package dev.pista.engine.explain;
+
+import dev.pista.engine.model.Table;
+import dev.pista.engine.plan.LockMode;
+import java.util.List;
+
+/** A partition comes or goes. That concerns its parent, the default partition, and both sides of every foreign key. */
+final class PartitionRules extends Rules {
+    PartitionRules(Context context) {
+        super(context);
+    }
+
+    void create(Relation partition, Relation parent, Table.Partition place) {
+        footprint.lock(parent, LockMode.ACCESS_EXCLUSIVE);
+        makeRoom(parent, place);
+        adopt(partition, parent, place);
+    }
+
+    void attach(Relation partition, Relation parent, Table.Partition place) {
+        footprint.lock(partition.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        // The parent's checks must be the partition's own by now, so they prove as much before it joins as after.
+        makeRoom(parent, place);
+        adopt(partition, parent, place);
+        if (partition.family().stream().anyMatch(relation -> relation.existed)) {
+            scanUnlessProven(partition, PartitionBounds.withAncestors(partition));
+        }
+    }
+
+    void detach(Relation partition, Relation parent) {
+        footprint.lock(partition.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        lockDefault(parent);
+        for (KnownForeignKey key : parent.allForeignKeys()) {
+            footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
+            key.copyTo(partition);
+        }
+        for (KnownForeignKey key : parent.allReferences()) {
+            // No row may still point into the partition.
+            footprint.lock(key.table, LockMode.ACCESS_EXCLUSIVE);
+            footprint.lock(key.table.withPartitions(), LockMode.ACCESS_SHARE);
+            key.table.withPartitions().forEach(footprint::scan);
+            partition.withPartitions().forEach(footprint::scan);
+        }
+        partition.indexes.forEach(index -> index.attachTo(null));
+        separate(partition, parent);
+    }
+
+    void drop(Relation parent) {
+        footprint.lock(parent, LockMode.ACCESS_EXCLUSIVE);
+        lockDefault(parent);
+    }
+
+    /** Ends a partition's or a child's tie to its parent. What it inherited becomes its own. */
+    static void separate(Relation child, Relation parent) {
+        child.allChecks().forEach(child.checks::putIfAbsent);
+        child.leave(parent);
+        child.columns.forEach((name, column) ->
+                column.local |= child.parents.stream().noneMatch(other -> other.columns.containsKey(name)));
+    }
+
+    private void adopt(Relation partition, Relation parent, Table.Partition place) {
+        partition.join(parent, place);
+        partition.columns.values().forEach(column -> column.local = false);
+        List.copyOf(parent.indexes).forEach(index -> new IndexRules(context).extend(index, partition));
+        parent.allForeignKeys().forEach(key -> new ForeignKeyRules(context).extend(key, partition));
+        parent.allReferences().forEach(key -> footprint.lock(key.table, LockMode.SHARE_ROW_EXCLUSIVE));
+    }
+
+    /** The default partition must hold no row that belongs in the new one. */
+    private void makeRoom(Relation parent, Table.Partition place) {
+        Relation fallback = parent.defaultPartition;
+        if (fallback != null) {
+            footprint.lock(fallback.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+            scanUnlessProven(fallback, PartitionBounds.of(parent, place.bound()).negated());
+        }
+    }
+
+    private void lockDefault(Relation parent) {
+        if (parent.defaultPartition != null) {
+            footprint.lock(parent.defaultPartition, LockMode.ACCESS_EXCLUSIVE);
+        }
+    }
+
+    private void scanUnlessProven(Relation table, Condition condition) {
+        for (Relation leaf : table.withPartitions()) {
+            if (leaf.existed && leaf.hasRows() && !new Prover(picture, leaf).proves(condition)) {
+                footprint.scan(leaf);
+            }
+        }
+    }
+}
