@@ -1,4 +1,18 @@
 package dev.pista.engine.catalog;
 
-/** The server and the session that a snapshot was read through. */
-public record ServerInfo(int majorVersion, String version, String database, String user, boolean standby) {}
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The server and the session that a snapshot was read through.
+ *
+ * @param extensionComments the comment that each available extension is installed with
+ * @param unreadSchemas the schemas whose objects the snapshot leaves out
+ */
+public record ServerInfo(int majorVersion, String version, String database, String user, boolean standby,
+        Map<String, String> extensionComments, Set<String> unreadSchemas) {
+    public ServerInfo {
+        extensionComments = Map.copyOf(extensionComments);
+        unreadSchemas = Set.copyOf(unreadSchemas);
+    }
+}

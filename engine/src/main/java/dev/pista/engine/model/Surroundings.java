@@ -14,6 +14,16 @@ public interface Surroundings {
     /** An object of the database, such as the table that a foreign key or {@code LIKE} names. */
     Schema schema();
 
+    /** At least the objects of one namespace, which may be far quicker to come by than all. */
+    default Schema schema(String namespace) {
+        return schema();
+    }
+
+    /** The definition of a collation, built-in ones included, for {@code CREATE COLLATION ... FROM}. */
+    default @Nullable Definition collation(Name name) {
+        return null;
+    }
+
     /** The definition of a text search configuration, built-in ones included, for {@code COPY}. */
     @Nullable
     Definition textSearchConfiguration(Name name);

@@ -9,6 +9,7 @@ import dev.pista.engine.model.Routine;
 import dev.pista.engine.text.Quoting;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -35,6 +36,15 @@ public final class RoutineDdl {
         }
         routine.settings().forEach(setting -> lines.add(setting(setting)));
         return lines.add(body(routine.body())).toString();
+    }
+
+    /** What stands in the parentheses after an aggregate's name. Only an ordered-set aggregate has the second list. */
+    public static String aggregateArguments(List<Parameter> arguments, List<Parameter> orderBy) {
+        String direct = arguments.stream().map(RoutineDdl::parameter).collect(joining(", "));
+        if (orderBy.isEmpty()) {
+            return direct.isEmpty() ? "*" : direct;
+        }
+        return (direct + " ORDER BY " + orderBy.stream().map(RoutineDdl::parameter).collect(joining(", "))).strip();
     }
 
     private static String parameters(Routine routine, boolean tableColumns) {

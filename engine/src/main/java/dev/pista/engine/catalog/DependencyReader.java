@@ -1,0 +1,105 @@
+package dev.pista.engine.catalog;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.View;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code pg_depend}: first of all, since it says which objects are only parts of others. */
+final class DependencyReader {
+    /** Left out for their number alone: the triggers behind foreign keys, and TOAST tables. */
+    private static final String DEPENDENCIES = """
+            SELECT classid, objid, objsubid, refclassid, refobjid, refobjsubid, deptype FROM pg_depend
+            WHERE (objid >= 16384 OR deptype = 'e') AND deptype IN ('n', 'a', 'i', 'e', 'P')
+              AND NOT (deptype = 'i' AND classid = 'pg_trigger'::regclass)
+              AND NOT (deptype = 'i' AND classid = 'pg_class'::regclass AND refclassid = classid AND refobjsubid = 0)""";
+
+    private record Edge(Reading.Part from, Reading.Part to, boolean automatic) {}
+
+    private final Reading reading;
+    private final List<Edge> edges = new ArrayList<>();
+
+    DependencyReader(Reading reading) {
+        this.reading = reading;
+    }
+
+    Query query() {
+        return new Query(DEPENDENCIES, this::read);
+    }
+
+    private void read(Row row) throws SQLException {
+        Address from = new Address(row.number("classid"), row.number("objid"));
+        Reading.Part to = new Reading.Part(new Address(row.number("refclassid"), row.number("refobjid")), row.integer("refobjsubid"));
+        char type = row.code("deptype");
+        // A generation expression is internal to its column, but has an id of its own.
+        if (type == 'e' || (type == 'i' && !SystemCatalog.PG_ATTRDEF.holds(from))) {
+            reading.addPart(from, to);
+        } else {
+            edges.add(new Edge(new Reading.Part(from, row.integer("objsubid")), to, type == 'a'));
+        }
+    }
+
+    Dependencies dependencies(Schema schema) {
+        Map<ObjectId, List<ObjectId>> needs = new TreeMap<>();
+        for (Edge edge : edges) {
+            ObjectId from = resolve(edge.from());
+            ObjectId to = from == null ? null : resolve(edge.to());
+            if (from == null || to == null || !counts(edge, from, to)) {
+                continue;
+            }
+            ObjectId dependent = dependent(from, to, schema);
+            ObjectId view = viewOf(to, schema);
+            if (!dependent.equals(to) && !dependent.equals(view)) {
+                List<ObjectId> needed = needs.computeIfAbsent(dependent, id -> new ArrayList<>());
+                needed.add(to);
+                if (view != null) {
+                    needed.add(view);
+                }
+            }
+        }
+        return new Dependencies(needs);
+    }
+
+    /** The object of the model that a part stands for; null if it has not been read. */
+    private @Nullable ObjectId resolve(Reading.Part part) {
+        Reading.Part whole = reading.whole(part.address());
+        boolean attribute = part.column() != 0 && reading.relation(part.address().oid()) != null;
+        return whole == null || attribute ? reading.id(part) : resolve(whole);
+    }
+
+    private boolean counts(Edge edge, ObjectId from, ObjectId to) {
+        if (from.kind() == Kind.EXTENSION || to.kind() == Kind.SCHEMA) {
+            return reading.whole(edge.from().address()) == null || from.kind() == Kind.PUBLICATION;
+        }
+        return !(from.kind() == Kind.SEQUENCE && edge.automatic());
+    }
+
+    private ObjectId dependent(ObjectId from, ObjectId to, Schema schema) {
+        ObjectId view = viewOf(from, schema);
+        if (view != null) {
+            return view;
+        }
+        // PostgreSQL 14 books what a generation expression uses on its column.
+        boolean ofExpression = reading.majorVersion() < 15
+                && schema.get(from) instanceof Column column
+                && column.value() instanceof ColumnValue.Generated
+                && to.kind() != Kind.COLLATION
+                && !to.qualifiedName().equals(column.type().name());
+        return ofExpression ? from.withKind(Kind.DEFAULT) : from;
+    }
+
+    /** The view, if this is a column of one. */
+    private static @Nullable ObjectId viewOf(ObjectId id, Schema schema) {
+        View view = id.kind() == Kind.COLUMN ? schema.view(id.parentName()) : null;
+        return view == null ? null : view.id();
+    }
+}
