@@ -75,7 +75,10 @@ final class AnnotationReader {
     /** All that has been read. */
     Schema schema() {
         Map<ObjectId, List<Grant>> unusual = byId(grants);
-        unusual.entrySet().removeIf(held -> held.getValue().equals(Grant.builtIn(held.getKey().kind())) && !BuiltIns.isBuiltIn(held.getKey()));
+        unusual.entrySet()
+                .removeIf(held ->
+                        held.getValue().equals(Grant.builtIn(held.getKey().kind()))
+                                && !BuiltIns.isBuiltIn(held.getKey()));
         return new Schema(reading.objects(), byId(comments), byId(owners), unusual);
     }
 
@@ -109,7 +112,8 @@ final class AnnotationReader {
             case 'T' -> Kind.TYPE;
             default -> Kind.SCHEMA;
         };
-        DefaultPrivileges privileges = new DefaultPrivileges(row.text("role"), reading.schema(row.number("schema")), objects, grants(row));
+        DefaultPrivileges privileges =
+                new DefaultPrivileges(row.text("role"), reading.schema(row.number("schema")), objects, grants(row));
         if (!privileges.equals(PrivilegeDdl.builtIn(privileges))) {
             reading.add(SystemCatalog.PG_DEFAULT_ACL.row(row.number("oid")), privileges);
         }

@@ -24,7 +24,9 @@ final class Batch {
 
     /** A batch that opens a read-only transaction, in which all queries see the same rows. */
     static Batch begin() {
-        return new Batch().command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").command(SETTINGS);
+        return new Batch()
+                .command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                .command(SETTINGS);
     }
 
     /** Runs queries in a transaction of their own. */
@@ -32,7 +34,7 @@ final class Batch {
         try {
             begin().queries(queries, List.of()).command("COMMIT").run(connection);
         } catch (SQLException e) {
-            throw new PistaException("failed to read " + subject + ": " + ServerErrors.describe(e), e);
+            throw new PistaException("failed to read " + subject + ": " + e.getMessage(), e);
         }
     }
 
@@ -56,7 +58,8 @@ final class Batch {
             return this;
         }
         for (int i = 0; i < queries.size(); i++) {
-            command("DECLARE pista_" + i + " NO SCROLL CURSOR FOR " + queries.get(i).sql());
+            command("DECLARE pista_" + i + " NO SCROLL CURSOR FOR "
+                    + queries.get(i).sql());
         }
         command("SET LOCAL search_path = " + Quoting.quoteAll(searchPath));
         for (int i = 0; i < queries.size(); i++) {

@@ -48,7 +48,10 @@ public final class BuiltIns {
      */
     public static Map<String, List<String>> requiredExtensions(Connection connection) {
         Map<String, List<String>> required = new HashMap<>();
-        Batch.ask(connection, "the server's extensions", List.of(new Query(REQUIREMENTS, row -> required.put(row.text("name"), row.texts("requires")))));
+        Batch.ask(
+                connection,
+                "the server's extensions",
+                List.of(new Query(REQUIREMENTS, row -> required.put(row.text("name"), row.texts("requires")))));
         return required;
     }
 }

@@ -22,7 +22,8 @@ public final class CatalogReader {
      * What the server raises when an object goes while it is printed: a failed cache lookup; an undefined table,
      * object, function or column; a deadlock; a conflict with recovery.
      */
-    private static final Set<String> CONCURRENT_CHANGE = Set.of("XX000", "42P01", "42704", "42883", "42703", "40P01", "40001");
+    private static final Set<String> CONCURRENT_CHANGE =
+            Set.of("XX000", "42P01", "42704", "42883", "42703", "40P01", "40001");
 
     private CatalogReader() {}
 
@@ -41,7 +42,7 @@ public final class CatalogReader {
         try {
             return readUntilUndisturbed(connection, schemas, style);
         } catch (SQLException e) {
-            throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
+            throw new PistaException("failed to read the catalog: " + e.getMessage(), e);
         }
     }
 
@@ -50,7 +51,8 @@ public final class CatalogReader {
         return List.copyOf(Survey.ofSchemaNames(connection).schemas().values());
     }
 
-    private static Snapshot readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style) throws SQLException {
+    private static Snapshot readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
+            throws SQLException {
         LockWait lockWait = new LockWait(connection);
         String disturbance = "";
         int failures = 0;
@@ -66,21 +68,22 @@ public final class CatalogReader {
                 if (LockWait.isTimeout(e)) {
                     lockWait.await(survey);
                 } else if (CONCURRENT_CHANGE.contains(String.valueOf(e.getSQLState()))) {
-                    disturbance = ServerErrors.describe(e);
+                    disturbance = e.getMessage();
                     failures++;
                 } else {
                     throw e;
                 }
             }
         }
-        throw new PistaException("failed to read the catalog: another session changed the schema during each of " + ATTEMPTS
-                + " attempts (" + disturbance + "); try again when it has finished");
+        throw new PistaException("failed to read the catalog: another session changed the schema during each of "
+                + ATTEMPTS + " attempts (" + disturbance + "); try again when it has finished");
     }
 
     private static Snapshot readObjects(Connection connection, Survey survey, TextStyle style) throws SQLException {
         if (survey.majorVersion() < OLDEST_VERSION) {
             new Batch().command("COMMIT").run(connection);
-            throw new PistaException("PostgreSQL " + survey.majorVersion() + " is not supported: the oldest version is " + OLDEST_VERSION);
+            throw new PistaException("PostgreSQL " + survey.majorVersion() + " is not supported: the oldest version is "
+                    + OLDEST_VERSION);
         }
         Reading reading = new Reading(survey, style.pretty());
         Map<Name, TableSize> sizes = new HashMap<>();
@@ -108,11 +111,21 @@ public final class CatalogReader {
         queries.addAll(annotations.queries());
         queries.add(unread.query(survey.askedSchemas()));
 
-        // Whoever holds a lock is changing something, so the wait for it is outside the snapshot, which then starts anew.
-        new Batch().command("SET LOCAL lock_timeout = 1").queries(queries, style.searchPath()).command("COMMIT").run(connection);
+        // Whoever holds a lock is changing something, so the wait for it is outside the snapshot, which then starts
+        // anew.
+        new Batch()
+                .command("SET LOCAL lock_timeout = 1")
+                .queries(queries, style.searchPath())
+                .command("COMMIT")
+                .run(connection);
         columns.finish();
         Schema schema = annotations.schema();
-        return new Snapshot(schema, dependencies.dependencies(schema), Collections.unmodifiableMap(sizes), indexes.beingBuilt(),
-                unread.warnings(), survey.server(globals.extensionComments()));
+        return new Snapshot(
+                schema,
+                dependencies.dependencies(schema),
+                Collections.unmodifiableMap(sizes),
+                indexes.beingBuilt(),
+                unread.warnings(),
+                survey.server(globals.extensionComments()));
     }
 }

@@ -36,8 +36,8 @@ final class ColumnReader {
     /** Only a generated column's expression needs its table, which printing it would wait for. */
     private static final String EXPRESSIONS = """
             SELECT d.oid, d.adrelid AS relation, d.adnum AS attnum, %s AS expression
-            FROM pg_attrdef d JOIN pg_class c ON c.oid = d.adrelid WHERE c.relnamespace = :schemas"""
-            .formatted(Query.expression("d.adbin", "CASE WHEN strpos(d.adbin::text, '{VAR ') > 0 THEN d.adrelid ELSE 0 END"));
+            FROM pg_attrdef d JOIN pg_class c ON c.oid = d.adrelid WHERE c.relnamespace = :schemas""".formatted(Query.expression(
+            "d.adbin", "CASE WHEN strpos(d.adbin::text, '{VAR ') > 0 THEN d.adrelid ELSE 0 END"));
 
     private static final String NOT_NULLS = """
             SELECT conrelid AS relation, conkey[1] AS attnum, conname, convalidated FROM pg_constraint
@@ -81,8 +81,13 @@ final class ColumnReader {
         return List.of(
                 reading.query(RELATIONS, this::relation),
                 reading.query(SEQUENCES, this::sequence),
-                reading.query(EXPRESSIONS, row -> expressions.put(Place.of(row), new StoredExpression(row.number("oid"), row.expression("expression")))),
-                reading.query(NOT_NULLS, row -> notNulls.put(Place.of(row), new NotNull(row.text("conname"), row.flag("convalidated")))),
+                reading.query(
+                        EXPRESSIONS,
+                        row -> expressions.put(
+                                Place.of(row), new StoredExpression(row.number("oid"), row.expression("expression")))),
+                reading.query(
+                        NOT_NULLS,
+                        row -> notNulls.put(Place.of(row), new NotNull(row.text("conname"), row.flag("convalidated")))),
                 reading.memberQuery(COLUMNS, this::column));
     }
 
@@ -91,7 +96,9 @@ final class ColumnReader {
         for (StoredSequence sequence : sequences) {
             Relation table = reading.relation(sequence.owner().relation());
             ObjectId owner = table == null ? null : table.part(sequence.owner().column());
-            reading.add(SystemCatalog.PG_CLASS.row(sequence.oid()), new Sequence(sequence.name(), sequence.options(), sequence.unlogged(), owner));
+            reading.add(
+                    SystemCatalog.PG_CLASS.row(sequence.oid()),
+                    new Sequence(sequence.name(), sequence.options(), sequence.unlogged(), owner));
         }
     }
 
@@ -102,16 +109,24 @@ final class ColumnReader {
             default -> Kind.TABLE;
         };
         long oid = row.number("oid");
-        Address address = kind == Kind.TYPE ? SystemCatalog.PG_TYPE.row(row.number("reltype")) : SystemCatalog.PG_CLASS.row(oid);
+        Address address =
+                kind == Kind.TYPE ? SystemCatalog.PG_TYPE.row(row.number("reltype")) : SystemCatalog.PG_CLASS.row(oid);
         if (reading.whole(address) == null) {
             reading.addRelation(oid, new Relation(ObjectId.of(kind, reading.name(row))));
         }
     }
 
     private void sequence(Row row) throws SQLException {
-        SequenceOptions options = new SequenceOptions(reading.type(row.text("type")), row.number("seqstart"), row.number("seqincrement"),
-                row.number("seqmin"), row.number("seqmax"), row.number("seqcache"), row.flag("seqcycle"));
-        StoredSequence sequence = new StoredSequence(row.number("oid"), reading.name(row), options, row.flag("unlogged"), Place.of(row));
+        SequenceOptions options = new SequenceOptions(
+                reading.type(row.text("type")),
+                row.number("seqstart"),
+                row.number("seqincrement"),
+                row.number("seqmin"),
+                row.number("seqmax"),
+                row.number("seqcache"),
+                row.flag("seqcycle"));
+        StoredSequence sequence =
+                new StoredSequence(row.number("oid"), reading.name(row), options, row.flag("unlogged"), Place.of(row));
         if (row.flag("identity")) {
             identities.put(sequence.owner(), sequence);
         } else {
@@ -167,8 +182,12 @@ final class ColumnReader {
             case 'l' -> "lz4";
             default -> null;
         };
-        return new Column.Tuning(storage == ' ' ? null : storageMode(storage), compression, row.statisticsTarget("attstattarget"),
-                row.options("attoptions"), row.options("attfdwoptions"));
+        return new Column.Tuning(
+                storage == ' ' ? null : storageMode(storage),
+                compression,
+                row.statisticsTarget("attstattarget"),
+                row.options("attoptions"),
+                row.options("attfdwoptions"));
     }
 
     static String storageMode(char code) {

@@ -40,8 +40,13 @@ final class ConstraintReader {
     }
 
     private void constraint(Relation table, Row row) throws SQLException {
-        Constraint constraint = new Constraint(table.name(), row.text("conname"), body(table, row),
-                deferral(row.flag("condeferrable"), row.flag("condeferred")), row.flag("convalidated"), row.flag("enforced"));
+        Constraint constraint = new Constraint(
+                table.name(),
+                row.text("conname"),
+                body(table, row),
+                deferral(row.flag("condeferrable"), row.flag("condeferred")),
+                row.flag("convalidated"),
+                row.flag("enforced"));
         reading.addMember(table, SystemCatalog.PG_CONSTRAINT.row(row.number("oid")), constraint);
     }
 

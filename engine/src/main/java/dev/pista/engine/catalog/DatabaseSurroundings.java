@@ -59,8 +59,14 @@ public final class DatabaseSurroundings implements Surroundings {
             return true;
         }
         if (names.isEmpty()) {
-            Batch.ask(connection, "the names in the database", List.of(new Query(NAMES,
-                    row -> names.put(new Place(Kind.valueOf(row.text("kind")), row.text("nspname")), new HashSet<>(row.texts("names"))))));
+            Batch.ask(
+                    connection,
+                    "the names in the database",
+                    List.of(new Query(
+                            NAMES,
+                            row -> names.put(
+                                    new Place(Kind.valueOf(row.text("kind")), row.text("nspname")),
+                                    new HashSet<>(row.texts("names"))))));
         }
         return names.getOrDefault(new Place(kind, schemaOf(name)), Set.of()).contains(name.name());
     }
@@ -70,7 +76,8 @@ public final class DatabaseSurroundings implements Surroundings {
         if (everything == null) {
             everything = server.unreadSchemas().isEmpty()
                     ? snapshot.schema()
-                    : CatalogReader.read(connection, CatalogReader.schemaNames(connection)).schema();
+                    : CatalogReader.read(connection, CatalogReader.schemaNames(connection))
+                            .schema();
         }
         return everything;
     }
@@ -78,20 +85,25 @@ public final class DatabaseSurroundings implements Surroundings {
     @Override
     public Schema schema(String namespace) {
         return server.unreadSchemas().contains(namespace)
-                ? otherSchemas.computeIfAbsent(namespace, name -> CatalogReader.read(connection, List.of(name)).schema())
+                ? otherSchemas.computeIfAbsent(
+                        namespace,
+                        name -> CatalogReader.read(connection, List.of(name)).schema())
                 : snapshot.schema();
     }
 
     @Override
     public @Nullable Definition textSearchConfiguration(Name name) {
-        return definition(ObjectId.of(Kind.TEXT_SEARCH_CONFIGURATION, name),
+        return definition(
+                ObjectId.of(Kind.TEXT_SEARCH_CONFIGURATION, name),
                 reader -> reader.configurations(isNamed("c.cfgnamespace", "c.cfgname", name)));
     }
 
     @Override
     public @Nullable Definition collation(Name name) {
-        return definition(ObjectId.of(Kind.COLLATION, name), reader -> reader.collations(isNamed("collnamespace", "collname", name)
-                + " AND collencoding IN (-1, pg_char_to_encoding(getdatabaseencoding()))"));
+        return definition(
+                ObjectId.of(Kind.COLLATION, name),
+                reader -> reader.collations(isNamed("collnamespace", "collname", name)
+                        + " AND collencoding IN (-1, pg_char_to_encoding(getdatabaseencoding()))"));
     }
 
     @Override
@@ -105,11 +117,15 @@ public final class DatabaseSurroundings implements Surroundings {
     }
 
     private @Nullable Definition definition(ObjectId id, Function<TextReader, Query> query) {
-        return definitions.computeIfAbsent(id, missing -> {
-            Reading reading = new Reading(Survey.ofSchemaNames(connection), false);
-            Batch.ask(connection, id.toString(), List.of(query.apply(new TextReader(reading))));
-            return reading.objects().stream().map(Definition.class::cast).findFirst();
-        }).orElse(null);
+        return definitions
+                .computeIfAbsent(id, missing -> {
+                    Reading reading = new Reading(Survey.ofSchemaNames(connection), false);
+                    Batch.ask(connection, id.toString(), List.of(query.apply(new TextReader(reading))));
+                    return reading.objects().stream()
+                            .map(Definition.class::cast)
+                            .findFirst();
+                })
+                .orElse(null);
     }
 
     private static String isNamed(String schemaColumn, String nameColumn, Name name) {

@@ -38,7 +38,8 @@ final class DependencyReader {
 
     private void read(Row row) throws SQLException {
         Address from = new Address(row.number("classid"), row.number("objid"));
-        Reading.Part to = new Reading.Part(new Address(row.number("refclassid"), row.number("refobjid")), row.integer("refobjsubid"));
+        Reading.Part to = new Reading.Part(
+                new Address(row.number("refclassid"), row.number("refobjid")), row.integer("refobjsubid"));
         char type = row.code("deptype");
         // A generation expression is internal to its column, but has an id of its own.
         if (type == 'e' || (type == 'i' && !SystemCatalog.PG_ATTRDEF.holds(from))) {
@@ -72,7 +73,8 @@ final class DependencyReader {
     /** The object of the model that a part stands for; null if it has not been read. */
     private @Nullable ObjectId resolve(Reading.Part part) {
         Reading.Part whole = reading.whole(part.address());
-        boolean attribute = part.column() != 0 && reading.relation(part.address().oid()) != null;
+        boolean attribute =
+                part.column() != 0 && reading.relation(part.address().oid()) != null;
         return whole == null || attribute ? reading.id(part) : resolve(whole);
     }
 

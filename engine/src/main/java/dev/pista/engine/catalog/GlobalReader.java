@@ -58,17 +58,22 @@ final class GlobalReader {
         List<Query> queries = new ArrayList<>(List.of(
                 new Query("SELECT oid FROM pg_namespace ORDER BY nspname", this::namespace),
                 new Query(EXTENSIONS, this::extension),
-                new Query("SELECT name, comment FROM pg_available_extensions() WHERE comment IS NOT NULL",
+                new Query(
+                        "SELECT name, comment FROM pg_available_extensions() WHERE comment IS NOT NULL",
                         row -> extensionComments.put(row.text("name"), row.text("comment"))),
                 new Query(WRAPPERS, this::wrapper),
                 new Query(SERVERS, this::server),
                 new Query(EVENT_TRIGGERS, this::eventTrigger),
-                new Query(PUBLISHED_TABLES.formatted(reading.since(15, Query.expression("r.prqual", "c.oid"), "NULL"),
-                        reading.since(15, "r.prattrs::int2[]", "NULL::int2[]")), this::publishedTable)));
+                new Query(
+                        PUBLISHED_TABLES.formatted(
+                                reading.since(15, Query.expression("r.prqual", "c.oid"), "NULL"),
+                                reading.since(15, "r.prattrs::int2[]", "NULL::int2[]")),
+                        this::publishedTable)));
         if (reading.majorVersion() >= 15) {
             queries.add(new Query("SELECT oid, pnpubid, pnnspid FROM pg_publication_namespace", this::publishedSchema));
         }
-        queries.add(new Query(PUBLICATIONS.formatted(reading.since(18, "pubgencols = 's'", "false")), this::publication));
+        queries.add(
+                new Query(PUBLICATIONS.formatted(reading.since(18, "pubgencols = 's'", "false")), this::publication));
         return queries;
     }
 
@@ -84,7 +89,9 @@ final class GlobalReader {
     }
 
     private void extension(Row row) throws SQLException {
-        reading.add(SystemCatalog.PG_EXTENSION.row(row.number("oid")), new Extension(row.text("extname"), row.text("nspname"), row.text("extversion"), false));
+        reading.add(
+                SystemCatalog.PG_EXTENSION.row(row.number("oid")),
+                new Extension(row.text("extname"), row.text("nspname"), row.text("extversion"), false));
     }
 
     private void wrapper(Row row) throws SQLException {
@@ -92,7 +99,9 @@ final class GlobalReader {
                 .name("handler", row.optionalName("handler"))
                 .name("validator", row.optionalName("validator"))
                 .options(row.options("fdwoptions"));
-        reading.add(SystemCatalog.PG_FOREIGN_DATA_WRAPPER.row(row.number("oid")), attributes.of(ObjectId.global(Kind.FOREIGN_DATA_WRAPPER, row.text("fdwname"))));
+        reading.add(
+                SystemCatalog.PG_FOREIGN_DATA_WRAPPER.row(row.number("oid")),
+                attributes.of(ObjectId.global(Kind.FOREIGN_DATA_WRAPPER, row.text("fdwname"))));
     }
 
     private void server(Row row) throws SQLException {
@@ -101,7 +110,9 @@ final class GlobalReader {
                 .text("type", row.optionalText("srvtype"))
                 .text("version", row.optionalText("srvversion"))
                 .options(row.options("srvoptions"));
-        reading.add(SystemCatalog.PG_FOREIGN_SERVER.row(row.number("oid")), attributes.of(ObjectId.global(Kind.SERVER, row.text("srvname"))));
+        reading.add(
+                SystemCatalog.PG_FOREIGN_SERVER.row(row.number("oid")),
+                attributes.of(ObjectId.global(Kind.SERVER, row.text("srvname"))));
     }
 
     private void eventTrigger(Row row) throws SQLException {
@@ -109,21 +120,32 @@ final class GlobalReader {
                 .put("event", row.text("evtevent"))
                 .tags(row.texts("evttags"))
                 .name("function", row.name("function"))
-                .unless(Firing.ENABLED.sql(), "firing", MemberReader.firing(row.code("evtenabled")).sql());
-        reading.add(SystemCatalog.PG_EVENT_TRIGGER.row(row.number("oid")), attributes.of(ObjectId.global(Kind.EVENT_TRIGGER, row.text("evtname"))));
+                .unless(
+                        Firing.ENABLED.sql(),
+                        "firing",
+                        MemberReader.firing(row.code("evtenabled")).sql());
+        reading.add(
+                SystemCatalog.PG_EVENT_TRIGGER.row(row.number("oid")),
+                attributes.of(ObjectId.global(Kind.EVENT_TRIGGER, row.text("evtname"))));
     }
 
     private void publishedTable(Row row) throws SQLException {
         long publication = row.number("prpubid");
         addPart(SystemCatalog.PG_PUBLICATION_REL.row(row.number("oid")), publication);
-        publishedTables.computeIfAbsent(publication, oid -> new ArrayList<>())
-                .add(new Publication.Published(reading.name(row), row.texts("columns").stream().sorted().toList(), row.optionalExpression("filter")));
+        publishedTables
+                .computeIfAbsent(publication, oid -> new ArrayList<>())
+                .add(new Publication.Published(
+                        reading.name(row),
+                        row.texts("columns").stream().sorted().toList(),
+                        row.optionalExpression("filter")));
     }
 
     private void publishedSchema(Row row) throws SQLException {
         long publication = row.number("pnpubid");
         addPart(SystemCatalog.PG_PUBLICATION_NAMESPACE.row(row.number("oid")), publication);
-        publishedSchemas.computeIfAbsent(publication, oid -> new ArrayList<>()).add(reading.schema(row.number("pnnspid")));
+        publishedSchemas
+                .computeIfAbsent(publication, oid -> new ArrayList<>())
+                .add(reading.schema(row.number("pnnspid")));
     }
 
     private void addPart(Address part, long publication) {
@@ -142,11 +164,17 @@ final class GlobalReader {
         if (row.flag("generated_columns")) {
             options.put("publish_generated_columns", "stored");
         }
-        reading.add(SystemCatalog.PG_PUBLICATION.row(oid), new Publication(
-                row.text("pubname"),
-                row.flag("puballtables"),
-                publishedTables.getOrDefault(oid, List.of()).stream().sorted(Comparator.comparing(Publication.Published::table)).toList(),
-                publishedSchemas.getOrDefault(oid, List.of()).stream().sorted().toList(),
-                Options.of(options)));
+        reading.add(
+                SystemCatalog.PG_PUBLICATION.row(oid),
+                new Publication(
+                        row.text("pubname"),
+                        row.flag("puballtables"),
+                        publishedTables.getOrDefault(oid, List.of()).stream()
+                                .sorted(Comparator.comparing(Publication.Published::table))
+                                .toList(),
+                        publishedSchemas.getOrDefault(oid, List.of()).stream()
+                                .sorted()
+                                .toList(),
+                        Options.of(options)));
     }
 }

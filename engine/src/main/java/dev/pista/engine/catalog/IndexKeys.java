@@ -47,7 +47,8 @@ final class IndexKeys {
     List<Query> queries() {
         return List.of(
                 new Query(OPERATOR_CLASSES, this::operatorClass),
-                new Query("SELECT oid, typbasetype FROM pg_type WHERE typtype = 'd'",
+                new Query(
+                        "SELECT oid, typbasetype FROM pg_type WHERE typtype = 'd'",
                         row -> domainBases.put(row.number("oid"), row.number("typbasetype"))));
     }
 
@@ -70,7 +71,8 @@ final class IndexKeys {
         List<Long> columns = row.numbers("columns");
         List<Long> classes = row.numbers("classes");
         List<Long> collations = row.numbers("collations");
-        List<List<Token>> printed = definition == null ? List.of() : Printed.split(Printed.enclosed(Tokens.of(definition), 0), ",");
+        List<List<Token>> printed =
+                definition == null ? List.of() : Tokens.split(Tokens.enclosed(Tokens.of(definition), 0), ",");
         List<IndexKey> keys = new ArrayList<>();
         for (int i = 0; i < classes.size(); i++) {
             OperatorClass operatorClass = requireNonNull(operatorClasses.get(classes.get(i)));
@@ -90,8 +92,11 @@ final class IndexKeys {
     }
 
     private Spelled column(Relation.Field field, OperatorClass operatorClass, long collation) {
-        return new Spelled(Expression.column(field.id().name()), collation != 0 && collation != field.collationOid(),
-                !isDefaultFor(operatorClass, field.typeOid()), Options.NONE);
+        return new Spelled(
+                Expression.column(field.id().name()),
+                collation != 0 && collation != field.collationOid(),
+                !isDefaultFor(operatorClass, field.typeOid()),
+                Options.NONE);
     }
 
     /** A type without a default class of its own borrows one, and prefers that of {@code text} to that of {@code bpchar}. */
@@ -102,7 +107,8 @@ final class IndexKeys {
         }
         Input input = operatorClass.input();
         return operatorClass.isDefault()
-                && (input.type() == type || (input.type() != BPCHAR && !withDefaultClass.contains(new Input(input.method(), type))));
+                && (input.type() == type
+                        || (input.type() != BPCHAR && !withDefaultClass.contains(new Input(input.method(), type))));
     }
 
     /** Reads {@code element [COLLATE name] [class [(options)]] [DESC] [NULLS ...]}. */
@@ -110,7 +116,7 @@ final class IndexKeys {
         int at = key.get(0).is("(") ? 0 : afterName(key, 0);
         List<Token> element = key.subList(0, at);
         if (at < key.size() && key.get(at).is("(")) {
-            int close = Printed.find(key, ")", at + 1);
+            int close = Tokens.find(key, ")", at + 1);
             element = at == 0 ? key.subList(1, close) : key.subList(0, close + 1);
             at = close + 1;
         }
@@ -118,10 +124,13 @@ final class IndexKeys {
         if (collation) {
             at = afterName(key, at + 1);
         }
-        boolean operatorClass = at < key.size() && !key.get(at).is("desc") && !key.get(at).is("nulls");
+        boolean operatorClass =
+                at < key.size() && !key.get(at).is("desc") && !key.get(at).is("nulls");
         Map<String, String> options = new TreeMap<>();
-        if (Printed.find(key, "(", at) < key.size()) {
-            Printed.split(Printed.enclosed(key, at), ",").forEach(option -> options.put(option.get(0).value(), option.get(2).value()));
+        if (Tokens.find(key, "(", at) < key.size()) {
+            Tokens.split(Tokens.enclosed(key, at), ",")
+                    .forEach(option ->
+                            options.put(option.get(0).value(), option.get(2).value()));
         }
         return new Spelled(Printed.text(definition, element), collation, operatorClass, Options.of(options));
     }

@@ -57,19 +57,24 @@ final class IndexReader {
     }
 
     List<Query> queries() {
-        String indexes = INDEXES.formatted(reading.since(15, "i.indnullsnotdistinct", "false"), Query.expression("i.indpred", "i.indrelid"));
-        return List.of(reading.memberQuery(indexes, this::index), reading.query(BEING_BUILT, row -> beingBuilt.add(reading.name(row))));
+        String indexes = INDEXES.formatted(
+                reading.since(15, "i.indnullsnotdistinct", "false"), Query.expression("i.indpred", "i.indrelid"));
+        return List.of(
+                reading.memberQuery(indexes, this::index),
+                reading.query(BEING_BUILT, row -> beingBuilt.add(reading.name(row))));
     }
 
     Index ofConstraint(long indexOid) {
         return requireNonNull(ofConstraints.get(indexOid));
     }
 
-    @Nullable String clusterIndex(Relation relation) {
+    @Nullable
+    String clusterIndex(Relation relation) {
         return clusterIndexes.get(relation.name());
     }
 
-    @Nullable String replicaIndex(Relation table) {
+    @Nullable
+    String replicaIndex(Relation table) {
         return replicaIndexes.get(table.name());
     }
 
@@ -80,7 +85,8 @@ final class IndexReader {
     private void index(Relation table, Row row) throws SQLException {
         Name name = table.name().sibling(row.text("relname"));
         Name parent = row.optionalText("name") == null ? null : reading.name(row);
-        Index index = new Index(name, table.name(), row.flag("indisunique"), shape(table, row), parent, row.flag("indisvalid"));
+        Index index = new Index(
+                name, table.name(), row.flag("indisunique"), shape(table, row), parent, row.flag("indisvalid"));
         Address address = SystemCatalog.PG_CLASS.row(row.number("oid"));
         if (reading.whole(address) == null) {
             reading.addMember(table, address, index);

@@ -50,16 +50,19 @@ final class LockWait {
         String locks = LOCKS.formatted(Reading.anyOf(survey.schemasToRead()));
         long left = Duration.between(Instant.now(), started.plus(limit)).toMillis();
         if (left <= 0 || !becomeFree(locks, left)) {
-            throw new PistaException("failed to read the catalog: gave up after " + limit.toMillis() + " ms of waiting for a lock: " + blockers(locks));
+            throw new PistaException("failed to read the catalog: gave up after " + limit.toMillis()
+                    + " ms of waiting for a lock: " + blockers(locks));
         }
     }
 
     /** Measuring a table takes the weakest lock and gives it back, and needs no privilege. */
     private boolean becomeFree(String locks, long millis) throws SQLException {
         try {
-            Batch.begin().command("SET LOCAL lock_timeout = " + millis)
+            Batch.begin()
+                    .command("SET LOCAL lock_timeout = " + millis)
                     .query(new Query("SELECT count(pg_relation_size(c.oid)) " + locks, row -> {}))
-                    .command("COMMIT").run(connection);
+                    .command("COMMIT")
+                    .run(connection);
             return true;
         } catch (SQLException e) {
             if (isTimeout(e)) {
@@ -75,7 +78,10 @@ final class LockWait {
 
     private String blockers(String locks) {
         StringJoiner blockers = new StringJoiner("; ").setEmptyValue("other sessions keep locking tables");
-        Batch.ask(connection, "who holds a lock", List.of(new Query(BLOCKERS.formatted(locks), row -> blockers.add(blocker(row)))));
+        Batch.ask(
+                connection,
+                "who holds a lock",
+                List.of(new Query(BLOCKERS.formatted(locks), row -> blockers.add(blocker(row)))));
         return blockers.toString();
     }
 
@@ -86,7 +92,8 @@ final class LockWait {
         }
         StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (String column : List.of("usename", "application_name", "state", "query")) {
-            String detail = Objects.requireNonNullElse(row.optionalText(column), "").replaceAll("\\s+", " ");
+            String detail =
+                    Objects.requireNonNullElse(row.optionalText(column), "").replaceAll("\\s+", " ");
             if (!detail.isEmpty()) {
                 details.add(Quoting.truncate(detail, QUERY_EXCERPT));
             }

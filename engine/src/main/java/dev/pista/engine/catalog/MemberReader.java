@@ -32,14 +32,13 @@ final class MemberReader {
     private static final String POLICIES = """
             SELECT p.oid, p.polrelid AS relation, p.polname, p.polpermissive, p.polcmd, %s AS qual, %s AS with_check,
                    ARRAY(SELECT CASE WHEN role = 0 THEN 'public' ELSE pg_get_userbyid(role)::text END FROM unnest(p.polroles) role) AS roles
-            FROM pg_policy p JOIN pg_class c ON c.oid = p.polrelid WHERE c.relnamespace = :schemas ORDER BY p.polname"""
-            .formatted(Query.expression("p.polqual", "p.polrelid"), Query.expression("p.polwithcheck", "p.polrelid"));
+            FROM pg_policy p JOIN pg_class c ON c.oid = p.polrelid WHERE c.relnamespace = :schemas ORDER BY p.polname""".formatted(
+                    Query.expression("p.polqual", "p.polrelid"), Query.expression("p.polwithcheck", "p.polrelid"));
 
     private static final String STATISTICS = """
             SELECT oid, stxrelid AS relation, stxnamespace AS schema, stxname AS name, stxkeys, stxkind::text[] AS kinds,
                    stxstattarget, %s AS expressions
-            FROM pg_statistic_ext WHERE stxnamespace = :schemas ORDER BY stxname"""
-            .formatted(Query.expression("stxexprs", "stxrelid"));
+            FROM pg_statistic_ext WHERE stxnamespace = :schemas ORDER BY stxname""".formatted(Query.expression("stxexprs", "stxrelid"));
 
     // The bits of tgtype.
     private static final int FOR_EACH_ROW = 1;
@@ -48,7 +47,8 @@ final class MemberReader {
     private static final int INSTEAD = 64;
     private static final List<String> EVENTS = List.of("INSERT", "DELETE", "UPDATE", "TRUNCATE");
 
-    private static final Map<String, String> STATISTICS_KINDS = Map.of("d", "ndistinct", "f", "dependencies", "m", "mcv");
+    private static final Map<String, String> STATISTICS_KINDS =
+            Map.of("d", "ndistinct", "f", "dependencies", "m", "mcv");
 
     private final Reading reading;
 
@@ -81,16 +81,21 @@ final class MemberReader {
                 table.name(),
                 row.text("tgname"),
                 timing(type),
-                IntStream.range(0, EVENTS.size()).filter(i -> (type & (FIRST_EVENT << i)) != 0).mapToObj(EVENTS::get).toList(),
+                IntStream.range(0, EVENTS.size())
+                        .filter(i -> (type & (FIRST_EVENT << i)) != 0)
+                        .mapToObj(EVENTS::get)
+                        .toList(),
                 table.columnNames(row.numbers("tgattr")),
                 (type & FOR_EACH_ROW) != 0,
                 row.optionalText("tgoldtable"),
                 row.optionalText("tgnewtable"),
-                row.flag("conditional") ? Printed.text(definition, Printed.enclosed(tokens, 0)) : null,
+                row.flag("conditional") ? Printed.text(definition, Tokens.enclosed(tokens, 0)) : null,
                 row.name("function"),
                 arguments(tokens),
                 row.flag("is_constraint")
-                        ? new Trigger.AsConstraint(ConstraintReader.deferral(row.flag("tgdeferrable"), row.flag("tginitdeferred")), row.optionalName("source"))
+                        ? new Trigger.AsConstraint(
+                                ConstraintReader.deferral(row.flag("tgdeferrable"), row.flag("tginitdeferred")),
+                                row.optionalName("source"))
                         : null,
                 firing(row.code("tgenabled")));
         reading.addMember(table, SystemCatalog.PG_TRIGGER.row(row.number("oid")), trigger);
@@ -109,30 +114,38 @@ final class MemberReader {
         while (!definition.get(open).is("(")) {
             open--;
         }
-        return Printed.split(Printed.enclosed(definition, open), ",").stream().map(argument -> argument.get(0).value()).toList();
+        return Tokens.split(Tokens.enclosed(definition, open), ",").stream()
+                .map(argument -> argument.get(0).value())
+                .toList();
     }
 
     /** Reads {@code ... [WHERE condition] DO [INSTEAD] {NOTHING | action | (action; ...)};}. */
     private void rule(Relation table, Row row) throws SQLException {
         String definition = row.text("definition");
         List<Token> tokens = Tokens.of(definition);
-        int where = Printed.find(tokens, "where", 0);
-        int action = Printed.find(tokens, "do", 0);
+        int where = Tokens.find(tokens, "where", 0);
+        int action = Tokens.find(tokens, "do", 0);
         boolean instead = row.flag("is_instead");
         List<Token> actions = tokens.subList(action + (instead ? 2 : 1), tokens.size() - 1);
         if (actions.get(0).is("nothing")) {
             actions = List.of();
         } else if (Tokens.isEnclosed(actions, 0)) {
-            actions = Printed.enclosed(actions, 0);
+            actions = Tokens.enclosed(actions, 0);
         }
         String event = switch (row.code("ev_type")) {
             case '2' -> "UPDATE";
             case '3' -> "INSERT";
             default -> "DELETE";
         };
-        Rule rule = new Rule(table.name(), row.text("rulename"), event,
-                where < action ? Printed.text(definition, tokens.subList(where + 1, action)) : null, instead,
-                Printed.split(actions, ";").stream().map(command -> Printed.text(definition, command)).toList(),
+        Rule rule = new Rule(
+                table.name(),
+                row.text("rulename"),
+                event,
+                where < action ? Printed.text(definition, tokens.subList(where + 1, action)) : null,
+                instead,
+                Tokens.split(actions, ";").stream()
+                        .map(command -> Printed.text(definition, command))
+                        .toList(),
                 firing(row.code("ev_enabled")));
         reading.addMember(table, SystemCatalog.PG_REWRITE.row(row.number("oid")), rule);
     }
@@ -145,18 +158,35 @@ final class MemberReader {
             case 'd' -> "DELETE";
             default -> "ALL";
         };
-        Policy policy = new Policy(table.name(), row.text("polname"), row.flag("polpermissive"), command,
-                row.texts("roles").stream().distinct().sorted().toList(), row.optionalExpression("qual"), row.optionalExpression("with_check"));
+        Policy policy = new Policy(
+                table.name(),
+                row.text("polname"),
+                row.flag("polpermissive"),
+                command,
+                row.texts("roles").stream().distinct().sorted().toList(),
+                row.optionalExpression("qual"),
+                row.optionalExpression("with_check"));
         reading.addMember(table, SystemCatalog.PG_POLICY.row(row.number("oid")), policy);
     }
 
     private void statistics(Relation table, Row row) throws SQLException {
-        List<String> kinds = row.texts("kinds").stream().map(STATISTICS_KINDS::get).filter(Objects::nonNull).sorted().toList();
+        List<String> kinds = row.texts("kinds").stream()
+                .map(STATISTICS_KINDS::get)
+                .filter(Objects::nonNull)
+                .sorted()
+                .toList();
         List<Expression> keys = new ArrayList<>();
-        table.columnNames(row.numbers("stxkeys")).stream().sorted().map(Expression::column).forEach(keys::add);
+        table.columnNames(row.numbers("stxkeys")).stream()
+                .sorted()
+                .map(Expression::column)
+                .forEach(keys::add);
         keys.addAll(Printed.expressions(row.optionalExpression("expressions")));
-        Statistics statistics = new Statistics(reading.name(row), table.name(), kinds.size() == STATISTICS_KINDS.size() ? List.of() : kinds,
-                keys, row.statisticsTarget("stxstattarget"));
+        Statistics statistics = new Statistics(
+                reading.name(row),
+                table.name(),
+                kinds.size() == STATISTICS_KINDS.size() ? List.of() : kinds,
+                keys,
+                row.statisticsTarget("stxstattarget"));
         reading.addMember(table, SystemCatalog.PG_STATISTIC_EXT.row(row.number("oid")), statistics);
     }
 }

@@ -15,7 +15,8 @@ import java.util.Map;
 /** Reads operators, their classes and families, and casts. */
 final class OperatorReader {
     /** An operator without a function is a shell, left by another that names it as its commutator or negator. */
-    private static final String OPERATORS = """
+    private static final String OPERATORS =
+            """
             SELECT oid, oprnamespace AS schema, oprname AS name, %s AS operands, oprcode, oprrest, oprjoin,
                    oprcom::regoper AS commutator, oprnegate::regoper AS negator, oprcanhash, oprcanmerge
             FROM pg_operator WHERE oprnamespace = :schemas AND oprcode <> 0 ORDER BY oid::regoperator::text COLLATE "C"
@@ -36,8 +37,9 @@ final class OperatorReader {
                  AND d.refclassid IN ('pg_opclass'::regclass, 'pg_opfamily'::regclass)
                  AND (d.refclassid = 'pg_opclass'::regclass OR d.refobjid = m.family)
             WHERE m.oid >= 16384 AND NOT EXISTS (
-                SELECT FROM pg_depend e WHERE (e.classid, e.objid) = (d.refclassid, d.refobjid) AND e.deptype = 'e')"""
-            .formatted(Query.types("ARRAY[amoplefttype, amoprighttype]"), Query.types("ARRAY[amproclefttype, amprocrighttype]"),
+                SELECT FROM pg_depend e WHERE (e.classid, e.objid) = (d.refclassid, d.refobjid) AND e.deptype = 'e')""".formatted(
+                    Query.types("ARRAY[amoplefttype, amoprighttype]"),
+                    Query.types("ARRAY[amproclefttype, amprocrighttype]"),
                     Query.types("p.proargtypes::oid[]"));
 
     private static final String FAMILIES = """
@@ -50,7 +52,8 @@ final class OperatorReader {
             FROM pg_opclass c JOIN pg_am am ON am.oid = c.opcmethod JOIN pg_opfamily f ON f.oid = c.opcfamily
             WHERE c.opcnamespace = :schemas ORDER BY c.opcname, am.amname""";
 
-    private static final String CASTS = """
+    private static final String CASTS =
+            """
             SELECT c.oid, %s AS types, c.castfunc::regproc AS function, %s AS arguments, c.castcontext, c.castmethod
             FROM pg_cast c LEFT JOIN pg_proc p ON p.oid = c.castfunc WHERE c.oid >= 16384
             ORDER BY c.castsource::regtype::text COLLATE "C", c.casttarget::regtype::text COLLATE "C"
@@ -93,10 +96,16 @@ final class OperatorReader {
         Attributes attributes = members.computeIfAbsent(holder, address -> new Attributes());
         List<TypeRef> operands = reading.types(row.texts("operands"));
         if (SystemCatalog.PG_AMOP.holds(member)) {
-            attributes.strategy(row.integer("number"), operands, requireNonNull(Printed.operator(row.text("member"))),
+            attributes.strategy(
+                    row.integer("number"),
+                    operands,
+                    requireNonNull(Printed.operator(row.text("member"))),
                     row.optionalText("name") == null ? null : reading.name(row));
         } else {
-            attributes.support(row.integer("number"), operands, ObjectId.routine(row.name("member"), reading.types(row.texts("arguments"))));
+            attributes.support(
+                    row.integer("number"),
+                    operands,
+                    ObjectId.routine(row.name("member"), reading.types(row.texts("arguments"))));
         }
     }
 
@@ -124,7 +133,12 @@ final class OperatorReader {
     private void cast(Row row) throws SQLException {
         Name function = row.optionalName("function");
         Attributes attributes = new Attributes()
-                .put("function", function == null ? null : ObjectId.routine(function, reading.types(row.texts("arguments"))).label())
+                .put(
+                        "function",
+                        function == null
+                                ? null
+                                : ObjectId.routine(function, reading.types(row.texts("arguments")))
+                                        .label())
                 .flag("inout", row.code("castmethod") == 'i')
                 .flag("assignment", row.code("castcontext") == 'a')
                 .flag("implicit", row.code("castcontext") == 'i');

@@ -5,7 +5,6 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -52,53 +51,22 @@ final class Printed {
     /** A statement or query without the space around it and its closing semicolon. */
     static Expression statement(String text) {
         String sql = text.strip();
-        return new Expression(sql.endsWith(";") ? sql.substring(0, sql.length() - 1).strip() : sql);
+        return new Expression(
+                sql.endsWith(";") ? sql.substring(0, sql.length() - 1).strip() : sql);
     }
 
     /** The items of a list of expressions; none for null. */
     static List<Expression> expressions(@Nullable Expression list) {
         return list == null
                 ? List.of()
-                : split(Tokens.of(list.sql()), ",").stream().map(item -> text(list.sql(), item)).toList();
-    }
-
-    /** The runs of tokens between the separators that stand outside all brackets. */
-    static List<List<Token>> split(List<Token> tokens, String separator) {
-        List<List<Token>> items = new ArrayList<>();
-        int start = 0;
-        while (start < tokens.size()) {
-            int end = find(tokens, separator, start);
-            items.add(tokens.subList(start, end));
-            start = end + 1;
-        }
-        return items;
-    }
-
-    /** Where a keyword or symbol next stands outside the brackets that open after {@code from}; else the size. */
-    static int find(List<Token> tokens, String wanted, int from) {
-        int depth = 0;
-        for (int i = from; i < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            if (depth == 0 && token.is(wanted)) {
-                return i;
-            }
-            if (token.is("(") || token.is("[")) {
-                depth++;
-            } else if (token.is(")") || token.is("]")) {
-                depth--;
-            }
-        }
-        return tokens.size();
-    }
-
-    /** What the first parentheses at or after an index hold. */
-    static List<Token> enclosed(List<Token> tokens, int from) {
-        int open = find(tokens, "(", from);
-        return tokens.subList(open + 1, find(tokens, ")", open + 1));
+                : Tokens.split(Tokens.of(list.sql()), ",").stream()
+                        .map(item -> text(list.sql(), item))
+                        .toList();
     }
 
     static Expression text(String sql, List<Token> tokens) {
-        return new Expression(sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 1).end()));
+        return new Expression(sql.substring(
+                tokens.get(0).start(), tokens.get(tokens.size() - 1).end()));
     }
 
     /** In place of a dropped object's name the server prints its oid, or {@code ???}. */

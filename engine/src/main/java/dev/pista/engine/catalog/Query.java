@@ -10,7 +10,8 @@ record Query(String sql, Handler handler) {
 
     /** SQL that prints a stored expression: null if there is none, and empty if its relation is gone. */
     static String expression(String tree, String relation, boolean pretty) {
-        return "CASE WHEN " + tree + " IS NOT NULL THEN coalesce(pg_get_expr(" + tree + ", " + relation + ", " + pretty + "), '') END";
+        return "CASE WHEN " + tree + " IS NOT NULL THEN coalesce(pg_get_expr(" + tree + ", " + relation + ", " + pretty
+                + "), '') END";
     }
 
     static String expression(String tree, String relation) {
@@ -19,6 +20,7 @@ record Query(String sql, Handler handler) {
 
     /** SQL that prints an array of type oids. */
     static String types(String oids) {
-        return "ARRAY(SELECT format_type(type, NULL) FROM unnest(" + oids + ") WITH ORDINALITY AS listed(type, place) ORDER BY place)";
+        return "ARRAY(SELECT format_type(type, NULL) FROM unnest(" + oids
+                + ") WITH ORDINALITY AS listed(type, place) ORDER BY place)";
     }
 }

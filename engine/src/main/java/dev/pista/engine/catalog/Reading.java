@@ -78,12 +78,14 @@ final class Reading {
     }
 
     Query collationNames() {
-        return new Query("SELECT oid, collnamespace AS schema, collname AS name FROM pg_collation",
+        return new Query(
+                "SELECT oid, collnamespace AS schema, collname AS name FROM pg_collation",
                 row -> collations.put(row.number("oid"), name(row)));
     }
 
     /** Null for 0. */
-    @Nullable Name collation(long oid) {
+    @Nullable
+    Name collation(long oid) {
         return collations.get(oid);
     }
 
@@ -92,7 +94,8 @@ final class Reading {
         wholes.putIfAbsent(part, whole);
     }
 
-    @Nullable Part whole(Address part) {
+    @Nullable
+    Part whole(Address part) {
         return wholes.get(part);
     }
 
@@ -113,8 +116,10 @@ final class Reading {
         ids.put(address, id);
     }
 
-    @Nullable ObjectId id(Part part) {
-        Relation relation = part.column() == 0 ? null : relations.get(part.address().oid());
+    @Nullable
+    ObjectId id(Part part) {
+        Relation relation =
+                part.column() == 0 ? null : relations.get(part.address().oid());
         return relation != null ? relation.part(part.column()) : ids.get(part.address());
     }
 
@@ -124,7 +129,8 @@ final class Reading {
     }
 
     /** Null for one that is not read, such as an extension's. */
-    @Nullable Relation relation(long oid) {
+    @Nullable
+    Relation relation(long oid) {
         return relations.get(oid);
     }
 

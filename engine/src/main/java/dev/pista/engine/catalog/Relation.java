@@ -50,7 +50,9 @@ final class Relation {
     }
 
     List<Attribute> attributes() {
-        return columns.stream().map(column -> new Attribute(column.name(), column.type(), column.collation())).toList();
+        return columns.stream()
+                .map(column -> new Attribute(column.name(), column.type(), column.collation()))
+                .toList();
     }
 
     List<TableMember> members() {

@@ -28,7 +28,8 @@ final class RoutineReader {
     private static final String SIGNATURE = """
             SELECT p.oid, p.pronamespace AS schema, p.proname AS name, %s AS types, p.proargmodes::text[] AS modes,
                    p.proargnames, %s AS defaults, p.proparallel,
-            """.formatted(Query.types("coalesce(p.proallargtypes, p.proargtypes::oid[])"), Query.expression("p.proargdefaults", "0"));
+            """.formatted(
+            Query.types("coalesce(p.proallargtypes, p.proargtypes::oid[])"), Query.expression("p.proargdefaults", "0"));
 
     private static final String ROUTINES = SIGNATURE + """
             p.prokind, format_type(p.prorettype, NULL) AS returns, p.proretset, l.lanname, p.prosrc, p.probin,
@@ -36,7 +37,8 @@ final class RoutineReader {
             p.provolatile, p.proisstrict, p.prosecdef, p.proleakproof, p.procost, p.prorows, p.prosupport, p.proconfig
             """ + FROM.formatted("", "p.prokind <> 'a'");
 
-    private static final String AGGREGATES = SIGNATURE + """
+    private static final String AGGREGATES =
+            SIGNATURE + """
             a.aggkind, a.aggnumdirectargs, a.aggsortop::regoper AS sortop,
             a.aggtransfn AS sfunc, format_type(a.aggtranstype, NULL) AS stype, a.aggtransspace AS sspace, a.agginitval AS initcond,
             a.aggfinalfn AS finalfunc, a.aggfinalextra AS finalfunc_extra, a.aggfinalmodify AS finalfunc_modify,
@@ -47,7 +49,9 @@ final class RoutineReader {
             """ + FROM.formatted("JOIN pg_aggregate a ON a.aggfnoid = p.oid", "p.prokind = 'a'");
 
     /** The settings whose value is a list of names, each quoted if need be. */
-    private static final Set<String> LISTS = Set.of("search_path", "temp_tablespaces", "local_preload_libraries", "session_preload_libraries");
+    private static final Set<String> LISTS =
+            Set.of("search_path", "temp_tablespaces", "local_preload_libraries", "session_preload_libraries");
+
     private static final Pattern LIST_ITEM = Pattern.compile("\"(?:[^\"]|\"\")*\"|[^,\\s]+");
 
     private final Reading reading;
@@ -83,7 +87,8 @@ final class RoutineReader {
         for (int i = types.size() - 1; i >= 0; i--) {
             Parameter.Mode mode = modes.isEmpty() ? Parameter.Mode.IN : mode(modes.get(i));
             boolean input = mode != Parameter.Mode.OUT && mode != Parameter.Mode.TABLE;
-            parameters.addFirst(new Parameter(mode, names.isEmpty() ? "" : names.get(i), types.get(i), input ? defaults.pollLast() : null));
+            parameters.addFirst(new Parameter(
+                    mode, names.isEmpty() ? "" : names.get(i), types.get(i), input ? defaults.pollLast() : null));
         }
         return List.copyOf(parameters);
     }
@@ -111,8 +116,16 @@ final class RoutineReader {
             case 's' -> Routine.Volatility.STABLE;
             default -> Routine.Volatility.VOLATILE;
         };
-        return new Routine.Traits(volatility, row.flag("proisstrict"), row.flag("prosecdef"), row.flag("proleakproof"), parallel(row),
-                row.real("procost"), row.real("prorows"), row.code("prokind") == 'w', row.optionalName("prosupport"));
+        return new Routine.Traits(
+                volatility,
+                row.flag("proisstrict"),
+                row.flag("prosecdef"),
+                row.flag("proleakproof"),
+                parallel(row),
+                row.real("procost"),
+                row.real("prorows"),
+                row.code("prokind") == 'w',
+                row.optionalName("prosupport"));
     }
 
     private static String parallel(Row row) throws SQLException {
@@ -126,9 +139,15 @@ final class RoutineReader {
     private static Routine.Setting setting(String assignment) {
         String[] parts = assignment.split("=", 2);
         String name = parts[0].toLowerCase(Locale.ROOT);
-        return new Routine.Setting(name, LISTS.contains(name)
-                ? LIST_ITEM.matcher(parts[1]).results().map(item -> Printed.unquote(item.group())).toList()
-                : List.of(parts[1]));
+        return new Routine.Setting(
+                name,
+                LISTS.contains(name)
+                        ? LIST_ITEM
+                                .matcher(parts[1])
+                                .results()
+                                .map(item -> Printed.unquote(item.group()))
+                                .toList()
+                        : List.of(parts[1]));
     }
 
     private void aggregate(Row row) throws SQLException {
@@ -138,7 +157,10 @@ final class RoutineReader {
         // A variadic list of direct arguments stands for the aggregated ones too.
         int firstAggregated = orderedSet ? Math.min(direct, parameters.size() - 1) : direct;
         Attributes attributes = new Attributes()
-                .put("arguments", RoutineDdl.aggregateArguments(parameters.subList(0, direct), parameters.subList(firstAggregated, parameters.size())))
+                .put(
+                        "arguments",
+                        RoutineDdl.aggregateArguments(
+                                parameters.subList(0, direct), parameters.subList(firstAggregated, parameters.size())))
                 .operator("sortop", Printed.operator(row.text("sortop")))
                 .unless("UNSAFE", "parallel", parallel(row))
                 .flag("hypothetical", row.code("aggkind") == 'h');
@@ -147,7 +169,9 @@ final class RoutineReader {
         }
         addMode(attributes, "", row, orderedSet);
         addMode(attributes, "m", row, orderedSet);
-        reading.add(SystemCatalog.PG_PROC.row(row.number("oid")), attributes.of(ObjectId.routine(reading.name(row), Parameter.inputTypes(parameters))));
+        reading.add(
+                SystemCatalog.PG_PROC.row(row.number("oid")),
+                attributes.of(ObjectId.routine(reading.name(row), Parameter.inputTypes(parameters))));
     }
 
     /** The attributes of the plain mode, or behind an {@code m} those of the moving-aggregate mode. */
@@ -158,8 +182,11 @@ final class RoutineReader {
             case 's' -> "SHAREABLE";
             default -> "READ_WRITE";
         };
-        attributes.name(mode + "sfunc", row.optionalName(mode + "sfunc"))
-                .put(mode + "stype", stateType == null ? null : reading.type(stateType).sql())
+        attributes
+                .name(mode + "sfunc", row.optionalName(mode + "sfunc"))
+                .put(
+                        mode + "stype",
+                        stateType == null ? null : reading.type(stateType).sql())
                 .unless("0", mode + "sspace", row.text(mode + "sspace"))
                 .text(mode + "initcond", row.optionalText(mode + "initcond"))
                 .name(mode + "finalfunc", row.optionalName(mode + "finalfunc"))

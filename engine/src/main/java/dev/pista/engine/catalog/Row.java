@@ -30,7 +30,8 @@ final class Row {
         return text;
     }
 
-    @Nullable String optionalText(String column) throws SQLException {
+    @Nullable
+    String optionalText(String column) throws SQLException {
         return rows.getString(column);
     }
 
@@ -91,7 +92,8 @@ final class Row {
     }
 
     /** What {@link Query#expression} selected. */
-    @Nullable Expression optionalExpression(String column) throws SQLException {
+    @Nullable
+    Expression optionalExpression(String column) throws SQLException {
         return rows.getString(column) == null ? null : expression(column);
     }
 
@@ -104,7 +106,8 @@ final class Row {
     }
 
     /** A {@code regproc}, {@code regclass} or the like; null for none. */
-    @Nullable Name optionalName(String column) throws SQLException {
+    @Nullable
+    Name optionalName(String column) throws SQLException {
         String text = rows.getString(column);
         return text == null || text.equals("-") ? null : Printed.name(text);
     }
@@ -114,7 +117,8 @@ final class Row {
     }
 
     /** A statistics target, whose default is -1 or null according to the server's version. */
-    @Nullable Integer statisticsTarget(String column) throws SQLException {
+    @Nullable
+    Integer statisticsTarget(String column) throws SQLException {
         int target = rows.getInt(column);
         return rows.wasNull() || target < 0 ? null : target;
     }

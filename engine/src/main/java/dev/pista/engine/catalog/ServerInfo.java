@@ -9,8 +9,14 @@ import java.util.Set;
  * @param extensionComments the comment that each available extension is installed with
  * @param unreadSchemas the schemas whose objects the snapshot leaves out
  */
-public record ServerInfo(int majorVersion, String version, String database, String user, boolean standby,
-        Map<String, String> extensionComments, Set<String> unreadSchemas) {
+public record ServerInfo(
+        int majorVersion,
+        String version,
+        String database,
+        String user,
+        boolean standby,
+        Map<String, String> extensionComments,
+        Set<String> unreadSchemas) {
     public ServerInfo {
         extensionComments = Map.copyOf(extensionComments);
         unreadSchemas = Set.copyOf(unreadSchemas);

@@ -57,7 +57,8 @@ final class Survey {
             WHERE d.refobjid >= 16384 AND a.schema <> b.schema
               AND EXISTS (SELECT FROM pg_namespace WHERE %s AND nspname <> ALL (ARRAY[%s]::name[]))""";
 
-    private record Session(int majorVersion, String version, String database, String user, boolean standby, Duration lockTimeout) {}
+    private record Session(
+            int majorVersion, String version, String database, String user, boolean standby, Duration lockTimeout) {}
 
     private final List<String> asked;
     private final Map<Long, String> schemas = new LinkedHashMap<>();
@@ -81,7 +82,8 @@ final class Survey {
     }
 
     private Query schemaQuery() {
-        return new Query("SELECT oid, nspname FROM pg_namespace WHERE " + IS_USER_SCHEMA + " ORDER BY nspname",
+        return new Query(
+                "SELECT oid, nspname FROM pg_namespace WHERE " + IS_USER_SCHEMA + " ORDER BY nspname",
                 row -> schemas.put(row.number("oid"), row.text("nspname")));
     }
 
@@ -91,8 +93,13 @@ final class Survey {
     }
 
     private void readSession(Row row) throws SQLException {
-        session = new Session(row.integer("major"), row.text("version"), row.text("database"), row.text("role"),
-                row.flag("standby"), Duration.ofMillis(row.number("lock_timeout")));
+        session = new Session(
+                row.integer("major"),
+                row.text("version"),
+                row.text("database"),
+                row.text("role"),
+                row.flag("standby"),
+                Duration.ofMillis(row.number("lock_timeout")));
     }
 
     private void readTie(Row row) throws SQLException {
@@ -120,7 +127,9 @@ final class Survey {
 
     Set<Long> askedSchemas() {
         Set<String> names = Set.copyOf(asked);
-        return schemas.entrySet().stream().filter(schema -> names.contains(schema.getValue())).map(Map.Entry::getKey)
+        return schemas.entrySet().stream()
+                .filter(schema -> names.contains(schema.getValue()))
+                .map(Map.Entry::getKey)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
@@ -133,15 +142,23 @@ final class Survey {
         Session known = requireNonNull(session);
         Map<Long, String> unread = new HashMap<>(schemas);
         unread.keySet().removeAll(schemasToRead());
-        return new ServerInfo(known.majorVersion(), known.version(), known.database(), known.user(), known.standby(),
-                extensionComments, Set.copyOf(unread.values()));
+        return new ServerInfo(
+                known.majorVersion(),
+                known.version(),
+                known.database(),
+                known.user(),
+                known.standby(),
+                extensionComments,
+                Set.copyOf(unread.values()));
     }
 
     private static Set<Long> closure(Set<Long> start, Map<Long, List<Long>> edges) {
         Set<Long> reached = new TreeSet<>(start);
         Deque<Long> pending = new ArrayDeque<>(start);
         while (!pending.isEmpty()) {
-            edges.getOrDefault(pending.pop(), List.of()).stream().filter(reached::add).forEach(pending::add);
+            edges.getOrDefault(pending.pop(), List.of()).stream()
+                    .filter(reached::add)
+                    .forEach(pending::add);
         }
         return reached;
     }

@@ -64,7 +64,10 @@ final class TableReader {
 
     List<Query> queries() {
         return List.of(
-                reading.memberQuery(PARENTS, (table, row) -> parents.computeIfAbsent(table.name(), name -> new ArrayList<>()).add(reading.name(row))),
+                reading.memberQuery(
+                        PARENTS,
+                        (table, row) -> parents.computeIfAbsent(table.name(), name -> new ArrayList<>())
+                                .add(reading.name(row))),
                 reading.memberQuery(PARTITION_KEYS, this::partitionKey),
                 reading.memberQuery(RELATIONS.replace(":pretty", String.valueOf(reading.pretty())), this::relation));
     }
@@ -75,20 +78,31 @@ final class TableReader {
             case 'l' -> "LIST";
             default -> "HASH";
         };
-        partitionKeys.put(table.name(), new Table.PartitionKey(strategy, keys.read(table, row, List.of(), row.text("definition"))));
+        partitionKeys.put(
+                table.name(),
+                new Table.PartitionKey(strategy, keys.read(table, row, List.of(), row.text("definition"))));
     }
 
     private void relation(Relation relation, Row row) throws SQLException {
         if (row.flag("analyzed")) {
-            sizes.put(relation.name(), new TableSize(row.number("row_count"), row.number("bytes"), row.optionalText("as_of")));
+            sizes.put(
+                    relation.name(),
+                    new TableSize(row.number("row_count"), row.number("bytes"), row.optionalText("as_of")));
         }
-        reading.add(SystemCatalog.PG_CLASS.row(row.number("relation")),
+        reading.add(
+                SystemCatalog.PG_CLASS.row(row.number("relation")),
                 relation.id().kind() == Kind.VIEW ? view(relation, row) : table(relation, row));
     }
 
     private View view(Relation view, Row row) throws SQLException {
-        return new View(view.name(), row.code("relkind") == 'm', List.of(), Printed.statement(row.text("query")),
-                view.attributes(), storage(view, row), row.flag("relispopulated"));
+        return new View(
+                view.name(),
+                row.code("relkind") == 'm',
+                List.of(),
+                Printed.statement(row.text("query")),
+                view.attributes(),
+                storage(view, row),
+                row.flag("relispopulated"));
     }
 
     private Table table(Relation table, Row row) throws SQLException {
@@ -111,7 +125,11 @@ final class TableReader {
     private Storage storage(Relation relation, Row row) throws SQLException {
         Map<String, String> parameters = new TreeMap<>(row.options("reloptions").values());
         row.options("toast_options").values().forEach((name, value) -> parameters.put("toast." + name, value));
-        return new Storage(row.flag("unlogged"), Options.of(parameters), row.optionalText("spcname"), row.optionalText("method"),
+        return new Storage(
+                row.flag("unlogged"),
+                Options.of(parameters),
+                row.optionalText("spcname"),
+                row.optionalText("method"),
                 indexes.clusterIndex(relation));
     }
 
@@ -122,6 +140,8 @@ final class TableReader {
             return new Table.ReplicaIdentity("USING INDEX", index);
         }
         // A table whose identity index was dropped behaves as with NOTHING.
-        return mode == 'd' ? Table.ReplicaIdentity.DEFAULT : new Table.ReplicaIdentity(mode == 'f' ? "FULL" : "NOTHING", null);
+        return mode == 'd'
+                ? Table.ReplicaIdentity.DEFAULT
+                : new Table.ReplicaIdentity(mode == 'f' ? "FULL" : "NOTHING", null);
     }
 }

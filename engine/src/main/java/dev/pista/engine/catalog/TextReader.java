@@ -1,18 +1,13 @@
 package dev.pista.engine.catalog;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pista.engine.model.Attributes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** Reads collations and the objects of text search. */
@@ -59,7 +54,8 @@ final class TextReader {
 
     Query collations(String condition) {
         String locale = reading.since(17, "colllocale", reading.since(15, "colliculocale", "NULL"));
-        return reading.query(COLLATIONS.formatted(locale, reading.since(16, "collicurules", "NULL"), condition), this::collation);
+        return reading.query(
+                COLLATIONS.formatted(locale, reading.since(16, "collicurules", "NULL"), condition), this::collation);
     }
 
     Query configurations(String condition) {
@@ -94,26 +90,27 @@ final class TextReader {
     }
 
     private void template(Row row) throws SQLException {
-        Attributes attributes = new Attributes().name("init", row.optionalName("tmplinit")).name("lexize", row.name("tmpllexize"));
+        Attributes attributes =
+                new Attributes().name("init", row.optionalName("tmplinit")).name("lexize", row.name("tmpllexize"));
         add(SystemCatalog.PG_TS_TEMPLATE, Kind.TEXT_SEARCH_TEMPLATE, row, attributes);
     }
 
-    /** Its options are stored as one text: {@code language = 'english', maxlen = 6}. */
     private void dictionary(Row row) throws SQLException {
-        Attributes attributes = new Attributes().name("template", new Name(reading.schema(row.number("tmplnamespace")), row.text("tmplname")));
-        for (List<Token> option : Printed.split(Tokens.of(Objects.requireNonNullElse(row.optionalText("dictinitoption"), "")), ",")) {
-            attributes.text(Attributes.OPTION + option.get(0).value(), option.stream().skip(2).map(Token::value).collect(joining()));
-        }
+        Attributes attributes = new Attributes()
+                .name("template", new Name(reading.schema(row.number("tmplnamespace")), row.text("tmplname")));
+        attributes.dictionaryOptions(Attributes.readDictionaryOptions(row.optionalText("dictinitoption")));
         add(SystemCatalog.PG_TS_DICT, Kind.TEXT_SEARCH_DICTIONARY, row, attributes);
     }
 
     private void configuration(Row row) throws SQLException {
-        Attributes attributes = new Attributes().name("parser", new Name(reading.schema(row.number("prsnamespace")), row.text("prsname")));
+        Attributes attributes = new Attributes()
+                .name("parser", new Name(reading.schema(row.number("prsnamespace")), row.text("prsname")));
         List<String> tokenTypes = row.texts("token_types");
         List<String> dictionaries = row.texts("dictionaries");
         Map<String, List<Name>> mappings = new TreeMap<>();
         for (int i = 0; i < tokenTypes.size(); i++) {
-            mappings.computeIfAbsent(tokenTypes.get(i), type -> new ArrayList<>()).add(Printed.name(dictionaries.get(i)));
+            mappings.computeIfAbsent(tokenTypes.get(i), type -> new ArrayList<>())
+                    .add(Printed.name(dictionaries.get(i)));
         }
         mappings.forEach(attributes::mapping);
         add(SystemCatalog.PG_TS_CONFIG, Kind.TEXT_SEARCH_CONFIGURATION, row, attributes);

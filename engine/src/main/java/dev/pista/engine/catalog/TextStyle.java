@@ -14,6 +14,8 @@ public record TextStyle(List<String> searchPath, boolean pretty) {
     public static final TextStyle EXACT = new TextStyle(List.of(), false);
 
     public TextStyle {
-        searchPath = searchPath.stream().filter(schema -> !schema.isEmpty() && !schema.equals("pg_catalog")).toList();
+        searchPath = searchPath.stream()
+                .filter(schema -> !schema.isEmpty() && !schema.equals("pg_catalog"))
+                .toList();
     }
 }

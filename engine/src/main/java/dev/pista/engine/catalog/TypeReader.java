@@ -34,8 +34,7 @@ final class TypeReader {
 
     private static final String CHECKS = """
             SELECT oid, contypid, conname, convalidated, %s AS expression FROM pg_constraint
-            WHERE connamespace = :schemas AND contypid <> 0 AND contype = 'c' ORDER BY contypid::regtype::text COLLATE "C", conname"""
-            .formatted(Query.expression("conbin", "0"));
+            WHERE connamespace = :schemas AND contypid <> 0 AND contype = 'c' ORDER BY contypid::regtype::text COLLATE "C", conname""".formatted(Query.expression("conbin", "0"));
 
     private final Reading reading;
 
@@ -53,13 +52,24 @@ final class TypeReader {
             return;
         }
         Name name = reading.name(row);
-        reading.add(address, switch (row.code("typtype")) {
-            case 'e' -> new EnumType(name, row.texts("labels"));
-            case 'd' -> new Domain(name, reading.type(row.text("base")), reading.collation(row.number("collation")),
-                    row.optionalExpression("default_value"), row.flag("typnotnull"));
-            case 'r' -> range(name, row);
-            default -> new CompositeType(name, requireNonNull(reading.relation(row.number("typrelid"))).attributes());
-        });
+        reading.add(
+                address,
+                switch (row.code("typtype")) {
+                    case 'e' -> new EnumType(name, row.texts("labels"));
+                    case 'd' ->
+                        new Domain(
+                                name,
+                                reading.type(row.text("base")),
+                                reading.collation(row.number("collation")),
+                                row.optionalExpression("default_value"),
+                                row.flag("typnotnull"));
+                    case 'r' -> range(name, row);
+                    default ->
+                        new CompositeType(
+                                name,
+                                requireNonNull(reading.relation(row.number("typrelid")))
+                                        .attributes());
+                });
     }
 
     private RangeType range(Name name, Row row) throws SQLException {
@@ -85,8 +95,13 @@ final class TypeReader {
     private void check(Row row) throws SQLException {
         ObjectId domain = reading.id(new Reading.Part(SystemCatalog.PG_TYPE.row(row.number("contypid")), 0));
         if (domain != null) {
-            reading.add(SystemCatalog.PG_CONSTRAINT.row(row.number("oid")),
-                    new DomainConstraint(domain.qualifiedName(), row.text("conname"), row.expression("expression"), row.flag("convalidated")));
+            reading.add(
+                    SystemCatalog.PG_CONSTRAINT.row(row.number("oid")),
+                    new DomainConstraint(
+                            domain.qualifiedName(),
+                            row.text("conname"),
+                            row.expression("expression"),
+                            row.flag("convalidated")));
         }
     }
 }

@@ -4,6 +4,9 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the attributes of a {@link Definition} in their one spelling. A null value takes the attribute away. */
 public final class Attributes {
-    /** Starts the name of an attribute that is an option of a server, a wrapper or a text search dictionary. */
+    /** Starts the name of an attribute that is an option of a server or a wrapper. */
     public static final String OPTION = "option ";
 
     /** Starts the name of an attribute that lists a text search configuration's dictionaries for a type of token. */
@@ -60,23 +63,52 @@ public final class Attributes {
         return this;
     }
 
+    /** The options of a text search dictionary, each as {@code name = value}. The server keeps their order and their quotes. */
+    public Attributes dictionaryOptions(Map<String, String> sqlByName) {
+        return unless(
+                "",
+                "options",
+                sqlByName.entrySet().stream()
+                        .map(option -> quote(option.getKey()) + " = " + option.getValue())
+                        .collect(joining(", ")));
+    }
+
+    /** Reads options as {@link #dictionaryOptions} and the server write them. */
+    public static Map<String, String> readDictionaryOptions(@Nullable String sql) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (List<Token> option : Tokens.split(Tokens.of(sql == null ? "" : sql), ",")) {
+            String value = option.stream().skip(2).map(Token::value).collect(joining());
+            options.put(option.get(0).value(), option.get(2).type() == Token.Type.STRING ? literal(value) : value);
+        }
+        return options;
+    }
+
     public Attributes mapping(String tokenType, List<Name> dictionaries) {
-        return put(MAPPING + tokenType, dictionaries.isEmpty() ? null : dictionaries.stream().map(Name::sql).collect(joining(", ")));
+        return put(
+                MAPPING + tokenType,
+                dictionaries.isEmpty()
+                        ? null
+                        : dictionaries.stream().map(Name::sql).collect(joining(", ")));
     }
 
     /** One locale where both categories share it. */
     public Attributes locales(String collate, String characterType) {
-        return collate.equals(characterType) ? text("locale", collate) : text("lc_collate", collate).text("lc_ctype", characterType);
+        return collate.equals(characterType)
+                ? text("locale", collate)
+                : text("lc_collate", collate).text("lc_ctype", characterType);
     }
 
     public Attributes tags(List<String> tags) {
-        String list = tags.stream().map(tag -> literal(tag.toUpperCase(Locale.ROOT))).distinct().sorted().collect(joining(", "));
+        String list =
+                tags.stream().map(tag -> literal(tag.toUpperCase(Locale.ROOT))).collect(joining(", "));
+
         return unless("", "tags", list);
     }
 
     /** An operator of an operator class or family. */
     public Attributes strategy(int number, List<TypeRef> operands, Name operator, @Nullable Name sortFamily) {
-        return put(member("operator", number, operands),
+        return put(
+                member("operator", number, operands),
                 operatorSql(operator) + typeList(operands) + (sortFamily == null ? "" : " FOR ORDER BY " + sortFamily));
     }
 

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Which objects cannot exist without which. */
 public final class Dependencies {
@@ -32,12 +33,13 @@ public final class Dependencies {
     }
 
     public Dependencies renamed(Renames renames) {
-        if (renames.objects().isEmpty()) {
-            return this;
-        }
+        return renames.objects().isEmpty() ? this : mapped(renames::apply);
+    }
+
+    public Dependencies mapped(UnaryOperator<ObjectId> rename) {
         Map<ObjectId, List<ObjectId>> renamed = new LinkedHashMap<>();
-        needs.forEach((object, needed) -> renamed.put(
-                renames.apply(object), needed.stream().map(renames::apply).toList()));
+        needs.forEach((object, needed) ->
+                renamed.put(rename.apply(object), needed.stream().map(rename).toList()));
         return new Dependencies(renamed);
     }
 }

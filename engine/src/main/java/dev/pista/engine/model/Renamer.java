@@ -56,7 +56,7 @@ public final class Renamer {
         } else if (object instanceof Publication publication) {
             return publication(publication, id.name());
         } else if (object instanceof Definition definition) {
-            return new Definition(id, definition.attributes());
+            return new Definition(id, DefinitionReferences.renamed(definition, this::mentioned));
         } else if (object instanceof DefaultPrivileges defaults) {
             return new DefaultPrivileges(defaults.role(), id.schema(), defaults.objects(), defaults.grants());
         } else if (object instanceof Extension extension) {
@@ -67,6 +67,18 @@ public final class Renamer {
                     extension.cascade());
         }
         return new Namespace(id.name());
+    }
+
+    /** A definition names a routine without its arguments, and a row type as a type. */
+    private ObjectId mentioned(ObjectId id) {
+        if (id.kind() == Kind.TYPE) {
+            return ObjectId.of(Kind.TYPE, renames.relationOrType(id.qualifiedName()));
+        }
+        return renames.objects().keySet().stream()
+                .filter(old -> old.kind() == id.kind() && old.qualifiedName().equals(id.qualifiedName()))
+                .findFirst()
+                .map(renames::apply)
+                .orElseGet(() -> renames.apply(id));
     }
 
     private TableMember member(TableMember member, ObjectId id, Name table) {

@@ -44,7 +44,9 @@ public final class RoutineDdl {
         if (orderBy.isEmpty()) {
             return direct.isEmpty() ? "*" : direct;
         }
-        return (direct + " ORDER BY " + orderBy.stream().map(RoutineDdl::parameter).collect(joining(", "))).strip();
+        return (direct + " ORDER BY "
+                        + orderBy.stream().map(RoutineDdl::parameter).collect(joining(", ")))
+                .strip();
     }
 
     private static String parameters(Routine routine, boolean tableColumns) {

@@ -77,4 +77,39 @@ public final class Tokens {
         }
         return false;
     }
+
+    /** The runs of tokens between the separators that stand outside all brackets. */
+    public static List<List<Token>> split(List<Token> tokens, String separator) {
+        List<List<Token>> items = new ArrayList<>();
+        int start = 0;
+        while (start < tokens.size()) {
+            int end = find(tokens, separator, start);
+            items.add(tokens.subList(start, end));
+            start = end + 1;
+        }
+        return items;
+    }
+
+    /** Where a keyword or symbol next stands outside the brackets that open after {@code from}; else the size. */
+    public static int find(List<Token> tokens, String wanted, int from) {
+        int depth = 0;
+        for (int i = from; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (depth == 0 && token.is(wanted)) {
+                return i;
+            }
+            if (token.is("(") || token.is("[")) {
+                depth++;
+            } else if (token.is(")") || token.is("]")) {
+                depth--;
+            }
+        }
+        return tokens.size();
+    }
+
+    /** What the first parentheses at or after an index hold. */
+    public static List<Token> enclosed(List<Token> tokens, int from) {
+        int open = find(tokens, "(", from);
+        return tokens.subList(open + 1, find(tokens, ")", open + 1));
+    }
 }

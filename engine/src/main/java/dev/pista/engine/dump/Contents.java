@@ -1,0 +1,172 @@
+package dev.pista.engine.dump;
+
+import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.mapping.SchemaMap;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Options;
+import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.Renamer;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.model.ScopeFilter;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableSize;
+import dev.pista.engine.model.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dump is made from.
+ *
+ * @param schema holds more than is printed, such as the parent of a partition that a filter picked
+ * @param shown the objects to print
+ * @param grants whether owners and privileges are printed
+ */
+record Contents(
+        Schema schema,
+        Set<ObjectId> shown,
+        boolean grants,
+        Dependencies dependencies,
+        Map<Name, TableSize> sizes,
+        @Nullable ServerInfo server) {
+
+    /** The part of a snapshot that a scope manages. */
+    static Contents of(Snapshot snapshot, Scope scope) {
+        Schema all = snapshot.schema();
+        ScopeFilter filter = new ScopeFilter(scope, all);
+        boolean grants = scope.manages(Scope.Managed.GRANTS);
+        Set<ObjectId> shown = new LinkedHashSet<>();
+        for (SchemaObject object : all.objects()) {
+            boolean managed =
+                    filter.managesUndeclared(object) || (grants && object.id().equals(BuiltIns.PUBLIC_SCHEMA));
+            if (managed && filter.inScope(object)) {
+                shown.add(object.id());
+            }
+        }
+        boolean parameters = scope.manages(Scope.Managed.STORAGE_PARAMETERS);
+        Schema schema = all.withObjects(all.objects().stream()
+                .map(object -> qualifyCollations(parameters ? object : withoutParameters(object)))
+                .toList());
+        return new Contents(schema, shown, grants, snapshot.dependencies(), snapshot.sizes(), snapshot.server());
+    }
+
+    boolean shows(SchemaObject object) {
+        return shown.contains(object.id());
+    }
+
+    Contents showing(Set<ObjectId> others) {
+        return new Contents(schema, others, grants, dependencies, sizes, server);
+    }
+
+    List<SchemaObject> shownObjects() {
+        return schema.objects().stream().filter(this::shows).toList();
+    }
+
+    Contents mapped(SchemaMap map) {
+        return map.isEmpty() ? this : renamed(map.apply(schema), map::applyTo);
+    }
+
+    /** Takes a schema off all names, except in the statements that have no form without it. */
+    Contents unqualified(String namespace) {
+        ObjectId omitted = ObjectId.global(Kind.SCHEMA, namespace);
+        Renames renames = new Renames(Map.of(omitted, omitted.withName("")), Map.of());
+        Renamer renamer = new Renamer(renames);
+        List<SchemaObject> objects = new ArrayList<>();
+        for (SchemaObject object : schema.objects()) {
+            if (object instanceof Extension extension && namespace.equals(extension.schema())) {
+                objects.add(new Extension(extension.name(), null, extension.version(), false));
+            } else if (object instanceof DefaultPrivileges || object instanceof Publication) {
+                objects.add(object);
+            } else if (!object.id().equals(omitted)) {
+                objects.add(renamer.rename(object));
+            }
+        }
+        return renamed(
+                renamer.rename(schema).withObjects(objects),
+                id -> id.kind() == Kind.DEFAULT_PRIVILEGES ? id : renames.apply(id));
+    }
+
+    private Contents renamed(Schema renamed, UnaryOperator<ObjectId> rename) {
+        Map<Name, TableSize> renamedSizes = new HashMap<>();
+        sizes.forEach((name, size) ->
+                renamedSizes.put(rename.apply(ObjectId.of(Kind.TABLE, name)).qualifiedName(), size));
+        return new Contents(
+                renamed,
+                shown.stream().map(rename).collect(Collectors.toSet()),
+                grants,
+                dependencies.mapped(rename),
+                renamedSizes,
+                server);
+    }
+
+    /** The storage parameters that only {@code --manage-storage-param} prints; a plain view's are options. */
+    static Options storageParameters(SchemaObject object) {
+        if (object instanceof View view && view.materialized()) {
+            return view.storage().parameters();
+        }
+        return object instanceof Table table ? table.storage().parameters() : Options.NONE;
+    }
+
+    private static SchemaObject withoutParameters(SchemaObject object) {
+        if (storageParameters(object).isEmpty()) {
+            return object;
+        }
+        if (object instanceof View view) {
+            return new View(
+                    view.name(),
+                    true,
+                    view.columnNames(),
+                    view.query(),
+                    view.columns(),
+                    view.storage().withParameters(Options.NONE),
+                    view.populated());
+        }
+        Table table = (Table) object;
+        return table.withStorage(table.storage().withParameters(Options.NONE));
+    }
+
+    /** A dump spells out {@code pg_catalog} before the collation of a column, an attribute or a domain. */
+    private static SchemaObject qualifyCollations(SchemaObject object) {
+        if (object instanceof Table table && table.columns().stream().anyMatch(column -> column.collation() != null)) {
+            return table.withColumns(table.columns().stream()
+                    .map(column -> column.withType(column.type(), qualify(column.collation())))
+                    .toList());
+        }
+        if (object instanceof Domain domain) {
+            return new Domain(
+                    domain.name(), domain.base(), qualify(domain.collation()), domain.defaultValue(), domain.notNull());
+        }
+        if (object instanceof CompositeType type) {
+            return new CompositeType(
+                    type.name(),
+                    type.attributes().stream()
+                            .map(attribute ->
+                                    new Attribute(attribute.name(), attribute.type(), qualify(attribute.collation())))
+                            .toList());
+        }
+        return object;
+    }
+
+    private static @Nullable Name qualify(@Nullable Name collation) {
+        return collation != null && collation.schema().isEmpty() ? new Name("pg_catalog", collation.name()) : collation;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.pista.engine.dump;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.plan.Census;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.SourceFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A schema as SQL, to be had as one text or as files. */
+public final class Dump {
+    /** Files are read in name order, and default privileges apply to what is declared after them. */
+    private static final String LAST_FILE = "zzz_default_privileges";
+
+    private final Census census;
+    private final List<String> settings;
+    private final List<Entry> entries;
+    private final List<Diagnostic> warnings;
+
+    /** The settings are statements that each file must start with. */
+    Dump(Census census, List<String> settings, List<Entry> entries, List<Diagnostic> warnings) {
+        this.census = census;
+        this.settings = settings;
+        this.entries = entries;
+        this.warnings = List.copyOf(warnings);
+    }
+
+    public Census census() {
+        return census;
+    }
+
+    /** What was left out, and why. */
+    public List<Diagnostic> warnings() {
+        return warnings;
+    }
+
+    /** All objects, with an empty line between them. It ends in a line break, unless there are none. */
+    public String text() {
+        return text(entries);
+    }
+
+    /** One file for each object, called {@code <schema>.<name>.sql}. */
+    public List<SourceFile> files() {
+        return files(object -> List.of(), object -> {
+            ObjectId id = object.id();
+            return isGlobal(object)
+                    ? id.kind().label() + "." + ownName(object)
+                    : id.schema().isEmpty() ? id.name() : id.schema() + "." + id.name();
+        });
+    }
+
+    /** One file for each object, in folders: {@code tables/users.sql}, below the schema's own if there are several. */
+    public List<SourceFile> tidyFiles() {
+        boolean severalSchemas = entries.stream()
+                        .map(entry -> entry.subject().id().schema())
+                        .filter(schema -> !schema.isEmpty())
+                        .distinct()
+                        .count()
+                > 1;
+        return files(
+                object -> {
+                    String kind = Section.of(object).folder();
+                    return severalSchemas && !isGlobal(object)
+                            ? List.of(object.id().schema(), kind)
+                            : List.of(kind);
+                },
+                Dump::ownName);
+    }
+
+    private List<SourceFile> files(Function<SchemaObject, List<String>> folders, Function<SchemaObject, String> name) {
+        Map<ObjectId, List<Entry>> bySubject = new LinkedHashMap<>();
+        List<Entry> last = new ArrayList<>();
+        for (Entry entry : entries) {
+            List<Entry> file = entry.subject() instanceof DefaultPrivileges
+                    ? last
+                    : bySubject.computeIfAbsent(entry.subject().id(), id -> new ArrayList<>());
+            file.add(entry);
+        }
+        FileNames names = new FileNames();
+        List<SourceFile> files = new ArrayList<>();
+        for (List<Entry> file : bySubject.values()) {
+            SchemaObject subject = file.get(0).subject();
+            files.add(new SourceFile(names.next(folders.apply(subject), name.apply(subject)), text(file)));
+        }
+        if (!last.isEmpty()) {
+            files.add(new SourceFile(names.next(List.of(), LAST_FILE), text(last)));
+        }
+        return files;
+    }
+
+    private String text(List<Entry> part) {
+        String start = settings.isEmpty() || part.isEmpty() ? "" : String.join("\n", settings) + "\n\n";
+        return part.stream().map(Entry::text).collect(joining("\n", start, ""));
+    }
+
+    private static boolean isGlobal(SchemaObject object) {
+        return switch (Section.of(object)) {
+            case SCHEMAS, EXTENSIONS, WRAPPERS, SERVERS, CASTS, PUBLICATIONS, EVENT_TRIGGERS -> true;
+            default -> false;
+        };
+    }
+
+    private static String ownName(SchemaObject object) {
+        ObjectId id = object.id();
+        return id.kind() == Kind.CAST
+                ? id.arguments().stream().map(TypeRef::sql).collect(joining(" as "))
+                : id.name();
+    }
+}

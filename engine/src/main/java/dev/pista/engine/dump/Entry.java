@@ -1,0 +1,19 @@
+package dev.pista.engine.dump;
+
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.text.Quoting;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block of a dump.
+ *
+ * @param subject the object whose file it goes in
+ * @param heading the comment above it; null for what had to be set apart from its subject's own block
+ * @param lines statements, with comments and empty lines between them
+ */
+record Entry(SchemaObject subject, @Nullable String heading, List<String> lines) {
+    String text() {
+        return (heading == null ? "" : Quoting.comment(heading) + "\n") + String.join("\n", lines) + "\n";
+    }
+}

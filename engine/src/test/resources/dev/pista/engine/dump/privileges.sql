@@ -1,0 +1,15 @@
+-- Built-in roles stand in for real ones, which would outlive the database.
+CREATE SCHEMA lib AUTHORIZATION pg_monitor;
+GRANT USAGE ON SCHEMA lib TO PUBLIC;
+REVOKE ALL ON SCHEMA public FROM PUBLIC;
+CREATE TABLE salary (id serial, number integer GENERATED ALWAYS AS IDENTITY, amount integer);
+ALTER TABLE salary OWNER TO pg_signal_backend;
+GRANT SELECT, UPDATE ON salary TO pg_monitor WITH GRANT OPTION;
+GRANT SELECT (amount) ON salary TO PUBLIC;
+GRANT USAGE ON SEQUENCE salary_id_seq, salary_number_seq TO pg_monitor;
+CREATE FUNCTION secret() RETURNS integer LANGUAGE sql RETURN 1;
+REVOKE EXECUTE ON FUNCTION secret() FROM PUBLIC;
+CREATE TYPE level AS ENUM ('low');
+REVOKE USAGE ON TYPE level FROM PUBLIC;
+ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO pg_read_all_stats;
+ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC;
