@@ -21,6 +21,8 @@
     <!-- The major version that the tests run on: -Dpostgres=14 to 18. -->
     <postgres>18</postgres>
     <postgres.binaries>18.4.0</postgres.binaries>
+    <!-- -Dtestcontainers runs the tests' server in Docker instead. -->
+    <testcontainers>false</testcontainers>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
   </properties>
 
@@ -106,6 +108,7 @@
         <configuration>
           <systemPropertyVariables>
             <postgres>${postgres}</postgres>
+            <testcontainers>${testcontainers}</testcontainers>
           </systemPropertyVariables>
         </configuration>
       </plugin>
