@@ -49,12 +49,11 @@ public final class Cancellation {
 
     /** Runs the callback once when the request is made, or now if it has been. */
     public Registration onRequest(Runnable callback) {
-        Runnable distinct = callback::run;
-        callbacks.add(distinct);
+        callbacks.add(callback);
         if (isRequested()) {
-            fire(distinct);
+            fire(callback);
         }
-        return () -> callbacks.remove(distinct);
+        return () -> callbacks.remove(callback);
     }
 
     /**
