@@ -1,0 +1,48 @@
+package dev.pista.app.ui.controls;
+
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.util.Duration;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Labels and tooltips in the workbench's few styles. */
+public final class Labels {
+    private static final double TOOLTIP_WIDTH = 440;
+
+    private Labels() {}
+
+    public static Label styled(String text, String... styleClasses) {
+        Label label = new Label(text);
+        label.getStyleClass().addAll(styleClasses);
+        return label;
+    }
+
+    /** A label that takes as many lines as it needs. */
+    public static Label wrapped(String text, String... styleClasses) {
+        Label label = styled(text, styleClasses);
+        label.setWrapText(true);
+        label.setMinHeight(Region.USE_PREF_SIZE);
+        return label;
+    }
+
+    /** A remark with an icon in the tone's colour. */
+    public static HBox note(Ikon icon, Tone tone, String text) {
+        HBox note = new HBox(new StackPane(new FontIcon(icon)), wrapped(text));
+        note.getStyleClass().add("note");
+        note.setFillHeight(false);
+        return tone.on(note);
+    }
+
+    public static Tooltip tooltip(String text) {
+        Tooltip tooltip = new Tooltip(text);
+        tooltip.setWrapText(true);
+        tooltip.setMaxWidth(TOOLTIP_WIDTH);
+        tooltip.setShowDelay(Duration.millis(400));
+        tooltip.setShowDuration(Duration.INDEFINITE);
+        return tooltip;
+    }
+}

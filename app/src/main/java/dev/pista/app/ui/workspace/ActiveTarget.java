@@ -1,0 +1,4 @@
+package dev.pista.app.ui.workspace;
+
+/** The database that plans are made for, under the name that the user knows it by. */
+public record ActiveTarget(String name, Target target) {}
