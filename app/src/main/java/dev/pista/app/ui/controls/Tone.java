@@ -13,8 +13,6 @@ public enum Tone {
     WARNING,
     DANGER;
 
-    private final PseudoClass pseudoClass = PseudoClass.getPseudoClass(name().toLowerCase(Locale.ROOT));
-
     public static Tone of(LockMode lock) {
         return lock.blocksReads() ? DANGER : lock.blocksWrites() ? WARNING : SUCCESS;
     }
@@ -22,7 +20,8 @@ public enum Tone {
     /** Gives the node this tone and no other, and returns it. */
     public <N extends Node> N on(N node) {
         for (Tone tone : values()) {
-            node.pseudoClassStateChanged(tone.pseudoClass, tone == this);
+            node.pseudoClassStateChanged(
+                    PseudoClass.getPseudoClass(tone.name().toLowerCase(Locale.ROOT)), tone == this);
         }
         return node;
     }
