@@ -32,6 +32,6 @@ public final class Workbench {
 
     /** Starts a database of its own, and opens the sample project on it. */
     public void startDemo() {
-        throw new UnsupportedOperationException();
+        shell.announce("The demo is not built yet");
     }
 }
