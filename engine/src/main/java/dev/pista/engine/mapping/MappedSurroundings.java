@@ -5,6 +5,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Surroundings;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A database under the schema names that the files use. */
@@ -12,7 +13,7 @@ final class MappedSurroundings implements Surroundings {
     private final Surroundings database;
     private final SchemaMap toFiles;
     private final SchemaMap toDatabase;
-    private @Nullable Schema schema;
+    private final IdentityHashMap<Schema, Schema> mapped = new IdentityHashMap<>();
 
     MappedSurroundings(Surroundings database, SchemaMap toFiles) {
         this.database = database;
@@ -27,10 +28,18 @@ final class MappedSurroundings implements Surroundings {
 
     @Override
     public Schema schema() {
-        if (schema == null) {
-            schema = toFiles.apply(database.schema());
-        }
-        return schema;
+        return mapped.computeIfAbsent(database.schema(), toFiles::apply);
+    }
+
+    @Override
+    public Schema schema(String namespace) {
+        return mapped.computeIfAbsent(database.schema(toDatabase.apply(namespace)), toFiles::apply);
+    }
+
+    @Override
+    public @Nullable Definition collation(Name name) {
+        Definition definition = database.collation(toDatabase.apply(name));
+        return definition == null ? null : toFiles.applyTo(definition);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.pista.engine.project;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pista.engine.dump.DumpOptions;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Hazard;
@@ -130,6 +131,18 @@ public final class Config {
         return text(key).filter(text -> !text.isEmpty()).map(Config::expandHome);
     }
 
+    /** With relative paths taken to start in the folder. */
+    public Config withPathsUnder(Path folder) {
+        Config resolved = this;
+        for (ConfigKey key : keys()) {
+            if (key.type() == ConfigKey.Type.PATH && isOn(key)) {
+                resolved = resolved.with(
+                        key, folder.resolve(path(key).orElseThrow()).toString());
+            }
+        }
+        return resolved;
+    }
+
     public static Path expandHome(String path) {
         boolean fromHome = path.equals("~") || path.startsWith("~/") || path.startsWith("~" + File.separator);
         String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
@@ -189,6 +202,16 @@ public final class Config {
             }
         }
         return new PlanOptions(scope(), drops, Set.of(), switches);
+    }
+
+    public DumpOptions dumpOptions() {
+        Set<DumpOptions.Switch> switches = EnumSet.noneOf(DumpOptions.Switch.class);
+        for (DumpOptions.Switch candidate : DumpOptions.Switch.values()) {
+            if (isOn(ConfigKey.valueOf(candidate.name()))) {
+                switches.add(candidate);
+            }
+        }
+        return new DumpOptions(scope(), searchPath(), schemaMap(), switches);
     }
 
     public List<Hazard> refusedHazards() {
