@@ -12,9 +12,10 @@ public final class Workbench {
     private final Shell shell;
 
     public Workbench(Stage stage, Services services) {
-        shell = new Shell(stage, services, new Workspace());
+        shell = new Shell(stage, services, new Workspace(services));
         stage.setWidth(1440);
         stage.setHeight(900);
+        shell.onClosed(shell.workspace()::close);
         installFeatures();
     }
 

@@ -57,6 +57,7 @@ public final class Background {
 
     /** Like {@link #run}, but after all file work asked for earlier, and finished before the program exits. */
     public <T> void runInOrder(Callable<T> work, Consumer<T> done, Consumer<Throwable> failed) {
+        // A timer may still ask after the window has closed.
         if (!files.isShutdown()) {
             runOn(files, work, done, failed);
         }

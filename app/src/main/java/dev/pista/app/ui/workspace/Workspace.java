@@ -1,35 +1,165 @@
 package dev.pista.app.ui.workspace;
 
+import dev.pista.app.ui.services.Services;
 import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.report.Words;
+import dev.pista.engine.text.Position;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javafx.animation.PauseTransition;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.util.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What the window is working on. For the FX thread. */
 public final class Workspace {
-    private final ObjectProperty<@Nullable OpenProject> project = new SimpleObjectProperty<>();
+    /** How often the disk is looked at, and drafts of unsaved text are written. */
+    private static final Duration DISK_INTERVAL = Duration.seconds(1);
+
+    private final Services services;
+    private final Documents documents;
+    private final Recovery recovery;
+    private final PauseTransition diskTimer = new PauseTransition(DISK_INTERVAL);
     private final ObjectProperty<@Nullable ActiveTarget> target = new SimpleObjectProperty<>();
     private final ReadOnlyObjectWrapper<@Nullable ServerInfo> server = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable String> connectionError = new ReadOnlyObjectWrapper<>();
+    private final ObjectProperty<Analysis> analysis = new SimpleObjectProperty<>(Analysis.NONE);
     private final ReadOnlyObjectWrapper<@Nullable ReviewedPlan> reviewedPlan = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyStringWrapper whyNoPlan = new ReadOnlyStringWrapper("No project is open");
+    private final BooleanProperty oneTransaction = new SimpleBooleanProperty();
+    private final Signal<OpenProject> opened = new Signal<>();
+    private final Signal<Position> showInEditor = new Signal<>();
+    private final Signal<Position> showInPlan = new Signal<>();
+    private final Signal<Document> openInEditor = new Signal<>();
     private final List<Runnable> refreshListeners = new ArrayList<>();
     private Runnable targetChooser = () -> {};
 
-    public ReadOnlyObjectProperty<@Nullable OpenProject> projectProperty() {
-        return project;
+    private record Opening(ProjectDisk disk, ProjectDisk.Scan scan, List<Drafts.Draft> drafts) {}
+
+    public Workspace(Services services) {
+        this.services = services;
+        this.documents = new Documents(services);
+        this.recovery = new Recovery(documents, services);
+        diskTimer.setOnFinished(event -> {
+            recovery.update();
+            documents.rescan(diskTimer::playFromStart);
+        });
+        diskTimer.play();
     }
 
-    /** Opens a folder or a file as the project. */
+    /** It changes with the project's settings too, and is null between one project and the next. */
+    public ReadOnlyObjectProperty<@Nullable OpenProject> projectProperty() {
+        return documents.projectProperty();
+    }
+
+    public Documents documents() {
+        return documents;
+    }
+
+    /** Opens a folder or a file as the project, after asking about unsaved edits. */
     public void open(Path path) {
-        project.set(new OpenProject(path));
+        Path absolute = path.toAbsolutePath().normalize();
+        Callable<Opening> read = () -> {
+            ProjectDisk disk = ProjectDisk.at(absolute);
+            ProjectDisk.Scan scan = disk.scan();
+            return new Opening(disk, scan, recovery.find(scan.project().path()));
+        };
+        afterSettlingEdits(() -> services.background()
+                .runInOrder(
+                        read,
+                        opening -> open(opening, absolute),
+                        failure -> services.errors().report("Could not open " + absolute.getFileName(), failure)));
+    }
+
+    private void open(Opening opening, Path chosen) {
+        documents.open(opening.disk(), opening.scan());
+        opened.send(opening.scan().project());
+        documents.all().stream()
+                .filter(document -> document.path().equals(chosen))
+                .forEach(openInEditor::send);
+        opening.drafts().stream().map(recovery::restore).forEach(openInEditor::send);
+    }
+
+    public void closeProject() {
+        afterSettlingEdits(documents::close);
+    }
+
+    /** Asks whether to save the unsaved edits, if there are any. The action runs once they are saved or given up. */
+    public void afterSettlingEdits(Runnable action) {
+        afterSettlingEdits(documents.unsaved(), action);
+    }
+
+    /** Like {@link #afterSettlingEdits(Runnable)}, for some documents only. */
+    public void afterSettlingEdits(List<Document> some, Runnable action) {
+        List<Document> unsaved = some.stream().filter(Document::isDirty).toList();
+        if (unsaved.isEmpty()) {
+            action.run();
+            return;
+        }
+        String save = "Save";
+        String what = unsaved.size() == 1 ? unsaved.get(0).name() : Words.count(unsaved.size(), "file");
+        Optional<String> choice = services.dialogs()
+                .choose(
+                        "Save the changes to " + what + "?",
+                        "Changes that are not saved will be lost.",
+                        List.of(save, "Don't Save"));
+        if (choice.equals(Optional.of(save))) {
+            documents.save(unsaved, saved -> {
+                if (saved) {
+                    action.run();
+                }
+            });
+        } else if (choice.isPresent()) {
+            unsaved.forEach(documents::discardEdits);
+            action.run();
+        }
+    }
+
+    /** Stops watching the disk. Edits that are still unsaved will come back as after a crash. */
+    public void close() {
+        diskTimer.setOnFinished(null);
+        diskTimer.stop();
+        recovery.close();
+    }
+
+    /** Sent when a project has been opened. */
+    public Signal<OpenProject> opened() {
+        return opened;
+    }
+
+    /** Asks for a document's tab. Send it before editing a document, so that the edit can be undone. */
+    public Signal<Document> openInEditor() {
+        return openInEditor;
+    }
+
+    /** Asks the editor to put its caret at a place. */
+    public Signal<Position> showInEditor() {
+        return showInEditor;
+    }
+
+    /** Asks the plan to select what it has for a line. */
+    public Signal<Position> showInPlan() {
+        return showInPlan;
+    }
+
+    /** The last reading of the files, which follows the text after a pause in typing. */
+    public ObjectProperty<Analysis> analysisProperty() {
+        return analysis;
+    }
+
+    /** Whether apply is set to run the plan as one transaction, so that steps are shown with the locks still held. */
+    public BooleanProperty oneTransactionProperty() {
+        return oneTransaction;
     }
 
     /** Setting it connects the live plan to that database. */
