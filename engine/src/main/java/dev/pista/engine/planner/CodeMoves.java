@@ -1,0 +1,164 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TableSetting;
+import dev.pista.engine.diff.CodeEquivalence;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Firing;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Rule;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Statistics;
+import dev.pista.engine.model.Storage;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.View;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.spelling.Answer;
+import dev.pista.engine.sql.DefinitionDdl;
+import dev.pista.engine.sql.Designations;
+import dev.pista.engine.sql.MemberDdl;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The objects that hold no data of their own: views, routines, triggers, rules, policies, statistics and the rarer kinds. */
+final class CodeMoves {
+    private final Draft draft;
+    private final RenameMoves renames;
+
+    CodeMoves(Draft draft, RenameMoves renames) {
+        this.draft = draft;
+        this.renames = renames;
+    }
+
+    void write(Difference change) {
+        if (change.drops()) {
+            drop(change.before(SchemaObject.class), change.creates());
+        }
+        if (change.creates()) {
+            create(change.object());
+        } else if (change.after() != null) {
+            alter(change.before(SchemaObject.class), change.object());
+        }
+    }
+
+    private void drop(SchemaObject object, boolean comesBack) {
+        ObjectId id = object.id();
+        Phase phase = id.kind() == Kind.EVENT_TRIGGER ? Phase.DROP_EVENT_TRIGGER : object instanceof View ? Phase.DROP_VIEW : object instanceof TableMember ? Phase.DROP_MEMBER : Phase.DROP;
+        Move move = renames.drop(object, ObjectAction.Drop::new, phase);
+        if (object instanceof View view) {
+            draft.current.members(view.name()).forEach(member -> move.provides(Fact.released(member.id())).provides(Fact.free(member.id())));
+            if (view.materialized() && !comesBack) {
+                move.caution(Caution.Type.DISCARDS_DATA, "Discards the stored rows of " + view.name() + ".");
+            }
+        } else if (id.kind() == Kind.ROUTINE && !comesBack && draft.mayDrop(object)) {
+            move.provides(Fact.about(Fact.Type.OVERLOADS, id.qualifiedName()));
+        }
+    }
+
+    private void create(SchemaObject object) {
+        ObjectId id = object.id();
+        if (!draft.declared.schema().has(id) && draft.situation.dependencies().needs(id).stream().anyMatch(draft.situation.alignment().renames().objects()::containsValue)) {
+            draft.refuse(id, "cannot rebuild " + Draft.describe(object) + ", which the files do not declare, in a plan that renames what it uses; apply the rename first");
+        }
+        SchemaObject written = object;
+        if (object instanceof View view && draft.current.view(view.name()) != null && requireNonNull(draft.current.view(view.name())).materialized() && requireNonNull(draft.current.view(view.name())).populated()) {
+            written = new View(view.name(), view.materialized(), view.columnNames(), view.query(), view.columns(), view.storage(), true);
+        }
+        Move move = draft.create(new ObjectAction.Create(written), object, phase(object));
+        if (object instanceof Definition definition) {
+            List<String> statements = DefinitionDdl.create(definition);
+            inSequence(definition, definition, statements.subList(1, statements.size()), move);
+        } else if (object instanceof Statistics statistics && statistics.target() != null) {
+            inSequence(statistics, statistics, List.of(MemberDdl.statisticsTarget(statistics)), move);
+        } else if (object instanceof Trigger trigger) {
+            draft.future.descendants(trigger.table()).forEach(partition -> move.follows(Fact.free(ObjectId.member(Kind.TRIGGER, partition.name(), trigger.name()))));
+        }
+        setFiring(object, Firing.ENABLED, move);
+    }
+
+    private void alter(SchemaObject before, SchemaObject after) {
+        CodeEquivalence code = draft.equivalence.code();
+        if (after instanceof View view) {
+            alterView((View) before, view);
+        } else if (after instanceof Trigger trigger) {
+            boolean same = code.sameDefinition((Trigger) before, trigger);
+            setFiring(trigger, same ? ((Trigger) before).firing() : Firing.ENABLED, same ? null : replace(trigger));
+        } else if (after instanceof Rule rule) {
+            setFiring(rule, ((Rule) before).firing(), code.sameDefinition((Rule) before, rule) ? null : replace(rule));
+        } else if (after instanceof Policy policy) {
+            alterPolicy((Policy) before, policy);
+        } else if (after instanceof Statistics statistics) {
+            inSequence(before, after, List.of(MemberDdl.statisticsTarget(statistics)), null);
+        } else if (after instanceof Definition definition) {
+            inSequence(before, after, DefinitionDdl.alter((Definition) before, definition), null).forEach(move -> move.redefines(after.id()));
+        } else {
+            replace(after);
+        }
+    }
+
+    private Move replace(SchemaObject object) {
+        return draft.add(new ObjectAction.Replace(object), phase(object), "Replace " + Draft.describe(object)).redefines(object.id()).uses(draft.references.of(object));
+    }
+
+    /** {@code CREATE OR REPLACE} sets the options too. */
+    private void alterView(View before, View after) {
+        if (draft.equivalence.code().query(before, after) != Answer.SAME) {
+            replace(after);
+            return;
+        }
+        Storage storage = draft.equivalence.effective(before.storage(), after.storage(), !after.materialized());
+        StorageClauses.changes(after.name(), before.storage(), storage, draft)
+                .forEach(clause -> draft.add(new ObjectAction.AlterView(after, clause), Phase.VIEW, "Change the options of " + Draft.describe(after)));
+    }
+
+    private void alterPolicy(Policy before, Policy after) {
+        CodeEquivalence code = draft.equivalence.code();
+        Expression using = code.sameFilter(after.id(), after.table(), before.using(), after.using()) ? null : after.using();
+        Expression withCheck = code.sameFilter(after.id(), after.table(), before.withCheck(), after.withCheck()) ? null : after.withCheck();
+        String sql = "ALTER " + Designations.of(after) + MemberDdl.policyClauses(before.roles().equals(after.roles()) ? List.of() : after.roles(), using, withCheck) + ";";
+        Move move = draft.add(new ObjectAction.Alter(before, after, sql), Phase.MEMBER, "Change " + Draft.describe(after)).uses(draft.references.of(after));
+        // A clause that stays keeps what it depends on.
+        if ((using != null || before.using() == null) && (withCheck != null || before.withCheck() == null)) {
+            move.redefines(after.id());
+        }
+    }
+
+    private List<Move> inSequence(SchemaObject before, SchemaObject after, List<String> statements, @Nullable Move first) {
+        List<Move> moves = new ArrayList<>();
+        for (String sql : statements) {
+            moves.add(draft.add(new ObjectAction.Alter(before, after, sql), phase(after), (first == null ? "Change " : "Complete ") + Draft.describe(after))
+                    .after(moves.isEmpty() ? first : moves.get(moves.size() - 1)).uses(draft.references.of(after)).provides(Fact.ready(after.id())).inUnit(after.id()));
+        }
+        if (first != null && first.unit == null && !moves.isEmpty()) {
+            first.inUnit(after.id());
+        }
+        return moves;
+    }
+
+    /** In one transaction with the definition, so that a disabled trigger never fires. */
+    private void setFiring(SchemaObject object, Firing now, @Nullable Move definition) {
+        Firing wanted = object instanceof Trigger trigger ? trigger.firing() : object instanceof Rule rule ? rule.firing() : now;
+        if (wanted != now) {
+            Move move = draft.add(new TableSetting.SetFiring(object.id(), wanted), phase(object), "Set when " + Draft.describe(object) + " fires").after(definition);
+            if (definition != null && definition.unit == null) {
+                definition.inUnit(object.id());
+                move.inUnit(object.id());
+            }
+        }
+    }
+
+    private Phase phase(SchemaObject object) {
+        if (object instanceof TableMember member) {
+            return draft.future.view(member.table()) != null ? Phase.VIEW_MEMBER : Phase.MEMBER;
+        }
+        return object instanceof View ? Phase.VIEW : object.id().kind() == Kind.EVENT_TRIGGER ? Phase.LAST : Phase.ROUTINE;
+    }
+}

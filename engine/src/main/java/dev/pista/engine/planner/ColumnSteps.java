@@ -1,0 +1,76 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Table;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The moves on one column, each after the one before. They reach the same column in partitions and children. */
+final class ColumnSteps {
+    private final Draft draft;
+    private final Column column;
+    private final List<Column> reached;
+    private @Nullable Move last;
+    private @Nullable ObjectId unit;
+
+    ColumnSteps(Draft draft, Column column, @Nullable Move after) {
+        this.draft = draft;
+        this.column = column;
+        last = after;
+        reached = new ArrayList<>(List.of(column));
+        for (int i = 0; i < reached.size(); i++) {
+            for (Table child : stayingChildren(draft, reached.get(i).table())) {
+                reached.add(placed(column, child.name(), false));
+            }
+        }
+    }
+
+    /** The tables that are children of this one both before the plan and after it, or until they are dropped. */
+    static List<Table> stayingChildren(Draft draft, Name parent) {
+        return draft.current.children(parent).stream().filter(child -> {
+            Table wanted = draft.future.table(child.name());
+            return wanted == null || wanted.parents().contains(parent);
+        }).toList();
+    }
+
+    static Column placed(Column column, Name table, boolean local) {
+        return new Column(table, column.name(), column.type(), column.collation(), column.notNull(), column.notNullName(), column.value(), column.tuning(), local);
+    }
+
+    /** The ids of the column here and below. */
+    List<ObjectId> reached() {
+        return reached.stream().map(Column::id).toList();
+    }
+
+    @Nullable Move last() {
+        return last;
+    }
+
+    /** Puts the moves from here on into the column's transaction, or ends that. */
+    void together(boolean together) {
+        unit = together ? column.id() : null;
+    }
+
+    Move add(Action action, Phase phase, String reason) {
+        Move move = draft.add(action, phase, reason).after(last).needs(Fact.about(Fact.Type.DETACHED, column.table()));
+        draft.current.descendants(column.table()).forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        reached.forEach(each -> move.provides(Fact.about(Fact.Type.SETTLED, each.table())));
+        move.sortName = column.table();
+        if (unit != null) {
+            move.inUnit(unit);
+        }
+        last = move;
+        return move;
+    }
+
+    /** Adds a move that changes what {@code SELECT *} gives. */
+    Move reshape(Action action, Phase phase, String reason) {
+        Move move = add(action, phase, reason);
+        reached.forEach(each -> move.provides(Fact.about(Fact.Type.SHAPED, each.table())));
+        return move;
+    }
+}

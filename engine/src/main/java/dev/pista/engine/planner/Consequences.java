@@ -1,0 +1,84 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.diff.Difference.Change;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import java.util.Objects;
+
+/** Settles what comes and goes along with something else, so that it gets no drop of its own or is made again. */
+final class Consequences {
+    private final Draft draft;
+    private final Changes changes;
+
+    Consequences(Draft draft) {
+        this.draft = draft;
+        changes = draft.changes;
+    }
+
+    void settle() {
+        changes.all().forEach(this::escalate);
+        for (Difference difference : changes.all()) {
+            if (difference.drops()) {
+                dropped(difference);
+            } else if (difference.before() instanceof CompositeType) {
+                draft.situation.dependents(difference.id()).stream().filter(id -> id.kind() == Kind.TABLE).forEach(id -> changes.force(id, Change.ALTER));
+            }
+        }
+    }
+
+    /** Some changes can be made in place only while nothing is stored. */
+    private void escalate(Difference difference) {
+        if (difference.change() != Change.ALTER) {
+            return;
+        }
+        if (difference.before() instanceof CompositeType before && TypeMoves.retypesAttribute(before, difference.after(CompositeType.class))
+                && draft.situation.isStored(before.id())) {
+            changes.force(before.id(), Change.RECREATE);
+        } else if (difference.after() instanceof Column after && after.value() instanceof ColumnValue.Generated
+                && new Conversion(draft, difference.before(Column.class), after).using() != null) {
+            changes.force(after.id(), Change.RECREATE);
+        }
+    }
+
+    private void dropped(Difference difference) {
+        SchemaObject object = difference.before(SchemaObject.class);
+        ObjectId id = object.id();
+        if (object instanceof Table || object instanceof View) {
+            draft.current.members(id.qualifiedName()).forEach(member -> goesAlong(member, difference.creates()));
+        } else if (object instanceof Domain domain) {
+            draft.situation.dependents(id).stream().filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT && part.parentName().equals(domain.name()))
+                    .map(draft.current::get).filter(Objects::nonNull).forEach(constraint -> goesAlong(constraint, difference.creates()));
+        } else if (object instanceof Sequence sequence && sequence.owner() != null) {
+            ObjectId owner = sequence.owner();
+            if (changes.drops(owner) || changes.drops(ObjectId.of(Kind.TABLE, owner.parentName()))) {
+                changes.remove(id);
+            }
+        } else if (object instanceof Extension && draft.situation.dependents(id).stream().anyMatch(other -> other.kind() == Kind.EXTENSION && !changes.drops(other))) {
+            changes.remove(id);
+        } else if (object instanceof Index index && !index.valid() && draft.situation.snapshot().indexesBeingBuilt().contains(index.name())) {
+            changes.remove(id);
+        } else if (difference.creates() || draft.mayDrop(object)) {
+            IndexCopies.all(object, draft.current).forEach(copy -> goesAlong(copy, false));
+        }
+    }
+
+    private void goesAlong(SchemaObject part, boolean wholeComesBack) {
+        SchemaObject wanted = draft.future.get(part.id());
+        if (wanted != null && (wholeComesBack || draft.declared.schema().has(part.id()))) {
+            changes.put(Difference.create(wanted));
+        } else {
+            changes.remove(part.id());
+        }
+    }
+}

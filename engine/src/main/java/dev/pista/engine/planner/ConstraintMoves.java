@@ -1,0 +1,209 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.action.ConstraintClause;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.TransactionObstacle;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds, validates and drops the constraints of existing tables, and those that a new table cannot hold inline. */
+final class ConstraintMoves {
+    private final Draft draft;
+    private final IndexCopies copies;
+    private final IndexMoves indexes;
+    private final RenameMoves renames;
+
+    ConstraintMoves(Draft draft, IndexCopies copies, IndexMoves indexes, RenameMoves renames) {
+        this.draft = draft;
+        this.copies = copies;
+        this.indexes = indexes;
+        this.renames = renames;
+    }
+
+    void write(Difference change) {
+        if (change.change() == Difference.Change.ALTER) {
+            alter(change.before(Constraint.class), change.after(Constraint.class));
+            return;
+        }
+        if (change.before() instanceof Constraint old && NotNullMoves.isLeftoverCheck(old, draft)) {
+            return;
+        }
+        if (change.before() instanceof Constraint old && Indexes.parent(old) != null) {
+            draft.refuse(change.id(), "cannot change " + Draft.describe(old) + ": it is the copy of " + Indexes.parent(old) + " on a partition; change the parent's key");
+            return;
+        }
+        Move drop = change.before() instanceof Constraint old ? drop(old) : null;
+        if (change.after() instanceof Constraint wanted) {
+            add(draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED) ? wanted.withValid(true) : wanted, drop);
+        }
+    }
+
+    private Move drop(Constraint constraint) {
+        Phase phase = constraint.body() instanceof Constraint.ForeignKey ? Phase.DROP_FOREIGN_KEY : Phase.DROP_CONSTRAINT;
+        Move move = renames.drop(constraint, object -> new ConstraintClause.DropConstraint((Constraint) object), phase).needs(Fact.about(Fact.Type.DETACHED, constraint.table()));
+        draft.current.descendants(constraint.table()).forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        if (constraint.body() instanceof Constraint.Indexed) {
+            indexes.takeCopies(move.provides(Fact.free(Indexes.indexId(constraint))), constraint);
+        }
+        if (constraint.body() instanceof Constraint.Key key && key.primary()) {
+            move.provides(Fact.keyless(constraint.table()));
+            // The table is never left without a primary key, whatever the new one is called.
+            primaryKey(draft.future, constraint.table()).filter(next -> draft.changes.creates(next.id()) && draft.mayDrop(constraint)).ifPresent(next -> move.inUnit(next.id()));
+        }
+        return move;
+    }
+
+    private void add(Constraint constraint, @Nullable Move drop) {
+        Move move;
+        if (constraint.body() instanceof Constraint.Key key) {
+            move = addKey(constraint, key, drop);
+        } else if (constraint.body() instanceof Constraint.Exclusion) {
+            move = addIndexed(constraint);
+        } else {
+            addValidated(constraint);
+            return;
+        }
+        StorageClauses.restoreRoles(constraint.table(), constraint.name(), move.creates(Indexes.indexId(constraint)), draft);
+    }
+
+    private Move addIndexed(Constraint constraint) {
+        Move move = draft.create(new ConstraintClause.AddConstraint(constraint, false), constraint, isPartitioned(constraint.table()) ? Phase.PARTITIONED_INDEX : Phase.KEY);
+        copies.awaitPartitions(move, constraint);
+        return move;
+    }
+
+    private Move addKey(Constraint constraint, Constraint.Key key, @Nullable Move drop) {
+        TableMember original = copies.originalOf(constraint);
+        boolean online = (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id()))) && !key.withoutOverlaps()
+                && !draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY);
+        Optional<Index> declaredIndex = draft.declared.hint(constraint.id(), Hint.UsingIndex.class).map(Hint.UsingIndex::index);
+        Move move;
+        if (isPartitioned(constraint.table())) {
+            move = addIndexed(constraint);
+            draft.future.descendants(constraint.table()).forEach(partition -> prepareCopy(constraint, partition, online, move));
+        } else if (online || declaredIndex.isPresent() || hasSpareIndex(constraint)) {
+            move = throughIndex(constraint, constraint, declaredIndex.orElse(null), online, drop);
+        } else {
+            move = addIndexed(constraint);
+        }
+        if (!key.withoutOverlaps()) {
+            draft.offer(move, constraint.id(), "online");
+        }
+        if (key.primary()) {
+            key.columns().forEach(column -> move.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, constraint.table(), column))));
+            move.needs(Fact.keyless(constraint.table()));
+            if (primaryKey(draft.current, constraint.table()).isPresent() && !draft.isNew(constraint.table())) {
+                move.inUnit(constraint.id());
+            }
+        }
+        return move;
+    }
+
+    /** Whether an index of the key's name, or one left by an online change, is there to be taken over. */
+    private boolean hasSpareIndex(Constraint key) {
+        Index wanted = requireNonNull(Indexes.of(key));
+        return Stream.of(wanted.name(), Draft.temporary(wanted.name(), "new")).map(name -> ObjectId.of(Kind.INDEX, name))
+                .anyMatch(id -> draft.changes.is(id, Difference.Change.DROP) && draft.current.get(id) instanceof Index spare && spare.table().equals(key.table())
+                        && (!spare.valid() || draft.equivalence.sameShape(spare, wanted)));
+    }
+
+    private Move throughIndex(Constraint key, Constraint declared, @Nullable Index declaredIndex, boolean online, @Nullable Move drop) {
+        Index index = declaredIndex != null ? declaredIndex : requireNonNull(Indexes.of(key));
+        Name spare = Draft.temporary(index.name(), "new");
+        boolean beside = (drop != null && online && index.name().name().equals(key.name())) || draft.current.has(ObjectId.of(Kind.INDEX, spare));
+        Index built = (Index) Indexes.placed(index, key.table(), beside ? spare.name() : index.name().name(), null);
+        Move build = indexes.buildOrResume(built, declared, online || indexes.isConcurrent(declared));
+        if (build != null) {
+            draft.offer(build, declared.id(), "online");
+            if (drop != null && (beside || !index.name().name().equals(key.name()))) {
+                drop.after(build);
+            } else if (drop != null) {
+                build.inUnit(drop.unit);
+            }
+        }
+        Move add = draft.add(new ConstraintClause.AddKeyUsingIndex(key, built.name()), Phase.KEY, "Make index " + built.name() + " " + Draft.describe(key));
+        return draft.afterCauses(add.creates(key.id()).uses(draft.references.of(declared)).after(build), key.id());
+    }
+
+    /** Online, each partition gets its key first, so that the parent's only has to adopt them. */
+    private void prepareCopy(Constraint key, Table partition, boolean online, Move parent) {
+        if (copies.declaredOn(partition.name(), key).isPresent() || copies.claimLeftover(partition.name(), key, true).isPresent()
+                || !online || partition.isPartitioned() || draft.isNew(partition.name()) || draft.current.has(key.id())) {
+            return;
+        }
+        String usual = Indexes.generatedName(key, partition.name(), name -> false);
+        String name = draft.changes.is(ObjectId.of(Kind.INDEX, partition.name().sibling(usual)), Difference.Change.DROP) ? usual : copies.freeName(key, partition.name());
+        Move add = throughIndex((Constraint) Indexes.placed(key, partition.name(), name, null), key, null, true, null);
+        ((Constraint.Key) key.body()).columns().forEach(column -> add.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, key.table(), column))));
+        parent.after(add);
+    }
+
+    /** Adds a check or foreign key. */
+    private void addValidated(Constraint constraint) {
+        boolean wanted = constraint.valid() && constraint.enforced() && draft.isOnline(constraint.id());
+        boolean perPartition = constraint.body() instanceof Constraint.ForeignKey && isPartitioned(constraint.table());
+        Move move = addOne(constraint, constraint, wanted && !perPartition);
+        draft.offer(move, constraint.id(), "online");
+        if (perPartition) {
+            draft.future.descendants(constraint.table()).stream().filter(partition -> !partition.isPartitioned() && !draft.isNew(partition.name()))
+                    .forEach(partition -> move.after(prepareForeignKey(constraint, partition.name(), wanted && !draft.current.has(constraint.id()))));
+        }
+    }
+
+    /** A partitioned table adopts the equal foreign keys of its partitions without reading them again. */
+    private @Nullable Move prepareForeignKey(Constraint key, Name partition, boolean online) {
+        if (copies.claimLeftover(partition, key, false).orElse(null) instanceof Constraint leftover) {
+            return leftover.valid() ? null : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
+        }
+        return online ? addOne((Constraint) Indexes.placed(key, partition, key.name(), null), key, true) : null;
+    }
+
+    /** Returns the move after which it is valid. */
+    private Move addOne(Constraint constraint, Constraint declared, boolean online) {
+        boolean foreignKey = constraint.body() instanceof Constraint.ForeignKey;
+        boolean only = !isPartitioned(constraint.table()) && (foreignKey || (draft.isNew(constraint.table()) && !constraint.valid() && draft.future.children(constraint.table()).isEmpty()));
+        Move move = draft.create(new ConstraintClause.AddConstraint(online ? constraint.withValid(false) : constraint, only), constraint, foreignKey ? Phase.FOREIGN_KEY : Phase.CHECK)
+                .uses(draft.references.of(declared));
+        if (constraint.body() instanceof Constraint.ForeignKey key) {
+            move.follows(Fact.about(Fact.Type.KEYS, key.target())).follows(Fact.about(Fact.Type.LOGGED, key.target())).follows(Fact.about(Fact.Type.LOGGED, constraint.table()));
+        }
+        return online ? validate(constraint).after(move).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION) : move;
+    }
+
+    private void alter(Constraint before, Constraint after) {
+        if (before.deferral() != after.deferral()) {
+            draft.add(new ConstraintClause.SetDeferral(after), Phase.FOREIGN_KEY, "Change when " + Draft.describe(after) + " is checked");
+        }
+        if (!before.valid() && after.valid() && !draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED)) {
+            validate(after).uses(draft.references.of(after));
+        }
+    }
+
+    private Move validate(Constraint constraint) {
+        return draft.add(new ConstraintClause.ValidateConstraint(constraint), constraint.body() instanceof Constraint.ForeignKey ? Phase.FOREIGN_KEY : Phase.CHECK,
+                "Check the existing rows against " + Draft.describe(constraint));
+    }
+
+    private boolean isPartitioned(Name name) {
+        Table table = draft.future.table(name);
+        return table != null && table.isPartitioned();
+    }
+
+    static Optional<Constraint> primaryKey(Schema schema, Name table) {
+        return schema.members(table, Constraint.class).stream().filter(constraint -> constraint.body() instanceof Constraint.Key key && key.primary()).findFirst();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.pista.engine.planner;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.sql.Designations;
+import dev.pista.engine.sql.PrivilegeDdl;
+import dev.pista.engine.sql.PublicationDdl;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The objects that belong to the database as a whole: schemas, extensions, publications and default privileges. */
+final class DatabaseMoves {
+    private final Draft draft;
+
+    DatabaseMoves(Draft draft) {
+        this.draft = draft;
+    }
+
+    void write(Difference change) {
+        SchemaObject object = change.object();
+        if (object instanceof DefaultPrivileges defaults) {
+            defaultPrivileges(change, PrivilegeDdl.builtIn(defaults));
+            return;
+        }
+        if (change.before() != null && change.drops()) {
+            Move move = draft.drop(new ObjectAction.Drop(change.before()), change.before(), object instanceof Publication ? Phase.DROP_VIEW : Phase.LAST);
+            if (object instanceof Extension) {
+                move.caution(Caution.Type.DISCARDS_DATA, "Discards whatever the extension's own tables hold.");
+            }
+        }
+        if (change.creates()) {
+            Move move = draft.create(new ObjectAction.Create(object), object, object instanceof Namespace ? Phase.SCHEMA : object instanceof Extension ? Phase.EXTENSION : Phase.PUBLICATION);
+            if (object instanceof Extension extension) {
+                draft.situation.types().requiredExtensions(extension.name()).forEach(required -> move.follows(Fact.ready(ObjectId.global(Kind.EXTENSION, required))));
+            }
+        } else if (change.after() instanceof Extension extension) {
+            alterExtension(change.before(Extension.class), extension);
+        } else if (change.after() instanceof Publication publication) {
+            alterPublication(change.before(Publication.class), publication);
+        }
+    }
+
+    private void defaultPrivileges(Difference change, DefaultPrivileges builtIn) {
+        DefaultPrivileges before = change.before() == null ? builtIn : change.before(DefaultPrivileges.class);
+        DefaultPrivileges after = change.after() == null ? builtIn : change.after(DefaultPrivileges.class);
+        for (String sql : PrivilegeDdl.defaults(before, after)) {
+            draft.add(new ObjectAction.Alter(before, after, sql), Phase.LAST, "Change the default privileges on " + change.id().label())
+                    .uses(draft.references.of(after)).provides(Fact.released(change.id()));
+        }
+    }
+
+    private void alterExtension(Extension before, Extension after) {
+        if (after.version() != null && !after.version().equals(before.version())) {
+            alter(before, after, "UPDATE TO " + literal(after.version()), Phase.EXTENSION);
+        }
+        if (after.schema() != null && !after.schema().equals(before.schema())) {
+            alter(before, after, "SET SCHEMA " + quote(after.schema()), Phase.EXTENSION).uses(draft.references.of(after)).provides(Fact.released(after.id()));
+        }
+    }
+
+    /** A table whose columns or filter change leaves and comes back in one transaction, so that no change to it is missed. */
+    private void alterPublication(Publication before, Publication after) {
+        ObjectId id = after.id();
+        Predicate<Publication.Published> inTheWay = table -> draft.changes.resets(id) && (table.filter() != null || !table.columns().isEmpty());
+        BiPredicate<Publication.Published, Publication.Published> stays = (old, wanted) -> !inTheWay.test(old) && draft.equivalence.code().samePublished(id, old, wanted);
+        Move previous = null;
+        for (Publication.Published old : before.tables()) {
+            if (after.tables().stream().noneMatch(wanted -> stays.test(old, wanted))) {
+                previous = alter(before, after, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW).after(previous).inUnit(id);
+                if (draft.changes.resets(id) || before.tables().stream().allMatch(table -> table.equals(old) || (table.filter() == null && table.columns().isEmpty()))) {
+                    previous.provides(Fact.released(id));
+                }
+            }
+        }
+        for (String schema : before.schemas().stream().filter(schema -> !after.schemas().contains(schema)).toList()) {
+            previous = alter(before, after, "DROP " + PublicationDdl.schema(schema), Phase.DROP_VIEW).after(previous).inUnit(id);
+        }
+        Stream<String> tables = after.tables().stream().filter(wanted -> before.tables().stream().noneMatch(old -> stays.test(old, wanted))).map(table -> "ADD TABLE " + PublicationDdl.table(table));
+        Stream<String> schemas = after.schemas().stream().filter(schema -> !before.schemas().contains(schema)).map(schema -> "ADD " + PublicationDdl.schema(schema));
+        Stream<String> options = before.options().equals(after.options()) ? Stream.empty() : Stream.of(PublicationDdl.setOptions(before.options(), after.options()));
+        for (String clause : Stream.of(options, tables, schemas).flatMap(Function.identity()).toList()) {
+            previous = draft.afterCauses(alter(before, after, clause, Phase.PUBLICATION), id).after(previous).inUnit(id).uses(draft.references.of(after));
+        }
+    }
+
+    private Move alter(SchemaObject before, SchemaObject after, String clause, Phase phase) {
+        return draft.add(new ObjectAction.Alter(before, after, "ALTER " + Designations.of(after) + " " + clause + ";"), phase, "Change " + Draft.describe(after));
+    }
+}

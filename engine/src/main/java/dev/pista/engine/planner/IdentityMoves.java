@@ -1,0 +1,111 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.SequenceOptions;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.sql.ColumnDdl;
+import dev.pista.engine.sql.Ddl;
+import dev.pista.engine.sql.SequenceDdl;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Makes a column an identity, changes it, or makes it plain again. The counter passes between its sequence and a serial's. */
+final class IdentityMoves {
+    private final Draft draft;
+    private final SequenceMoves sequences;
+
+    IdentityMoves(Draft draft, SequenceMoves sequences) {
+        this.draft = draft;
+        this.sequences = sequences;
+    }
+
+    /** Whether another sequence takes over the numbering, which must happen in one transaction. */
+    boolean changesCounter(Column before, Column after) {
+        return before.value() instanceof ColumnValue.Identity ? sequenceRead(after, draft.future).isPresent()
+                : after.value() instanceof ColumnValue.Identity && sequenceRead(before, draft.current).isPresent();
+    }
+
+    void leave(Column before, Column after, ColumnSteps steps) {
+        if (!(before.value() instanceof ColumnValue.Identity identity) || after.value() instanceof ColumnValue.Identity) {
+            return;
+        }
+        Name old = identity.sequence();
+        Sequence next = sequenceRead(after, draft.future).filter(sequence -> draft.changes.creates(sequence.id())).orElse(null);
+        if (next != null) {
+            Name from = next.name().equals(old) ? setAside(old, steps) : old;
+            steps.add(new ObjectAction.CarryCounter(from, next.name()), Phase.ALTER_COLUMN, "Have " + next.name() + " count on from the identity").needs(Fact.ready(next.id()));
+        }
+        Move drop = steps.add(new ColumnClause.DropIdentity(after), Phase.ALTER_COLUMN, "Stop " + after.id().label() + " being an identity");
+        if (next == null || !next.name().equals(old)) {
+            drop.removes(ObjectId.of(Kind.SEQUENCE, old));
+        }
+    }
+
+    void arrive(Column before, Column after, ColumnSteps steps) {
+        if (!(after.value() instanceof ColumnValue.Identity identity)) {
+            return;
+        }
+        if (before.value() instanceof ColumnValue.Identity old) {
+            alter(old, identity, after, steps);
+            return;
+        }
+        Sequence old = sequenceRead(before, draft.current).orElse(null);
+        boolean goes = old != null && before.id().equals(old.owner()) && draft.changes.is(old.id(), Difference.Change.DROP) && draft.claim(old.id());
+        Name from = old == null ? null : goes && old.name().equals(identity.sequence()) ? setAside(old.name(), steps) : old.name();
+        steps.add(new ColumnClause.AddIdentity(after, identity), Phase.ALTER_COLUMN, "Make " + after.id().label() + " an identity").creates(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
+        if (old == null || from == null) {
+            return;
+        }
+        Move carry = steps.add(new ObjectAction.CarryCounter(from, identity.sequence()), Phase.ALTER_COLUMN, "Have the identity count on from " + old.name());
+        carry.provides(new Fact(Fact.Type.READ, old.id()));
+        if (goes) {
+            steps.add(new ObjectAction.Drop(new Sequence(from, old.options(), old.unlogged(), old.owner())), Phase.ALTER_COLUMN, "Drop the serial's sequence, whose work the identity has taken over")
+                    .disturbs(old.id(), Move.Disturbance.Type.DROP).gate = new Move.Gate(DropKind.SEQUENCE, old.id(), Ddl.drop(old));
+        }
+    }
+
+    private void alter(ColumnValue.Identity before, ColumnValue.Identity after, Column column, ColumnSteps steps) {
+        List<String> changes = new ArrayList<>();
+        if (before.always() != after.always()) {
+            changes.add("SET " + ColumnDdl.generation(after));
+        }
+        SequenceOptions old = before.options().retyped(after.options().type());
+        SequenceDdl.changes(old, after.options()).stream().sorted(Comparator.comparing(clause -> !clause.startsWith("START"))).forEach(clause -> changes.add("SET " + clause));
+        if (sequences.mustRestart(ObjectId.of(Kind.SEQUENCE, after.sequence()), old, after.options())) {
+            changes.add("RESTART");
+        }
+        if (!changes.isEmpty()) {
+            steps.add(new ColumnClause.AlterIdentity(column, changes), Phase.ALTER_COLUMN, "Change the identity of " + column.id().label());
+        }
+    }
+
+    private static Name setAside(Name sequence, ColumnSteps steps) {
+        ObjectId id = ObjectId.of(Kind.SEQUENCE, sequence);
+        Name spare = Draft.temporary(sequence, "old");
+        steps.add(new ObjectAction.Rename(id, id.withName(spare.name()), "SEQUENCE " + sequence), Phase.ALTER_COLUMN, "Set " + sequence + " aside for its successor").provides(Fact.free(id));
+        return spare;
+    }
+
+    private Optional<Sequence> sequenceRead(Column column, Schema schema) {
+        Expression value = column.defaultValue();
+        if (value == null || !new Mentions(value.sql()).has("nextval")) {
+            return Optional.empty();
+        }
+        return new Mentions(value.sql()).all().stream().filter(mention -> mention.role() == Mentions.Role.QUOTED).map(Mentions.Mention::name)
+                .map(name -> schema.get(ObjectId.of(Kind.SEQUENCE, name.schema().isEmpty() ? column.table().sibling(name.name()) : name)))
+                .filter(Objects::nonNull).map(Sequence.class::cast).findFirst();
+    }
+}

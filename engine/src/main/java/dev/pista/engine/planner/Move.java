@@ -1,0 +1,164 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ConstraintClause;
+import dev.pista.engine.action.IndexAction;
+import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.TransactionObstacle;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement on its way to becoming a step: an action with what it needs, provides and disturbs. */
+final class Move {
+    static final Comparator<Move> PREFERRED_ORDER = Comparator.comparingInt((Move move) -> move.phase.section())
+            .thenComparing(move -> move.sortName).thenComparing(move -> move.phase).thenComparingInt(move -> move.number);
+
+    /** What cannot share a transaction goes to the ends of its block, so that the rest stays in one piece. */
+    static final Comparator<Move> ORDER_IN_BLOCK = Comparator.comparingInt((Move move) -> !move.commitsAlone() ? 0 : move.action instanceof IndexAction.DropIndex ? -1 : 1)
+            .thenComparing(PREFERRED_ORDER);
+
+    /** The consent that a move needs, and the statement to list when it is missing. */
+    record Gate(DropKind kind, ObjectId subject, String sql) {}
+
+    /** What a move does to an object that others may depend on. */
+    record Disturbance(ObjectId target, Type type) {
+        enum Type {
+            DROP,
+            /** A column changes type by a cast that PostgreSQL also applies to its indexes and constraints. */
+            RETYPE,
+            /** A column changes type through {@code USING}. */
+            CONVERT,
+            /** A type makes way for its replacement, and keeps only the columns and types that are built on it. */
+            SET_ASIDE
+        }
+    }
+
+    final Action action;
+    final String reason;
+    final Phase phase;
+    /** Its place among all moves, in the order of writing. */
+    final int number;
+
+    final List<Fact> provides = new ArrayList<>();
+    final List<Need> needs = new ArrayList<>();
+    final List<Move> predecessors = new ArrayList<>();
+    final List<Disturbance> disturbances = new ArrayList<>();
+    final List<Caution> cautions = new ArrayList<>();
+    Name sortName;
+    List<String> searchPath = List.of();
+    /** Moves with the same unit, and whatever must run between them, share a transaction. */
+    @Nullable ObjectId unit;
+    @Nullable Gate gate;
+    /** The object that this move changes in place, and that is rebuilt instead if the move ends up in a cycle. */
+    @Nullable ObjectId fallback;
+    Step.@Nullable OnlineEdit onlineEdit;
+    @Nullable TransactionObstacle obstacle;
+    /** Whether it must stay a statement of its own under {@code --bulk-alter}. */
+    boolean alone;
+
+    Move(Action action, String reason, Phase phase, Name sortName, int number) {
+        this.action = action;
+        this.reason = reason;
+        this.phase = phase;
+        this.sortName = sortName;
+        this.number = number;
+    }
+
+    Move provides(Fact fact) {
+        provides.add(fact);
+        return this;
+    }
+
+    Move needs(Fact fact) {
+        needs.add(new Need(fact, Need.Strength.FIRM, null));
+        return this;
+    }
+
+    Move follows(Fact fact) {
+        needs.add(new Need(fact, Need.Strength.ORDER, null));
+        return this;
+    }
+
+    Move after(@Nullable Move earlier) {
+        if (earlier != null) {
+            predecessors.add(earlier);
+        }
+        return this;
+    }
+
+    Move uses(Uses uses) {
+        return uses(uses, null);
+    }
+
+    Move uses(Uses uses, @Nullable ObjectId part) {
+        uses.certain().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.FIRM, part)));
+        uses.possible().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.GUESS, part)));
+        uses.wholeRows().forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
+        uses.called().forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));
+        return this;
+    }
+
+    /** Marks it as bringing the object into being. */
+    Move creates(ObjectId id) {
+        return provides(Fact.ready(id)).needs(Fact.free(id));
+    }
+
+    /** Marks it as taking the object away. */
+    Move removes(ObjectId id) {
+        return provides(Fact.released(id)).provides(Fact.free(id)).disturbs(id, Disturbance.Type.DROP);
+    }
+
+    /** Marks it as giving the object a new definition in place. */
+    Move redefines(ObjectId id) {
+        fallback = id;
+        return provides(Fact.ready(id)).provides(Fact.released(id));
+    }
+
+    Move disturbs(ObjectId target, Disturbance.Type type) {
+        disturbances.add(new Disturbance(target, type));
+        return provides(new Fact(Fact.Type.DISTURBED, target));
+    }
+
+    Move inUnit(@Nullable ObjectId other) {
+        unit = other;
+        return this;
+    }
+
+    Move gatedBy(DropKind kind, ObjectId subject) {
+        gate = new Gate(kind, subject, action.sql());
+        return this;
+    }
+
+    Move caution(Caution.Type type, String message) {
+        cautions.add(new Caution(type, message));
+        return this;
+    }
+
+    Move standingAlone() {
+        alone = true;
+        return this;
+    }
+
+    /** Marks it as worthless in a transaction that still holds the lock of the step before. */
+    Move outsideTransactions(TransactionObstacle why) {
+        obstacle = why;
+        return inUnit(null).standingAlone();
+    }
+
+    boolean isConcurrent() {
+        return (action instanceof IndexAction.CreateIndex create && create.concurrently())
+                || (action instanceof IndexAction.DropIndex drop && drop.concurrently())
+                || (action instanceof IndexAction.Reindex reindex && reindex.concurrently());
+    }
+
+    boolean commitsAlone() {
+        return isConcurrent() || action instanceof TypeAction.AddEnumValue || (obstacle != null && action instanceof ConstraintClause.ValidateConstraint);
+    }
+}

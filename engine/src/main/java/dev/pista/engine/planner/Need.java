@@ -1,0 +1,20 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.model.ObjectId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fact that a move waits for.
+ *
+ * @param part the inline default or constraint that has this need, and could be a statement of its own
+ */
+record Need(Fact fact, Strength strength, @Nullable ObjectId part) {
+    enum Strength {
+        /** The move cannot run without it, and is held back with it. */
+        FIRM,
+        /** The move comes later if both run. */
+        ORDER,
+        /** A guess from a text, which gives way in a cycle. */
+        GUESS
+    }
+}

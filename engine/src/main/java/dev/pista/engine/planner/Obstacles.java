@@ -1,0 +1,188 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.diff.Difference.Change;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import dev.pista.engine.planner.Move.Disturbance;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Deals with whatever depends on an object that a move drops or retypes: it goes first, or is rebuilt, or the plan is refused. */
+final class Obstacles {
+    private static final Set<Kind> FOLLOW_THEIR_COLUMN = EnumSet.of(Kind.INDEX, Kind.CONSTRAINT, Kind.STATISTICS);
+
+    private final Draft draft;
+    private final Changes changes;
+    private final Set<Fact> provided = new HashSet<>();
+    private final Map<ObjectId, Set<ObjectId>> immovable = new LinkedHashMap<>();
+    private boolean changed;
+
+    Obstacles(Draft draft) {
+        this.draft = draft;
+        changes = draft.changes;
+    }
+
+    /** Makes moves wait for their obstacles. Returns true if some must be rebuilt, which calls for a new draft. */
+    boolean clear() {
+        draft.moves().forEach(move -> provided.addAll(move.provides));
+        for (Move move : draft.moves()) {
+            if (Gates.isClosed(move, draft.options) && changes.is(requireNonNull(move.gate).subject(), Change.DROP)) {
+                continue;
+            }
+            Set<Fact> own = new HashSet<>(move.provides);
+            for (Disturbance disturbance : move.disturbances) {
+                draft.situation.dependents(disturbance.target()).stream().filter(dependent -> !own.contains(Fact.released(dependent)))
+                        .forEach(dependent -> clear(move, disturbance, dependent));
+            }
+        }
+        immovable.forEach(this::refuse);
+        return changed;
+    }
+
+    /** Has an object step aside and come back. Returns false if it cannot, or already does. */
+    boolean rebuild(ObjectId id) {
+        SchemaObject object = draft.current.get(id);
+        if (id.kind() == Kind.DEFAULT && draft.current.get(id.withKind(Kind.COLUMN)) instanceof Column column) {
+            return column.value() instanceof ColumnValue.Generated ? changes.force(column.id(), Change.RECREATE) : changes.reset(column.id());
+        }
+        if (object instanceof Publication || object instanceof Domain) {
+            return changes.reset(id);
+        }
+        boolean holdsData = object instanceof Table || object instanceof Column || object instanceof Sequence || object instanceof Extension || object instanceof Namespace;
+        return !holdsData && changes.force(id, Change.RECREATE);
+    }
+
+    private void clear(Move move, Disturbance disturbance, ObjectId dependent) {
+        ObjectId target = disturbance.target();
+        boolean stores = dependent.kind() == Kind.COLUMN || (dependent.kind() == Kind.TYPE && draft.situation.isStored(dependent));
+        if (disturbance.type() == Disturbance.Type.SET_ASIDE && stores) {
+            return;
+        }
+        boolean blocks = blocks(disturbance, dependent);
+        if (provided.contains(Fact.released(dependent))) {
+            if (blocks) {
+                move.needs(Fact.released(dependent));
+            } else if (changes.drops(dependent) || dependent.kind() == Kind.PUBLICATION) {
+                move.follows(Fact.released(dependent));
+            }
+        } else if (blocks || (disturbance.type() == Disturbance.Type.DROP && changes.rebuilds(target) && isRestorable(dependent))) {
+            moveAside(dependent, target);
+        }
+    }
+
+    /** Whether PostgreSQL refuses the move while the dependent is there, rather than taking it along. */
+    private boolean blocks(Disturbance disturbance, ObjectId dependent) {
+        ObjectId target = disturbance.target();
+        SchemaObject object = draft.current.get(dependent);
+        if (target.kind() != Kind.COLUMN) {
+            return !(object instanceof Publication) || (target.kind() != Kind.TABLE && target.kind() != Kind.SCHEMA);
+        }
+        if (dependent.kind() == Kind.TABLE || dependent.kind() == Kind.SEQUENCE || dependent.equals(target.withKind(Kind.DEFAULT))) {
+            return false;
+        }
+        if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey) {
+            return disturbance.type() == Disturbance.Type.CONVERT || (disturbance.type() == Disturbance.Type.DROP && !constraint.table().equals(target.parentName()));
+        }
+        return !FOLLOW_THEIR_COLUMN.contains(dependent.kind());
+    }
+
+    private boolean isRestorable(ObjectId id) {
+        SchemaObject object = draft.current.get(id);
+        return object != null && FOLLOW_THEIR_COLUMN.contains(id.kind()) && Indexes.parent(object) == null;
+    }
+
+    private void moveAside(ObjectId dependent, ObjectId target) {
+        SchemaObject object = draft.current.get(dependent);
+        if (object != null && Indexes.parent(object) != null) {
+            return; // It goes with its parent's index, which is in the way too.
+        }
+        boolean replacedType = target.kind() == Kind.TYPE && changes.rebuilds(target);
+        boolean moved;
+        if (!hasSuccessor(target, dependent)) {
+            moved = false;
+        } else if (replacedType && dependent.kind() == Kind.COLUMN) {
+            moved = changes.force(dependent, Change.ALTER);
+        } else if (replacedType && object instanceof Domain domain && domain.base().name().equals(target.qualifiedName())) {
+            moved = changes.force(dependent, Change.RECREATE);
+        } else {
+            moved = rebuild(dependent);
+        }
+        if (moved) {
+            changed = true;
+            changes.addCause(dependent, target);
+            if (object instanceof View) {
+                rebuildViewsOn(dependent);
+            }
+        } else {
+            immovable.computeIfAbsent(target, id -> new LinkedHashSet<>()).add(dependent);
+        }
+    }
+
+    /** Takes a whole stack of views at once, where a draft for each level would be slow. */
+    private void rebuildViewsOn(ObjectId view) {
+        Deque<ObjectId> open = new ArrayDeque<>(List.of(view));
+        while (!open.isEmpty()) {
+            ObjectId lower = open.pop();
+            for (ObjectId upper : draft.situation.dependents(lower)) {
+                if (upper.kind() == Kind.VIEW && changes.get(upper) == null && changes.force(upper, Change.RECREATE)) {
+                    changes.addCause(upper, lower);
+                    open.push(upper);
+                }
+            }
+        }
+    }
+
+    /** Whether the dependent will find something else to rest on. */
+    private boolean hasSuccessor(ObjectId target, ObjectId dependent) {
+        if (draft.future.has(target)) {
+            return true;
+        }
+        if (draft.future.get(dependent) instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
+            return target.kind() != Kind.COLUMN && !draft.references.keysFor(key).isEmpty();
+        }
+        return switch (target.kind()) {
+            case ROUTINE -> dependent.kind() != Kind.TRIGGER && isNameKept(target, EnumSet.of(Kind.ROUTINE));
+            case OPERATOR -> isNameKept(target, EnumSet.of(Kind.OPERATOR));
+            case TABLE, VIEW -> isNameKept(target, EnumSet.of(Kind.TABLE, Kind.VIEW));
+            case COLUMN -> draft.future.relationId(target.parentName()).kind() == Kind.VIEW;
+            case CONSTRAINT -> draft.future.members(target.parentName(), Constraint.class).stream().anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
+            default -> false;
+        };
+    }
+
+    private boolean isNameKept(ObjectId target, Set<Kind> kinds) {
+        return draft.references.named(target.qualifiedName()).stream().anyMatch(id -> kinds.contains(id.kind()));
+    }
+
+    private void refuse(ObjectId target, Set<ObjectId> dependents) {
+        String names = dependents.stream().map(draft::describe).sorted().collect(joining(", "));
+        String verb = dependents.size() == 1 ? " depends on it" : " depend on it";
+        if (draft.future.has(target)) {
+            draft.refuse(target, "cannot change " + draft.describe(target) + ": " + names + verb + " and cannot be rebuilt; declare the new one under another name and move its users to it");
+        } else {
+            draft.refuse(dependents.iterator().next(), "cannot drop " + draft.describe(target) + ": " + names + verb + "; declare it again, or remove or change what uses it");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.pista.engine.planner;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Equivalence;
+import dev.pista.engine.diff.Selection;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.spelling.Speller;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Makes the plan that takes a database to its declarations. */
+public final class Planner {
+    private final Speller speller;
+    private final TypeFacts types;
+    private final Counters counters;
+
+    public Planner(Speller speller, TypeFacts types, Counters counters) {
+        this.speller = speller;
+        this.types = types;
+        this.counters = counters;
+    }
+
+    /** A stand-in for a database that holds what some files declare. */
+    public static Snapshot snapshotOf(Declarations declared, Scope scope) {
+        Dependencies dependencies = references(declared.schema(), declared, scope).dependencies(id -> Optional.empty());
+        return new Snapshot(declared.schema(), dependencies, Map.of(), Set.of(), List.of(), null);
+    }
+
+    /** The plan, with every {@code execute} statement and no impacts yet. */
+    public Blueprint plan(Snapshot snapshot, Declarations declarations, PlanOptions options) {
+        if (!declarations.errors().isEmpty()) {
+            throw new PistaException(declarations.errors());
+        }
+        Selection selection = new Selection(declarations, options.scope());
+        Equivalence.Rules rules = new Equivalence.Rules(snapshot.server() == null ? Situation.NEWEST_VERSION : snapshot.server().majorVersion(),
+                options.scope().manages(Scope.Managed.STORAGE_PARAMETERS), options.has(PlanOptions.Switch.ASSUME_VALIDATED), types);
+        Alignment alignment = Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options));
+        Situation situation = new Situation(snapshot, alignment, options, types, counters, snapshot.dependencies().renamed(alignment.renames()),
+                references(alignment.future(), alignment.declared(), options.scope()));
+        Changes changes = new Changes(alignment);
+        while (true) {
+            Draft draft = write(situation, changes);
+            Obstacles obstacles = new Obstacles(draft);
+            if (obstacles.clear()) {
+                continue;
+            }
+            if (!draft.errors().isEmpty()) {
+                throw new PistaException(draft.errors());
+            }
+            MoveGraph graph = new MoveGraph(draft.moves());
+            if (isOrderable(graph, draft, obstacles)) {
+                return new Assembly(draft, graph, selection).blueprint();
+            }
+        }
+    }
+
+    static References references(Schema schema, Declarations declared, Scope scope) {
+        return new References(schema, id -> declared.searchPath(id).isEmpty() ? scope.searchPath() : declared.searchPath(id));
+    }
+
+    private static Draft write(Situation situation, Changes changes) {
+        Draft draft = new Draft(situation, changes);
+        new Consequences(draft).settle();
+        new ChangeMoves(draft).write();
+        return draft;
+    }
+
+    /** Breaks the graph's cycles. Returns false if that has changed what must be done, which calls for a new draft. */
+    private static boolean isOrderable(MoveGraph graph, Draft draft, Obstacles obstacles) {
+        List<MoveGraph.Edge> cyclic = graph.loosen(Need.Strength.GUESS);
+        if (cyclic.isEmpty()) {
+            return true;
+        }
+        if (anyOf(cyclic, edge -> separablePart(edge).filter(draft.changes::separate).isPresent())
+                || anyOf(cyclic, edge -> edge.from().fallback != null && edge.need() != null && edge.need().fact().type() == Fact.Type.RELEASED && obstacles.rebuild(edge.from().fallback))) {
+            return false;
+        }
+        cyclic = graph.loosen(Need.Strength.ORDER);
+        if (cyclic.isEmpty()) {
+            return true;
+        }
+        List<ObjectId> objects = cyclic.stream().map(edge -> edge.to().action.subject()).distinct().toList();
+        throw new PistaException(List.of(Diagnostic.error("cannot order the changes to " + objects.stream().map(draft::describe).collect(joining(", "))
+                + ": each needs another first; make them in two applies", draft.position(objects.get(0)))));
+    }
+
+    /** The default or member that puts its table on a cycle, as the table is created or dropped. */
+    private static Optional<ObjectId> separablePart(MoveGraph.Edge edge) {
+        Need need = edge.need();
+        if (need == null) {
+            return Optional.empty();
+        }
+        ObjectId id = need.fact().id();
+        boolean goesWithTable = need.fact().type() == Fact.Type.RELEASED && edge.from().action instanceof ObjectAction.Drop && id.isMember()
+                && id.kind() != Kind.COLUMN && !id.equals(edge.from().action.subject());
+        return goesWithTable ? Optional.of(id) : Optional.ofNullable(need.part());
+    }
+
+    /** Tries a remedy on every edge, not only until the first one helps. */
+    private static boolean anyOf(List<MoveGraph.Edge> edges, Predicate<MoveGraph.Edge> remedy) {
+        boolean helped = false;
+        for (MoveGraph.Edge edge : edges) {
+            helped |= remedy.test(edge);
+        }
+        return helped;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.pista.engine.planner;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renamer;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.sql.Designations;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The renames, which come before all else so that the other moves can use the declared names. */
+final class RenameMoves {
+    private static final Set<Kind> DROPPED_UNDER_OLD_NAME = EnumSet.of(Kind.CONSTRAINT, Kind.POLICY, Kind.VIEW);
+
+    private final Draft draft;
+    private final Schema database;
+    private final Renames renames;
+    /** From the id in the database to the id after the moves so far. */
+    private final Map<ObjectId, ObjectId> done = new HashMap<>();
+    private final Renames soFar = new Renames(done, Map.of());
+    private final Map<ObjectId, ObjectId> notRenamed = new HashMap<>();
+    private @Nullable Move previous;
+
+    RenameMoves(Draft draft) {
+        this.draft = draft;
+        database = draft.situation.snapshot().schema();
+        renames = draft.situation.alignment().renames();
+    }
+
+    void write() {
+        Map<Integer, List<ObjectId>> byDepth = renames.objects().keySet().stream().collect(groupingBy(RenameMoves::depth, TreeMap::new, Collectors.toList()));
+        byDepth.values().forEach(this::renameAll);
+        renames.enumValues().forEach((type, values) -> values.forEach((from, to) ->
+                chain(draft.add(new TypeAction.RenameEnumValue(type, from, to), Phase.RENAME, "Rename the value " + literal(from) + " of " + type))));
+    }
+
+    /** Adds the drop of an object. One that is made anew under another name has not been renamed first. */
+    Move drop(SchemaObject object, Function<SchemaObject, Action> action, Phase phase) {
+        ObjectId old = notRenamed.get(object.id());
+        if (old == null) {
+            return draft.drop(action.apply(object), object, phase);
+        }
+        SchemaObject unrenamed = new Renamer(new Renames(Map.of(object.id(), old), Map.of())).rename(object);
+        Move move = draft.drop(action.apply(unrenamed), object, phase).provides(Fact.free(old));
+        return move.provides(Fact.free(ObjectId.of(Kind.INDEX, old.qualifiedName())));
+    }
+
+    private static int depth(ObjectId id) {
+        return switch (id.kind()) {
+            case SCHEMA -> 0;
+            case TABLE, VIEW, TYPE -> 1;
+            default -> 2;
+        };
+    }
+
+    /** Renames each object once its new name is free, and parks one under a temporary name when none is. */
+    private void renameAll(List<ObjectId> ids) {
+        List<ObjectId> open = new ArrayList<>(ids.stream().filter(this::needsStatement).sorted().toList());
+        Set<Fact> occupied = open.stream().map(id -> Fact.free(now(id))).collect(toSet());
+        while (!open.isEmpty()) {
+            ObjectId next = open.stream().filter(id -> !occupied.contains(Fact.free(renames.apply(id)))).findFirst().orElse(null);
+            ObjectId old = next == null ? open.get(0) : next;
+            occupied.remove(Fact.free(now(old)));
+            if (next == null) {
+                rename(old, now(old).withName(Draft.temporary(now(old).qualifiedName(), "old").name()), open.get(0));
+            } else {
+                open.remove(old);
+                rename(old, renames.apply(old), ids.stream().anyMatch(this::isParked) ? ids.get(0) : null);
+            }
+        }
+    }
+
+    private boolean isParked(ObjectId id) {
+        return done.containsKey(id) && !requireNonNull(done.get(id)).equals(renames.apply(id));
+    }
+
+    private boolean needsStatement(ObjectId old) {
+        ObjectId wanted = renames.apply(old);
+        ObjectId now = now(old);
+        if (DROPPED_UNDER_OLD_NAME.contains(old.kind()) && draft.changes.rebuilds(wanted) && !renames.objects().containsValue(now)) {
+            notRenamed.put(wanted, now);
+            return false;
+        }
+        boolean keyIndex = old.kind() == Kind.INDEX && !database.has(old);
+        boolean inherited = database.get(old) instanceof Column column && database.table(column.table()) != null
+                && requireNonNull(database.table(column.table())).parents().stream().anyMatch(parent -> database.has(ObjectId.member(Kind.COLUMN, parent, old.name())));
+        return !keyIndex && !inherited && !now.equals(wanted);
+    }
+
+    /** The object's id after the moves so far. Indexes and owned sequences have gone wherever their table went. */
+    private ObjectId now(ObjectId old) {
+        boolean followsTable = old.kind() == Kind.INDEX || (old.kind() == Kind.SEQUENCE && !(database.get(old) instanceof Sequence sequence && sequence.owner() == null));
+        return followsTable && !done.containsKey(old) ? renames.apply(old).withName(old.name()) : soFar.apply(old);
+    }
+
+    private void rename(ObjectId old, ObjectId target, @Nullable ObjectId unit) {
+        ObjectId from = now(old);
+        ObjectId together = unit != null ? unit : !from.schema().equals(target.schema()) ? old : null;
+        if (!from.name().equals(target.name())) {
+            step(old, from.withName(target.name()), "Rename " + draft.describe(renames.apply(old)) + ", which was " + quote(from.name())).inUnit(renameUnit(together));
+        }
+        if (!from.schema().equals(target.schema())) {
+            step(old, target, "Move " + draft.describe(target) + " from schema " + quote(from.schema())).inUnit(renameUnit(together))
+                    .needs(Fact.ready(ObjectId.global(Kind.SCHEMA, target.schema())));
+        }
+    }
+
+    /** Apart from the unit of a rebuild of the same object. */
+    private static @Nullable ObjectId renameUnit(@Nullable ObjectId id) {
+        return id == null ? null : id.withKind(Kind.DEFAULT_PRIVILEGES);
+    }
+
+    private Move step(ObjectId old, ObjectId to, String reason) {
+        Action action = new ObjectAction.Rename(now(old), to, designation(old));
+        done.put(old, to);
+        return chain(draft.add(action, old.kind() == Kind.SCHEMA ? Phase.RENAME_SCHEMA : Phase.RENAME, reason));
+    }
+
+    private Move chain(Move move) {
+        move.after(previous).inUnit(null);
+        previous = move;
+        return move;
+    }
+
+    private String designation(ObjectId old) {
+        boolean namedByParent = old.kind() == Kind.COLUMN || old.kind() == Kind.CONSTRAINT || old.kind() == Kind.DOMAIN_CONSTRAINT;
+        SchemaObject object = database.get(namedByParent ? database.relationId(old.parentName()) : old);
+        if (object == null || old.kind() == Kind.INDEX || old.kind() == Kind.SEQUENCE) {
+            return Designations.of(now(old), Schema.EMPTY);
+        }
+        return Designations.of(new Renamer(soFar).rename(object));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.pista.engine.planner;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import dev.pista.engine.plan.PlanOptions;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a plan is made from, and that stays the same while it is being made.
+ *
+ * @param dependencies of the database, under the names that objects have after the renames
+ */
+record Situation(Snapshot snapshot, Alignment alignment, PlanOptions options, TypeFacts types, Counters counters, Dependencies dependencies, References references) {
+    static final int NEWEST_VERSION = 18;
+
+    int majorVersion() {
+        return snapshot.server() == null ? NEWEST_VERSION : snapshot.server().majorVersion();
+    }
+
+    /** The role that will own what the plan creates; null without a server. */
+    @Nullable String user() {
+        return snapshot.server() == null ? null : snapshot.server().user();
+    }
+
+    /** What depends on an object or on its columns. A column of a view or composite type counts as its whole. */
+    Set<ObjectId> dependents(ObjectId id) {
+        Schema current = alignment.current();
+        SchemaObject object = current.get(id);
+        Stream<String> columns = object instanceof Table table ? table.columns().stream().map(Column::name)
+                : object instanceof View view ? view.columns().stream().map(Attribute::name)
+                : object instanceof CompositeType composite ? composite.attributes().stream().map(Attribute::name) : Stream.empty();
+        return Stream.concat(Stream.of(id), columns.map(column -> ObjectId.member(Kind.COLUMN, id.qualifiedName(), column)))
+                .flatMap(part -> dependencies.dependents(part).stream())
+                .map(dependent -> dependent.kind() == Kind.COLUMN && !current.has(dependent) ? current.relationId(dependent.parentName()) : dependent)
+                .filter(dependent -> !dependent.equals(id))
+                .collect(toCollection(LinkedHashSet::new));
+    }
+
+    /** Whether a column of a table holds values of the type, directly or inside another type. */
+    boolean isStored(ObjectId type) {
+        return dependents(type).stream().anyMatch(dependent -> dependent.kind() == Kind.COLUMN || (dependent.kind() == Kind.TYPE && isStored(dependent)));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pista.engine.planner;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.ColumnClause.Tune.Setting;
+import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.sql.Clauses;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Changes the settings of a column that leave its values alone. */
+final class TuningMoves {
+    private final Draft draft;
+
+    TuningMoves(Draft draft) {
+        this.draft = draft;
+    }
+
+    /** A change of type puts storage and compression back to their defaults. */
+    void write(Column before, Column after, ColumnSteps steps, boolean retyped) {
+        Column.Tuning old = before.tuning();
+        Column.Tuning wanted = after.tuning();
+        ColumnEquivalence columns = draft.equivalence.columns();
+        if (!columns.sameStorage(retyped ? after.withTuning(Column.Tuning.DEFAULT) : before, after)) {
+            tune(after, steps, Setting.STORAGE, "SET STORAGE " + columns.storage(after));
+        }
+        if (!Objects.equals(retyped ? null : old.compression(), wanted.compression())) {
+            tune(after, steps, Setting.COMPRESSION, "SET COMPRESSION " + (wanted.compression() == null ? "default" : quote(wanted.compression())));
+        }
+        if (!Objects.equals(old.statistics(), wanted.statistics())) {
+            tune(after, steps, Setting.STATISTICS, "SET STATISTICS " + requireNonNullElse(wanted.statistics(), -1));
+        }
+        Clauses.parameterChanges(old.options(), wanted.options()).forEach(change -> tune(after, steps, Setting.OPTIONS, change));
+        if (!old.foreignOptions().equals(wanted.foreignOptions())) {
+            tune(after, steps, Setting.FOREIGN_OPTIONS, Clauses.foreignOptions(old.foreignOptions(), wanted.foreignOptions()));
+        }
+    }
+
+    private static void tune(Column column, ColumnSteps steps, Setting setting, String change) {
+        steps.add(new ColumnClause.Tune(column, setting, change), Phase.ALTER_COLUMN, "Set the " + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of " + column.id().label());
+    }
+}

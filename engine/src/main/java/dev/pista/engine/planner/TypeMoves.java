@@ -1,0 +1,201 @@
+package dev.pista.engine.planner;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renamer;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.UserType;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.sql.Ddl;
+import dev.pista.engine.sql.Designations;
+import dev.pista.engine.text.Quoting;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, changes and drops enums, domains, composite types and ranges. */
+final class TypeMoves {
+    private final Draft draft;
+
+    TypeMoves(Draft draft) {
+        this.draft = draft;
+    }
+
+    static boolean retypesAttribute(CompositeType before, CompositeType after) {
+        return after.attributes().stream().anyMatch(attribute -> attribute(before, attribute.name()).filter(old -> !old.equals(attribute)).isPresent());
+    }
+
+    void write(Difference change) {
+        if (change.drops()) {
+            drop(change.before(UserType.class), (UserType) change.after());
+        }
+        if (change.creates()) {
+            create(change.after(UserType.class));
+        } else if (change.after() instanceof EnumType wanted) {
+            addValues(change.before(EnumType.class), wanted);
+        } else if (change.after() instanceof Domain wanted) {
+            alterDomain(change.before(Domain.class), wanted);
+        } else if (change.after() instanceof CompositeType wanted) {
+            alterAttributes(change.before(CompositeType.class), wanted);
+        }
+    }
+
+    void writeConstraint(Difference change) {
+        if (change.drops()) {
+            draft.drop(new ObjectAction.Drop(change.before(DomainConstraint.class)), change.before(DomainConstraint.class), Phase.TYPE);
+        }
+        if (change.after() instanceof DomainConstraint wanted) {
+            if (change.creates()) {
+                boolean valid = wanted.valid() || draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED);
+                draft.create(new ObjectAction.Create(new DomainConstraint(wanted.domain(), wanted.name(), wanted.check(), valid)), wanted, Phase.TYPE);
+            } else {
+                draft.add(new TypeAction.ValidateDomainConstraint(wanted), Phase.TYPE, "Check the existing values against " + Draft.describe(wanted));
+            }
+        }
+    }
+
+    private void create(UserType type) {
+        if (!(type instanceof Domain domain)) {
+            draft.create(new ObjectAction.Create(type), type, Phase.TYPE);
+            return;
+        }
+        List<DomainConstraint> inline = draft.changes.all().stream().map(Difference::after).filter(DomainConstraint.class::isInstance).map(DomainConstraint.class::cast)
+                .filter(constraint -> constraint.domain().equals(domain.name()) && constraint.valid() && !draft.changes.isSeparate(constraint.id())).toList();
+        ObjectId value = ObjectId.member(Kind.DEFAULT, domain.name(), "");
+        boolean separate = draft.changes.isSeparate(value);
+        Domain written = separate ? new Domain(domain.name(), domain.base(), domain.collation(), null, domain.notNull()) : domain;
+        Move move = draft.create(new TypeAction.CreateDomain(written, inline), domain, Phase.TYPE).uses(draft.references.ofText(domain.id(), written.defaultValue(), null), value);
+        for (DomainConstraint constraint : inline) {
+            draft.claim(constraint.id());
+            move.provides(Fact.ready(constraint.id())).uses(draft.references.of(constraint), constraint.id());
+        }
+        if (separate) {
+            setDefault(domain).after(move);
+        }
+    }
+
+    /** A type that columns hold is set aside under another name until they have moved to its replacement. */
+    private void drop(UserType type, @Nullable UserType replacement) {
+        ObjectId id = type.id();
+        Move move;
+        if (replacement != null && draft.situation.isStored(id)) {
+            ObjectId spare = id.withName(Draft.temporary(type.name(), "old").name());
+            Move setAside = draft.add(new ObjectAction.Rename(id, spare, Designations.of(type)), Phase.TYPE, "Set " + Draft.describe(type) + " aside, since this change cannot be made in place")
+                    .inUnit(id).provides(Fact.free(id)).disturbs(id, Move.Disturbance.Type.SET_ASIDE);
+            takeConstraints(setAside, type);
+            SchemaObject renamed = new Renamer(new Renames(Map.of(id, spare), Map.of())).rename(type);
+            move = draft.add(new ObjectAction.Drop(renamed), Phase.DROP, "Drop the old " + Draft.describe(type)).inUnit(id).after(setAside).provides(Fact.released(id));
+            move.disturbances.add(new Move.Disturbance(id, Move.Disturbance.Type.DROP));
+        } else {
+            move = draft.drop(new ObjectAction.Drop(type), type, Phase.DROP);
+        }
+        takeConstraints(move, type);
+        if (replacement != null) {
+            lost(type, replacement).ifPresent(what -> {
+                move.gate = new Move.Gate(Gates.kind(type, false).orElseThrow(), id, Ddl.drop(type));
+                move.caution(Caution.Type.DISCARDS_DATA, what);
+            });
+        }
+    }
+
+    private void takeConstraints(Move move, UserType type) {
+        draft.situation.dependents(type.id()).stream().filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT && part.parentName().equals(type.name()))
+                .forEach(part -> move.provides(Fact.released(part)));
+    }
+
+    private static Optional<String> lost(UserType before, UserType after) {
+        if (before instanceof EnumType old && after instanceof EnumType wanted) {
+            List<String> removed = old.values().stream().filter(value -> !wanted.values().contains(value)).map(Quoting::literal).toList();
+            return removed.isEmpty() ? Optional.empty() : Optional.of("Removes " + String.join(", ", removed) + " from " + old.name() + "; the plan fails if a row holds that.");
+        }
+        if (before instanceof CompositeType old && after instanceof CompositeType wanted) {
+            return old.attributes().stream().filter(attribute -> attribute(wanted, attribute.name()).isEmpty()).findFirst()
+                    .map(attribute -> "Discards the values of " + old.name() + "." + quote(attribute.name()) + ".");
+        }
+        return before.getClass() == after.getClass() ? Optional.empty() : Optional.of("Replaces " + before.name() + " with another kind of type.");
+    }
+
+    private void addValues(EnumType before, EnumType after) {
+        Set<String> existing = Set.copyOf(before.values());
+        Move previous = null;
+        for (int i = 0; i < after.values().size(); i++) {
+            String value = after.values().get(i);
+            if (!existing.contains(value)) {
+                String neighbour = i > 0 ? after.values().get(i - 1) : before.values().isEmpty() ? null : before.values().get(0);
+                previous = draft.add(new TypeAction.AddEnumValue(after.name(), value, neighbour, i == 0), Phase.TYPE, "Add the value " + literal(value) + " to " + after.name())
+                        .after(previous).provides(Fact.ready(after.id()));
+            }
+        }
+    }
+
+    private void alterDomain(Domain before, Domain after) {
+        boolean reset = draft.changes.resets(after.id()) && before.defaultValue() != null;
+        if (reset || !draft.equivalence.sameDefault(before, after)) {
+            Move drop = null;
+            if (reset || after.defaultValue() == null) {
+                drop = draft.add(new TypeAction.SetDomainDefault(after.name(), null), Phase.TYPE, "Drop the default of " + after.name()).provides(Fact.released(after.id())).inUnit(after.id());
+            }
+            if (after.defaultValue() != null) {
+                Move set = draft.afterCauses(setDefault(after), after.id()).after(drop).inUnit(after.id());
+                if (drop == null) {
+                    set.provides(Fact.released(after.id())).fallback = after.id();
+                }
+            }
+        }
+        if (before.notNull() != after.notNull()) {
+            draft.add(new TypeAction.SetDomainNotNull(after.name(), after.notNull()), Phase.TYPE, (after.notNull() ? "Forbid" : "Allow") + " nulls in " + after.name());
+        }
+    }
+
+    private Move setDefault(Domain domain) {
+        return draft.add(new TypeAction.SetDomainDefault(domain.name(), domain.defaultValue()), Phase.TYPE, "Set the default of " + domain.name())
+                .uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
+    }
+
+    private void alterAttributes(CompositeType before, CompositeType after) {
+        for (Attribute old : before.attributes()) {
+            if (attribute(after, old.name()).isEmpty()) {
+                ObjectId id = ObjectId.member(Kind.COLUMN, before.name(), old.name());
+                changeAttribute(after, old, null, "Drop " + id.label() + ", which the files do not declare").provides(Fact.released(after.id()))
+                        .disturbs(id, Move.Disturbance.Type.DROP).gatedBy(DropKind.COMPOSITE_TYPE, id).caution(Caution.Type.DISCARDS_DATA, "Discards the values of " + id.label() + ".");
+            }
+        }
+        for (Attribute wanted : after.attributes()) {
+            Attribute old = attribute(before, wanted.name()).orElse(null);
+            ObjectId id = ObjectId.member(Kind.COLUMN, after.name(), wanted.name());
+            if (!wanted.equals(old)) {
+                Move move = changeAttribute(after, old, wanted, (old == null ? "Add " : "Change the type of ") + id.label()).uses(draft.references.of(after)).provides(Fact.ready(after.id()));
+                if (old != null) {
+                    move.provides(Fact.released(after.id())).disturbs(id, Move.Disturbance.Type.RETYPE);
+                }
+            }
+        }
+    }
+
+    private Move changeAttribute(CompositeType type, @Nullable Attribute before, @Nullable Attribute after, String reason) {
+        Move move = draft.add(new TypeAction.ChangeAttribute(type.name(), before, after), Phase.TYPE, reason);
+        draft.situation.dependents(type.id()).stream().filter(id -> id.kind() == Kind.TABLE)
+                .forEach(table -> move.needs(Fact.released(table)).provides(Fact.about(Fact.Type.SHAPED, table.qualifiedName())));
+        return move;
+    }
+
+    private static Optional<Attribute> attribute(CompositeType type, String name) {
+        return type.attributes().stream().filter(attribute -> attribute.name().equals(name)).findFirst();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * What an object's definition refers to.
+ *
+ * @param possible what a word in its text may or may not stand for
+ * @param wholeRows the relations whose every column it takes
+ * @param called the names of the routines that it calls
+ */
+record Uses(Set<ObjectId> certain, Set<ObjectId> possible, Set<Name> wholeRows, Set<Name> called) {
+    static Uses none() {
+        return new Uses(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+    }
+}
