@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets comments, owners and grants as declared, and gives a rebuilt object back those that nobody declares. */
 final class AnnotationMoves {
-    private static final ObjectId PUBLIC_SCHEMA = ObjectId.global(Kind.SCHEMA, "public");
+    private static final ObjectId PUBLIC_SCHEMA = BuiltIns.PUBLIC_SCHEMA;
 
     private final Draft draft;
     private final Schema current;
@@ -62,8 +63,10 @@ final class AnnotationMoves {
         Stream.of(declared.comments(), current.comments()).forEach(map -> ids.addAll(map.keySet()));
         Set<ObjectId> privileged = new LinkedHashSet<>();
         draft.changes.all().stream().filter(Difference::creates).forEach(change -> privileged.add(change.id()));
-        Stream.of(declared, current).flatMap(schema -> Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
-                .filter(id -> managesGrants || isFresh(id)).forEach(privileged::add);
+        Stream.of(declared, current)
+                .flatMap(schema -> Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
+                .filter(id -> managesGrants || isFresh(id))
+                .forEach(privileged::add);
         ids.stream().filter(this::stays).forEach(this::comment);
         privileged.stream().filter(this::stays).forEach(this::privileges);
     }
@@ -72,10 +75,14 @@ final class AnnotationMoves {
         String now = isFresh(id) ? null : current.comments().get(id);
         String wanted = (isDeclared(id) ? declared : current).comments().get(id);
         if (wanted == null && (id.equals(PUBLIC_SCHEMA) || id.kind() == Kind.EXTENSION)) {
-            wanted = now == null || !isDeclared(id) ? now : id.kind() == Kind.SCHEMA ? "standard public schema" : draft.situation.types().extensionComment(id.name());
+            wanted = isFresh(id) || draft.situation.snapshot().server() == null
+                    ? now
+                    : BuiltIns.comment(id, draft.situation.snapshot().server());
         }
         if (!Objects.equals(now, wanted)) {
-            add(new ObjectAction.Comment(id, Designations.of(id, draft.future), wanted), (wanted == null ? "Remove" : "Set") + " the comment on " + draft.describe(id));
+            add(
+                    new ObjectAction.Comment(id, Designations.of(id, draft.future), wanted),
+                    (wanted == null ? "Remove" : "Set") + " the comment on " + draft.describe(id));
         }
     }
 
@@ -86,18 +93,27 @@ final class AnnotationMoves {
             return;
         }
         String now = fresh ? draft.situation.user() : current.owners().get(id);
-        String owner = asDeclared && declared.owners().containsKey(id) ? declared.owners().get(id) : current.owners().getOrDefault(id, now);
+        String owner = asDeclared && declared.owners().containsKey(id)
+                ? declared.owners().get(id)
+                : current.owners().getOrDefault(id, now);
         Move setOwner = null;
         if (owner != null && !owner.equals(now) && hasOwnOwner(id)) {
-            setOwner = add(new ObjectAction.SetOwner(id, Designations.of(id, draft.future), owner), "Give " + draft.describe(id) + " to " + quote(owner))
+            setOwner = add(
+                            new ObjectAction.SetOwner(id, Designations.of(id, draft.future), owner),
+                            "Give " + draft.describe(id) + " to " + quote(owner))
                     .follows(new Fact(Fact.Type.OWNED, id));
         }
         String holder = id.kind() == Kind.COLUMN ? ownerOf(draft.future.relationId(id.parentName())) : owner;
         List<Grant> held = fresh ? initialGrants(id) : current.grantsOn(id);
-        List<Grant> wanted = !asDeclared ? current.grantsOn(id) : id.equals(PUBLIC_SCHEMA) && !declared.grants().containsKey(id) ? builtInOnPublic() : declared.grantsOn(id);
+        List<Grant> wanted = !asDeclared
+                ? current.grantsOn(id)
+                : id.equals(PUBLIC_SCHEMA) && !declared.grants().containsKey(id)
+                        ? BuiltIns.grants(id, draft.situation.majorVersion())
+                        : declared.grantsOn(id);
         Move previous = setOwner;
         for (String sql : PrivilegeDdl.changes(id, draft.future, others(held, holder), others(wanted, holder))) {
-            previous = add(new ObjectAction.Privileges(id, sql), "Change who may use " + draft.describe(id)).after(previous);
+            previous = add(new ObjectAction.Privileges(id, sql), "Change who may use " + draft.describe(id))
+                    .after(previous);
             if (id.kind() != Kind.COLUMN && sql.startsWith("REVOKE") && !fresh) {
                 revokedFromColumns(id, held, wanted, previous);
             }
@@ -110,20 +126,25 @@ final class AnnotationMoves {
     /** Revoking a privilege on a table takes it from the columns too, so those that should keep it get it again. */
     private void revokedFromColumns(ObjectId relation, List<Grant> held, List<Grant> wanted, Move revoke) {
         revoke.provides(new Fact(Fact.Type.REVOKED, relation));
-        List<Grant> lost = held.stream().filter(grant -> !wanted.contains(grant)).toList();
+        List<Grant> lost =
+                held.stream().filter(grant -> !wanted.contains(grant)).toList();
         current.grants().forEach((id, grants) -> {
-            if (id.kind() == Kind.COLUMN && id.parentName().equals(relation.qualifiedName()) && stays(id) && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
-                List<Grant> again = grants.stream().filter(grant -> declared.grantsOn(id).contains(grant)
-                        && lost.stream().anyMatch(other -> other.grantee().equals(grant.grantee()) && other.privilege().equals(grant.privilege()))).toList();
-                PrivilegeDdl.changes(id, draft.future, List.of(), again).forEach(sql ->
-                        add(new ObjectAction.Privileges(id, sql), "Keep the privileges on " + id.label()).follows(new Fact(Fact.Type.REVOKED, relation)));
+            if (id.kind() == Kind.COLUMN
+                    && id.parentName().equals(relation.qualifiedName())
+                    && stays(id)
+                    && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
+                List<Grant> again = grants.stream()
+                        .filter(grant -> declared.grantsOn(id).contains(grant)
+                                && lost.stream()
+                                        .anyMatch(other -> other.grantee().equals(grant.grantee())
+                                                && other.privilege().equals(grant.privilege())))
+                        .toList();
+                PrivilegeDdl.changes(id, draft.future, List.of(), again)
+                        .forEach(
+                                sql -> add(new ObjectAction.Privileges(id, sql), "Keep the privileges on " + id.label())
+                                        .follows(new Fact(Fact.Type.REVOKED, relation)));
             }
         });
-    }
-
-    private List<Grant> builtInOnPublic() {
-        Grant usage = new Grant(Grant.PUBLIC, "USAGE", false);
-        return draft.situation.majorVersion() >= 15 ? List.of(usage) : List.of(new Grant(Grant.PUBLIC, "CREATE", false), usage);
     }
 
     /** What the database's default privileges give to an object that this plan creates. */
@@ -133,10 +154,15 @@ final class AnnotationMoves {
             return Grant.builtIn(id.kind());
         }
         Kind kind = id.kind() == Kind.VIEW ? Kind.TABLE : id.kind();
-        Function<String, Optional<List<Grant>>> inSchema = schema -> Optional.ofNullable(current.get(new DefaultPrivileges(user, schema, kind, List.of()).id()))
-                .map(defaults -> ((DefaultPrivileges) defaults).grants());
-        Stream<Grant> added = id.schema().isEmpty() ? Stream.empty() : inSchema.apply(id.schema()).orElse(List.of()).stream();
-        return Stream.concat(inSchema.apply("").orElse(Grant.builtIn(kind)).stream(), added).distinct().sorted().toList();
+        Function<String, Optional<List<Grant>>> inSchema =
+                schema -> Optional.ofNullable(current.get(new DefaultPrivileges(user, schema, kind, List.of()).id()))
+                        .map(defaults -> ((DefaultPrivileges) defaults).grants());
+        Stream<Grant> added =
+                id.schema().isEmpty() ? Stream.empty() : inSchema.apply(id.schema()).orElse(List.of()).stream();
+        return Stream.concat(inSchema.apply("").orElse(Grant.builtIn(kind)).stream(), added)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private @Nullable String ownerOf(ObjectId id) {
@@ -149,7 +175,11 @@ final class AnnotationMoves {
 
     /** An index, and a sequence that a column owns, go with their table. */
     private boolean hasOwnOwner(ObjectId id) {
-        return draft.future.has(id) && id.kind() != Kind.INDEX && id.kind() != Kind.EXTENSION && !id.isMember() && !(draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null);
+        return draft.future.has(id)
+                && id.kind() != Kind.INDEX
+                && id.kind() != Kind.EXTENSION
+                && !id.isMember()
+                && !(draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null);
     }
 
     private Move add(Action action, String reason) {
@@ -157,10 +187,21 @@ final class AnnotationMoves {
         ObjectId backer = backer(id);
         SchemaObject object = draft.future.get(backer);
         Name holder = draft.holder(backer);
-        Phase phase = object instanceof UserType || object instanceof DomainConstraint ? Phase.TYPE : object instanceof Sequence ? Phase.SEQUENCE
-                : draft.future.view(holder) != null ? Phase.VIEW_MEMBER : object instanceof Table || object instanceof TableMember ? Phase.TABLE_ANNOTATION
-                : object instanceof Namespace || object instanceof Extension ? Phase.EXTENSION : Phase.ROUTINE;
-        Move move = draft.add(action, phase, reason).needs(Fact.ready(id)).needs(Fact.ready(backer)).inUnit(draft.unitOf(backer));
+        Phase phase = object instanceof UserType || object instanceof DomainConstraint
+                ? Phase.TYPE
+                : object instanceof Sequence
+                        ? Phase.SEQUENCE
+                        : draft.future.view(holder) != null
+                                ? Phase.VIEW_MEMBER
+                                : object instanceof Table || object instanceof TableMember
+                                        ? Phase.TABLE_ANNOTATION
+                                        : object instanceof Namespace || object instanceof Extension
+                                                ? Phase.EXTENSION
+                                                : Phase.ROUTINE;
+        Move move = draft.add(action, phase, reason)
+                .needs(Fact.ready(id))
+                .needs(Fact.ready(backer))
+                .inUnit(draft.unitOf(backer));
         if (phase != Phase.EXTENSION) {
             move.sortName = holder;
         }
@@ -169,12 +210,18 @@ final class AnnotationMoves {
 
     private boolean stays(ObjectId id) {
         ObjectId backer = backer(id);
-        return (draft.future.has(backer) || id.equals(PUBLIC_SCHEMA)) && !draft.changes.is(backer, Difference.Change.DROP) && (isDeclared(id) || isFresh(id));
+        return (draft.future.has(backer) || id.equals(PUBLIC_SCHEMA))
+                && !draft.changes.is(backer, Difference.Change.DROP)
+                && (isDeclared(id) || isFresh(id));
     }
 
     private boolean isDeclared(ObjectId id) {
-        return declared.has(backer(id)) || (id.equals(PUBLIC_SCHEMA) && draft.options.scope().schemas().contains("public")
-                && (draft.options.scope().manages(Scope.Managed.OTHER_KINDS) || declared.comments().containsKey(id) || declared.grants().containsKey(id)));
+        return declared.has(backer(id))
+                || (id.equals(PUBLIC_SCHEMA)
+                        && draft.options.scope().schemas().contains("public")
+                        && (draft.options.scope().manages(Scope.Managed.OTHER_KINDS)
+                                || declared.comments().containsKey(id)
+                                || declared.grants().containsKey(id)));
     }
 
     /** Whether the plan makes it, so that it starts without whatever it had. */
@@ -189,8 +236,13 @@ final class AnnotationMoves {
         }
         if (id.kind() == Kind.COLUMN) {
             SchemaObject whole = draft.future.get(draft.future.relationId(id.parentName()));
-            boolean listed = whole instanceof CompositeType type ? type.attributes().stream().anyMatch(attribute -> attribute.name().equals(id.name()))
-                    : whole instanceof View && (declared.comments().containsKey(id) || declared.grants().containsKey(id) || keepsColumn(id));
+            boolean listed = whole instanceof CompositeType type
+                    ? type.attributes().stream()
+                            .anyMatch(attribute -> attribute.name().equals(id.name()))
+                    : whole instanceof View
+                            && (declared.comments().containsKey(id)
+                                    || declared.grants().containsKey(id)
+                                    || keepsColumn(id));
             return listed ? draft.future.relationId(id.parentName()) : id;
         }
         if (backers.isEmpty()) {
@@ -206,8 +258,12 @@ final class AnnotationMoves {
             return true;
         }
         Mentions mentions = new Mentions(view.query().sql());
-        return view.columnNames().contains(id.name()) || mentions.has(id.name())
-                || (mentions.takesWholeRows() && draft.references.of(view).wholeRows().stream().anyMatch(relation -> draft.future.has(ObjectId.member(Kind.COLUMN, relation, id.name()))));
+        return view.columnNames().contains(id.name())
+                || mentions.has(id.name())
+                || (mentions.takesWholeRows()
+                        && draft.references.of(view).wholeRows().stream()
+                                .anyMatch(relation ->
+                                        draft.future.has(ObjectId.member(Kind.COLUMN, relation, id.name()))));
     }
 
     private void findBackers() {
@@ -216,8 +272,11 @@ final class AnnotationMoves {
             if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Indexed) {
                 backers.put(Indexes.indexId(constraint), constraint.id());
             } else if (object instanceof Table table) {
-                table.columns().stream().filter(column -> column.value() instanceof ColumnValue.Identity)
-                        .forEach(column -> backers.put(ObjectId.of(Kind.SEQUENCE, ((ColumnValue.Identity) column.value()).sequence()), column.id()));
+                table.columns().stream()
+                        .filter(column -> column.value() instanceof ColumnValue.Identity)
+                        .forEach(column -> backers.put(
+                                ObjectId.of(Kind.SEQUENCE, ((ColumnValue.Identity) column.value()).sequence()),
+                                column.id()));
             }
         }
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.ScheduledAction;
 import dev.pista.engine.action.TypeAction;
@@ -51,26 +52,55 @@ final class Assembly {
     }
 
     Blueprint blueprint() {
-        List<List<Move>> transactions = blocks.stream().filter(block -> !gates.holds(block.get(0))).flatMap(block -> transactions(block).stream()).toList();
+        List<List<Move>> transactions = blocks.stream()
+                .filter(block -> !gates.holds(block.get(0)))
+                .flatMap(block -> transactions(block).stream())
+                .toList();
         executes(true);
         BulkAlters.merge(transactions, draft).forEach(this::addTransaction);
         executes(false);
 
         List<Move> moves = transactions.stream().flatMap(List::stream).toList();
-        Set<ObjectId> held = draft.moves().stream().filter(gates::holds).map(move -> move.action.subject()).collect(toSet());
+        Set<ObjectId> held = draft.moves().stream()
+                .filter(gates::holds)
+                .map(move -> move.action.subject())
+                .collect(toSet());
         Snapshot snapshot = draft.situation.snapshot();
         Scope scope = draft.options.scope();
         Schema visible = selection.visible(snapshot.schema());
-        List<Diagnostic> warnings = Stream.of(draft.declared.diagnostics(), snapshot.unread(), gates.warnings()).flatMap(List::stream).toList();
-        List<String> invalid = visible.all(Index.class).stream().filter(index -> !index.valid()).map(index -> index.name().sql()).sorted().toList();
-        Plan plan = new Plan(scope.schemas(), scope.searchPath(), Census.of(visible, scope), steps, gates.skipped(), selection.ignoredNames(), invalid, warnings, obstacles(moves));
-        return new Blueprint(plan, actions, draft.situation.alignment(), draft.changes.all().stream().filter(change -> !held.contains(change.id())).toList());
+        List<Diagnostic> warnings = Stream.of(draft.declared.diagnostics(), snapshot.unread(), gates.warnings())
+                .flatMap(List::stream)
+                .toList();
+        List<String> invalid = visible.all(Index.class).stream()
+                .filter(index -> !index.valid())
+                .map(index -> index.name().sql())
+                .sorted()
+                .toList();
+        Plan plan = new Plan(
+                scope.schemas(),
+                scope.searchPath(),
+                Census.of(visible, scope),
+                steps,
+                gates.skipped(),
+                selection.ignoredNames(),
+                invalid,
+                warnings,
+                obstacles(moves));
+        return new Blueprint(
+                plan,
+                actions,
+                draft.situation.alignment(),
+                draft.changes.all().stream()
+                        .filter(change -> !held.contains(change.id()))
+                        .toList());
     }
 
     /** Cuts a block wherever one of its moves cannot share a transaction. */
     private static List<List<Move>> transactions(List<Move> block) {
         // In one transaction, the lock of the drop would block reads for the whole build, and all for a mere speed-up.
-        if (block.get(0).action instanceof IndexAction.DropIndex drop && !drop.index().unique() && block.stream().allMatch(move -> move.action.subject().equals(drop.subject()))) {
+        if (block.get(0).action instanceof IndexAction.DropIndex drop
+                && !drop.index().unique()
+                && block.stream().allMatch(move -> move.action.subject().equals(drop.subject()))) {
             return block.stream().map(List::of).toList();
         }
         List<List<Move>> transactions = new ArrayList<>();
@@ -92,19 +122,43 @@ final class Assembly {
             List<String> planPath = draft.options.scope().searchPath();
             List<Caution> cautions = new ArrayList<>(move.cautions);
             if (draft.equivalence.isUnverified(subject) && move.provides.contains(Fact.ready(subject))) {
-                cautions.add(new Caution(Caution.Type.UNVERIFIED, "No server could compare the two texts of " + subject.label() + "; they may differ only in spelling."));
+                cautions.add(new Caution(
+                        Caution.Type.UNVERIFIED,
+                        "No server could compare the two texts of " + subject.label()
+                                + "; they may differ only in spelling."));
             }
-            steps.add(new Step(move.action.sql(), move.reason, subject, draft.position(subject), move.isConcurrent() ? Step.Role.CONCURRENT_INDEX : Step.Role.DDL,
-                    group, ownPath(move.searchPath), null, Impact.NONE, cautions, move.onlineEdit));
-            actions.add(new ScheduledAction(move.action, group, move.searchPath.isEmpty() ? planPath : move.searchPath));
+            steps.add(new Step(
+                    move.action.sql(),
+                    move.reason,
+                    subject,
+                    draft.position(subject),
+                    move.isConcurrent() ? Step.Role.CONCURRENT_INDEX : Step.Role.DDL,
+                    group,
+                    ownPath(move.searchPath),
+                    null,
+                    Impact.NONE,
+                    cautions,
+                    move.onlineEdit));
+            actions.add(
+                    new ScheduledAction(move.action, group, move.searchPath.isEmpty() ? planPath : move.searchPath));
         }
     }
 
     private void executes(boolean first) {
         for (ExecuteStatement execute : draft.declared.executes()) {
             if (execute.first() == first) {
-                steps.add(new Step(execute.sql(), first ? "Run a statement before the changes" : "Run a statement after the changes", null, execute.position(),
-                        first ? Step.Role.EXECUTE_FIRST : Step.Role.EXECUTE, 0, ownPath(execute.searchPath()), execute.check(), Impact.NONE, List.of(), null));
+                steps.add(new Step(
+                        execute.sql(),
+                        first ? "Run a statement before the changes" : "Run a statement after the changes",
+                        null,
+                        execute.position(),
+                        first ? Step.Role.EXECUTE_FIRST : Step.Role.EXECUTE,
+                        0,
+                        ownPath(execute.searchPath()),
+                        execute.check(),
+                        Impact.NONE,
+                        List.of(),
+                        null));
             }
         }
     }
@@ -128,24 +182,36 @@ final class Assembly {
                 obstacles.add(TransactionObstacle.NEW_ENUM_VALUE);
             }
         }
-        if (!newValues.isEmpty() && steps.stream().anyMatch(step -> step.role() == Step.Role.EXECUTE && mentions(step.sql(), newValues))) {
+        if (!newValues.isEmpty()
+                && steps.stream()
+                        .anyMatch(step -> step.role() == Step.Role.EXECUTE && mentions(step.sql(), newValues))) {
             obstacles.add(TransactionObstacle.NEW_ENUM_VALUE);
         }
         return List.copyOf(obstacles);
     }
 
     private boolean mayUse(Action action, Set<String> values) {
-        if (action instanceof ColumnClause.ChangeType change && change.using() != null
-                && draft.changes.is(ObjectId.of(Kind.TYPE, draft.future.baseType(change.column().type()).name()), Difference.Change.ALTER)) {
+        if (action instanceof ColumnClause.ChangeType change
+                && change.using() != null
+                && draft.changes.is(
+                        ObjectId.of(
+                                Kind.TYPE,
+                                draft.future.baseType(change.column().type()).name()),
+                        Difference.Change.ALTER)) {
             return true; // Its rows may hold the new value.
         }
-        boolean onlyText = action instanceof ObjectAction.Comment || (action instanceof ObjectAction.Create create && create.object() instanceof EnumType);
+        boolean onlyText = action instanceof ObjectAction.Comment
+                || (action instanceof ObjectAction.Create create && create.object() instanceof EnumType);
         return !onlyText && mentions(action.sql(), values);
     }
 
     /** Whether a string in the statement is one of the values, or an array or row with one. */
     private static boolean mentions(String sql, Set<String> values) {
-        return Tokens.of(sql).stream().filter(token -> token.type() == Token.Type.STRING).map(Token::value)
-                .anyMatch(text -> values.contains(text) || ((text.startsWith("{") || text.startsWith("(")) && values.stream().anyMatch(text::contains)));
+        return Tokens.of(sql).stream()
+                .filter(token -> token.type() == Token.Type.STRING)
+                .map(Token::value)
+                .anyMatch(text -> values.contains(text)
+                        || ((text.startsWith("{") || text.startsWith("("))
+                                && values.stream().anyMatch(text::contains)));
     }
 }

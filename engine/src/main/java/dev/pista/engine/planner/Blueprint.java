@@ -29,7 +29,8 @@ public record Blueprint(Plan plan, List<ScheduledAction> actions, Alignment alig
             if (step.role().isExecute()) {
                 steps.add(step);
             } else {
-                steps.add(OnlineAdvice.advise(step.withImpact(impacts.get(next)), actions.get(next).action()));
+                steps.add(OnlineAdvice.advise(
+                        step.withImpact(impacts.get(next)), actions.get(next).action()));
                 next++;
             }
         }

@@ -36,18 +36,31 @@ final class BulkAlters {
                 run.add(move);
             }
         }
-        return merged.stream().map(runs -> runs.stream().map(BulkAlters::asOne).toList()).toList();
+        return merged.stream()
+                .map(runs -> runs.stream().map(BulkAlters::asOne).toList())
+                .toList();
     }
 
     private static boolean belongTogether(Move first, Move next, Draft draft) {
-        return isMergeable(first) && isMergeable(next) && first.action instanceof TableClause one && next.action instanceof TableClause other && one.table().equals(other.table())
-                && (draft.options.has(PlanOptions.Switch.BULK_ALTER) || draft.hints(ObjectId.of(Kind.TABLE, one.table()), Hint.Flag.BULK_ALTER))
-                && (first.searchPath.equals(next.searchPath) || next.searchPath.isEmpty() || (first.searchPath.isEmpty() && next.searchPath.equals(draft.options.scope().searchPath())));
+        return isMergeable(first)
+                && isMergeable(next)
+                && first.action instanceof TableClause one
+                && next.action instanceof TableClause other
+                && one.table().equals(other.table())
+                && (draft.options.has(PlanOptions.Switch.BULK_ALTER)
+                        || draft.hints(ObjectId.of(Kind.TABLE, one.table()), Hint.Flag.BULK_ALTER))
+                && (first.searchPath.equals(next.searchPath)
+                        || next.searchPath.isEmpty()
+                        || (first.searchPath.isEmpty()
+                                && next.searchPath.equals(draft.options.scope().searchPath())));
     }
 
     private static boolean isMergeable(Move move) {
         if (move.action instanceof ConstraintClause clause) {
-            return !move.alone && !clause.only() && !(clause.constraint().body() instanceof Constraint.ForeignKey) && !(clause instanceof ConstraintClause.ValidateConstraint);
+            return !move.alone
+                    && !clause.only()
+                    && !(clause.constraint().body() instanceof Constraint.ForeignKey)
+                    && !(clause instanceof ConstraintClause.ValidateConstraint);
         }
         return !move.alone && move.action instanceof ColumnClause clause && !clause.only();
     }
@@ -57,11 +70,21 @@ final class BulkAlters {
         if (run.size() == 1) {
             return first;
         }
-        List<TableClause> clauses = run.stream().map(move -> (TableClause) move.action).toList();
-        Move merged = new Move(new BulkAlter(clauses.get(0).table(), clauses), run.stream().map(move -> move.reason).collect(joining(". ")), first.phase, first.sortName, first.number);
+        List<TableClause> clauses =
+                run.stream().map(move -> (TableClause) move.action).toList();
+        Move merged = new Move(
+                new BulkAlter(clauses.get(0).table(), clauses),
+                run.stream().map(move -> move.reason).collect(joining(". ")),
+                first.phase,
+                first.sortName,
+                first.number);
         merged.searchPath = first.searchPath;
         run.forEach(move -> merged.cautions.addAll(move.cautions));
-        merged.onlineEdit = run.stream().map(move -> move.onlineEdit).filter(Objects::nonNull).findFirst().orElse(null);
+        merged.onlineEdit = run.stream()
+                .map(move -> move.onlineEdit)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         return merged;
     }
 }

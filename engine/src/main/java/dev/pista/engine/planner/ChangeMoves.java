@@ -33,7 +33,10 @@ final class ChangeMoves {
 
     void write() {
         renames.write();
-        draft.changes.all().stream().sorted(Comparator.comparingInt(ChangeMoves::turn)).filter(change -> !draft.isClaimed(change.id())).forEach(this::write);
+        draft.changes.all().stream()
+                .sorted(Comparator.comparingInt(ChangeMoves::turn))
+                .filter(change -> !draft.isClaimed(change.id()))
+                .forEach(this::write);
         new NotNullMoves(draft).dropLeftoverChecks();
         new AnnotationMoves(draft).write();
     }
@@ -57,8 +60,19 @@ final class ChangeMoves {
             case DOMAIN_CONSTRAINT -> types::writeConstraint;
             case SEQUENCE -> sequences::write;
             case VIEW, DEFAULT, TRIGGER, RULE, POLICY, STATISTICS -> code::write;
-            case ROUTINE, COLLATION, TEXT_SEARCH_PARSER, TEXT_SEARCH_TEMPLATE, TEXT_SEARCH_DICTIONARY, TEXT_SEARCH_CONFIGURATION, OPERATOR, OPERATOR_FAMILY,
-                    OPERATOR_CLASS, CAST, FOREIGN_DATA_WRAPPER, SERVER, EVENT_TRIGGER -> code::write;
+            case ROUTINE,
+                    COLLATION,
+                    TEXT_SEARCH_PARSER,
+                    TEXT_SEARCH_TEMPLATE,
+                    TEXT_SEARCH_DICTIONARY,
+                    TEXT_SEARCH_CONFIGURATION,
+                    OPERATOR,
+                    OPERATOR_FAMILY,
+                    OPERATOR_CLASS,
+                    CAST,
+                    FOREIGN_DATA_WRAPPER,
+                    SERVER,
+                    EVENT_TRIGGER -> code::write;
             case SCHEMA, EXTENSION, PUBLICATION, DEFAULT_PRIVILEGES -> database::write;
         };
         if (!draft.isClaimed(change.id())) {

@@ -35,7 +35,8 @@ final class Changes {
         return List.copyOf(differences.values());
     }
 
-    @Nullable Difference get(ObjectId id) {
+    @Nullable
+    Difference get(ObjectId id) {
         return differences.get(id);
     }
 
@@ -83,7 +84,10 @@ final class Changes {
         SchemaObject before = current.get(id);
         SchemaObject after = future.get(id);
         Difference planned = differences.get(id);
-        if (before == null || after == null || (planned != null && (planned.change() != Difference.Change.ALTER || change == Difference.Change.ALTER))) {
+        if (before == null
+                || after == null
+                || (planned != null
+                        && (planned.change() != Difference.Change.ALTER || change == Difference.Change.ALTER))) {
             return false;
         }
         put(new Difference(id, change, before, after));

@@ -51,10 +51,16 @@ final class CodeMoves {
 
     private void drop(SchemaObject object, boolean comesBack) {
         ObjectId id = object.id();
-        Phase phase = id.kind() == Kind.EVENT_TRIGGER ? Phase.DROP_EVENT_TRIGGER : object instanceof View ? Phase.DROP_VIEW : object instanceof TableMember ? Phase.DROP_MEMBER : Phase.DROP;
+        Phase phase = id.kind() == Kind.EVENT_TRIGGER
+                ? Phase.DROP_EVENT_TRIGGER
+                : object instanceof View
+                        ? Phase.DROP_VIEW
+                        : object instanceof TableMember ? Phase.DROP_MEMBER : Phase.DROP;
         Move move = renames.drop(object, ObjectAction.Drop::new, phase);
         if (object instanceof View view) {
-            draft.current.members(view.name()).forEach(member -> move.provides(Fact.released(member.id())).provides(Fact.free(member.id())));
+            draft.current
+                    .members(view.name())
+                    .forEach(member -> move.provides(Fact.released(member.id())).provides(Fact.free(member.id())));
             if (view.materialized() && !comesBack) {
                 move.caution(Caution.Type.DISCARDS_DATA, "Discards the stored rows of " + view.name() + ".");
             }
@@ -65,12 +71,27 @@ final class CodeMoves {
 
     private void create(SchemaObject object) {
         ObjectId id = object.id();
-        if (!draft.declared.schema().has(id) && draft.situation.dependencies().needs(id).stream().anyMatch(draft.situation.alignment().renames().objects()::containsValue)) {
-            draft.refuse(id, "cannot rebuild " + Draft.describe(object) + ", which the files do not declare, in a plan that renames what it uses; apply the rename first");
+        if (!draft.declared.schema().has(id)
+                && draft.situation.dependencies().needs(id).stream()
+                        .anyMatch(draft.situation.alignment().renames().objects()::containsValue)) {
+            draft.refuse(
+                    id,
+                    "cannot rebuild " + Draft.describe(object)
+                            + ", which the files do not declare, in a plan that renames what it uses; apply the rename first");
         }
         SchemaObject written = object;
-        if (object instanceof View view && draft.current.view(view.name()) != null && requireNonNull(draft.current.view(view.name())).materialized() && requireNonNull(draft.current.view(view.name())).populated()) {
-            written = new View(view.name(), view.materialized(), view.columnNames(), view.query(), view.columns(), view.storage(), true);
+        if (object instanceof View view
+                && draft.current.view(view.name()) != null
+                && requireNonNull(draft.current.view(view.name())).materialized()
+                && requireNonNull(draft.current.view(view.name())).populated()) {
+            written = new View(
+                    view.name(),
+                    view.materialized(),
+                    view.columnNames(),
+                    view.query(),
+                    view.columns(),
+                    view.storage(),
+                    true);
         }
         Move move = draft.create(new ObjectAction.Create(written), object, phase(object));
         if (object instanceof Definition definition) {
@@ -79,7 +100,10 @@ final class CodeMoves {
         } else if (object instanceof Statistics statistics && statistics.target() != null) {
             inSequence(statistics, statistics, List.of(MemberDdl.statisticsTarget(statistics)), move);
         } else if (object instanceof Trigger trigger) {
-            draft.future.descendants(trigger.table()).forEach(partition -> move.follows(Fact.free(ObjectId.member(Kind.TRIGGER, partition.name(), trigger.name()))));
+            draft.future
+                    .descendants(trigger.table())
+                    .forEach(partition ->
+                            move.follows(Fact.free(ObjectId.member(Kind.TRIGGER, partition.name(), trigger.name()))));
         }
         setFiring(object, Firing.ENABLED, move);
     }
@@ -98,14 +122,17 @@ final class CodeMoves {
         } else if (after instanceof Statistics statistics) {
             inSequence(before, after, List.of(MemberDdl.statisticsTarget(statistics)), null);
         } else if (after instanceof Definition definition) {
-            inSequence(before, after, DefinitionDdl.alter((Definition) before, definition), null).forEach(move -> move.redefines(after.id()));
+            inSequence(before, after, DefinitionDdl.alter((Definition) before, definition), null)
+                    .forEach(move -> move.redefines(after.id()));
         } else {
             replace(after);
         }
     }
 
     private Move replace(SchemaObject object) {
-        return draft.add(new ObjectAction.Replace(object), phase(object), "Replace " + Draft.describe(object)).redefines(object.id()).uses(draft.references.of(object));
+        return draft.add(new ObjectAction.Replace(object), phase(object), "Replace " + Draft.describe(object))
+                .redefines(object.id())
+                .uses(draft.references.of(object));
     }
 
     /** {@code CREATE OR REPLACE} sets the options too. */
@@ -116,26 +143,44 @@ final class CodeMoves {
         }
         Storage storage = draft.equivalence.effective(before.storage(), after.storage(), !after.materialized());
         StorageClauses.changes(after.name(), before.storage(), storage, draft)
-                .forEach(clause -> draft.add(new ObjectAction.AlterView(after, clause), Phase.VIEW, "Change the options of " + Draft.describe(after)));
+                .forEach(clause -> draft.add(
+                        new ObjectAction.AlterView(after, clause),
+                        Phase.VIEW,
+                        "Change the options of " + Draft.describe(after)));
     }
 
     private void alterPolicy(Policy before, Policy after) {
         CodeEquivalence code = draft.equivalence.code();
-        Expression using = code.sameFilter(after.id(), after.table(), before.using(), after.using()) ? null : after.using();
-        Expression withCheck = code.sameFilter(after.id(), after.table(), before.withCheck(), after.withCheck()) ? null : after.withCheck();
-        String sql = "ALTER " + Designations.of(after) + MemberDdl.policyClauses(before.roles().equals(after.roles()) ? List.of() : after.roles(), using, withCheck) + ";";
-        Move move = draft.add(new ObjectAction.Alter(before, after, sql), Phase.MEMBER, "Change " + Draft.describe(after)).uses(draft.references.of(after));
+        Expression using =
+                code.sameFilter(after.id(), after.table(), before.using(), after.using()) ? null : after.using();
+        Expression withCheck = code.sameFilter(after.id(), after.table(), before.withCheck(), after.withCheck())
+                ? null
+                : after.withCheck();
+        String sql = "ALTER " + Designations.of(after)
+                + MemberDdl.policyClauses(
+                        before.roles().equals(after.roles()) ? List.of() : after.roles(), using, withCheck)
+                + ";";
+        Move move = draft.add(
+                        new ObjectAction.Alter(before, after, sql), Phase.MEMBER, "Change " + Draft.describe(after))
+                .uses(draft.references.of(after));
         // A clause that stays keeps what it depends on.
         if ((using != null || before.using() == null) && (withCheck != null || before.withCheck() == null)) {
             move.redefines(after.id());
         }
     }
 
-    private List<Move> inSequence(SchemaObject before, SchemaObject after, List<String> statements, @Nullable Move first) {
+    private List<Move> inSequence(
+            SchemaObject before, SchemaObject after, List<String> statements, @Nullable Move first) {
         List<Move> moves = new ArrayList<>();
         for (String sql : statements) {
-            moves.add(draft.add(new ObjectAction.Alter(before, after, sql), phase(after), (first == null ? "Change " : "Complete ") + Draft.describe(after))
-                    .after(moves.isEmpty() ? first : moves.get(moves.size() - 1)).uses(draft.references.of(after)).provides(Fact.ready(after.id())).inUnit(after.id()));
+            moves.add(draft.add(
+                            new ObjectAction.Alter(before, after, sql),
+                            phase(after),
+                            (first == null ? "Change " : "Complete ") + Draft.describe(after))
+                    .after(moves.isEmpty() ? first : moves.get(moves.size() - 1))
+                    .uses(draft.references.of(after))
+                    .provides(Fact.ready(after.id()))
+                    .inUnit(after.id()));
         }
         if (first != null && first.unit == null && !moves.isEmpty()) {
             first.inUnit(after.id());
@@ -145,9 +190,15 @@ final class CodeMoves {
 
     /** In one transaction with the definition, so that a disabled trigger never fires. */
     private void setFiring(SchemaObject object, Firing now, @Nullable Move definition) {
-        Firing wanted = object instanceof Trigger trigger ? trigger.firing() : object instanceof Rule rule ? rule.firing() : now;
+        Firing wanted = object instanceof Trigger trigger
+                ? trigger.firing()
+                : object instanceof Rule rule ? rule.firing() : now;
         if (wanted != now) {
-            Move move = draft.add(new TableSetting.SetFiring(object.id(), wanted), phase(object), "Set when " + Draft.describe(object) + " fires").after(definition);
+            Move move = draft.add(
+                            new TableSetting.SetFiring(object.id(), wanted),
+                            phase(object),
+                            "Set when " + Draft.describe(object) + " fires")
+                    .after(definition);
             if (definition != null && definition.unit == null) {
                 definition.inUnit(object.id());
                 move.inUnit(object.id());
@@ -159,6 +210,8 @@ final class CodeMoves {
         if (object instanceof TableMember member) {
             return draft.future.view(member.table()) != null ? Phase.VIEW_MEMBER : Phase.MEMBER;
         }
-        return object instanceof View ? Phase.VIEW : object.id().kind() == Kind.EVENT_TRIGGER ? Phase.LAST : Phase.ROUTINE;
+        return object instanceof View
+                ? Phase.VIEW
+                : object.id().kind() == Kind.EVENT_TRIGGER ? Phase.LAST : Phase.ROUTINE;
     }
 }

@@ -46,7 +46,11 @@ final class ColumnMoves {
             return;
         }
         if (change.change() == Difference.Change.ALTER) {
-            alter(change.before(Column.class), change.after(Column.class), new ColumnSteps(draft, change.after(Column.class), null), List.of());
+            alter(
+                    change.before(Column.class),
+                    change.after(Column.class),
+                    new ColumnSteps(draft, change.after(Column.class), null),
+                    List.of());
             return;
         }
         if (change.before() instanceof Column old) {
@@ -60,26 +64,42 @@ final class ColumnMoves {
     private boolean followsParent(Column column) {
         Table table = draft.current.table(column.table());
         Table wanted = draft.future.table(column.table());
-        return table != null && wanted != null && table.parents().stream().filter(wanted.parents()::contains).anyMatch(parent ->
-                draft.changes.get(ObjectId.member(Kind.COLUMN, parent, column.name())) != null || followsParent(ColumnSteps.placed(column, parent, true)));
+        return table != null
+                && wanted != null
+                && table.parents().stream()
+                        .filter(wanted.parents()::contains)
+                        .anyMatch(
+                                parent -> draft.changes.get(ObjectId.member(Kind.COLUMN, parent, column.name())) != null
+                                        || followsParent(ColumnSteps.placed(column, parent, true)));
     }
 
     Move add(Column column) {
         ColumnSteps steps = new ColumnSteps(draft, column, null);
-        Optional<Expression> backfill = draft.isNew(column.table()) ? Optional.empty() : draft.declared.hint(column.id(), Hint.Backfill.class).map(Hint.Backfill::expression);
-        Column written = backfill.map(value -> column.withValue(new ColumnValue.Default(value))).orElse(column);
+        Optional<Expression> backfill = draft.isNew(column.table())
+                ? Optional.empty()
+                : draft.declared.hint(column.id(), Hint.Backfill.class).map(Hint.Backfill::expression);
+        Column written = backfill.map(value -> column.withValue(new ColumnValue.Default(value)))
+                .orElse(column);
         Optional<Sequence> serial = sequences.claimSerial(column);
         steps.together(backfill.isPresent());
-        Move move = steps.reshape(new ColumnClause.AddColumn(written, serial.isPresent()), Phase.ADD_COLUMN, "Add column " + column.id().label() + (draft.current.has(column.id()) ? " again" : ""))
+        Move move = steps.reshape(
+                        new ColumnClause.AddColumn(written, serial.isPresent()),
+                        Phase.ADD_COLUMN,
+                        "Add column " + column.id().label() + (draft.current.has(column.id()) ? " again" : ""))
                 .needs(Fact.free(column.id()));
         madeBy(draft.afterCauses(move, column.id()), written, true);
         steps.reached().forEach(id -> move.provides(Fact.ready(id)));
         serial.ifPresent(sequence -> move.creates(sequence.id()));
         if (backfill.isPresent()) {
-            steps.add(new ColumnClause.SetDefault(column, null), Phase.ADD_COLUMN, "Take away the default that filled " + column.id().label()).standingAlone();
+            steps.add(
+                            new ColumnClause.SetDefault(column, null),
+                            Phase.ADD_COLUMN,
+                            "Take away the default that filled " + column.id().label())
+                    .standingAlone();
         }
         steps.together(draft.changes.rebuilds(column.id()));
-        Column made = column.withTuning(new Column.Tuning(null, null, null, Options.NONE, column.tuning().foreignOptions()));
+        Column made = column.withTuning(new Column.Tuning(
+                null, null, null, Options.NONE, column.tuning().foreignOptions()));
         new TuningMoves(draft).write(made, column, steps, false);
         for (Table child : ColumnSteps.stayingChildren(draft, column.table())) {
             inherit(child, column, steps.last());
@@ -93,12 +113,16 @@ final class ColumnMoves {
         if (draft.future.get(id) instanceof Column wanted && draft.claim(id)) {
             Column own = draft.changes.rebuilds(from.id()) ? null : (Column) draft.current.get(id);
             Column.Tuning tuning = from.tuning();
-            Column got = own != null ? own : ColumnSteps.placed(from, child.name(), wanted.local())
-                    .withValue(from.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : from.value())
-                    .withTuning(new Column.Tuning(tuning.storage(), null, tuning.statistics(), Options.NONE, Options.NONE));
+            Column got = own != null
+                    ? own
+                    : ColumnSteps.placed(from, child.name(), wanted.local())
+                            .withValue(from.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : from.value())
+                            .withTuning(new Column.Tuning(
+                                    tuning.storage(), null, tuning.statistics(), Options.NONE, Options.NONE));
             ColumnSteps steps = new ColumnSteps(draft, wanted, after);
             changeInPlace(got, wanted, steps, true);
-            ColumnSteps.stayingChildren(draft, child.name()).forEach(grandchild -> inherit(grandchild, wanted, steps.last()));
+            ColumnSteps.stayingChildren(draft, child.name())
+                    .forEach(grandchild -> inherit(grandchild, wanted, steps.last()));
         }
     }
 
@@ -124,30 +148,59 @@ final class ColumnMoves {
         List<Table> children = ColumnSteps.stayingChildren(draft, column.table());
         boolean rebuilt = draft.changes.rebuilds(column.id());
         // ONLY leaves each child the column as its own.
-        boolean only = !rebuilt && children.stream().anyMatch(child -> child.partition() == null && draft.declared.schema().has(ObjectId.member(Kind.COLUMN, child.name(), column.name())));
-        boolean derived = column.value() instanceof ColumnValue.Generated && draft.future.get(column.id()) instanceof Column wanted && wanted.value() instanceof ColumnValue.Generated;
-        String why = !rebuilt ? ", which the files do not declare" : draft.changes.causes(column.id()).isEmpty() ? ", since this change cannot be made in place" : " for now: its expression is in the way";
-        Move move = new ColumnSteps(draft, column, after).reshape(new ColumnClause.DropColumn(column, only), Phase.DROP_COLUMN, "Drop column " + column.id().label() + why);
+        boolean only = !rebuilt
+                && children.stream()
+                        .anyMatch(child -> child.partition() == null
+                                && draft.declared
+                                        .schema()
+                                        .has(ObjectId.member(Kind.COLUMN, child.name(), column.name())));
+        boolean derived = column.value() instanceof ColumnValue.Generated
+                && draft.future.get(column.id()) instanceof Column wanted
+                && wanted.value() instanceof ColumnValue.Generated;
+        String why = !rebuilt
+                ? ", which the files do not declare"
+                : draft.changes.causes(column.id()).isEmpty()
+                        ? ", since this change cannot be made in place"
+                        : " for now: its expression is in the way";
+        Move move = new ColumnSteps(draft, column, after)
+                .reshape(
+                        new ColumnClause.DropColumn(column, only),
+                        Phase.DROP_COLUMN,
+                        "Drop column " + column.id().label() + why);
         if (!(rebuilt && derived)) {
-            move.gatedBy(DropKind.COLUMN, column.id()).caution(Caution.Type.DISCARDS_DATA, "Discards the values of " + column.id().label() + ".");
+            move.gatedBy(DropKind.COLUMN, column.id())
+                    .caution(
+                            Caution.Type.DISCARDS_DATA,
+                            "Discards the values of " + column.id().label() + ".");
         }
         takeAway(move, column, only);
     }
 
     private void takeAway(Move drop, Column column, boolean only) {
-        sequences.goWith(drop.removes(column.id()).provides(Fact.released(column.id().withKind(Kind.DEFAULT))), column);
+        sequences.goWith(
+                drop.removes(column.id()).provides(Fact.released(column.id().withKind(Kind.DEFAULT))), column);
         for (Table child : ColumnSteps.stayingChildren(draft, column.table())) {
-            child.column(column.name()).filter(inherited -> !draft.isClaimed(inherited.id())).ifPresent(inherited -> {
-                boolean staysBehind = only || inherited.local() || child.parents().stream().anyMatch(parent -> !parent.equals(column.table())
-                        && draft.declared.schema().has(ObjectId.member(Kind.COLUMN, parent, column.name())));
-                if (!staysBehind) {
-                    takeAway(drop, inherited, false);
-                } else if (draft.changes.is(inherited.id(), Difference.Change.DROP) && draft.claim(inherited.id())) {
-                    drop(inherited, drop);
-                } else if (draft.changes.is(inherited.id(), Difference.Change.ALTER) && draft.future.get(inherited.id()) instanceof Column wanted && draft.claim(inherited.id())) {
-                    alter(inherited, wanted, new ColumnSteps(draft, wanted, drop), List.of());
-                }
-            });
+            child.column(column.name())
+                    .filter(inherited -> !draft.isClaimed(inherited.id()))
+                    .ifPresent(inherited -> {
+                        boolean staysBehind = only
+                                || inherited.local()
+                                || child.parents().stream()
+                                        .anyMatch(parent -> !parent.equals(column.table())
+                                                && draft.declared
+                                                        .schema()
+                                                        .has(ObjectId.member(Kind.COLUMN, parent, column.name())));
+                        if (!staysBehind) {
+                            takeAway(drop, inherited, false);
+                        } else if (draft.changes.is(inherited.id(), Difference.Change.DROP)
+                                && draft.claim(inherited.id())) {
+                            drop(inherited, drop);
+                        } else if (draft.changes.is(inherited.id(), Difference.Change.ALTER)
+                                && draft.future.get(inherited.id()) instanceof Column wanted
+                                && draft.claim(inherited.id())) {
+                            alter(inherited, wanted, new ColumnSteps(draft, wanted, drop), List.of());
+                        }
+                    });
         }
     }
 
@@ -161,10 +214,13 @@ final class ColumnMoves {
             before = follow(before, reach.before(), reach.after(), reach.setsValue());
         }
         boolean setsValue = changeInPlace(before, after, steps, !above.isEmpty());
-        List<Reach> reaches = Stream.concat(above.stream(), Stream.of(new Reach(before, after, setsValue))).toList();
+        List<Reach> reaches = Stream.concat(above.stream(), Stream.of(new Reach(before, after, setsValue)))
+                .toList();
         for (Table child : ColumnSteps.stayingChildren(draft, after.table())) {
             ObjectId id = ObjectId.member(Kind.COLUMN, child.name(), after.name());
-            if (draft.current.get(id) instanceof Column old && draft.declared.schema().get(id) instanceof Column wanted && draft.claim(id)) {
+            if (draft.current.get(id) instanceof Column old
+                    && draft.declared.schema().get(id) instanceof Column wanted
+                    && draft.claim(id)) {
                 alter(old, wanted, new ColumnSteps(draft, wanted, steps.last()), reaches);
             }
         }
@@ -175,12 +231,20 @@ final class ColumnMoves {
         Column.Tuning own = child.tuning();
         boolean retyped = !ColumnEquivalence.sameType(before, after);
         boolean storage = retyped || !draft.equivalence.columns().sameStorage(before, after);
-        boolean statistics = !Objects.equals(before.tuning().statistics(), after.tuning().statistics());
+        boolean statistics =
+                !Objects.equals(before.tuning().statistics(), after.tuning().statistics());
         return child.withType(after.type(), after.collation())
-                .withValue(!defaultWasSet ? child.value() : after.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : after.value())
+                .withValue(
+                        !defaultWasSet
+                                ? child.value()
+                                : after.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : after.value())
                 .withNotNull(before.notNull() == after.notNull() ? child.notNull() : after.notNull())
-                .withTuning(new Column.Tuning(storage ? after.tuning().storage() : own.storage(), retyped ? null : own.compression(),
-                        statistics ? after.tuning().statistics() : own.statistics(), own.options(), own.foreignOptions()));
+                .withTuning(new Column.Tuning(
+                        storage ? after.tuning().storage() : own.storage(),
+                        retyped ? null : own.compression(),
+                        statistics ? after.tuning().statistics() : own.statistics(),
+                        own.options(),
+                        own.foreignOptions()));
     }
 
     /** Returns whether the default or expression was touched, which overwrites those of the children. */
@@ -188,16 +252,34 @@ final class ColumnMoves {
         Conversion conversion = new Conversion(draft, before, after);
         boolean retype = !typeIsSettled && conversion.isNeeded();
         Expression using = retype ? conversion.using() : null;
-        boolean sameValue = (typeIsSettled && before.value().equals(after.value())) || draft.equivalence.columns().sameValue(before, after);
+        boolean sameValue = (typeIsSettled && before.value().equals(after.value()))
+                || draft.equivalence.columns().sameValue(before, after);
         Expression old = before.defaultValue();
-        boolean inTheWay = (!typeIsSettled && draft.changes.resets(after.id())) || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
+        boolean inTheWay = (!typeIsSettled && draft.changes.resets(after.id()))
+                || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
         boolean dropDefault = old != null && (inTheWay || (!sameValue && after.defaultValue() == null));
-        boolean staleCast = retype && old != null && !before.type().name().equals(after.type().name()) && old.sql().contains("::" + before.type().element().withoutModifier().sql());
+        boolean staleCast = retype
+                && old != null
+                && !before.type().name().equals(after.type().name())
+                && old.sql()
+                        .contains(
+                                "::" + before.type().element().withoutModifier().sql());
         steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
         if (dropDefault) {
-            releaseValue(steps, steps.add(new ColumnClause.SetDefault(after, null), Phase.ALTER_COLUMN, "Drop the default of " + after.id().label() + (inTheWay ? " for now" : "")));
-        } else if (before.value() instanceof ColumnValue.Generated && !(after.value() instanceof ColumnValue.Generated)) {
-            releaseValue(steps, steps.add(new ColumnClause.DropExpression(after), Phase.ALTER_COLUMN, "Stop generating " + after.id().label() + " and keep its values"));
+            releaseValue(
+                    steps,
+                    steps.add(
+                            new ColumnClause.SetDefault(after, null),
+                            Phase.ALTER_COLUMN,
+                            "Drop the default of " + after.id().label() + (inTheWay ? " for now" : "")));
+        } else if (before.value() instanceof ColumnValue.Generated
+                && !(after.value() instanceof ColumnValue.Generated)) {
+            releaseValue(
+                    steps,
+                    steps.add(
+                            new ColumnClause.DropExpression(after),
+                            Phase.ALTER_COLUMN,
+                            "Stop generating " + after.id().label() + " and keep its values"));
         }
         identities.leave(before, after, steps);
         if (retype) {
@@ -218,22 +300,35 @@ final class ColumnMoves {
 
     private void retype(Column column, Conversion conversion, @Nullable Expression using, ColumnSteps steps) {
         TypeRef from = conversion.from();
-        String reason = from.equals(column.type()) ? "Change the collation of " + column.id().label() : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
+        String reason = from.equals(column.type())
+                ? "Change the collation of " + column.id().label()
+                : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
         Move move = steps.reshape(new ColumnClause.ChangeType(column, from, using), Phase.ALTER_COLUMN, reason)
-                .uses(draft.references.of(column)).uses(draft.references.ofText(column.id(), using, null));
+                .uses(draft.references.of(column))
+                .uses(draft.references.ofText(column.id(), using, null));
         for (ObjectId id : steps.reached()) {
-            move.provides(Fact.ready(id)).provides(Fact.released(id)).disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
+            move.provides(Fact.ready(id))
+                    .provides(Fact.released(id))
+                    .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
         if (conversion.losesPrecision()) {
-            move.caution(Caution.Type.LOSES_PRECISION, "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from + " to " + column.type() + ".");
+            move.caution(
+                    Caution.Type.LOSES_PRECISION,
+                    "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
+                            + " to " + column.type() + ".");
         }
         // One statement drops columns before it converts, and the expression may read one of them.
         if (draft.declared.hint(column.id(), Hint.RetypeUsing.class).isPresent()) {
             Table table = requireNonNull(draft.current.table(column.table()));
             Mentions mentions = new Mentions(requireNonNull(using).sql());
-            List<Column> others = Stream.concat(table.columns().stream(), requireNonNull(draft.future.table(column.table())).columns().stream())
-                    .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name())).toList();
-            others.stream().filter(other -> !draft.current.has(other.id())).forEach(other -> move.needs(Fact.ready(other.id())));
+            List<Column> others = Stream.concat(
+                            table.columns().stream(),
+                            requireNonNull(draft.future.table(column.table())).columns().stream())
+                    .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name()))
+                    .toList();
+            others.stream()
+                    .filter(other -> !draft.current.has(other.id()))
+                    .forEach(other -> move.needs(Fact.ready(other.id())));
             others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
             move.alone = !others.isEmpty();
         }
@@ -243,9 +338,15 @@ final class ColumnMoves {
         ObjectId id = column.id().withKind(Kind.DEFAULT);
         Move move;
         if (column.value() instanceof ColumnValue.Generated generated) {
-            move = steps.add(new ColumnClause.SetExpression(column, generated), Phase.ALTER_COLUMN, "Generate " + column.id().label() + " by its new expression");
+            move = steps.add(
+                    new ColumnClause.SetExpression(column, generated),
+                    Phase.ALTER_COLUMN,
+                    "Generate " + column.id().label() + " by its new expression");
         } else if (column.defaultValue() != null) {
-            move = steps.add(new ColumnClause.SetDefault(column, column.defaultValue()), Phase.ALTER_COLUMN, "Set the default of " + column.id().label());
+            move = steps.add(
+                    new ColumnClause.SetDefault(column, column.defaultValue()),
+                    Phase.ALTER_COLUMN,
+                    "Set the default of " + column.id().label());
         } else {
             return;
         }

@@ -31,14 +31,25 @@ final class ColumnSteps {
 
     /** The tables that are children of this one both before the plan and after it, or until they are dropped. */
     static List<Table> stayingChildren(Draft draft, Name parent) {
-        return draft.current.children(parent).stream().filter(child -> {
-            Table wanted = draft.future.table(child.name());
-            return wanted == null || wanted.parents().contains(parent);
-        }).toList();
+        return draft.current.children(parent).stream()
+                .filter(child -> {
+                    Table wanted = draft.future.table(child.name());
+                    return wanted == null || wanted.parents().contains(parent);
+                })
+                .toList();
     }
 
     static Column placed(Column column, Name table, boolean local) {
-        return new Column(table, column.name(), column.type(), column.collation(), column.notNull(), column.notNullName(), column.value(), column.tuning(), local);
+        return new Column(
+                table,
+                column.name(),
+                column.type(),
+                column.collation(),
+                column.notNull(),
+                column.notNullName(),
+                column.value(),
+                column.tuning(),
+                local);
     }
 
     /** The ids of the column here and below. */
@@ -46,7 +57,8 @@ final class ColumnSteps {
         return reached.stream().map(Column::id).toList();
     }
 
-    @Nullable Move last() {
+    @Nullable
+    Move last() {
         return last;
     }
 
@@ -57,7 +69,9 @@ final class ColumnSteps {
 
     Move add(Action action, Phase phase, String reason) {
         Move move = draft.add(action, phase, reason).after(last).needs(Fact.about(Fact.Type.DETACHED, column.table()));
-        draft.current.descendants(column.table()).forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        draft.current
+                .descendants(column.table())
+                .forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
         reached.forEach(each -> move.provides(Fact.about(Fact.Type.SETTLED, each.table())));
         move.sortName = column.table();
         if (unit != null) {

@@ -32,7 +32,9 @@ final class Consequences {
             if (difference.drops()) {
                 dropped(difference);
             } else if (difference.before() instanceof CompositeType) {
-                draft.situation.dependents(difference.id()).stream().filter(id -> id.kind() == Kind.TABLE).forEach(id -> changes.force(id, Change.ALTER));
+                draft.situation.dependents(difference.id()).stream()
+                        .filter(id -> id.kind() == Kind.TABLE)
+                        .forEach(id -> changes.force(id, Change.ALTER));
             }
         }
     }
@@ -42,10 +44,12 @@ final class Consequences {
         if (difference.change() != Change.ALTER) {
             return;
         }
-        if (difference.before() instanceof CompositeType before && TypeMoves.retypesAttribute(before, difference.after(CompositeType.class))
+        if (difference.before() instanceof CompositeType before
+                && TypeMoves.retypesAttribute(before, difference.after(CompositeType.class))
                 && draft.situation.isStored(before.id())) {
             changes.force(before.id(), Change.RECREATE);
-        } else if (difference.after() instanceof Column after && after.value() instanceof ColumnValue.Generated
+        } else if (difference.after() instanceof Column after
+                && after.value() instanceof ColumnValue.Generated
                 && new Conversion(draft, difference.before(Column.class), after).using() != null) {
             changes.force(after.id(), Change.RECREATE);
         }
@@ -57,16 +61,24 @@ final class Consequences {
         if (object instanceof Table || object instanceof View) {
             draft.current.members(id.qualifiedName()).forEach(member -> goesAlong(member, difference.creates()));
         } else if (object instanceof Domain domain) {
-            draft.situation.dependents(id).stream().filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT && part.parentName().equals(domain.name()))
-                    .map(draft.current::get).filter(Objects::nonNull).forEach(constraint -> goesAlong(constraint, difference.creates()));
+            draft.situation.dependents(id).stream()
+                    .filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT
+                            && part.parentName().equals(domain.name()))
+                    .map(draft.current::get)
+                    .filter(Objects::nonNull)
+                    .forEach(constraint -> goesAlong(constraint, difference.creates()));
         } else if (object instanceof Sequence sequence && sequence.owner() != null) {
             ObjectId owner = sequence.owner();
             if (changes.drops(owner) || changes.drops(ObjectId.of(Kind.TABLE, owner.parentName()))) {
                 changes.remove(id);
             }
-        } else if (object instanceof Extension && draft.situation.dependents(id).stream().anyMatch(other -> other.kind() == Kind.EXTENSION && !changes.drops(other))) {
+        } else if (object instanceof Extension
+                && draft.situation.dependents(id).stream()
+                        .anyMatch(other -> other.kind() == Kind.EXTENSION && !changes.drops(other))) {
             changes.remove(id);
-        } else if (object instanceof Index index && !index.valid() && draft.situation.snapshot().indexesBeingBuilt().contains(index.name())) {
+        } else if (object instanceof Index index
+                && !index.valid()
+                && draft.situation.snapshot().indexesBeingBuilt().contains(index.name())) {
             changes.remove(id);
         } else if (difference.creates() || draft.mayDrop(object)) {
             IndexCopies.all(object, draft.current).forEach(copy -> goesAlong(copy, false));

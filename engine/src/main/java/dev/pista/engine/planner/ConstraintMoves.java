@@ -43,7 +43,10 @@ final class ConstraintMoves {
             return;
         }
         if (change.before() instanceof Constraint old && Indexes.parent(old) != null) {
-            draft.refuse(change.id(), "cannot change " + Draft.describe(old) + ": it is the copy of " + Indexes.parent(old) + " on a partition; change the parent's key");
+            draft.refuse(
+                    change.id(),
+                    "cannot change " + Draft.describe(old) + ": it is the copy of " + Indexes.parent(old)
+                            + " on a partition; change the parent's key");
             return;
         }
         Move drop = change.before() instanceof Constraint old ? drop(old) : null;
@@ -53,16 +56,22 @@ final class ConstraintMoves {
     }
 
     private Move drop(Constraint constraint) {
-        Phase phase = constraint.body() instanceof Constraint.ForeignKey ? Phase.DROP_FOREIGN_KEY : Phase.DROP_CONSTRAINT;
-        Move move = renames.drop(constraint, object -> new ConstraintClause.DropConstraint((Constraint) object), phase).needs(Fact.about(Fact.Type.DETACHED, constraint.table()));
-        draft.current.descendants(constraint.table()).forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        Phase phase =
+                constraint.body() instanceof Constraint.ForeignKey ? Phase.DROP_FOREIGN_KEY : Phase.DROP_CONSTRAINT;
+        Move move = renames.drop(constraint, object -> new ConstraintClause.DropConstraint((Constraint) object), phase)
+                .needs(Fact.about(Fact.Type.DETACHED, constraint.table()));
+        draft.current
+                .descendants(constraint.table())
+                .forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
         if (constraint.body() instanceof Constraint.Indexed) {
             indexes.takeCopies(move.provides(Fact.free(Indexes.indexId(constraint))), constraint);
         }
         if (constraint.body() instanceof Constraint.Key key && key.primary()) {
             move.provides(Fact.keyless(constraint.table()));
             // The table is never left without a primary key, whatever the new one is called.
-            primaryKey(draft.future, constraint.table()).filter(next -> draft.changes.creates(next.id()) && draft.mayDrop(constraint)).ifPresent(next -> move.inUnit(next.id()));
+            primaryKey(draft.future, constraint.table())
+                    .filter(next -> draft.changes.creates(next.id()) && draft.mayDrop(constraint))
+                    .ifPresent(next -> move.inUnit(next.id()));
         }
         return move;
     }
@@ -77,24 +86,32 @@ final class ConstraintMoves {
             addValidated(constraint);
             return;
         }
-        StorageClauses.restoreRoles(constraint.table(), constraint.name(), move.creates(Indexes.indexId(constraint)), draft);
+        StorageClauses.restoreRoles(
+                constraint.table(), constraint.name(), move.creates(Indexes.indexId(constraint)), draft);
     }
 
     private Move addIndexed(Constraint constraint) {
-        Move move = draft.create(new ConstraintClause.AddConstraint(constraint, false), constraint, isPartitioned(constraint.table()) ? Phase.PARTITIONED_INDEX : Phase.KEY);
+        Move move = draft.create(
+                new ConstraintClause.AddConstraint(constraint, false),
+                constraint,
+                isPartitioned(constraint.table()) ? Phase.PARTITIONED_INDEX : Phase.KEY);
         copies.awaitPartitions(move, constraint);
         return move;
     }
 
     private Move addKey(Constraint constraint, Constraint.Key key, @Nullable Move drop) {
         TableMember original = copies.originalOf(constraint);
-        boolean online = (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id()))) && !key.withoutOverlaps()
+        boolean online = (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id())))
+                && !key.withoutOverlaps()
                 && !draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY);
-        Optional<Index> declaredIndex = draft.declared.hint(constraint.id(), Hint.UsingIndex.class).map(Hint.UsingIndex::index);
+        Optional<Index> declaredIndex =
+                draft.declared.hint(constraint.id(), Hint.UsingIndex.class).map(Hint.UsingIndex::index);
         Move move;
         if (isPartitioned(constraint.table())) {
             move = addIndexed(constraint);
-            draft.future.descendants(constraint.table()).forEach(partition -> prepareCopy(constraint, partition, online, move));
+            draft.future
+                    .descendants(constraint.table())
+                    .forEach(partition -> prepareCopy(constraint, partition, online, move));
         } else if (online || declaredIndex.isPresent() || hasSpareIndex(constraint)) {
             move = throughIndex(constraint, constraint, declaredIndex.orElse(null), online, drop);
         } else {
@@ -104,7 +121,9 @@ final class ConstraintMoves {
             draft.offer(move, constraint.id(), "online");
         }
         if (key.primary()) {
-            key.columns().forEach(column -> move.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, constraint.table(), column))));
+            key.columns()
+                    .forEach(column -> move.needs(
+                            new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, constraint.table(), column))));
             move.needs(Fact.keyless(constraint.table()));
             if (primaryKey(draft.current, constraint.table()).isPresent() && !draft.isNew(constraint.table())) {
                 move.inUnit(constraint.id());
@@ -116,16 +135,22 @@ final class ConstraintMoves {
     /** Whether an index of the key's name, or one left by an online change, is there to be taken over. */
     private boolean hasSpareIndex(Constraint key) {
         Index wanted = requireNonNull(Indexes.of(key));
-        return Stream.of(wanted.name(), Draft.temporary(wanted.name(), "new")).map(name -> ObjectId.of(Kind.INDEX, name))
-                .anyMatch(id -> draft.changes.is(id, Difference.Change.DROP) && draft.current.get(id) instanceof Index spare && spare.table().equals(key.table())
+        return Stream.of(wanted.name(), Draft.temporary(wanted.name(), "new"))
+                .map(name -> ObjectId.of(Kind.INDEX, name))
+                .anyMatch(id -> draft.changes.is(id, Difference.Change.DROP)
+                        && draft.current.get(id) instanceof Index spare
+                        && spare.table().equals(key.table())
                         && (!spare.valid() || draft.equivalence.sameShape(spare, wanted)));
     }
 
-    private Move throughIndex(Constraint key, Constraint declared, @Nullable Index declaredIndex, boolean online, @Nullable Move drop) {
+    private Move throughIndex(
+            Constraint key, Constraint declared, @Nullable Index declaredIndex, boolean online, @Nullable Move drop) {
         Index index = declaredIndex != null ? declaredIndex : requireNonNull(Indexes.of(key));
         Name spare = Draft.temporary(index.name(), "new");
-        boolean beside = (drop != null && online && index.name().name().equals(key.name())) || draft.current.has(ObjectId.of(Kind.INDEX, spare));
-        Index built = (Index) Indexes.placed(index, key.table(), beside ? spare.name() : index.name().name(), null);
+        boolean beside = (drop != null && online && index.name().name().equals(key.name()))
+                || draft.current.has(ObjectId.of(Kind.INDEX, spare));
+        Index built = (Index) Indexes.placed(
+                index, key.table(), beside ? spare.name() : index.name().name(), null);
         Move build = indexes.buildOrResume(built, declared, online || indexes.isConcurrent(declared));
         if (build != null) {
             draft.offer(build, declared.id(), "online");
@@ -135,20 +160,33 @@ final class ConstraintMoves {
                 build.inUnit(drop.unit);
             }
         }
-        Move add = draft.add(new ConstraintClause.AddKeyUsingIndex(key, built.name()), Phase.KEY, "Make index " + built.name() + " " + Draft.describe(key));
-        return draft.afterCauses(add.creates(key.id()).uses(draft.references.of(declared)).after(build), key.id());
+        Move add = draft.add(
+                new ConstraintClause.AddKeyUsingIndex(key, built.name()),
+                Phase.KEY,
+                "Make index " + built.name() + " " + Draft.describe(key));
+        return draft.afterCauses(
+                add.creates(key.id()).uses(draft.references.of(declared)).after(build), key.id());
     }
 
     /** Online, each partition gets its key first, so that the parent's only has to adopt them. */
     private void prepareCopy(Constraint key, Table partition, boolean online, Move parent) {
-        if (copies.declaredOn(partition.name(), key).isPresent() || copies.claimLeftover(partition.name(), key, true).isPresent()
-                || !online || partition.isPartitioned() || draft.isNew(partition.name()) || draft.current.has(key.id())) {
+        if (copies.declaredOn(partition.name(), key).isPresent()
+                || copies.claimLeftover(partition.name(), key, true).isPresent()
+                || !online
+                || partition.isPartitioned()
+                || draft.isNew(partition.name())
+                || draft.current.has(key.id())) {
             return;
         }
         String usual = Indexes.generatedName(key, partition.name(), name -> false);
-        String name = draft.changes.is(ObjectId.of(Kind.INDEX, partition.name().sibling(usual)), Difference.Change.DROP) ? usual : copies.freeName(key, partition.name());
+        String name = draft.changes.is(ObjectId.of(Kind.INDEX, partition.name().sibling(usual)), Difference.Change.DROP)
+                ? usual
+                : copies.freeName(key, partition.name());
         Move add = throughIndex((Constraint) Indexes.placed(key, partition.name(), name, null), key, null, true, null);
-        ((Constraint.Key) key.body()).columns().forEach(column -> add.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, key.table(), column))));
+        ((Constraint.Key) key.body())
+                .columns()
+                .forEach(column ->
+                        add.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, key.table(), column))));
         parent.after(add);
     }
 
@@ -159,15 +197,19 @@ final class ConstraintMoves {
         Move move = addOne(constraint, constraint, wanted && !perPartition);
         draft.offer(move, constraint.id(), "online");
         if (perPartition) {
-            draft.future.descendants(constraint.table()).stream().filter(partition -> !partition.isPartitioned() && !draft.isNew(partition.name()))
-                    .forEach(partition -> move.after(prepareForeignKey(constraint, partition.name(), wanted && !draft.current.has(constraint.id()))));
+            draft.future.descendants(constraint.table()).stream()
+                    .filter(partition -> !partition.isPartitioned() && !draft.isNew(partition.name()))
+                    .forEach(partition -> move.after(prepareForeignKey(
+                            constraint, partition.name(), wanted && !draft.current.has(constraint.id()))));
         }
     }
 
     /** A partitioned table adopts the equal foreign keys of its partitions without reading them again. */
     private @Nullable Move prepareForeignKey(Constraint key, Name partition, boolean online) {
         if (copies.claimLeftover(partition, key, false).orElse(null) instanceof Constraint leftover) {
-            return leftover.valid() ? null : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
+            return leftover.valid()
+                    ? null
+                    : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
         }
         return online ? addOne((Constraint) Indexes.placed(key, partition, key.name(), null), key, true) : null;
     }
@@ -175,18 +217,32 @@ final class ConstraintMoves {
     /** Returns the move after which it is valid. */
     private Move addOne(Constraint constraint, Constraint declared, boolean online) {
         boolean foreignKey = constraint.body() instanceof Constraint.ForeignKey;
-        boolean only = !isPartitioned(constraint.table()) && (foreignKey || (draft.isNew(constraint.table()) && !constraint.valid() && draft.future.children(constraint.table()).isEmpty()));
-        Move move = draft.create(new ConstraintClause.AddConstraint(online ? constraint.withValid(false) : constraint, only), constraint, foreignKey ? Phase.FOREIGN_KEY : Phase.CHECK)
+        boolean only = !isPartitioned(constraint.table())
+                && (foreignKey
+                        || (draft.isNew(constraint.table())
+                                && !constraint.valid()
+                                && draft.future.children(constraint.table()).isEmpty()));
+        Move move = draft.create(
+                        new ConstraintClause.AddConstraint(online ? constraint.withValid(false) : constraint, only),
+                        constraint,
+                        foreignKey ? Phase.FOREIGN_KEY : Phase.CHECK)
                 .uses(draft.references.of(declared));
         if (constraint.body() instanceof Constraint.ForeignKey key) {
-            move.follows(Fact.about(Fact.Type.KEYS, key.target())).follows(Fact.about(Fact.Type.LOGGED, key.target())).follows(Fact.about(Fact.Type.LOGGED, constraint.table()));
+            move.follows(Fact.about(Fact.Type.KEYS, key.target()))
+                    .follows(Fact.about(Fact.Type.LOGGED, key.target()))
+                    .follows(Fact.about(Fact.Type.LOGGED, constraint.table()));
         }
-        return online ? validate(constraint).after(move).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION) : move;
+        return online
+                ? validate(constraint).after(move).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION)
+                : move;
     }
 
     private void alter(Constraint before, Constraint after) {
         if (before.deferral() != after.deferral()) {
-            draft.add(new ConstraintClause.SetDeferral(after), Phase.FOREIGN_KEY, "Change when " + Draft.describe(after) + " is checked");
+            draft.add(
+                    new ConstraintClause.SetDeferral(after),
+                    Phase.FOREIGN_KEY,
+                    "Change when " + Draft.describe(after) + " is checked");
         }
         if (!before.valid() && after.valid() && !draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED)) {
             validate(after).uses(draft.references.of(after));
@@ -194,7 +250,9 @@ final class ConstraintMoves {
     }
 
     private Move validate(Constraint constraint) {
-        return draft.add(new ConstraintClause.ValidateConstraint(constraint), constraint.body() instanceof Constraint.ForeignKey ? Phase.FOREIGN_KEY : Phase.CHECK,
+        return draft.add(
+                new ConstraintClause.ValidateConstraint(constraint),
+                constraint.body() instanceof Constraint.ForeignKey ? Phase.FOREIGN_KEY : Phase.CHECK,
                 "Check the existing rows against " + Draft.describe(constraint));
     }
 
@@ -204,6 +262,8 @@ final class ConstraintMoves {
     }
 
     static Optional<Constraint> primaryKey(Schema schema, Name table) {
-        return schema.members(table, Constraint.class).stream().filter(constraint -> constraint.body() instanceof Constraint.Key key && key.primary()).findFirst();
+        return schema.members(table, Constraint.class).stream()
+                .filter(constraint -> constraint.body() instanceof Constraint.Key key && key.primary())
+                .findFirst();
     }
 }

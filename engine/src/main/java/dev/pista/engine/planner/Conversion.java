@@ -42,7 +42,8 @@ final class Conversion {
     }
 
     /** Null where PostgreSQL converts by itself. */
-    @Nullable Expression using() {
+    @Nullable
+    Expression using() {
         if (!isNeeded()) {
             return null;
         }
@@ -58,7 +59,9 @@ final class Conversion {
     private String convert(String value, TypeRef from, TypeRef to) {
         TypeRef source = draft.current.baseType(from);
         TypeRef target = draft.future.baseType(to).withoutModifier();
-        if (isReplaced(source) && draft.current.type(source.name()) instanceof CompositeType old && draft.future.type(target.name()) instanceof CompositeType wanted
+        if (isReplaced(source)
+                && draft.current.type(source.name()) instanceof CompositeType old
+                && draft.future.type(target.name()) instanceof CompositeType wanted
                 && !names(old).equals(names(wanted))) {
             return byAttribute(value, old, wanted, source.array());
         }
@@ -72,10 +75,19 @@ final class Conversion {
     /** The text of a row goes by position, which is wrong once attributes come, go or change places. */
     private String byAttribute(String value, CompositeType old, CompositeType wanted, boolean array) {
         if (array) {
-            draft.refuse(after.id(), "cannot convert " + after.id().label() + " to the new " + wanted.name() + "[]: retype its attributes in one apply, and add, drop or reorder them in another");
+            draft.refuse(
+                    after.id(),
+                    "cannot convert " + after.id().label() + " to the new " + wanted.name()
+                            + "[]: retype its attributes in one apply, and add, drop or reorder them in another");
         }
-        String attributes = wanted.attributes().stream().map(attribute -> old.attributes().stream().filter(source -> source.name().equals(attribute.name())).findFirst()
-                .map(source -> convert("(" + value + ")." + quote(source.name()), source.type(), attribute.type())).orElse("NULL")).collect(joining(", "));
+        String attributes = wanted.attributes().stream()
+                .map(attribute -> old.attributes().stream()
+                        .filter(source -> source.name().equals(attribute.name()))
+                        .findFirst()
+                        .map(source ->
+                                convert("(" + value + ")." + quote(source.name()), source.type(), attribute.type()))
+                        .orElse("NULL"))
+                .collect(joining(", "));
         return "CASE WHEN " + value + " IS DISTINCT FROM NULL THEN ROW(" + attributes + ")::" + wanted.name() + " END";
     }
 
@@ -99,17 +111,31 @@ final class Conversion {
         String wanted = to.name().name();
         if (old.startsWith("time") || old.equals("interval")) {
             boolean dropsPart = (old.startsWith("timestamp") && (wanted.equals("date") || wanted.startsWith("time ")))
-                    || (old.endsWith(" with time zone") && wanted.endsWith("without time zone")) || (old.equals("interval") && wanted.startsWith("time"));
-            boolean fewerFields = wanted.equals("interval") && to.modifier().startsWith(" ") && !to.modifier().contains("second") && !to.modifier().equals(from.modifier());
-            return dropsPart || fewerFields || ((wanted.startsWith("time") || wanted.equals("interval")) && secondDigits(to) < secondDigits(from));
+                    || (old.endsWith(" with time zone") && wanted.endsWith("without time zone"))
+                    || (old.equals("interval") && wanted.startsWith("time"));
+            boolean fewerFields = wanted.equals("interval")
+                    && to.modifier().startsWith(" ")
+                    && !to.modifier().contains("second")
+                    && !to.modifier().equals(from.modifier());
+            return dropsPart
+                    || fewerFields
+                    || ((wanted.startsWith("time") || wanted.equals("interval"))
+                            && secondDigits(to) < secondDigits(from));
         }
         if (wanted.equals("real") || wanted.equals("double precision")) {
-            return old.equals("numeric") || old.equals("bigint") || (wanted.equals("real") && (old.equals("integer") || old.equals("double precision")));
+            return old.equals("numeric")
+                    || old.equals("bigint")
+                    || (wanted.equals("real") && (old.equals("integer") || old.equals("double precision")));
         }
-        if ((FRACTIONS.contains(old) || INTEGERS.contains(old)) && (FRACTIONS.contains(wanted) || INTEGERS.contains(wanted))) {
+        if ((FRACTIONS.contains(old) || INTEGERS.contains(old))
+                && (FRACTIONS.contains(wanted) || INTEGERS.contains(wanted))) {
             return scale(to) < scale(from);
         }
-        return !old.equals(wanted) && (wanted.equals("name") || wanted.equals("char") || (old.equals("inet") && wanted.equals("cidr")) || (old.equals("integer") && wanted.equals("boolean")));
+        return !old.equals(wanted)
+                && (wanted.equals("name")
+                        || wanted.equals("char")
+                        || (old.equals("inet") && wanted.equals("cidr"))
+                        || (old.equals("integer") && wanted.equals("boolean")));
     }
 
     private static int secondDigits(TypeRef type) {
@@ -118,6 +144,8 @@ final class Conversion {
 
     private static int scale(TypeRef type) {
         List<Integer> numbers = type.modifierNumbers();
-        return INTEGERS.contains(type.name().name()) ? 0 : type.isBuiltIn("money") ? 2 : numbers.size() == 2 ? numbers.get(1) : Integer.MAX_VALUE;
+        return INTEGERS.contains(type.name().name())
+                ? 0
+                : type.isBuiltIn("money") ? 2 : numbers.size() == 2 ? numbers.get(1) : Integer.MAX_VALUE;
     }
 }

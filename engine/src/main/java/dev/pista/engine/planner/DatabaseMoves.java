@@ -36,15 +36,26 @@ final class DatabaseMoves {
             return;
         }
         if (change.before() != null && change.drops()) {
-            Move move = draft.drop(new ObjectAction.Drop(change.before()), change.before(), object instanceof Publication ? Phase.DROP_VIEW : Phase.LAST);
+            Move move = draft.drop(
+                    new ObjectAction.Drop(change.before()),
+                    change.before(),
+                    object instanceof Publication ? Phase.DROP_VIEW : Phase.LAST);
             if (object instanceof Extension) {
                 move.caution(Caution.Type.DISCARDS_DATA, "Discards whatever the extension's own tables hold.");
             }
         }
         if (change.creates()) {
-            Move move = draft.create(new ObjectAction.Create(object), object, object instanceof Namespace ? Phase.SCHEMA : object instanceof Extension ? Phase.EXTENSION : Phase.PUBLICATION);
+            Move move = draft.create(
+                    new ObjectAction.Create(object),
+                    object,
+                    object instanceof Namespace
+                            ? Phase.SCHEMA
+                            : object instanceof Extension ? Phase.EXTENSION : Phase.PUBLICATION);
             if (object instanceof Extension extension) {
-                draft.situation.types().requiredExtensions(extension.name()).forEach(required -> move.follows(Fact.ready(ObjectId.global(Kind.EXTENSION, required))));
+                draft.situation
+                        .facts()
+                        .requiredExtensions(extension.name())
+                        .forEach(required -> move.follows(Fact.ready(ObjectId.global(Kind.EXTENSION, required))));
             }
         } else if (change.after() instanceof Extension extension) {
             alterExtension(change.before(Extension.class), extension);
@@ -57,8 +68,12 @@ final class DatabaseMoves {
         DefaultPrivileges before = change.before() == null ? builtIn : change.before(DefaultPrivileges.class);
         DefaultPrivileges after = change.after() == null ? builtIn : change.after(DefaultPrivileges.class);
         for (String sql : PrivilegeDdl.defaults(before, after)) {
-            draft.add(new ObjectAction.Alter(before, after, sql), Phase.LAST, "Change the default privileges on " + change.id().label())
-                    .uses(draft.references.of(after)).provides(Fact.released(change.id()));
+            draft.add(
+                            new ObjectAction.Alter(before, after, sql),
+                            Phase.LAST,
+                            "Change the default privileges on " + change.id().label())
+                    .uses(draft.references.of(after))
+                    .provides(Fact.released(change.id()));
         }
     }
 
@@ -67,36 +82,63 @@ final class DatabaseMoves {
             alter(before, after, "UPDATE TO " + literal(after.version()), Phase.EXTENSION);
         }
         if (after.schema() != null && !after.schema().equals(before.schema())) {
-            alter(before, after, "SET SCHEMA " + quote(after.schema()), Phase.EXTENSION).uses(draft.references.of(after)).provides(Fact.released(after.id()));
+            alter(before, after, "SET SCHEMA " + quote(after.schema()), Phase.EXTENSION)
+                    .uses(draft.references.of(after))
+                    .provides(Fact.released(after.id()));
         }
     }
 
     /** A table whose columns or filter change leaves and comes back in one transaction, so that no change to it is missed. */
     private void alterPublication(Publication before, Publication after) {
         ObjectId id = after.id();
-        Predicate<Publication.Published> inTheWay = table -> draft.changes.resets(id) && (table.filter() != null || !table.columns().isEmpty());
-        BiPredicate<Publication.Published, Publication.Published> stays = (old, wanted) -> !inTheWay.test(old) && draft.equivalence.code().samePublished(id, old, wanted);
+        Predicate<Publication.Published> inTheWay = table -> draft.changes.resets(id)
+                && (table.filter() != null || !table.columns().isEmpty());
+        BiPredicate<Publication.Published, Publication.Published> stays =
+                (old, wanted) -> !inTheWay.test(old) && draft.equivalence.code().samePublished(id, old, wanted);
         Move previous = null;
         for (Publication.Published old : before.tables()) {
             if (after.tables().stream().noneMatch(wanted -> stays.test(old, wanted))) {
-                previous = alter(before, after, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW).after(previous).inUnit(id);
-                if (draft.changes.resets(id) || before.tables().stream().allMatch(table -> table.equals(old) || (table.filter() == null && table.columns().isEmpty()))) {
+                previous = alter(before, after, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW)
+                        .after(previous)
+                        .inUnit(id);
+                if (draft.changes.resets(id)
+                        || before.tables().stream()
+                                .allMatch(table -> table.equals(old)
+                                        || (table.filter() == null
+                                                && table.columns().isEmpty()))) {
                     previous.provides(Fact.released(id));
                 }
             }
         }
-        for (String schema : before.schemas().stream().filter(schema -> !after.schemas().contains(schema)).toList()) {
-            previous = alter(before, after, "DROP " + PublicationDdl.schema(schema), Phase.DROP_VIEW).after(previous).inUnit(id);
+        for (String schema : before.schemas().stream()
+                .filter(schema -> !after.schemas().contains(schema))
+                .toList()) {
+            previous = alter(before, after, "DROP " + PublicationDdl.schema(schema), Phase.DROP_VIEW)
+                    .after(previous)
+                    .inUnit(id);
         }
-        Stream<String> tables = after.tables().stream().filter(wanted -> before.tables().stream().noneMatch(old -> stays.test(old, wanted))).map(table -> "ADD TABLE " + PublicationDdl.table(table));
-        Stream<String> schemas = after.schemas().stream().filter(schema -> !before.schemas().contains(schema)).map(schema -> "ADD " + PublicationDdl.schema(schema));
-        Stream<String> options = before.options().equals(after.options()) ? Stream.empty() : Stream.of(PublicationDdl.setOptions(before.options(), after.options()));
-        for (String clause : Stream.of(options, tables, schemas).flatMap(Function.identity()).toList()) {
-            previous = draft.afterCauses(alter(before, after, clause, Phase.PUBLICATION), id).after(previous).inUnit(id).uses(draft.references.of(after));
+        Stream<String> tables = after.tables().stream()
+                .filter(wanted -> before.tables().stream().noneMatch(old -> stays.test(old, wanted)))
+                .map(table -> "ADD TABLE " + PublicationDdl.table(table));
+        Stream<String> schemas = after.schemas().stream()
+                .filter(schema -> !before.schemas().contains(schema))
+                .map(schema -> "ADD " + PublicationDdl.schema(schema));
+        Stream<String> options = before.options().equals(after.options())
+                ? Stream.empty()
+                : Stream.of(PublicationDdl.setOptions(before.options(), after.options()));
+        for (String clause :
+                Stream.of(options, tables, schemas).flatMap(Function.identity()).toList()) {
+            previous = draft.afterCauses(alter(before, after, clause, Phase.PUBLICATION), id)
+                    .after(previous)
+                    .inUnit(id)
+                    .uses(draft.references.of(after));
         }
     }
 
     private Move alter(SchemaObject before, SchemaObject after, String clause, Phase phase) {
-        return draft.add(new ObjectAction.Alter(before, after, "ALTER " + Designations.of(after) + " " + clause + ";"), phase, "Change " + Draft.describe(after));
+        return draft.add(
+                new ObjectAction.Alter(before, after, "ALTER " + Designations.of(after) + " " + clause + ";"),
+                phase,
+                "Change " + Draft.describe(after));
     }
 }

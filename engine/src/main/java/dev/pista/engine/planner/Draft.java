@@ -7,6 +7,7 @@ import dev.pista.engine.action.Action;
 import dev.pista.engine.diff.Equivalence;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.GeneratedNames;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
@@ -76,7 +77,12 @@ final class Draft {
     /** Adds the move that creates an object, once what it uses is there and what it made way for is done. */
     Move create(Action action, SchemaObject object, Phase phase) {
         ObjectId id = object.id();
-        Move move = add(action, phase, (current.has(id) ? "Create " + describe(object) + " again" : "Create " + describe(object))).creates(id).uses(references.of(object));
+        Move move = add(
+                        action,
+                        phase,
+                        (current.has(id) ? "Create " + describe(object) + " again" : "Create " + describe(object)))
+                .creates(id)
+                .uses(references.of(object));
         if (!declared.schema().has(id)) {
             situation.dependencies().needs(id).forEach(needed -> move.needs(Fact.ready(needed)));
         }
@@ -86,7 +92,8 @@ final class Draft {
     /** Adds the move that drops an object, under the gate that its kind and the reason call for. */
     Move drop(Action action, SchemaObject object, Phase phase) {
         ObjectId id = object.id();
-        Move move = add(action, phase, "Drop " + describe(object) + whyDropped(id)).removes(id);
+        Move move =
+                add(action, phase, "Drop " + describe(object) + whyDropped(id)).removes(id);
         move.unit = unitOf(id);
         Gates.kind(object, changes.rebuilds(id)).ifPresent(kind -> move.gatedBy(kind, id));
         return move;
@@ -111,7 +118,8 @@ final class Draft {
     }
 
     /** Where the files declare the object or, failing that, what it belongs to. */
-    @Nullable Position position(ObjectId id) {
+    @Nullable
+    Position position(ObjectId id) {
         Position own = declared.position(id);
         return own != null ? own : declared.position(future.relationId(holder(id)));
     }
@@ -149,8 +157,11 @@ final class Draft {
     }
 
     /** The unit of the rebuild that an object is part of, if any. */
-    @Nullable ObjectId unitOf(ObjectId id) {
-        ObjectId whole = id.isMember() || id.kind() == Kind.INDEX || id.kind() == Kind.STATISTICS ? future.relationId(holder(id)) : id;
+    @Nullable
+    ObjectId unitOf(ObjectId id) {
+        ObjectId whole = id.isMember() || id.kind() == Kind.INDEX || id.kind() == Kind.STATISTICS
+                ? future.relationId(holder(id))
+                : id;
         return changes.rebuilds(whole) ? whole : changes.rebuilds(id) ? id : null;
     }
 
@@ -168,10 +179,15 @@ final class Draft {
         ObjectId id = object.id();
         String kind = Designations.keyword(object).toLowerCase(Locale.ROOT);
         if (object instanceof Constraint constraint) {
-            kind = constraint.body() instanceof Constraint.Key key ? (key.primary() ? "primary key" : "unique key")
-                    : constraint.body() instanceof Constraint.ForeignKey ? "foreign key" : constraint.body() instanceof Constraint.Check ? "check" : "exclusion constraint";
+            kind = constraint.body() instanceof Constraint.Key key
+                    ? (key.primary() ? "primary key" : "unique key")
+                    : constraint.body() instanceof Constraint.ForeignKey
+                            ? "foreign key"
+                            : constraint.body() instanceof Constraint.Check ? "check" : "exclusion constraint";
         }
-        return id.isMember() && id.kind() != Kind.COLUMN && id.kind() != Kind.DEFAULT ? kind + " " + quote(id.name()) + " on " + id.parentName() : kind + " " + id.label();
+        return id.isMember() && id.kind() != Kind.COLUMN && id.kind() != Kind.DEFAULT
+                ? kind + " " + quote(id.name()) + " on " + id.parentName()
+                : kind + " " + id.label();
     }
 
     String describe(ObjectId id) {
@@ -181,11 +197,17 @@ final class Draft {
 
     private String whyDropped(ObjectId id) {
         if (!changes.causes(id).isEmpty()) {
-            return " for now: it depends on " + describe(changes.causes(id).iterator().next());
+            return " for now: it depends on "
+                    + describe(changes.causes(id).iterator().next());
         }
-        if (changes.get(id) != null && requireNonNull(changes.get(id)).before() instanceof Index index && !index.valid() && changes.rebuilds(id)) {
+        if (changes.get(id) != null
+                && requireNonNull(changes.get(id)).before() instanceof Index index
+                && !index.valid()
+                && changes.rebuilds(id)) {
             return ", which is invalid, to build it again";
         }
-        return changes.rebuilds(id) ? ", since this change cannot be made in place" : ", which the files do not declare";
+        return changes.rebuilds(id)
+                ? ", since this change cannot be made in place"
+                : ", which the files do not declare";
     }
 }

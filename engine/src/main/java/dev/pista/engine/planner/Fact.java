@@ -48,10 +48,12 @@ record Fact(Type type, ObjectId id) {
 
     /** Relations, indexes, sequences and types share one name space. */
     static Fact free(ObjectId id) {
-        return new Fact(Type.FREE, switch (id.kind()) {
-            case VIEW, INDEX, SEQUENCE, TYPE -> id.withKind(Kind.TABLE);
-            default -> id;
-        });
+        return new Fact(
+                Type.FREE,
+                switch (id.kind()) {
+                    case VIEW, INDEX, SEQUENCE, TYPE -> id.withKind(Kind.TABLE);
+                    default -> id;
+                });
     }
 
     /** The table has no primary key. */

@@ -35,36 +35,74 @@ final class Gates {
     Gates(Draft draft, MoveGraph graph, List<List<Move>> blocks) {
         this.draft = draft;
         Map<Move, List<Move>> neededFirst = new HashMap<>();
-        graph.edges().stream().filter(edge -> edge.strength() == Need.Strength.FIRM)
-                .forEach(edge -> neededFirst.computeIfAbsent(edge.to(), move -> new ArrayList<>()).add(edge.from()));
+        graph.edges().stream()
+                .filter(edge -> edge.strength() == Need.Strength.FIRM)
+                .forEach(edge -> neededFirst
+                        .computeIfAbsent(edge.to(), move -> new ArrayList<>())
+                        .add(edge.from()));
         for (List<Move> block : blocks) {
-            Stream<Move.Gate> own = block.stream().filter(move -> isClosed(move, draft.options)).map(move -> move.gate);
-            Stream<Move.Gate> inherited = block.stream().flatMap(move -> neededFirst.getOrDefault(move, List.of()).stream()).map(held::get);
-            Stream.concat(own, inherited).filter(Objects::nonNull).findFirst().ifPresent(gate -> block.forEach(move -> held.put(move, gate)));
+            Stream<Move.Gate> own =
+                    block.stream().filter(move -> isClosed(move, draft.options)).map(move -> move.gate);
+            Stream<Move.Gate> inherited = block.stream()
+                    .flatMap(move -> neededFirst.getOrDefault(move, List.of()).stream())
+                    .map(held::get);
+            Stream.concat(own, inherited)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .ifPresent(gate -> block.forEach(move -> held.put(move, gate)));
         }
     }
 
     /** What {@code --allow-drop} must name; empty where the drop loses nothing. */
     static Optional<DropKind> kind(SchemaObject object, boolean comesBack) {
         if (comesBack) {
-            boolean gated = object instanceof View || object.id().kind() == Kind.ROUTINE || (object instanceof Trigger trigger && trigger.constraint() != null);
+            boolean gated = object instanceof View
+                    || object.id().kind() == Kind.ROUTINE
+                    || (object instanceof Trigger trigger && trigger.constraint() != null);
             return gated ? kind(object, false) : Optional.empty();
         }
-        return Optional.ofNullable(switch (object.id().kind()) {
-            case TYPE -> object instanceof EnumType ? DropKind.ENUM : object instanceof Domain ? DropKind.DOMAIN
-                    : object instanceof CompositeType ? DropKind.COMPOSITE_TYPE : DropKind.RANGE_TYPE;
-            case CONSTRAINT -> ((Constraint) object).body() instanceof Constraint.ForeignKey ? DropKind.FOREIGN_KEY : DropKind.CONSTRAINT;
-            case OPERATOR, OPERATOR_CLASS, OPERATOR_FAMILY -> DropKind.OPERATOR;
-            case TEXT_SEARCH_PARSER, TEXT_SEARCH_TEMPLATE, TEXT_SEARCH_DICTIONARY, TEXT_SEARCH_CONFIGURATION -> DropKind.TEXT_SEARCH;
-            case SERVER, FOREIGN_DATA_WRAPPER -> DropKind.SERVER;
-            case DEFAULT, DOMAIN_CONSTRAINT, DEFAULT_PRIVILEGES -> null;
-            case SCHEMA, EXTENSION, COLLATION, SEQUENCE, ROUTINE, CAST, TABLE, COLUMN, INDEX, STATISTICS, VIEW, TRIGGER, RULE, POLICY, PUBLICATION, EVENT_TRIGGER ->
-                DropKind.valueOf(object.id().kind().name());
-        });
+        return Optional.ofNullable(
+                switch (object.id().kind()) {
+                    case TYPE ->
+                        object instanceof EnumType
+                                ? DropKind.ENUM
+                                : object instanceof Domain
+                                        ? DropKind.DOMAIN
+                                        : object instanceof CompositeType
+                                                ? DropKind.COMPOSITE_TYPE
+                                                : DropKind.RANGE_TYPE;
+                    case CONSTRAINT ->
+                        ((Constraint) object).body() instanceof Constraint.ForeignKey
+                                ? DropKind.FOREIGN_KEY
+                                : DropKind.CONSTRAINT;
+                    case OPERATOR, OPERATOR_CLASS, OPERATOR_FAMILY -> DropKind.OPERATOR;
+                    case TEXT_SEARCH_PARSER, TEXT_SEARCH_TEMPLATE, TEXT_SEARCH_DICTIONARY, TEXT_SEARCH_CONFIGURATION ->
+                        DropKind.TEXT_SEARCH;
+                    case SERVER, FOREIGN_DATA_WRAPPER -> DropKind.SERVER;
+                    case DEFAULT, DOMAIN_CONSTRAINT, DEFAULT_PRIVILEGES -> null;
+                    case SCHEMA,
+                            EXTENSION,
+                            COLLATION,
+                            SEQUENCE,
+                            ROUTINE,
+                            CAST,
+                            TABLE,
+                            COLUMN,
+                            INDEX,
+                            STATISTICS,
+                            VIEW,
+                            TRIGGER,
+                            RULE,
+                            POLICY,
+                            PUBLICATION,
+                            EVENT_TRIGGER -> DropKind.valueOf(object.id().kind().name());
+                });
     }
 
     static boolean mayDrop(SchemaObject omitted, PlanOptions options) {
-        return kind(omitted, false).map(kind -> options.allows(kind, omitted.id())).orElse(true);
+        return kind(omitted, false)
+                .map(kind -> options.allows(kind, omitted.id()))
+                .orElse(true);
     }
 
     static boolean isClosed(Move move, PlanOptions options) {
@@ -81,9 +119,18 @@ final class Gates {
             if (move.gate != null) {
                 boolean closed = isClosed(move, draft.options);
                 Move.Gate missing = closed ? move.gate : cause;
-                String reason = closed ? move.reason : move.reason + ". It waits for the drop of " + draft.describe(cause.subject());
-                boolean discards = move.cautions.stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA);
-                skipped.add(new SkippedDrop(move.gate.sql(), reason, missing.subject(), missing.kind(), discards, draft.position(move.action.subject())));
+                String reason = closed
+                        ? move.reason
+                        : move.reason + ". It waits for the drop of " + draft.describe(cause.subject());
+                boolean discards =
+                        move.cautions.stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA);
+                skipped.add(new SkippedDrop(
+                        move.gate.sql(),
+                        reason,
+                        missing.subject(),
+                        missing.kind(),
+                        discards,
+                        draft.position(move.action.subject())));
             }
         });
         return skipped;
@@ -91,13 +138,19 @@ final class Gates {
 
     /** Names each declared change that is left out although it is no drop itself. */
     List<Diagnostic> warnings() {
-        Set<ObjectId> told = held.keySet().stream().filter(move -> move.gate != null).map(move -> move.action.subject()).collect(toSet());
+        Set<ObjectId> told = held.keySet().stream()
+                .filter(move -> move.gate != null)
+                .map(move -> move.action.subject())
+                .collect(toSet());
         List<Diagnostic> warnings = new ArrayList<>();
         held.forEach((move, cause) -> {
             ObjectId subject = move.action.subject();
             if (draft.changes.isAsked(subject) && told.add(subject)) {
-                warnings.add(Diagnostic.warning("the change to " + draft.describe(subject) + " is left out: it needs " + draft.describe(cause.subject())
-                        + " dropped first (--allow-drop=" + cause.kind().label() + ")", draft.position(subject)));
+                warnings.add(Diagnostic.warning(
+                        "the change to " + draft.describe(subject) + " is left out: it needs "
+                                + draft.describe(cause.subject()) + " dropped first (--allow-drop="
+                                + cause.kind().label() + ")",
+                        draft.position(subject)));
             }
         });
         return warnings;

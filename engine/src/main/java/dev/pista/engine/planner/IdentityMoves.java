@@ -34,21 +34,33 @@ final class IdentityMoves {
 
     /** Whether another sequence takes over the numbering, which must happen in one transaction. */
     boolean changesCounter(Column before, Column after) {
-        return before.value() instanceof ColumnValue.Identity ? sequenceRead(after, draft.future).isPresent()
-                : after.value() instanceof ColumnValue.Identity && sequenceRead(before, draft.current).isPresent();
+        return before.value() instanceof ColumnValue.Identity
+                ? sequenceRead(after, draft.future).isPresent()
+                : after.value() instanceof ColumnValue.Identity
+                        && sequenceRead(before, draft.current).isPresent();
     }
 
     void leave(Column before, Column after, ColumnSteps steps) {
-        if (!(before.value() instanceof ColumnValue.Identity identity) || after.value() instanceof ColumnValue.Identity) {
+        if (!(before.value() instanceof ColumnValue.Identity identity)
+                || after.value() instanceof ColumnValue.Identity) {
             return;
         }
         Name old = identity.sequence();
-        Sequence next = sequenceRead(after, draft.future).filter(sequence -> draft.changes.creates(sequence.id())).orElse(null);
+        Sequence next = sequenceRead(after, draft.future)
+                .filter(sequence -> draft.changes.creates(sequence.id()))
+                .orElse(null);
         if (next != null) {
             Name from = next.name().equals(old) ? setAside(old, steps) : old;
-            steps.add(new ObjectAction.CarryCounter(from, next.name()), Phase.ALTER_COLUMN, "Have " + next.name() + " count on from the identity").needs(Fact.ready(next.id()));
+            steps.add(
+                            new ObjectAction.CarryCounter(from, next.name()),
+                            Phase.ALTER_COLUMN,
+                            "Have " + next.name() + " count on from the identity")
+                    .needs(Fact.ready(next.id()));
         }
-        Move drop = steps.add(new ColumnClause.DropIdentity(after), Phase.ALTER_COLUMN, "Stop " + after.id().label() + " being an identity");
+        Move drop = steps.add(
+                new ColumnClause.DropIdentity(after),
+                Phase.ALTER_COLUMN,
+                "Stop " + after.id().label() + " being an identity");
         if (next == null || !next.name().equals(old)) {
             drop.removes(ObjectId.of(Kind.SEQUENCE, old));
         }
@@ -63,17 +75,35 @@ final class IdentityMoves {
             return;
         }
         Sequence old = sequenceRead(before, draft.current).orElse(null);
-        boolean goes = old != null && before.id().equals(old.owner()) && draft.changes.is(old.id(), Difference.Change.DROP) && draft.claim(old.id());
-        Name from = old == null ? null : goes && old.name().equals(identity.sequence()) ? setAside(old.name(), steps) : old.name();
-        steps.add(new ColumnClause.AddIdentity(after, identity), Phase.ALTER_COLUMN, "Make " + after.id().label() + " an identity").creates(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
+        boolean goes = old != null
+                && before.id().equals(old.owner())
+                && draft.changes.is(old.id(), Difference.Change.DROP)
+                && draft.claim(old.id());
+        Name from = old == null
+                ? null
+                : goes && old.name().equals(identity.sequence()) ? setAside(old.name(), steps) : old.name();
+        steps.add(
+                        new ColumnClause.AddIdentity(after, identity),
+                        Phase.ALTER_COLUMN,
+                        "Make " + after.id().label() + " an identity")
+                .creates(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
         if (old == null || from == null) {
             return;
         }
-        Move carry = steps.add(new ObjectAction.CarryCounter(from, identity.sequence()), Phase.ALTER_COLUMN, "Have the identity count on from " + old.name());
+        Move carry = steps.add(
+                new ObjectAction.CarryCounter(from, identity.sequence()),
+                Phase.ALTER_COLUMN,
+                "Have the identity count on from " + old.name());
         carry.provides(new Fact(Fact.Type.READ, old.id()));
         if (goes) {
-            steps.add(new ObjectAction.Drop(new Sequence(from, old.options(), old.unlogged(), old.owner())), Phase.ALTER_COLUMN, "Drop the serial's sequence, whose work the identity has taken over")
-                    .disturbs(old.id(), Move.Disturbance.Type.DROP).gate = new Move.Gate(DropKind.SEQUENCE, old.id(), Ddl.drop(old));
+            steps.add(
+                                    new ObjectAction.Drop(
+                                            new Sequence(from, old.options(), old.unlogged(), old.owner())),
+                                    Phase.ALTER_COLUMN,
+                                    "Drop the serial's sequence, whose work the identity has taken over")
+                            .disturbs(old.id(), Move.Disturbance.Type.DROP)
+                            .gate =
+                    new Move.Gate(DropKind.SEQUENCE, old.id(), Ddl.drop(old));
         }
     }
 
@@ -83,19 +113,28 @@ final class IdentityMoves {
             changes.add("SET " + ColumnDdl.generation(after));
         }
         SequenceOptions old = before.options().retyped(after.options().type());
-        SequenceDdl.changes(old, after.options()).stream().sorted(Comparator.comparing(clause -> !clause.startsWith("START"))).forEach(clause -> changes.add("SET " + clause));
+        SequenceDdl.changes(old, after.options()).stream()
+                .sorted(Comparator.comparing(clause -> !clause.startsWith("START")))
+                .forEach(clause -> changes.add("SET " + clause));
         if (sequences.mustRestart(ObjectId.of(Kind.SEQUENCE, after.sequence()), old, after.options())) {
             changes.add("RESTART");
         }
         if (!changes.isEmpty()) {
-            steps.add(new ColumnClause.AlterIdentity(column, changes), Phase.ALTER_COLUMN, "Change the identity of " + column.id().label());
+            steps.add(
+                    new ColumnClause.AlterIdentity(column, changes),
+                    Phase.ALTER_COLUMN,
+                    "Change the identity of " + column.id().label());
         }
     }
 
     private static Name setAside(Name sequence, ColumnSteps steps) {
         ObjectId id = ObjectId.of(Kind.SEQUENCE, sequence);
         Name spare = Draft.temporary(sequence, "old");
-        steps.add(new ObjectAction.Rename(id, id.withName(spare.name()), "SEQUENCE " + sequence), Phase.ALTER_COLUMN, "Set " + sequence + " aside for its successor").provides(Fact.free(id));
+        steps.add(
+                        new ObjectAction.Rename(id, id.withName(spare.name()), "SEQUENCE " + sequence),
+                        Phase.ALTER_COLUMN,
+                        "Set " + sequence + " aside for its successor")
+                .provides(Fact.free(id));
         return spare;
     }
 
@@ -104,8 +143,15 @@ final class IdentityMoves {
         if (value == null || !new Mentions(value.sql()).has("nextval")) {
             return Optional.empty();
         }
-        return new Mentions(value.sql()).all().stream().filter(mention -> mention.role() == Mentions.Role.QUOTED).map(Mentions.Mention::name)
-                .map(name -> schema.get(ObjectId.of(Kind.SEQUENCE, name.schema().isEmpty() ? column.table().sibling(name.name()) : name)))
-                .filter(Objects::nonNull).map(Sequence.class::cast).findFirst();
+        return new Mentions(value.sql())
+                .all().stream()
+                        .filter(mention -> mention.role() == Mentions.Role.QUOTED)
+                        .map(Mentions.Mention::name)
+                        .map(name -> schema.get(ObjectId.of(
+                                Kind.SEQUENCE,
+                                name.schema().isEmpty() ? column.table().sibling(name.name()) : name)))
+                        .filter(Objects::nonNull)
+                        .map(Sequence.class::cast)
+                        .findFirst();
     }
 }

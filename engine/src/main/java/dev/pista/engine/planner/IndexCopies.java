@@ -40,11 +40,14 @@ final class IndexCopies {
 
     /** The copies of an index or key at every level below it. */
     static List<TableMember> all(SchemaObject original, Schema schema) {
-        return Indexes.copies(original, schema).stream().flatMap(copy -> Stream.concat(Stream.of(copy), all(copy, schema).stream())).toList();
+        return Indexes.copies(original, schema).stream()
+                .flatMap(copy -> Stream.concat(Stream.of(copy), all(copy, schema).stream()))
+                .toList();
     }
 
     /** The index or key of an ancestor that this one is, or will be, attached to. */
-    @Nullable TableMember originalOf(TableMember member) {
+    @Nullable
+    TableMember originalOf(TableMember member) {
         if (!originals.containsKey(member.table())) {
             originals.put(member.table(), match(member.table()));
         }
@@ -53,17 +56,27 @@ final class IndexCopies {
 
     /** The declared copy of an index or key on one partition. */
     Optional<TableMember> declaredOn(Name partition, TableMember original) {
-        return draft.future.members(partition).stream().filter(member -> draft.declared.schema().has(member.id()) && original.equals(originalOf(member))).findFirst();
+        return draft.future.members(partition).stream()
+                .filter(member -> draft.declared.schema().has(member.id()) && original.equals(originalOf(member)))
+                .findFirst();
     }
 
     /** Whether a constraint of a new table is written inside its {@code CREATE TABLE}. */
     boolean isInline(Constraint constraint) {
         ObjectId id = constraint.id();
         List<String> path = draft.declared.searchPath(id);
-        boolean samePath = path.isEmpty() || path.equals(draft.declared.searchPath(ObjectId.of(Kind.TABLE, constraint.table())));
-        return draft.isNew(constraint.table()) && !(constraint.body() instanceof Constraint.ForeignKey) && samePath
-                && (constraint.valid() || !constraint.enforced() || draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED))
-                && !draft.changes.isSeparate(id) && draft.declared.hint(id, Hint.UsingIndex.class).isEmpty() && !isAutomatic(constraint) && !repeatsAKey(constraint);
+        boolean samePath =
+                path.isEmpty() || path.equals(draft.declared.searchPath(ObjectId.of(Kind.TABLE, constraint.table())));
+        return draft.isNew(constraint.table())
+                && !(constraint.body() instanceof Constraint.ForeignKey)
+                && samePath
+                && (constraint.valid()
+                        || !constraint.enforced()
+                        || draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED))
+                && !draft.changes.isSeparate(id)
+                && draft.declared.hint(id, Hint.UsingIndex.class).isEmpty()
+                && !isAutomatic(constraint)
+                && !repeatsAKey(constraint);
     }
 
     /** Takes over the declared copies that come with a new partition, and gives them their declared names. */
@@ -78,8 +91,15 @@ final class IndexCopies {
                 String given = freeName(original, table.name());
                 declaredOn(table.name(), original).ifPresent(copy -> {
                     draft.claim(copy.id());
-                    Move last = given.equals(copy.id().name()) ? create : rename(Indexes.placed(copy, table.name(), given, null), copy.id().name()).after(create);
-                    last.creates(copy.id()).creates(ObjectId.of(Kind.INDEX, table.name().sibling(copy.id().name())));
+                    Move last = given.equals(copy.id().name())
+                            ? create
+                            : rename(
+                                            Indexes.placed(copy, table.name(), given, null),
+                                            copy.id().name())
+                                    .after(create);
+                    last.creates(copy.id())
+                            .creates(ObjectId.of(
+                                    Kind.INDEX, table.name().sibling(copy.id().name())));
                     StorageClauses.restoreRoles(table.name(), copy.id().name(), last, draft);
                 });
             }
@@ -91,7 +111,11 @@ final class IndexCopies {
         for (TableMember original : passedTo(table.name())) {
             if (declaredOn(table.name(), original).isEmpty()) {
                 claimLeftover(table.name(), original, true).ifPresent(copy -> {
-                    String usual = Indexes.generatedName(original, table.name(), name -> !name.equals(copy.id().name()) && isTaken(table.name().sibling(name)));
+                    String usual = Indexes.generatedName(
+                            original,
+                            table.name(),
+                            name -> !name.equals(copy.id().name())
+                                    && isTaken(table.name().sibling(name)));
                     if (!usual.equals(copy.id().name())) {
                         rename(copy, usual).after(attach);
                     }
@@ -114,8 +138,12 @@ final class IndexCopies {
     /** An index or key like the given one that a table has, that the files omit, and that nothing else has taken. */
     Optional<TableMember> claimLeftover(Name table, TableMember like, boolean onlyValid) {
         return draft.current.members(table).stream()
-                .filter(member -> draft.changes.is(member.id(), Difference.Change.DROP) && (!onlyValid || !(member instanceof Index index) || index.valid()))
-                .filter(member -> !draft.isClaimed(member.id()) && draft.equivalence.sameShape(member, like) && draft.claim(member.id())).findFirst();
+                .filter(member -> draft.changes.is(member.id(), Difference.Change.DROP)
+                        && (!onlyValid || !(member instanceof Index index) || index.valid()))
+                .filter(member -> !draft.isClaimed(member.id())
+                        && draft.equivalence.sameShape(member, like)
+                        && draft.claim(member.id()))
+                .findFirst();
     }
 
     /** The name that PostgreSQL would give to the next copy on a partition. */
@@ -127,25 +155,39 @@ final class IndexCopies {
 
     private boolean isTaken(Name name) {
         Set<ObjectId> going = all(draft.changes);
-        return predicted.contains(name) || Stream.of(Kind.INDEX, Kind.TABLE, Kind.VIEW, Kind.SEQUENCE).map(kind -> ObjectId.of(kind, name))
-                .anyMatch(id -> draft.current.has(id) && !going.contains(id));
+        return predicted.contains(name)
+                || Stream.of(Kind.INDEX, Kind.TABLE, Kind.VIEW, Kind.SEQUENCE)
+                        .map(kind -> ObjectId.of(kind, name))
+                        .anyMatch(id -> draft.current.has(id) && !going.contains(id));
     }
 
     private @Nullable Set<ObjectId> droppedIndexes;
 
     private Set<ObjectId> all(Changes changes) {
         if (droppedIndexes == null) {
-            droppedIndexes = changes.all().stream().filter(change -> change.drops() && change.before() instanceof Index index && (change.creates() || draft.mayDrop(index)))
-                    .flatMap(change -> Stream.concat(Stream.of(change.id()), all(change.before(Index.class), draft.current).stream().map(SchemaObject::id))).collect(toSet());
+            droppedIndexes = changes.all().stream()
+                    .filter(change -> change.drops()
+                            && change.before() instanceof Index index
+                            && (change.creates() || draft.mayDrop(index)))
+                    .flatMap(change -> Stream.concat(
+                            Stream.of(change.id()),
+                            all(change.before(Index.class), draft.current).stream()
+                                    .map(SchemaObject::id)))
+                    .collect(toSet());
         }
         return droppedIndexes;
     }
 
     private Move rename(TableMember copy, String name) {
         ObjectId from = ObjectId.of(Kind.INDEX, copy.table().sibling(copy.id().name()));
-        Move move = draft.add(new ObjectAction.Rename(from, from.withName(name), "INDEX " + from.label()), Phase.TABLE, "Name the copy of an index on " + copy.table());
+        Move move = draft.add(
+                new ObjectAction.Rename(from, from.withName(name), "INDEX " + from.label()),
+                Phase.TABLE,
+                "Name the copy of an index on " + copy.table());
         move.sortName = copy.table();
-        return move.provides(Fact.free(from)).needs(Fact.free(from.withName(name))).inUnit(null);
+        return move.provides(Fact.free(from))
+                .needs(Fact.free(from.withName(name)))
+                .inUnit(null);
     }
 
     private boolean isAutomatic(TableMember member) {
@@ -154,15 +196,25 @@ final class IndexCopies {
     }
 
     private boolean existsBeforePartitions(TableMember original) {
-        return !draft.changes.creates(original.id()) || isAutomatic(original) || (original instanceof Constraint constraint && isInline(constraint));
+        return !draft.changes.creates(original.id())
+                || isAutomatic(original)
+                || (original instanceof Constraint constraint && isInline(constraint));
     }
 
     /** {@code CREATE TABLE} silently drops a key that repeats another. */
     private boolean repeatsAKey(Constraint constraint) {
-        return constraint.body() instanceof Constraint.Key key && !key.primary() && draft.future.members(constraint.table(), Constraint.class).stream()
-                .filter(other -> other.body() instanceof Constraint.Key twin && twin.columns().equals(key.columns()) && twin.index().include().equals(key.index().include())
-                        && twin.index().nullsNotDistinct() == key.index().nullsNotDistinct() && other.deferral() == constraint.deferral())
-                .min(Comparator.comparing(other -> !((Constraint.Key) other.body()).primary())).filter(first -> !first.equals(constraint)).isPresent();
+        return constraint.body() instanceof Constraint.Key key
+                && !key.primary()
+                && draft.future.members(constraint.table(), Constraint.class).stream()
+                        .filter(other -> other.body() instanceof Constraint.Key twin
+                                && twin.columns().equals(key.columns())
+                                && twin.index().include().equals(key.index().include())
+                                && twin.index().nullsNotDistinct()
+                                        == key.index().nullsNotDistinct()
+                                && other.deferral() == constraint.deferral())
+                        .min(Comparator.comparing(other -> !((Constraint.Key) other.body()).primary()))
+                        .filter(first -> !first.equals(constraint))
+                        .isPresent();
     }
 
     /** The indexes and keys that a partition gets, each from the nearest ancestor that lists it. */
@@ -172,18 +224,26 @@ final class IndexCopies {
             return List.of();
         }
         Name parent = table.partition().parent();
-        List<TableMember> own = draft.future.members(parent).stream().filter(member -> Indexes.of(member) != null).toList();
-        Set<TableMember> covered = own.stream().map(this::originalOf).filter(Objects::nonNull).collect(toSet());
-        return Stream.concat(passedTo(parent).stream().filter(original -> !covered.contains(original)), own.stream()).toList();
+        List<TableMember> own = draft.future.members(parent).stream()
+                .filter(member -> Indexes.of(member) != null)
+                .toList();
+        Set<TableMember> covered =
+                own.stream().map(this::originalOf).filter(Objects::nonNull).collect(toSet());
+        return Stream.concat(passedTo(parent).stream().filter(original -> !covered.contains(original)), own.stream())
+                .toList();
     }
 
     private Map<ObjectId, TableMember> match(Name partition) {
         Map<ObjectId, TableMember> found = new HashMap<>();
         for (TableMember original : passedTo(partition)) {
             Name index = requireNonNull(Indexes.of(original)).name();
-            draft.future.members(partition).stream().filter(member -> Indexes.of(member) != null && !found.containsKey(member.id()))
-                    .filter(member -> index.equals(Indexes.parent(member)) || (draft.declared.schema().has(member.id()) && draft.equivalence.sameShape(member, original)))
-                    .min(Comparator.comparing(member -> !index.equals(Indexes.parent(member)))).ifPresent(copy -> found.put(copy.id(), original));
+            draft.future.members(partition).stream()
+                    .filter(member -> Indexes.of(member) != null && !found.containsKey(member.id()))
+                    .filter(member -> index.equals(Indexes.parent(member))
+                            || (draft.declared.schema().has(member.id())
+                                    && draft.equivalence.sameShape(member, original)))
+                    .min(Comparator.comparing(member -> !index.equals(Indexes.parent(member))))
+                    .ifPresent(copy -> found.put(copy.id(), original));
         }
         return found;
     }

@@ -35,7 +35,10 @@ final class IndexMoves {
         } else if (change.after() == null) {
             drop(change.before(Index.class), isConcurrent(change.before(Index.class)));
         } else if (change.before() instanceof Index old && old.parent() != null) {
-            draft.refuse(change.id(), "cannot change index " + old.name() + ": it is the copy of " + old.parent() + " on a partition; change that index, or give this one another name");
+            draft.refuse(
+                    change.id(),
+                    "cannot change index " + old.name() + ": it is the copy of " + old.parent()
+                            + " on a partition; change that index, or give this one another name");
         } else if (isSwapped(change)) {
             swap((Index) change.before(), change.after(Index.class));
         } else {
@@ -47,17 +50,30 @@ final class IndexMoves {
     }
 
     /** Builds an index under the given name, unless an earlier run left a good one. Returns the last move, if there is any. */
-    @Nullable Move buildOrResume(Index index, SchemaObject declared, boolean concurrently) {
+    @Nullable
+    Move buildOrResume(Index index, SchemaObject declared, boolean concurrently) {
         Move cleanUp = null;
-        if (draft.changes.is(index.id(), Difference.Change.DROP) && draft.current.get(index.id()) instanceof Index leftover && leftover.table().equals(index.table())) {
+        if (draft.changes.is(index.id(), Difference.Change.DROP)
+                && draft.current.get(index.id()) instanceof Index leftover
+                && leftover.table().equals(index.table())) {
             draft.claim(index.id());
             if (leftover.valid() && draft.equivalence.sameShape(leftover, index)) {
                 return null;
             }
-            cleanUp = draft.add(new IndexAction.DropIndex(leftover, concurrently), Phase.DROP_MEMBER, "Drop " + Draft.describe(leftover) + " to build it again").removes(index.id());
+            cleanUp = draft.add(
+                            new IndexAction.DropIndex(leftover, concurrently),
+                            Phase.DROP_MEMBER,
+                            "Drop " + Draft.describe(leftover) + " to build it again")
+                    .removes(index.id());
         }
-        Move build = draft.add(new IndexAction.CreateIndex(index, concurrently, false), Phase.INDEX, "Build index " + index.name() + (concurrently ? " while writes go on" : ""))
-                .needs(Fact.free(index.id())).uses(draft.references.of(declared)).after(cleanUp).inUnit(null);
+        Move build = draft.add(
+                        new IndexAction.CreateIndex(index, concurrently, false),
+                        Phase.INDEX,
+                        "Build index " + index.name() + (concurrently ? " while writes go on" : ""))
+                .needs(Fact.free(index.id()))
+                .uses(draft.references.of(declared))
+                .after(cleanUp)
+                .inUnit(null);
         build.searchPath = draft.declared.searchPath(declared.id());
         build.sortName = index.table();
         return build.needs(Fact.ready(draft.future.relationId(index.table())));
@@ -65,56 +81,80 @@ final class IndexMoves {
 
     /** Whether to build and drop it concurrently. A view that is being rebuilt is not there for anyone to wait on. */
     boolean isConcurrent(TableMember index) {
-        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY) || draft.changes.rebuilds(draft.future.relationId(index.table()))) {
+        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)
+                || draft.changes.rebuilds(draft.future.relationId(index.table()))) {
             return false;
         }
         TableMember original = copies.originalOf(index);
-        return draft.options.has(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY) || draft.hints(index.id(), Hint.Flag.CONCURRENTLY) || draft.isOnline(index.id())
+        return draft.options.has(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY)
+                || draft.hints(index.id(), Hint.Flag.CONCURRENTLY)
+                || draft.isOnline(index.id())
                 || (original != null && !draft.isNew(index.table()) && isConcurrent(original));
     }
 
     private boolean isPartitioned(Name name) {
-        Table table = draft.future.has(ObjectId.of(Kind.TABLE, name)) ? draft.future.table(name) : draft.current.table(name);
+        Table table =
+                draft.future.has(ObjectId.of(Kind.TABLE, name)) ? draft.future.table(name) : draft.current.table(name);
         return table != null && table.isPartitioned();
     }
 
     /** Online, a changed index is built beside the old one, unless that one is in the way of something. */
     private boolean isSwapped(Difference change) {
         Index index = change.after(Index.class);
-        boolean resumed = draft.changes.is(ObjectId.of(Kind.INDEX, Draft.temporary(index.name(), "new")), Difference.Change.DROP);
-        boolean usable = change.before() instanceof Index old && old.valid() && draft.changes.causes(index.id()).isEmpty()
+        boolean resumed =
+                draft.changes.is(ObjectId.of(Kind.INDEX, Draft.temporary(index.name(), "new")), Difference.Change.DROP);
+        boolean usable = change.before() instanceof Index old
+                && old.valid()
+                && draft.changes.causes(index.id()).isEmpty()
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
-        return !isPartitioned(index.table()) && (resumed || (usable && draft.isOnline(index.id()) && isConcurrent(index)));
+        return !isPartitioned(index.table())
+                && (resumed || (usable && draft.isOnline(index.id()) && isConcurrent(index)));
     }
 
     private void swap(@Nullable Index old, Index index) {
-        Index spare = (Index) Indexes.placed(index, index.table(), Draft.temporary(index.name(), "new").name(), null);
+        Index spare = (Index) Indexes.placed(
+                index, index.table(), Draft.temporary(index.name(), "new").name(), null);
         Move build = buildOrResume(spare, index, isConcurrent(index));
         if (old != null) {
             boolean referenced = !draft.situation.dependents(old.id()).isEmpty();
             drop(old, isConcurrent(index) && !referenced).after(build);
         }
-        Move rename = draft.add(new ObjectAction.Rename(spare.id(), index.id(), "INDEX " + spare.name()), Phase.INDEX, "Give the new index the name " + quote(index.name().name()));
-        StorageClauses.restoreRoles(index.table(), index.name().name(), rename.creates(index.id()).after(build), draft);
+        Move rename = draft.add(
+                new ObjectAction.Rename(spare.id(), index.id(), "INDEX " + spare.name()),
+                Phase.INDEX,
+                "Give the new index the name " + quote(index.name().name()));
+        StorageClauses.restoreRoles(
+                index.table(), index.name().name(), rename.creates(index.id()).after(build), draft);
     }
 
-    private void drop(Index index, boolean concurrently) {
-        Move move = draft.drop(new IndexAction.DropIndex(index, concurrently && !isPartitioned(index.table())), index, Phase.DROP_MEMBER);
+    private Move drop(Index index, boolean concurrently) {
+        Move move = draft.drop(
+                new IndexAction.DropIndex(index, concurrently && !isPartitioned(index.table())),
+                index,
+                Phase.DROP_MEMBER);
         takeCopies(move, index);
+        return move;
     }
 
     /** Marks a drop as taking the partitions' copies with it. */
     void takeCopies(Move drop, TableMember original) {
-        drop.needs(Fact.about(Fact.Type.DETACHED, original.table())).provides(Fact.about(Fact.Type.KEYS, original.table()));
-        draft.current.descendants(original.table()).forEach(child -> drop.follows(Fact.about(Fact.Type.DETACHED, child.name())));
-        IndexCopies.all(original, draft.current).forEach(copy -> drop.removes(copy.id()).provides(Fact.free(requireNonNull(Indexes.of(copy)).id())));
+        drop.needs(Fact.about(Fact.Type.DETACHED, original.table()))
+                .provides(Fact.about(Fact.Type.KEYS, original.table()));
+        draft.current
+                .descendants(original.table())
+                .forEach(child -> drop.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        IndexCopies.all(original, draft.current)
+                .forEach(copy -> drop.removes(copy.id())
+                        .provides(Fact.free(requireNonNull(Indexes.of(copy)).id())));
     }
 
     private void create(Index index) {
         boolean partitioned = isPartitioned(index.table());
         boolean concurrently = isConcurrent(index);
         boolean only = partitioned && (concurrently || !index.valid());
-        Phase phase = partitioned ? Phase.PARTITIONED_INDEX : draft.future.view(index.table()) != null ? Phase.VIEW_MEMBER : Phase.INDEX;
+        Phase phase = partitioned
+                ? Phase.PARTITIONED_INDEX
+                : draft.future.view(index.table()) != null ? Phase.VIEW_MEMBER : Phase.INDEX;
         Move move = draft.create(new IndexAction.CreateIndex(index, concurrently && !partitioned, only), index, phase);
         draft.offer(move, index.id(), draft.current.has(index.id()) ? "online" : "concurrently");
         if (partitioned) {
@@ -123,7 +163,9 @@ final class IndexMoves {
         if (only && index.valid()) {
             complete(index, index, move);
         } else if (partitioned && !only) {
-            draft.future.descendants(index.table()).forEach(partition -> copies.claimLeftover(partition.name(), index, true));
+            draft.future
+                    .descendants(index.table())
+                    .forEach(partition -> copies.claimLeftover(partition.name(), index, true));
         }
         StorageClauses.restoreRoles(index.table(), index.name().name(), move, draft);
     }
@@ -131,20 +173,29 @@ final class IndexMoves {
     private void repair(Index invalid, Index declared, @Nullable Move after) {
         if (isPartitioned(invalid.table())) {
             complete(invalid, declared, after);
-        } else if (draft.claim(invalid.id()) && !draft.situation.snapshot().indexesBeingBuilt().contains(invalid.name())) {
-            draft.add(new IndexAction.Reindex(invalid, isConcurrent(declared)), Phase.INDEX, "Build the invalid index " + invalid.name() + " again").provides(Fact.ready(invalid.id()));
+        } else if (draft.claim(invalid.id())
+                && !draft.situation.snapshot().indexesBeingBuilt().contains(invalid.name())) {
+            draft.add(
+                            new IndexAction.Reindex(invalid, isConcurrent(declared)),
+                            Phase.INDEX,
+                            "Build the invalid index " + invalid.name() + " again")
+                    .provides(Fact.ready(invalid.id()));
         }
     }
 
     /** Gives each partition its copy of a partitioned index and attaches it; the last one makes the index valid. */
     private void complete(Index parent, Index declared, @Nullable Move made) {
         for (Table partition : draft.future.children(parent.table())) {
-            Optional<Index> attached = made != null ? Optional.empty()
-                    : draft.current.members(partition.name(), Index.class).stream().filter(copy -> parent.name().equals(copy.parent())).findFirst();
+            Optional<Index> attached = made != null
+                    ? Optional.empty()
+                    : draft.current.members(partition.name(), Index.class).stream()
+                            .filter(copy -> parent.name().equals(copy.parent()))
+                            .findFirst();
             if (attached.isPresent()) {
                 if (!attached.get().valid()) {
                     repair(attached.get(), declared, null);
-                    attach(parent, attached.get(), declared).needs(Fact.ready(attached.get().id()));
+                    attach(parent, attached.get(), declared)
+                            .needs(Fact.ready(attached.get().id()));
                 }
             } else if (partition.foreign() == null && (made != null || !draft.isNew(partition.name()))) {
                 addCopy(parent, declared, partition, made);
@@ -153,20 +204,26 @@ final class IndexMoves {
     }
 
     private void addCopy(Index parent, Index declared, Table partition, @Nullable Move made) {
-        TableMember listed = draft.future.has(parent.id()) ? (TableMember) requireNonNull(draft.future.get(parent.id())) : declared;
+        TableMember listed =
+                draft.future.has(parent.id()) ? (TableMember) requireNonNull(draft.future.get(parent.id())) : declared;
         if (copies.declaredOn(partition.name(), listed).orElse(null) instanceof Index copy) {
             attach(parent, copy, declared).after(made).needs(Fact.ready(copy.id()));
             return;
         }
-        Index leftover = (Index) copies.claimLeftover(partition.name(), declared, false).orElse(null);
+        Index leftover =
+                (Index) copies.claimLeftover(partition.name(), declared, false).orElse(null);
         String name = leftover != null ? leftover.name().name() : copies.freeName(declared, partition.name());
         Index copy = (Index) Indexes.placed(declared, partition.name(), name, null);
         Move build = null;
         if (!partition.isPartitioned()) {
             build = buildOrResume(copy, declared, isConcurrent(declared));
         } else if (leftover == null) {
-            build = draft.add(new IndexAction.CreateIndex(copy, false, true), Phase.PARTITIONED_INDEX, "Create index " + copy.name() + " for its partitions to join")
-                    .after(made).needs(Fact.free(copy.id()));
+            build = draft.add(
+                            new IndexAction.CreateIndex(copy, false, true),
+                            Phase.PARTITIONED_INDEX,
+                            "Create index " + copy.name() + " for its partitions to join")
+                    .after(made)
+                    .needs(Fact.free(copy.id()));
             build.searchPath = draft.declared.searchPath(declared.id());
         }
         if (build != null) {
@@ -179,7 +236,11 @@ final class IndexMoves {
     }
 
     private Move attach(Index parent, Index copy, Index declared) {
-        Move move = draft.add(new IndexAction.AttachIndex(parent, copy), Phase.PARTITIONED_INDEX, "Attach " + copy.name() + " to " + parent.name()).inUnit(null);
+        Move move = draft.add(
+                        new IndexAction.AttachIndex(parent, copy),
+                        Phase.PARTITIONED_INDEX,
+                        "Attach " + copy.name() + " to " + parent.name())
+                .inUnit(null);
         return move.provides(Fact.ready(declared.id()));
     }
 }

@@ -13,7 +13,21 @@ import java.util.Set;
 /** Finds the names in a text, and tells from their neighbours what sort of thing each stands for. */
 final class Mentions {
     private static final Set<String> BEFORE_RELATION = Set.of("from", "join", "into", "update", "table", "only");
-    private static final Set<String> AFTER_FROM_LIST = Set.of("where", "group", "having", "window", "order", "limit", "union", "intersect", "except", "select", "set", "returning", "for", ";");
+    private static final Set<String> AFTER_FROM_LIST = Set.of(
+            "where",
+            "group",
+            "having",
+            "window",
+            "order",
+            "limit",
+            "union",
+            "intersect",
+            "except",
+            "select",
+            "set",
+            "returning",
+            "for",
+            ";");
     private static final Set<String> BEFORE_STAR = Set.of("select", "distinct", "all", "returning", ",", ".");
 
     enum Role {
@@ -41,7 +55,11 @@ final class Mentions {
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
             String before = i == 0 ? "" : keyword(tokens.get(i - 1));
-            boolean relationHere = (inQuery.get(depth) && BEFORE_RELATION.contains(before) && !(i > 1 && before.equals("from") && tokens.get(i - 2).is("distinct")))
+            boolean relationHere = (inQuery.get(depth)
+                            && BEFORE_RELATION.contains(before)
+                            && !(i > 1
+                                    && before.equals("from")
+                                    && tokens.get(i - 2).is("distinct")))
                     || (inFromList.get(depth) && (before.equals(",") || before.equals("(")));
             String word = keyword(token);
             if (word.equals("(")) {
@@ -58,7 +76,9 @@ final class Mentions {
             if (Set.of("select", "insert", "update", "delete", "merge", "table").contains(word)) {
                 inQuery.set(depth);
             }
-            wholeRows |= (word.equals("*") && (BEFORE_STAR.contains(before) || before.equals(")"))) || word.equals("natural") || word.equals("table");
+            wholeRows |= (word.equals("*") && (BEFORE_STAR.contains(before) || before.equals(")")))
+                    || word.equals("natural")
+                    || word.equals("table");
             note(tokens, i, before, relationHere);
         }
     }
@@ -86,20 +106,31 @@ final class Mentions {
         if (token.type() == Token.Type.STRING) {
             noteQuoted(token.value());
         } else if (token.type() == Token.Type.SYMBOL) {
-            found.add(new Mention(before.equals(".") && at > 1 ? new Name(tokens.get(at - 2).value(), token.value()) : Name.bare(token.value()), Role.OTHER));
+            found.add(new Mention(
+                    before.equals(".") && at > 1
+                            ? new Name(tokens.get(at - 2).value(), token.value())
+                            : Name.bare(token.value()),
+                    Role.OTHER));
         } else if (token.isName()) {
             words.add(token.value());
             if (before.equals(".")) {
                 return;
             }
-            boolean qualified = is(tokens, at + 1, ".") && at + 2 < tokens.size() && tokens.get(at + 2).isName();
+            boolean qualified = is(tokens, at + 1, ".")
+                    && at + 2 < tokens.size()
+                    && tokens.get(at + 2).isName();
             Name name = qualified ? new Name(token.value(), tokens.get(at + 2).value()) : Name.bare(token.value());
             int next = at + (qualified ? 3 : 1);
-            if (before.equals("with") || before.equals("recursive") || (is(tokens, next, "as") && (is(tokens, next + 1, "(") || is(tokens, next + 1, "materialized")))) {
+            if (before.equals("with")
+                    || before.equals("recursive")
+                    || (is(tokens, next, "as")
+                            && (is(tokens, next + 1, "(") || is(tokens, next + 1, "materialized")))) {
                 commonTables.add(token.value());
             }
             boolean call = is(tokens, next, "(") && !before.equals("into");
-            found.add(new Mention(name, before.equals("::") ? Role.TYPE : call ? Role.CALL : relationHere ? Role.RELATION : Role.OTHER));
+            found.add(new Mention(
+                    name,
+                    before.equals("::") ? Role.TYPE : call ? Role.CALL : relationHere ? Role.RELATION : Role.OTHER));
         }
     }
 

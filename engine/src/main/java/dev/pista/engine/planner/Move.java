@@ -18,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** A statement on its way to becoming a step: an action with what it needs, provides and disturbs. */
 final class Move {
     static final Comparator<Move> PREFERRED_ORDER = Comparator.comparingInt((Move move) -> move.phase.section())
-            .thenComparing(move -> move.sortName).thenComparing(move -> move.phase).thenComparingInt(move -> move.number);
+            .thenComparing(move -> move.sortName)
+            .thenComparing(move -> move.phase)
+            .thenComparingInt(move -> move.number);
 
     /** What cannot share a transaction goes to the ends of its block, so that the rest stays in one piece. */
-    static final Comparator<Move> ORDER_IN_BLOCK = Comparator.comparingInt((Move move) -> !move.commitsAlone() ? 0 : move.action instanceof IndexAction.DropIndex ? -1 : 1)
+    static final Comparator<Move> ORDER_IN_BLOCK = Comparator.comparingInt(
+                    (Move move) -> !move.commitsAlone() ? 0 : move.action instanceof IndexAction.DropIndex ? -1 : 1)
             .thenComparing(PREFERRED_ORDER);
 
     /** The consent that a move needs, and the statement to list when it is missing. */
@@ -54,12 +57,19 @@ final class Move {
     Name sortName;
     List<String> searchPath = List.of();
     /** Moves with the same unit, and whatever must run between them, share a transaction. */
-    @Nullable ObjectId unit;
-    @Nullable Gate gate;
+    @Nullable
+    ObjectId unit;
+
+    @Nullable
+    Gate gate;
     /** The object that this move changes in place, and that is rebuilt instead if the move ends up in a cycle. */
-    @Nullable ObjectId fallback;
+    @Nullable
+    ObjectId fallback;
+
     Step.@Nullable OnlineEdit onlineEdit;
-    @Nullable TransactionObstacle obstacle;
+
+    @Nullable
+    TransactionObstacle obstacle;
     /** Whether it must stay a statement of its own under {@code --bulk-alter}. */
     boolean alone;
 
@@ -100,8 +110,10 @@ final class Move {
     Move uses(Uses uses, @Nullable ObjectId part) {
         uses.certain().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.FIRM, part)));
         uses.possible().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.GUESS, part)));
-        uses.wholeRows().forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
-        uses.called().forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));
+        uses.wholeRows()
+                .forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
+        uses.called()
+                .forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));
         return this;
     }
 
@@ -159,6 +171,8 @@ final class Move {
     }
 
     boolean commitsAlone() {
-        return isConcurrent() || action instanceof TypeAction.AddEnumValue || (obstacle != null && action instanceof ConstraintClause.ValidateConstraint);
+        return isConcurrent()
+                || action instanceof TypeAction.AddEnumValue
+                || (obstacle != null && action instanceof ConstraintClause.ValidateConstraint);
     }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.pista.engine.model.ObjectId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +31,13 @@ final class MoveGraph {
     MoveGraph(List<Move> moves) {
         this.moves = moves;
         Map<Fact, List<Move>> providers = new HashMap<>();
-        moves.forEach(move -> move.provides.forEach(fact -> providers.computeIfAbsent(fact, key -> new ArrayList<>()).add(move)));
+        moves.forEach(move -> move.provides.forEach(fact ->
+                providers.computeIfAbsent(fact, key -> new ArrayList<>()).add(move)));
         for (Move move : moves) {
             move.predecessors.forEach(earlier -> edges.add(new Edge(earlier, move, null)));
             for (Need need : move.needs) {
-                providers.getOrDefault(need.fact(), List.of()).stream().filter(provider -> provider.number != move.number)
+                providers.getOrDefault(need.fact(), List.of()).stream()
+                        .filter(provider -> provider.number != move.number)
                         .forEach(provider -> edges.add(new Edge(provider, move, need)));
             }
         }
@@ -47,33 +50,47 @@ final class MoveGraph {
     /** The edges that lie on a cycle. */
     List<Edge> cyclic() {
         int[] component = components(edges, move -> move.number);
-        return edges.stream().filter(edge -> component[edge.from().number] == component[edge.to().number]).toList();
+        return edges.stream()
+                .filter(edge -> component[edge.from().number] == component[edge.to().number])
+                .toList();
     }
 
     /** Gives up the edges of one strength that lie on a cycle, and returns the edges that still do. */
     List<Edge> loosen(Need.Strength strength) {
         List<Edge> cyclic = cyclic();
-        Set<Edge> loose = cyclic.stream().filter(edge -> edge.strength() == strength).collect(toSet());
+        Set<Edge> loose =
+                cyclic.stream().filter(edge -> edge.strength() == strength).collect(toSet());
         return edges.removeIf(loose::contains) ? cyclic() : cyclic;
     }
 
     /** The moves in order, in blocks. A block is a unit together with all that must run between its first move and its last. */
     List<List<Move>> blocks() {
         Map<ObjectId, Integer> firstOfUnit = new HashMap<>();
-        ToIntFunction<Move> unit = move -> move.unit == null ? move.number : firstOfUnit.computeIfAbsent(move.unit, id -> move.number);
-        int[] merged = components(edges.stream().filter(edge -> edge.strength() != Need.Strength.GUESS).toList(), unit);
+        ToIntFunction<Move> unit =
+                move -> move.unit == null ? move.number : firstOfUnit.computeIfAbsent(move.unit, id -> move.number);
+        int[] merged = components(
+                edges.stream()
+                        .filter(edge -> edge.strength() != Need.Strength.GUESS)
+                        .toList(),
+                unit);
         ToIntFunction<Move> block = move -> merged[unit.applyAsInt(move)];
         // A guess must not pull more into a transaction.
         int[] guessed = components(edges, block);
-        edges.removeIf(edge -> edge.strength() == Need.Strength.GUESS && block.applyAsInt(edge.from()) != block.applyAsInt(edge.to())
+        edges.removeIf(edge -> edge.strength() == Need.Strength.GUESS
+                && block.applyAsInt(edge.from()) != block.applyAsInt(edge.to())
                 && guessed[block.applyAsInt(edge.from())] == guessed[block.applyAsInt(edge.to())]);
 
         Map<Integer, List<Move>> members = new HashMap<>();
         for (Move move : sorted(move -> move.number, moves, Move.ORDER_IN_BLOCK)) {
-            members.computeIfAbsent(block.applyAsInt(move), key -> new ArrayList<>()).add(move);
+            members.computeIfAbsent(block.applyAsInt(move), key -> new ArrayList<>())
+                    .add(move);
         }
-        List<Move> latest = members.values().stream().map(list -> Collections.max(list, Move.PREFERRED_ORDER)).toList();
-        return sorted(block, latest, Move.PREFERRED_ORDER).stream().map(move -> requireNonNull(members.get(block.applyAsInt(move)))).toList();
+        List<Move> latest = members.values().stream()
+                .map(list -> Collections.max(list, Move.PREFERRED_ORDER))
+                .toList();
+        return sorted(block, latest, Move.PREFERRED_ORDER).stream()
+                .map(move -> requireNonNull(members.get(block.applyAsInt(move))))
+                .toList();
     }
 
     /** Sorts nodes, each given by one move, so that edges point forward and the preferred one goes first. */

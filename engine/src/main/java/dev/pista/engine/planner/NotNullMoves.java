@@ -39,16 +39,26 @@ final class NotNullMoves {
             rename(before, after, steps);
         } else if (after.notNull()) {
             Constraint check = check(after);
-            Constraint leftover = draft.current.get(check.id()) instanceof Constraint existing && columnProvedBy(existing).isPresent() ? existing : null;
-            Move set = leftover != null || (isViaCheck(after) && !draft.current.has(check.id()) && !draft.future.has(check.id())) ? throughCheck(after, check, leftover, steps) : set(after, steps);
+            Constraint leftover = draft.current.get(check.id()) instanceof Constraint existing
+                            && columnProvedBy(existing).isPresent()
+                    ? existing
+                    : null;
+            Move set = leftover != null
+                            || (isViaCheck(after) && !draft.current.has(check.id()) && !draft.future.has(check.id()))
+                    ? throughCheck(after, check, leftover, steps)
+                    : set(after, steps);
             steps.reached().forEach(id -> set.provides(new Fact(Fact.Type.NOT_NULL, id)));
         }
     }
 
     void loosen(Column before, Column after, ColumnSteps steps) {
         if (before.notNull() && !after.notNull()) {
-            Move move = steps.add(new ColumnClause.DropNotNull(after), Phase.DROP_NOT_NULL, "Allow nulls in " + after.id().label());
-            ConstraintMoves.primaryKey(draft.current, after.table()).filter(key -> ((Constraint.Key) key.body()).columns().contains(after.name()))
+            Move move = steps.add(
+                    new ColumnClause.DropNotNull(after),
+                    Phase.DROP_NOT_NULL,
+                    "Allow nulls in " + after.id().label());
+            ConstraintMoves.primaryKey(draft.current, after.table())
+                    .filter(key -> ((Constraint.Key) key.body()).columns().contains(after.name()))
                     .ifPresent(key -> move.needs(Fact.released(key.id())));
         }
     }
@@ -56,15 +66,24 @@ final class NotNullMoves {
     /** Drops the checks that have done their work, where a run stopped just before that. */
     void dropLeftoverChecks() {
         for (Difference change : draft.changes.all()) {
-            if (change.before() instanceof Constraint check && columnProvedBy(check).isPresent() && draft.claim(check.id())) {
-                draft.add(new ConstraintClause.DropConstraint(check), Phase.DROP_CONSTRAINT, "Drop the check that an earlier run left behind").removes(check.id());
+            if (change.before() instanceof Constraint check
+                    && columnProvedBy(check).isPresent()
+                    && draft.claim(check.id())) {
+                draft.add(
+                                new ConstraintClause.DropConstraint(check),
+                                Phase.DROP_CONSTRAINT,
+                                "Drop the check that an earlier run left behind")
+                        .removes(check.id());
             }
         }
     }
 
     private Move set(Column column, ColumnSteps steps) {
         String name = draft.situation.majorVersion() >= 18 && column.local() ? column.notNullName() : null;
-        Move move = steps.add(name == null ? new ColumnClause.SetNotNull(column) : new ColumnClause.AddNamedNotNull(column, name), Phase.ALTER_COLUMN, "Forbid nulls in " + column.id().label());
+        Move move = steps.add(
+                name == null ? new ColumnClause.SetNotNull(column) : new ColumnClause.AddNamedNotNull(column, name),
+                Phase.ALTER_COLUMN,
+                "Forbid nulls in " + column.id().label());
         draft.offer(move, column.id(), "not-null-via-check");
         return move;
     }
@@ -73,13 +92,29 @@ final class NotNullMoves {
         TransactionObstacle obstacle = TransactionObstacle.NOT_NULL_VIA_CHECK;
         draft.claim(check.id());
         if (leftover == null) {
-            steps.add(new ConstraintClause.AddConstraint(check.withValid(false), false), Phase.ALTER_COLUMN, "Keep new nulls out of " + column.id().label()).outsideTransactions(obstacle);
+            steps.add(
+                            new ConstraintClause.AddConstraint(check.withValid(false), false),
+                            Phase.ALTER_COLUMN,
+                            "Keep new nulls out of " + column.id().label())
+                    .outsideTransactions(obstacle);
         }
         if (leftover == null || !leftover.valid()) {
-            steps.add(new ConstraintClause.ValidateConstraint(check), Phase.ALTER_COLUMN, "Look for nulls in " + column.id().label() + " while writes go on").outsideTransactions(obstacle);
+            steps.add(
+                            new ConstraintClause.ValidateConstraint(check),
+                            Phase.ALTER_COLUMN,
+                            "Look for nulls in " + column.id().label() + " while writes go on")
+                    .outsideTransactions(obstacle);
         }
-        Move set = steps.add(new ColumnClause.SetNotNull(column), Phase.ALTER_COLUMN, "Forbid nulls in " + column.id().label() + ", which the check has proved").standingAlone();
-        steps.add(new ConstraintClause.DropConstraint(check), Phase.ALTER_COLUMN, "Drop the check, which has done its work").provides(Fact.released(check.id()));
+        Move set = steps.add(
+                        new ColumnClause.SetNotNull(column),
+                        Phase.ALTER_COLUMN,
+                        "Forbid nulls in " + column.id().label() + ", which the check has proved")
+                .standingAlone();
+        steps.add(
+                        new ConstraintClause.DropConstraint(check),
+                        Phase.ALTER_COLUMN,
+                        "Drop the check, which has done its work")
+                .provides(Fact.released(check.id()));
         rename(column.withNotNull(false).withNotNull(true), column, steps);
         return set;
     }
@@ -90,29 +125,52 @@ final class NotNullMoves {
             return;
         }
         String generated = GeneratedNames.of(after.table().name(), after.name(), "not_null");
-        ObjectId from = ObjectId.member(Kind.CONSTRAINT, after.table(), requireNonNullElse(before.notNullName(), generated));
-        steps.add(new ObjectAction.Rename(from, from.withName(requireNonNullElse(after.notNullName(), generated)), "TABLE " + after.table()), Phase.ALTER_COLUMN,
+        ObjectId from =
+                ObjectId.member(Kind.CONSTRAINT, after.table(), requireNonNullElse(before.notNullName(), generated));
+        steps.add(
+                new ObjectAction.Rename(
+                        from,
+                        from.withName(requireNonNullElse(after.notNullName(), generated)),
+                        "TABLE " + after.table()),
+                Phase.ALTER_COLUMN,
                 "Rename the NOT NULL constraint of " + after.id().label());
     }
 
     private boolean isViaCheck(Column column) {
         boolean keyIsOnline = ConstraintMoves.primaryKey(draft.future, column.table())
-                .filter(key -> draft.isOnline(key.id()) && ((Constraint.Key) key.body()).columns().contains(column.name())).isPresent();
-        return !draft.isNew(column.table()) && draft.current.has(column.id()) && (draft.options.has(PlanOptions.Switch.NOT_NULL_VIA_CHECK)
-                || draft.hints(column.id(), Hint.Flag.NOT_NULL_VIA_CHECK) || draft.isOnline(column.id()) || keyIsOnline);
+                .filter(key -> draft.isOnline(key.id())
+                        && ((Constraint.Key) key.body()).columns().contains(column.name()))
+                .isPresent();
+        return !draft.isNew(column.table())
+                && draft.current.has(column.id())
+                && (draft.options.has(PlanOptions.Switch.NOT_NULL_VIA_CHECK)
+                        || draft.hints(column.id(), Hint.Flag.NOT_NULL_VIA_CHECK)
+                        || draft.isOnline(column.id())
+                        || keyIsOnline);
     }
 
     private Optional<Column> columnProvedBy(Constraint constraint) {
         Table table = draft.future.table(constraint.table());
-        if (table == null || !(constraint.body() instanceof Constraint.Check) || !draft.changes.is(constraint.id(), Difference.Change.DROP)) {
+        if (table == null
+                || !(constraint.body() instanceof Constraint.Check)
+                || !draft.changes.is(constraint.id(), Difference.Change.DROP)) {
             return Optional.empty();
         }
-        return table.columns().stream().filter(column -> column.notNull() && check(column).name().equals(constraint.name()) && isViaCheck(column)
-                && draft.equivalence.sameShape(constraint, check(column))).findFirst();
+        return table.columns().stream()
+                .filter(column -> column.notNull()
+                        && check(column).name().equals(constraint.name())
+                        && isViaCheck(column)
+                        && draft.equivalence.sameShape(constraint, check(column)))
+                .findFirst();
     }
 
     private static Constraint check(Column column) {
-        return new Constraint(column.table(), GeneratedNames.of(column.table().name(), column.name(), "not_null_check"),
-                new Constraint.Check(new Expression(quote(column.name()) + " IS NOT NULL"), false), Deferral.NOT_DEFERRABLE, true, true);
+        return new Constraint(
+                column.table(),
+                GeneratedNames.of(column.table().name(), column.name(), "not_null_check"),
+                new Constraint.Check(new Expression(quote(column.name()) + " IS NOT NULL"), false),
+                Deferral.NOT_DEFERRABLE,
+                true,
+                true);
     }
 }

@@ -48,12 +48,14 @@ final class Obstacles {
     boolean clear() {
         draft.moves().forEach(move -> provided.addAll(move.provides));
         for (Move move : draft.moves()) {
-            if (Gates.isClosed(move, draft.options) && changes.is(requireNonNull(move.gate).subject(), Change.DROP)) {
+            if (Gates.isClosed(move, draft.options)
+                    && changes.is(requireNonNull(move.gate).subject(), Change.DROP)) {
                 continue;
             }
             Set<Fact> own = new HashSet<>(move.provides);
             for (Disturbance disturbance : move.disturbances) {
-                draft.situation.dependents(disturbance.target()).stream().filter(dependent -> !own.contains(Fact.released(dependent)))
+                draft.situation.dependents(disturbance.target()).stream()
+                        .filter(dependent -> !own.contains(Fact.released(dependent)))
                         .forEach(dependent -> clear(move, disturbance, dependent));
             }
         }
@@ -65,18 +67,25 @@ final class Obstacles {
     boolean rebuild(ObjectId id) {
         SchemaObject object = draft.current.get(id);
         if (id.kind() == Kind.DEFAULT && draft.current.get(id.withKind(Kind.COLUMN)) instanceof Column column) {
-            return column.value() instanceof ColumnValue.Generated ? changes.force(column.id(), Change.RECREATE) : changes.reset(column.id());
+            return column.value() instanceof ColumnValue.Generated
+                    ? changes.force(column.id(), Change.RECREATE)
+                    : changes.reset(column.id());
         }
         if (object instanceof Publication || object instanceof Domain) {
             return changes.reset(id);
         }
-        boolean holdsData = object instanceof Table || object instanceof Column || object instanceof Sequence || object instanceof Extension || object instanceof Namespace;
+        boolean holdsData = object instanceof Table
+                || object instanceof Column
+                || object instanceof Sequence
+                || object instanceof Extension
+                || object instanceof Namespace;
         return !holdsData && changes.force(id, Change.RECREATE);
     }
 
     private void clear(Move move, Disturbance disturbance, ObjectId dependent) {
         ObjectId target = disturbance.target();
-        boolean stores = dependent.kind() == Kind.COLUMN || (dependent.kind() == Kind.TYPE && draft.situation.isStored(dependent));
+        boolean stores = dependent.kind() == Kind.COLUMN
+                || (dependent.kind() == Kind.TYPE && draft.situation.isStored(dependent));
         if (disturbance.type() == Disturbance.Type.SET_ASIDE && stores) {
             return;
         }
@@ -87,7 +96,10 @@ final class Obstacles {
             } else if (changes.drops(dependent) || dependent.kind() == Kind.PUBLICATION) {
                 move.follows(Fact.released(dependent));
             }
-        } else if (blocks || (disturbance.type() == Disturbance.Type.DROP && changes.rebuilds(target) && isRestorable(dependent))) {
+        } else if (blocks
+                || (disturbance.type() == Disturbance.Type.DROP
+                        && changes.rebuilds(target)
+                        && isRestorable(dependent))) {
             moveAside(dependent, target);
         }
     }
@@ -99,11 +111,15 @@ final class Obstacles {
         if (target.kind() != Kind.COLUMN) {
             return !(object instanceof Publication) || (target.kind() != Kind.TABLE && target.kind() != Kind.SCHEMA);
         }
-        if (dependent.kind() == Kind.TABLE || dependent.kind() == Kind.SEQUENCE || dependent.equals(target.withKind(Kind.DEFAULT))) {
+        if (dependent.kind() == Kind.TABLE
+                || dependent.kind() == Kind.SEQUENCE
+                || dependent.equals(target.withKind(Kind.DEFAULT))) {
             return false;
         }
         if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey) {
-            return disturbance.type() == Disturbance.Type.CONVERT || (disturbance.type() == Disturbance.Type.DROP && !constraint.table().equals(target.parentName()));
+            return disturbance.type() == Disturbance.Type.CONVERT
+                    || (disturbance.type() == Disturbance.Type.DROP
+                            && !constraint.table().equals(target.parentName()));
         }
         return !FOLLOW_THEIR_COLUMN.contains(dependent.kind());
     }
@@ -124,7 +140,9 @@ final class Obstacles {
             moved = false;
         } else if (replacedType && dependent.kind() == Kind.COLUMN) {
             moved = changes.force(dependent, Change.ALTER);
-        } else if (replacedType && object instanceof Domain domain && domain.base().name().equals(target.qualifiedName())) {
+        } else if (replacedType
+                && object instanceof Domain domain
+                && domain.base().name().equals(target.qualifiedName())) {
             moved = changes.force(dependent, Change.RECREATE);
         } else {
             moved = rebuild(dependent);
@@ -159,15 +177,19 @@ final class Obstacles {
         if (draft.future.has(target)) {
             return true;
         }
-        if (draft.future.get(dependent) instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
-            return target.kind() != Kind.COLUMN && !draft.references.keysFor(key).isEmpty();
+        if (draft.future.get(dependent) instanceof Constraint constraint
+                && constraint.body() instanceof Constraint.ForeignKey key) {
+            return target.kind() != Kind.COLUMN
+                    && !draft.references.keysFor(key).isEmpty();
         }
         return switch (target.kind()) {
             case ROUTINE -> dependent.kind() != Kind.TRIGGER && isNameKept(target, EnumSet.of(Kind.ROUTINE));
             case OPERATOR -> isNameKept(target, EnumSet.of(Kind.OPERATOR));
             case TABLE, VIEW -> isNameKept(target, EnumSet.of(Kind.TABLE, Kind.VIEW));
             case COLUMN -> draft.future.relationId(target.parentName()).kind() == Kind.VIEW;
-            case CONSTRAINT -> draft.future.members(target.parentName(), Constraint.class).stream().anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
+            case CONSTRAINT ->
+                draft.future.members(target.parentName(), Constraint.class).stream()
+                        .anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
             default -> false;
         };
     }
@@ -180,9 +202,15 @@ final class Obstacles {
         String names = dependents.stream().map(draft::describe).sorted().collect(joining(", "));
         String verb = dependents.size() == 1 ? " depends on it" : " depend on it";
         if (draft.future.has(target)) {
-            draft.refuse(target, "cannot change " + draft.describe(target) + ": " + names + verb + " and cannot be rebuilt; declare the new one under another name and move its users to it");
+            draft.refuse(
+                    target,
+                    "cannot change " + draft.describe(target) + ": " + names + verb
+                            + " and cannot be rebuilt; declare the new one under another name and move its users to it");
         } else {
-            draft.refuse(dependents.iterator().next(), "cannot drop " + draft.describe(target) + ": " + names + verb + "; declare it again, or remove or change what uses it");
+            draft.refuse(
+                    dependents.iterator().next(),
+                    "cannot drop " + draft.describe(target) + ": " + names + verb
+                            + "; declare it again, or remove or change what uses it");
         }
     }
 }

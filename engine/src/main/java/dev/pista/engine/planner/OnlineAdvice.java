@@ -15,12 +15,27 @@ final class OnlineAdvice {
     private OnlineAdvice() {}
 
     static Step advise(Step step, Action action) {
-        boolean blocksWhileReading = step.impact().effects().stream().anyMatch(effect -> effect.work() != Work.NONE && effect.lock().blocksWrites());
+        boolean blocksWhileReading = step.impact().effects().stream()
+                .anyMatch(effect -> effect.work() != Work.NONE && effect.lock().blocksWrites());
         if (!blocksWhileReading) {
-            return step.onlineEdit() == null ? step : new Step(step.sql(), step.reason(), step.subject(), step.position(), step.role(), step.group(),
-                    step.searchPath(), step.check(), step.impact(), step.cautions(), null);
+            return step.onlineEdit() == null
+                    ? step
+                    : new Step(
+                            step.sql(),
+                            step.reason(),
+                            step.subject(),
+                            step.position(),
+                            step.role(),
+                            step.group(),
+                            step.searchPath(),
+                            step.check(),
+                            step.impact(),
+                            step.cautions(),
+                            null);
         }
-        return step.onlineEdit() != null ? step : step.withCaution(new Caution(Caution.Type.NO_ONLINE_FORM, "No online form. " + wayRound(action)));
+        return step.onlineEdit() != null
+                ? step
+                : step.withCaution(new Caution(Caution.Type.NO_ONLINE_FORM, "No online form. " + wayRound(action)));
     }
 
     private static String wayRound(Action action) {

@@ -42,31 +42,64 @@ final class ParentMoves {
             }
         } else {
             if (old != null) {
-                leave(after, new TableSetting.DetachPartition(old.parent(), after.name()), "Detach " + after.name() + " from " + old.parent());
+                leave(
+                        after,
+                        new TableSetting.DetachPartition(old.parent(), after.name()),
+                        "Detach " + after.name() + " from " + old.parent());
             }
             if (wanted != null) {
-                join(before, after, wanted.parent(), new TableSetting.AttachPartition(after.name(), wanted), "Attach " + after.name() + " to " + wanted.parent());
+                join(
+                        before,
+                        after,
+                        wanted.parent(),
+                        new TableSetting.AttachPartition(after.name(), wanted),
+                        "Attach " + after.name() + " to " + wanted.parent());
             }
         }
-        before.inherits().stream().filter(parent -> !after.inherits().contains(parent))
-                .forEach(parent -> leave(after, new TableSetting.Inherit(after.name(), parent, false), "Stop " + after.name() + " inheriting from " + parent));
-        after.inherits().stream().filter(parent -> !before.inherits().contains(parent))
-                .forEach(parent -> join(before, after, parent, new TableSetting.Inherit(after.name(), parent, true), "Have " + after.name() + " inherit from " + parent));
+        before.inherits().stream()
+                .filter(parent -> !after.inherits().contains(parent))
+                .forEach(parent -> leave(
+                        after,
+                        new TableSetting.Inherit(after.name(), parent, false),
+                        "Stop " + after.name() + " inheriting from " + parent));
+        after.inherits().stream()
+                .filter(parent -> !before.inherits().contains(parent))
+                .forEach(parent -> join(
+                        before,
+                        after,
+                        parent,
+                        new TableSetting.Inherit(after.name(), parent, true),
+                        "Have " + after.name() + " inherit from " + parent));
         rowType(before, after);
     }
 
     /** All bounds of one table move in one transaction, so that no row finds itself without a partition. */
     private void moveBound(Table table, Table.Partition place) {
         ObjectId unit = ObjectId.of(Kind.TABLE, place.parent());
-        Move detach = draft.add(new TableSetting.DetachPartition(place.parent(), table.name()), Phase.TABLE, "Detach " + table.name() + " to change its bound")
-                .inUnit(unit).provides(Fact.about(Fact.Type.ROOM, place.parent())).follows(Fact.about(Fact.Type.SETTLED, place.parent()));
-        prepare(draft.add(new TableSetting.AttachPartition(table.name(), place), Phase.TABLE_SETTING, "Attach " + table.name() + " with its new bound"), table)
-                .inUnit(unit).after(detach).provides(Fact.ready(table.id()));
+        Move detach = draft.add(
+                        new TableSetting.DetachPartition(place.parent(), table.name()),
+                        Phase.TABLE,
+                        "Detach " + table.name() + " to change its bound")
+                .inUnit(unit)
+                .provides(Fact.about(Fact.Type.ROOM, place.parent()))
+                .follows(Fact.about(Fact.Type.SETTLED, place.parent()));
+        prepare(
+                        draft.add(
+                                new TableSetting.AttachPartition(table.name(), place),
+                                Phase.TABLE_SETTING,
+                                "Attach " + table.name() + " with its new bound"),
+                        table)
+                .inUnit(unit)
+                .after(detach)
+                .provides(Fact.ready(table.id()));
     }
 
     private void leave(Table table, Action action, String reason) {
-        Move move = draft.add(action, Phase.TABLE, reason).provides(Fact.about(Fact.Type.DETACHED, table.name())).provides(Fact.released(table.id()));
-        Departures.ancestors(draft.current, table.name()).forEach(ancestor -> move.provides(Fact.about(Fact.Type.ROOM, ancestor)));
+        Move move = draft.add(action, Phase.TABLE, reason)
+                .provides(Fact.about(Fact.Type.DETACHED, table.name()))
+                .provides(Fact.released(table.id()));
+        Departures.ancestors(draft.current, table.name())
+                .forEach(ancestor -> move.provides(Fact.about(Fact.Type.ROOM, ancestor)));
         if (!table.parents().isEmpty()) {
             move.inUnit(table.id());
         }
@@ -74,29 +107,46 @@ final class ParentMoves {
 
     private void join(Table before, Table table, Name parent, Action action, String reason) {
         boolean partition = table.partition() != null;
-        Move move = prepare(draft.add(action, Phase.TABLE_SETTING, reason), table).uses(draft.references.of(table))
-                .needs(Fact.about(Fact.Type.DETACHED, table.name())).needs(Fact.about(Fact.Type.SETTLED, table.name())).provides(new Fact(Fact.Type.DISTURBED, table.id()));
+        Move move = prepare(draft.add(action, Phase.TABLE_SETTING, reason), table)
+                .uses(draft.references.of(table))
+                .needs(Fact.about(Fact.Type.DETACHED, table.name()))
+                .needs(Fact.about(Fact.Type.SETTLED, table.name()))
+                .provides(new Fact(Fact.Type.DISTURBED, table.id()));
         if (!table.parents().containsAll(before.parents())) {
             move.inUnit(table.id());
         }
         for (Constraint passed : Departures.passedDown(draft.future, parent, partition)) {
             Constraint own = (Constraint) Indexes.placed(passed, table.name(), passed.name(), null);
             move.needs(Fact.ready(passed.id()));
-            if (draft.current.get(own.id()) instanceof Constraint existing && draft.equivalence.sameShape(existing, passed)) {
+            if (draft.current.get(own.id()) instanceof Constraint existing
+                    && draft.equivalence.sameShape(existing, passed)) {
                 draft.claim(own.id());
-            } else if (passed.body() instanceof Constraint.Check && !draft.declared.schema().has(own.id())) {
-                Move add = draft.add(new ConstraintClause.AddConstraint(own, false), Phase.CHECK, "Give " + table.name() + " the check " + quote(own.name()) + " that its parent asks for");
+            } else if (passed.body() instanceof Constraint.Check
+                    && !draft.declared.schema().has(own.id())) {
+                Move add = draft.add(
+                        new ConstraintClause.AddConstraint(own, false),
+                        Phase.CHECK,
+                        "Give " + table.name() + " the check " + quote(own.name()) + " that its parent asks for");
                 add.searchPath = draft.declared.searchPath(passed.id());
                 if (draft.current.get(own.id()) instanceof Constraint stale) {
                     draft.claim(own.id());
-                    draft.add(new ConstraintClause.DropConstraint(stale), Phase.DROP_CONSTRAINT, "Drop " + Draft.describe(stale) + ", which differs from its parent's")
-                            .removes(own.id()).needs(Fact.about(Fact.Type.DETACHED, table.name())).inUnit(table.id());
+                    draft.add(
+                                    new ConstraintClause.DropConstraint(stale),
+                                    Phase.DROP_CONSTRAINT,
+                                    "Drop " + Draft.describe(stale) + ", which differs from its parent's")
+                            .removes(own.id())
+                            .needs(Fact.about(Fact.Type.DETACHED, table.name()))
+                            .inUnit(table.id());
                     add.inUnit(table.id());
                 }
-                move.after(add.creates(own.id()).uses(draft.references.of(passed)).follows(Fact.about(Fact.Type.SETTLED, table.name())));
+                move.after(add.creates(own.id())
+                        .uses(draft.references.of(passed))
+                        .follows(Fact.about(Fact.Type.SETTLED, table.name())));
             }
         }
-        draft.future.members(table.name()).stream().filter(member -> member instanceof Constraint || member instanceof Index).forEach(member -> move.follows(Fact.ready(member.id())));
+        draft.future.members(table.name()).stream()
+                .filter(member -> member instanceof Constraint || member instanceof Index)
+                .forEach(member -> move.follows(Fact.ready(member.id())));
         draft.current.members(table.name()).forEach(member -> move.follows(Fact.released(member.id())));
         if (partition) {
             copies.adoptOnAttach(table, move);
@@ -106,16 +156,28 @@ final class ParentMoves {
     /** A composite type changes under its tables only with {@code CASCADE}, so they step aside instead. */
     private void rowType(Table before, Table after) {
         Name old = before.ofType();
-        if (Objects.equals(old, after.ofType()) && (old == null || draft.changes.get(ObjectId.of(Kind.TYPE, old)) == null)) {
+        if (Objects.equals(old, after.ofType())
+                && (old == null || draft.changes.get(ObjectId.of(Kind.TYPE, old)) == null)) {
             return;
         }
         if (old != null) {
-            draft.add(new TableSetting.SetRowType(after.name(), null), Phase.TABLE, "Untie " + after.name() + " from its row type").inUnit(after.id())
-                    .provides(Fact.about(Fact.Type.DETACHED, after.name())).provides(Fact.released(after.id()));
+            draft.add(
+                            new TableSetting.SetRowType(after.name(), null),
+                            Phase.TABLE,
+                            "Untie " + after.name() + " from its row type")
+                    .inUnit(after.id())
+                    .provides(Fact.about(Fact.Type.DETACHED, after.name()))
+                    .provides(Fact.released(after.id()));
         }
         if (after.ofType() != null) {
-            draft.add(new TableSetting.SetRowType(after.name(), after.ofType()), Phase.TABLE_SETTING, "Tie " + after.name() + " to its row type").inUnit(after.id())
-                    .uses(draft.references.of(after)).needs(Fact.about(Fact.Type.DETACHED, after.name())).needs(Fact.about(Fact.Type.SHAPED, after.name()));
+            draft.add(
+                            new TableSetting.SetRowType(after.name(), after.ofType()),
+                            Phase.TABLE_SETTING,
+                            "Tie " + after.name() + " to its row type")
+                    .inUnit(after.id())
+                    .uses(draft.references.of(after))
+                    .needs(Fact.about(Fact.Type.DETACHED, after.name()))
+                    .needs(Fact.about(Fact.Type.SHAPED, after.name()));
         }
     }
 }

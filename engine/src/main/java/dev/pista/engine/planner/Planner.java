@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.catalog.Snapshot;
-import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Equivalence;
 import dev.pista.engine.diff.Selection;
@@ -27,18 +26,17 @@ import java.util.function.Predicate;
 /** Makes the plan that takes a database to its declarations. */
 public final class Planner {
     private final Speller speller;
-    private final TypeFacts types;
-    private final Counters counters;
+    private final ServerFacts facts;
 
-    public Planner(Speller speller, TypeFacts types, Counters counters) {
+    public Planner(Speller speller, ServerFacts facts) {
         this.speller = speller;
-        this.types = types;
-        this.counters = counters;
+        this.facts = facts;
     }
 
     /** A stand-in for a database that holds what some files declare. */
     public static Snapshot snapshotOf(Declarations declared, Scope scope) {
-        Dependencies dependencies = references(declared.schema(), declared, scope).dependencies(id -> Optional.empty());
+        Dependencies dependencies =
+                references(declared.schema(), declared, scope).dependencies(id -> Optional.empty());
         return new Snapshot(declared.schema(), dependencies, Map.of(), Set.of(), List.of(), null);
     }
 
@@ -48,10 +46,21 @@ public final class Planner {
             throw new PistaException(declarations.errors());
         }
         Selection selection = new Selection(declarations, options.scope());
-        Equivalence.Rules rules = new Equivalence.Rules(snapshot.server() == null ? Situation.NEWEST_VERSION : snapshot.server().majorVersion(),
-                options.scope().manages(Scope.Managed.STORAGE_PARAMETERS), options.has(PlanOptions.Switch.ASSUME_VALIDATED), types);
-        Alignment alignment = Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options));
-        Situation situation = new Situation(snapshot, alignment, options, types, counters, snapshot.dependencies().renamed(alignment.renames()),
+        Equivalence.Rules rules = new Equivalence.Rules(
+                snapshot.server() == null
+                        ? Situation.NEWEST_VERSION
+                        : snapshot.server().majorVersion(),
+                options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
+                options.has(PlanOptions.Switch.ASSUME_VALIDATED),
+                facts.types());
+        Alignment alignment =
+                Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options));
+        Situation situation = new Situation(
+                snapshot,
+                alignment,
+                options,
+                facts,
+                snapshot.dependencies().renamed(alignment.renames()),
                 references(alignment.future(), alignment.declared(), options.scope()));
         Changes changes = new Changes(alignment);
         while (true) {
@@ -71,7 +80,8 @@ public final class Planner {
     }
 
     static References references(Schema schema, Declarations declared, Scope scope) {
-        return new References(schema, id -> declared.searchPath(id).isEmpty() ? scope.searchPath() : declared.searchPath(id));
+        return new References(
+                schema, id -> declared.searchPath(id).isEmpty() ? scope.searchPath() : declared.searchPath(id));
     }
 
     private static Draft write(Situation situation, Changes changes) {
@@ -87,17 +97,32 @@ public final class Planner {
         if (cyclic.isEmpty()) {
             return true;
         }
-        if (anyOf(cyclic, edge -> separablePart(edge).filter(draft.changes::separate).isPresent())
-                || anyOf(cyclic, edge -> edge.from().fallback != null && edge.need() != null && edge.need().fact().type() == Fact.Type.RELEASED && obstacles.rebuild(edge.from().fallback))) {
+        if (anyOf(
+                        cyclic,
+                        edge -> separablePart(edge)
+                                .filter(draft.changes::separate)
+                                .isPresent())
+                || anyOf(
+                        cyclic,
+                        edge -> edge.from().fallback != null
+                                && edge.need() != null
+                                && edge.need().fact().type() == Fact.Type.RELEASED
+                                && obstacles.rebuild(edge.from().fallback))) {
             return false;
         }
         cyclic = graph.loosen(Need.Strength.ORDER);
         if (cyclic.isEmpty()) {
             return true;
         }
-        List<ObjectId> objects = cyclic.stream().map(edge -> edge.to().action.subject()).distinct().toList();
-        throw new PistaException(List.of(Diagnostic.error("cannot order the changes to " + objects.stream().map(draft::describe).collect(joining(", "))
-                + ": each needs another first; make them in two applies", draft.position(objects.get(0)))));
+        List<ObjectId> objects = cyclic.stream()
+                .map(edge -> edge.to().action.subject())
+                .distinct()
+                .toList();
+        throw new PistaException(List.of(Diagnostic.error(
+                "cannot order the changes to "
+                        + objects.stream().map(draft::describe).collect(joining(", "))
+                        + ": each needs another first; make them in two applies",
+                draft.position(objects.get(0)))));
     }
 
     /** The default or member that puts its table on a cycle, as the table is created or dropped. */
@@ -107,8 +132,11 @@ public final class Planner {
             return Optional.empty();
         }
         ObjectId id = need.fact().id();
-        boolean goesWithTable = need.fact().type() == Fact.Type.RELEASED && edge.from().action instanceof ObjectAction.Drop && id.isMember()
-                && id.kind() != Kind.COLUMN && !id.equals(edge.from().action.subject());
+        boolean goesWithTable = need.fact().type() == Fact.Type.RELEASED
+                && edge.from().action instanceof ObjectAction.Drop
+                && id.isMember()
+                && id.kind() != Kind.COLUMN
+                && !id.equals(edge.from().action.subject());
         return goesWithTable ? Optional.of(id) : Optional.ofNullable(need.part());
     }
 

@@ -8,6 +8,7 @@ import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.DefinitionReferences;
 import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
@@ -71,7 +72,11 @@ final class References {
                     needs.put(column.id(), of(column).certain());
                     ObjectId value = column.id().withKind(Kind.DEFAULT);
                     if (!(column.value() instanceof ColumnValue.None)) {
-                        needs.put(value, alreadyKnown.apply(value).orElseGet(() -> ofValue(column).certain()));
+                        needs.put(
+                                value,
+                                alreadyKnown
+                                        .apply(value)
+                                        .orElseGet(() -> ofValue(column).certain()));
                     }
                 }
             }
@@ -82,7 +87,10 @@ final class References {
     private Set<ObjectId> flat(Uses uses) {
         Set<ObjectId> ids = new LinkedHashSet<>(uses.certain());
         uses.wholeRows().forEach(relation -> columnsOf(relation).forEach(column -> ids.add(column.id())));
-        uses.called().stream().flatMap(name -> named(name).stream()).filter(id -> id.kind() == Kind.ROUTINE).forEach(ids::add);
+        uses.called().stream()
+                .flatMap(name -> named(name).stream())
+                .filter(id -> id.kind() == Kind.ROUTINE)
+                .forEach(ids::add);
         return ids;
     }
 
@@ -99,7 +107,9 @@ final class References {
     /** What a column's default or generation expression uses. */
     Uses ofValue(Column column) {
         ObjectId id = column.id().withKind(Kind.DEFAULT);
-        return column.value() instanceof ColumnValue.Generated generated ? ofText(id, generated.expression(), column.table()) : ofText(id, column.defaultValue(), null);
+        return column.value() instanceof ColumnValue.Generated generated
+                ? ofText(id, generated.expression(), column.table())
+                : ofText(id, column.defaultValue(), null);
     }
 
     /** What an expression uses, where bare words may be the columns of a table. */
@@ -112,19 +122,32 @@ final class References {
     /** The objects with this name, of any kind or signature. */
     List<ObjectId> named(Name name) {
         if (byName.isEmpty()) {
-            schema.objects().stream().map(SchemaObject::id).filter(id -> !id.isMember())
-                    .forEach(id -> byName.computeIfAbsent(id.qualifiedName(), key -> new ArrayList<>()).add(id));
+            schema.objects().stream()
+                    .map(SchemaObject::id)
+                    .filter(id -> !id.isMember())
+                    .forEach(id -> byName.computeIfAbsent(id.qualifiedName(), key -> new ArrayList<>())
+                            .add(id));
         }
         return byName.getOrDefault(name, List.of());
     }
 
     /** The unique indexes and keys that a foreign key could rest on. */
     List<ObjectId> keysFor(Constraint.ForeignKey key) {
-        return schema.members(key.target()).stream().filter(member -> {
-            Index index = Indexes.of(member);
-            return index != null && index.unique() && index.shape().predicate() == null && (key.targetColumns().isEmpty()
-                    || index.shape().keys().stream().map(part -> part.expression().asColumn().orElse("")).collect(toSet()).equals(Set.copyOf(key.targetColumns())));
-        }).map(SchemaObject::id).toList();
+        return schema.members(key.target()).stream()
+                .filter(member -> {
+                    Index index = Indexes.of(member);
+                    return index != null
+                            && index.unique()
+                            && index.shape().predicate() == null
+                            && (key.targetColumns().isEmpty()
+                                    || index.shape().keys().stream()
+                                            .map(part ->
+                                                    part.expression().asColumn().orElse(""))
+                                            .collect(toSet())
+                                            .equals(Set.copyOf(key.targetColumns())));
+                })
+                .map(SchemaObject::id)
+                .toList();
     }
 
     private List<Column> columnsOf(Name relation) {
@@ -196,7 +219,8 @@ final class References {
                 text(index.shape().predicate(), table);
             } else if (member instanceof Constraint constraint && constraint.body() instanceof Constraint.Check check) {
                 text(check.expression(), table);
-            } else if (member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
+            } else if (member instanceof Constraint constraint
+                    && constraint.body() instanceof Constraint.ForeignKey key) {
                 columns(table, key.columns());
                 name(key.target(), Kind.TABLE);
                 columns(key.target(), key.targetColumns());
@@ -254,12 +278,16 @@ final class References {
             }
         }
 
-        /** Its attributes name what they use in full, but not what kind of object that is. */
         private void definition(Definition definition) {
-            for (Mentions.Mention mention : new Mentions(String.join(" , ", definition.attributes().values().values())).all()) {
-                List<ObjectId> candidates = named(mention.name());
-                boolean sure = candidates.size() == 1 && !mention.name().schema().isEmpty() && !(self.kind() == Kind.OPERATOR && candidates.get(0).kind() == Kind.OPERATOR);
-                (sure ? uses.certain() : uses.possible()).addAll(candidates);
+            for (ObjectId needed : DefinitionReferences.of(definition)) {
+                List<ObjectId> candidates = named(needed.qualifiedName()).stream()
+                        .filter(id ->
+                                needed.kind() == Kind.TYPE ? ROW_TYPES.contains(id.kind()) : id.kind() == needed.kind())
+                        .toList();
+                (candidates.size() == 1 ? uses.certain() : uses.possible()).addAll(candidates);
+                if (needed.kind() == Kind.ROUTINE) {
+                    uses.called().add(needed.qualifiedName());
+                }
             }
         }
 
@@ -277,8 +305,11 @@ final class References {
         private void type(TypeRef type) {
             Name name = type.name();
             if (!name.schema().isEmpty()) {
-                Name range = name.sibling(name.name().replaceFirst("_multirange$", "").replace("multirange", "range"));
-                named(named(name).isEmpty() ? range : name).stream().filter(id -> ROW_TYPES.contains(id.kind())).forEach(uses.certain()::add);
+                Name range = name.sibling(
+                        name.name().replaceFirst("_multirange$", "").replace("multirange", "range"));
+                named(named(name).isEmpty() ? range : name).stream()
+                        .filter(id -> ROW_TYPES.contains(id.kind()))
+                        .forEach(uses.certain()::add);
             }
         }
 
@@ -298,25 +329,35 @@ final class References {
             }
             Mentions mentions = new Mentions(text.sql());
             if (table != null) {
-                columnsOf(table).stream().filter(column -> mentions.has(column.name())).forEach(column -> uses.certain().add(column.id()));
+                columnsOf(table).stream()
+                        .filter(column -> mentions.has(column.name()))
+                        .forEach(column -> uses.certain().add(column.id()));
             }
             List<String> path = searchPaths.apply(self);
             for (Mentions.Mention mention : mentions.all()) {
                 Name written = mention.name();
-                List<ObjectId> candidates = !written.schema().isEmpty() ? named(written)
-                        : path.stream().flatMap(namespace -> named(new Name(namespace, written.name())).stream()).toList();
+                List<ObjectId> candidates = !written.schema().isEmpty()
+                        ? named(written)
+                        : path.stream()
+                                .flatMap(namespace -> named(new Name(namespace, written.name())).stream())
+                                .toList();
                 mention(mention, candidates, mentions);
             }
         }
 
         private void mention(Mentions.Mention mention, List<ObjectId> candidates, Mentions mentions) {
-            List<ObjectId> fitting = candidates.stream().filter(id -> switch (mention.role()) {
-                case RELATION -> (id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE) && !mentions.isCommonTable(mention.name());
-                case CALL -> id.kind() == Kind.ROUTINE;
-                case TYPE -> ROW_TYPES.contains(id.kind());
-                case QUOTED -> id.kind() == Kind.SEQUENCE && (mentions.has("nextval") || mentions.has("regclass"));
-                case OTHER -> false;
-            }).toList();
+            List<ObjectId> fitting = candidates.stream()
+                    .filter(id -> switch (mention.role()) {
+                        case RELATION ->
+                            (id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE)
+                                    && !mentions.isCommonTable(mention.name());
+                        case CALL -> id.kind() == Kind.ROUTINE;
+                        case TYPE -> ROW_TYPES.contains(id.kind());
+                        case QUOTED ->
+                            id.kind() == Kind.SEQUENCE && (mentions.has("nextval") || mentions.has("regclass"));
+                        case OTHER -> false;
+                    })
+                    .toList();
             if (mention.role() == Mentions.Role.CALL) {
                 fitting.forEach(id -> uses.called().add(id.qualifiedName()));
             }
@@ -332,13 +373,17 @@ final class References {
         }
 
         private void relation(Name relation, Mentions mentions) {
-            columnsOf(relation).stream().filter(column -> mentions.has(column.name())).forEach(column -> uses.certain().add(column.id()));
+            columnsOf(relation).stream()
+                    .filter(column -> mentions.has(column.name()))
+                    .forEach(column -> uses.certain().add(column.id()));
             if (mentions.takesWholeRows()) {
                 uses.wholeRows().add(relation);
             }
             // Grouping by a primary key, and ON CONFLICT, rest on an index that the text does not name.
             if (mentions.has("group") || mentions.has("conflict")) {
-                schema.members(relation).stream().filter(member -> Indexes.of(member) != null && requireNonNull(Indexes.of(member)).unique())
+                schema.members(relation).stream()
+                        .filter(member -> Indexes.of(member) != null
+                                && requireNonNull(Indexes.of(member)).unique())
                         .forEach(member -> uses.possible().add(member.id()));
             }
         }

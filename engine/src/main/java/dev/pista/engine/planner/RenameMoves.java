@@ -38,6 +38,7 @@ final class RenameMoves {
     private final Renames renames;
     /** From the id in the database to the id after the moves so far. */
     private final Map<ObjectId, ObjectId> done = new HashMap<>();
+
     private final Renames soFar = new Renames(done, Map.of());
     private final Map<ObjectId, ObjectId> notRenamed = new HashMap<>();
     private @Nullable Move previous;
@@ -49,10 +50,14 @@ final class RenameMoves {
     }
 
     void write() {
-        Map<Integer, List<ObjectId>> byDepth = renames.objects().keySet().stream().collect(groupingBy(RenameMoves::depth, TreeMap::new, Collectors.toList()));
+        Map<Integer, List<ObjectId>> byDepth = renames.objects().keySet().stream()
+                .collect(groupingBy(RenameMoves::depth, TreeMap::new, Collectors.toList()));
         byDepth.values().forEach(this::renameAll);
-        renames.enumValues().forEach((type, values) -> values.forEach((from, to) ->
-                chain(draft.add(new TypeAction.RenameEnumValue(type, from, to), Phase.RENAME, "Rename the value " + literal(from) + " of " + type))));
+        renames.enumValues()
+                .forEach((type, values) -> values.forEach((from, to) -> chain(draft.add(
+                        new TypeAction.RenameEnumValue(type, from, to),
+                        Phase.RENAME,
+                        "Rename the value " + literal(from) + " of " + type))));
     }
 
     /** Adds the drop of an object. One that is made anew under another name has not been renamed first. */
@@ -76,14 +81,22 @@ final class RenameMoves {
 
     /** Renames each object once its new name is free, and parks one under a temporary name when none is. */
     private void renameAll(List<ObjectId> ids) {
-        List<ObjectId> open = new ArrayList<>(ids.stream().filter(this::needsStatement).sorted().toList());
+        List<ObjectId> open = new ArrayList<>(
+                ids.stream().filter(this::needsStatement).sorted().toList());
         Set<Fact> occupied = open.stream().map(id -> Fact.free(now(id))).collect(toSet());
         while (!open.isEmpty()) {
-            ObjectId next = open.stream().filter(id -> !occupied.contains(Fact.free(renames.apply(id)))).findFirst().orElse(null);
+            ObjectId next = open.stream()
+                    .filter(id -> !occupied.contains(Fact.free(renames.apply(id))))
+                    .findFirst()
+                    .orElse(null);
             ObjectId old = next == null ? open.get(0) : next;
             occupied.remove(Fact.free(now(old)));
             if (next == null) {
-                rename(old, now(old).withName(Draft.temporary(now(old).qualifiedName(), "old").name()), open.get(0));
+                rename(
+                        old,
+                        now(old).withName(Draft.temporary(now(old).qualifiedName(), "old")
+                                .name()),
+                        open.get(0));
             } else {
                 open.remove(old);
                 rename(old, renames.apply(old), ids.stream().anyMatch(this::isParked) ? ids.get(0) : null);
@@ -98,19 +111,25 @@ final class RenameMoves {
     private boolean needsStatement(ObjectId old) {
         ObjectId wanted = renames.apply(old);
         ObjectId now = now(old);
-        if (DROPPED_UNDER_OLD_NAME.contains(old.kind()) && draft.changes.rebuilds(wanted) && !renames.objects().containsValue(now)) {
+        if (DROPPED_UNDER_OLD_NAME.contains(old.kind())
+                && draft.changes.rebuilds(wanted)
+                && !renames.objects().containsValue(now)) {
             notRenamed.put(wanted, now);
             return false;
         }
         boolean keyIndex = old.kind() == Kind.INDEX && !database.has(old);
-        boolean inherited = database.get(old) instanceof Column column && database.table(column.table()) != null
-                && requireNonNull(database.table(column.table())).parents().stream().anyMatch(parent -> database.has(ObjectId.member(Kind.COLUMN, parent, old.name())));
+        boolean inherited = database.get(old) instanceof Column column
+                && database.table(column.table()) != null
+                && requireNonNull(database.table(column.table())).parents().stream()
+                        .anyMatch(parent -> database.has(ObjectId.member(Kind.COLUMN, parent, old.name())));
         return !keyIndex && !inherited && !now.equals(wanted);
     }
 
     /** The object's id after the moves so far. Indexes and owned sequences have gone wherever their table went. */
     private ObjectId now(ObjectId old) {
-        boolean followsTable = old.kind() == Kind.INDEX || (old.kind() == Kind.SEQUENCE && !(database.get(old) instanceof Sequence sequence && sequence.owner() == null));
+        boolean followsTable = old.kind() == Kind.INDEX
+                || (old.kind() == Kind.SEQUENCE
+                        && !(database.get(old) instanceof Sequence sequence && sequence.owner() == null));
         return followsTable && !done.containsKey(old) ? renames.apply(old).withName(old.name()) : soFar.apply(old);
     }
 
@@ -118,10 +137,15 @@ final class RenameMoves {
         ObjectId from = now(old);
         ObjectId together = unit != null ? unit : !from.schema().equals(target.schema()) ? old : null;
         if (!from.name().equals(target.name())) {
-            step(old, from.withName(target.name()), "Rename " + draft.describe(renames.apply(old)) + ", which was " + quote(from.name())).inUnit(renameUnit(together));
+            step(
+                            old,
+                            from.withName(target.name()),
+                            "Rename " + draft.describe(renames.apply(old)) + ", which was " + quote(from.name()))
+                    .inUnit(renameUnit(together));
         }
         if (!from.schema().equals(target.schema())) {
-            step(old, target, "Move " + draft.describe(target) + " from schema " + quote(from.schema())).inUnit(renameUnit(together))
+            step(old, target, "Move " + draft.describe(target) + " from schema " + quote(from.schema()))
+                    .inUnit(renameUnit(together))
                     .needs(Fact.ready(ObjectId.global(Kind.SCHEMA, target.schema())));
         }
     }
@@ -144,7 +168,8 @@ final class RenameMoves {
     }
 
     private String designation(ObjectId old) {
-        boolean namedByParent = old.kind() == Kind.COLUMN || old.kind() == Kind.CONSTRAINT || old.kind() == Kind.DOMAIN_CONSTRAINT;
+        boolean namedByParent =
+                old.kind() == Kind.COLUMN || old.kind() == Kind.CONSTRAINT || old.kind() == Kind.DOMAIN_CONSTRAINT;
         SchemaObject object = database.get(namedByParent ? database.relationId(old.parentName()) : old);
         if (object == null || old.kind() == Kind.INDEX || old.kind() == Kind.SEQUENCE) {
             return Designations.of(now(old), Schema.EMPTY);

@@ -31,15 +31,19 @@ final class SequenceMoves {
     SequenceMoves(Draft draft) {
         this.draft = draft;
         for (Sequence sequence : draft.current.all(Sequence.class)) {
-            ownedNow.computeIfAbsent(sequence.owner(), column -> new ArrayList<>()).add(sequence);
+            ownedNow.computeIfAbsent(sequence.owner(), column -> new ArrayList<>())
+                    .add(sequence);
         }
         draft.future.all(Sequence.class).forEach(sequence -> ownedLater.put(sequence.owner(), sequence));
     }
 
     void write(Difference change) {
         if (change.after() == null) {
-            draft.drop(new ObjectAction.Drop(change.before(Sequence.class)), change.object(), Phase.DROP).follows(new Fact(Fact.Type.READ, change.id()))
-                    .caution(Caution.Type.DISCARDS_DATA, "Discards the counter of " + change.id().label() + ".");
+            draft.drop(new ObjectAction.Drop(change.before(Sequence.class)), change.object(), Phase.DROP)
+                    .follows(new Fact(Fact.Type.READ, change.id()))
+                    .caution(
+                            Caution.Type.DISCARDS_DATA,
+                            "Discards the counter of " + change.id().label() + ".");
         } else if (change.before() == null) {
             Sequence sequence = change.after(Sequence.class);
             own(sequence, draft.create(new ObjectAction.Create(sequence), sequence, Phase.SEQUENCE));
@@ -52,13 +56,19 @@ final class SequenceMoves {
     Optional<Sequence> claimSerial(Column column) {
         Sequence sequence = ownedLater.get(column.id());
         Table table = draft.future.table(column.table());
-        boolean serial = sequence != null && table != null && draft.changes.creates(sequence.id()) && draft.declared.hasGeneratedName(sequence.id())
-                && Serials.isSerial(sequence, draft.future) && Serials.reads(column, sequence) && draft.claim(sequence.id());
+        boolean serial = sequence != null
+                && table != null
+                && draft.changes.creates(sequence.id())
+                && draft.declared.hasGeneratedName(sequence.id())
+                && Serials.isSerial(sequence, draft.future)
+                && Serials.reads(column, sequence)
+                && draft.claim(sequence.id());
         return serial ? Optional.ofNullable(sequence) : Optional.empty();
     }
 
     boolean readsOwnSequence(Column column) {
-        return ownedNow.getOrDefault(column.id(), List.of()).stream().anyMatch(sequence -> Serials.reads(column, sequence));
+        return ownedNow.getOrDefault(column.id(), List.of()).stream()
+                .anyMatch(sequence -> Serials.reads(column, sequence));
     }
 
     /** Marks a move that takes a column away as taking its sequences too, once those that stay have been let go. */
@@ -81,14 +91,20 @@ final class SequenceMoves {
         if (after.min() <= before.min() && after.max() >= before.max()) {
             return false;
         }
-        Name inDatabase = draft.situation.alignment().renames().inverse().apply(id).qualifiedName();
-        Counters.Counter counter = draft.situation.counters().of(inDatabase).orElse(null);
+        Name inDatabase =
+                draft.situation.alignment().renames().inverse().apply(id).qualifiedName();
+        ServerFacts.Counter counter =
+                draft.situation.facts().counter(inDatabase).orElse(null);
         if (counter == null || (counter.value() >= after.min() && counter.value() <= after.max())) {
             return false;
         }
-        if (counter.used() && (before.increment() > 0 ? counter.value() > after.max() : counter.value() < after.min())) {
-            draft.refuse(id, "cannot change the bounds of sequence " + id.label() + ": it stands at " + counter.value() + ", and restarting it would repeat values;"
-                    + " restart it yourself under -- pista:execute-first in an earlier apply");
+        if (counter.used()
+                && (before.increment() > 0 ? counter.value() > after.max() : counter.value() < after.min())) {
+            draft.refuse(
+                    id,
+                    "cannot change the bounds of sequence " + id.label() + ": it stands at " + counter.value()
+                            + ", and restarting it would repeat values;"
+                            + " restart it yourself under -- pista:execute-first in an earlier apply");
         }
         return true;
     }
@@ -99,17 +115,31 @@ final class SequenceMoves {
             clauses.add("RESTART");
         }
         if (!clauses.isEmpty()) {
-            change(before, new Sequence(after.name(), after.options(), before.unlogged(), before.owner()), String.join(" ", clauses), "Change how " + after.name() + " counts");
+            change(
+                    before,
+                    new Sequence(after.name(), after.options(), before.unlogged(), before.owner()),
+                    String.join(" ", clauses),
+                    "Change how " + after.name() + " counts");
         }
-        if (before.unlogged() != after.unlogged() && draft.situation.majorVersion() >= 15 && !followsTable(before, after)) {
-            change(before, new Sequence(after.name(), before.options(), after.unlogged(), before.owner()), after.unlogged() ? "SET UNLOGGED" : "SET LOGGED",
+        if (before.unlogged() != after.unlogged()
+                && draft.situation.majorVersion() >= 15
+                && !followsTable(before, after)) {
+            change(
+                    before,
+                    new Sequence(after.name(), before.options(), after.unlogged(), before.owner()),
+                    after.unlogged() ? "SET UNLOGGED" : "SET LOGGED",
                     "Make " + after.name() + (after.unlogged() ? " unlogged" : " logged"));
         }
         if (!Objects.equals(before.owner(), after.owner())) {
             Move release = null;
             if (before.owner() != null && (after.owner() == null || !draft.future.has(before.owner()))) {
-                release = change(before, new Sequence(after.name(), before.options(), before.unlogged(), null), "OWNED BY NONE", "Untie " + after.name() + " from its column")
-                        .provides(Fact.about(Fact.Type.DETACHED, after.name())).provides(Fact.released(after.id()));
+                release = change(
+                                before,
+                                new Sequence(after.name(), before.options(), before.unlogged(), null),
+                                "OWNED BY NONE",
+                                "Untie " + after.name() + " from its column")
+                        .provides(Fact.about(Fact.Type.DETACHED, after.name()))
+                        .provides(Fact.released(after.id()));
             }
             own(after, release);
         }
@@ -117,13 +147,22 @@ final class SequenceMoves {
 
     /** {@code SET LOGGED} on a table takes its sequences along. */
     private boolean followsTable(Sequence before, Sequence after) {
-        Table old = before.owner() == null ? null : draft.current.table(before.owner().parentName());
+        Table old = before.owner() == null
+                ? null
+                : draft.current.table(before.owner().parentName());
         Table wanted = old == null ? null : draft.future.table(old.name());
-        return old != null && wanted != null && old.storage().unlogged() != after.unlogged() && wanted.storage().unlogged() == after.unlogged();
+        return old != null
+                && wanted != null
+                && old.storage().unlogged() != after.unlogged()
+                && wanted.storage().unlogged() == after.unlogged();
     }
 
     private Move change(Sequence before, Sequence after, String clause, String reason) {
-        return draft.add(new ObjectAction.Alter(before, after, "ALTER SEQUENCE " + after.name() + " " + clause + ";"), Phase.SEQUENCE, reason).provides(Fact.ready(after.id()));
+        return draft.add(
+                        new ObjectAction.Alter(before, after, "ALTER SEQUENCE " + after.name() + " " + clause + ";"),
+                        Phase.SEQUENCE,
+                        reason)
+                .provides(Fact.ready(after.id()));
     }
 
     /** A sequence can only be tied to a table of the same owner. */
@@ -135,11 +174,22 @@ final class SequenceMoves {
         ObjectId table = ObjectId.of(Kind.TABLE, column.parentName());
         String tableOwner = draft.current.owners().getOrDefault(table, draft.situation.user());
         Move ready = after;
-        if (tableOwner != null && draft.situation.user() != null && !tableOwner.equals(draft.current.owners().getOrDefault(sequence.id(), draft.situation.user()))) {
-            ready = draft.add(new ObjectAction.SetOwner(sequence.id(), Designations.of(sequence), tableOwner), Phase.SEQUENCE_OWNER, "Give " + sequence.name() + " the owner of its table").after(after);
+        if (tableOwner != null
+                && draft.situation.user() != null
+                && !tableOwner.equals(draft.current.owners().getOrDefault(sequence.id(), draft.situation.user()))) {
+            ready = draft.add(
+                            new ObjectAction.SetOwner(sequence.id(), Designations.of(sequence), tableOwner),
+                            Phase.SEQUENCE_OWNER,
+                            "Give " + sequence.name() + " the owner of its table")
+                    .after(after);
         }
         Sequence free = new Sequence(sequence.name(), sequence.options(), sequence.unlogged(), null);
-        draft.add(new ObjectAction.Alter(free, sequence, SequenceDdl.ownedBy(sequence.name(), column)), Phase.SEQUENCE_OWNER, "Tie " + sequence.name() + " to " + column.label())
-                .after(ready).needs(Fact.ready(column)).provides(new Fact(Fact.Type.OWNED, table));
+        draft.add(
+                        new ObjectAction.Alter(free, sequence, SequenceDdl.ownedBy(sequence.name(), column)),
+                        Phase.SEQUENCE_OWNER,
+                        "Tie " + sequence.name() + " to " + column.label())
+                .after(ready)
+                .needs(Fact.ready(column))
+                .provides(new Fact(Fact.Type.OWNED, table));
     }
 }

@@ -26,15 +26,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dependencies of the database, under the names that objects have after the renames
  */
-record Situation(Snapshot snapshot, Alignment alignment, PlanOptions options, TypeFacts types, Counters counters, Dependencies dependencies, References references) {
+record Situation(
+        Snapshot snapshot,
+        Alignment alignment,
+        PlanOptions options,
+        ServerFacts facts,
+        Dependencies dependencies,
+        References references) {
     static final int NEWEST_VERSION = 18;
+
+    TypeFacts types() {
+        return facts.types();
+    }
 
     int majorVersion() {
         return snapshot.server() == null ? NEWEST_VERSION : snapshot.server().majorVersion();
     }
 
     /** The role that will own what the plan creates; null without a server. */
-    @Nullable String user() {
+    @Nullable
+    String user() {
         return snapshot.server() == null ? null : snapshot.server().user();
     }
 
@@ -42,18 +53,27 @@ record Situation(Snapshot snapshot, Alignment alignment, PlanOptions options, Ty
     Set<ObjectId> dependents(ObjectId id) {
         Schema current = alignment.current();
         SchemaObject object = current.get(id);
-        Stream<String> columns = object instanceof Table table ? table.columns().stream().map(Column::name)
-                : object instanceof View view ? view.columns().stream().map(Attribute::name)
-                : object instanceof CompositeType composite ? composite.attributes().stream().map(Attribute::name) : Stream.empty();
-        return Stream.concat(Stream.of(id), columns.map(column -> ObjectId.member(Kind.COLUMN, id.qualifiedName(), column)))
+        Stream<String> columns = object instanceof Table table
+                ? table.columns().stream().map(Column::name)
+                : object instanceof View view
+                        ? view.columns().stream().map(Attribute::name)
+                        : object instanceof CompositeType composite
+                                ? composite.attributes().stream().map(Attribute::name)
+                                : Stream.empty();
+        return Stream.concat(
+                        Stream.of(id), columns.map(column -> ObjectId.member(Kind.COLUMN, id.qualifiedName(), column)))
                 .flatMap(part -> dependencies.dependents(part).stream())
-                .map(dependent -> dependent.kind() == Kind.COLUMN && !current.has(dependent) ? current.relationId(dependent.parentName()) : dependent)
+                .map(dependent -> dependent.kind() == Kind.COLUMN && !current.has(dependent)
+                        ? current.relationId(dependent.parentName())
+                        : dependent)
                 .filter(dependent -> !dependent.equals(id))
                 .collect(toCollection(LinkedHashSet::new));
     }
 
     /** Whether a column of a table holds values of the type, directly or inside another type. */
     boolean isStored(ObjectId type) {
-        return dependents(type).stream().anyMatch(dependent -> dependent.kind() == Kind.COLUMN || (dependent.kind() == Kind.TYPE && isStored(dependent)));
+        return dependents(type).stream()
+                .anyMatch(dependent ->
+                        dependent.kind() == Kind.COLUMN || (dependent.kind() == Kind.TYPE && isStored(dependent)));
     }
 }

@@ -28,12 +28,21 @@ final class StorageClauses {
         List<TableClause> clauses = new ArrayList<>();
         for (String clause : Clauses.parameterChanges(before.parameters(), after.parameters())) {
             boolean reset = clause.startsWith("RESET");
-            Set<String> names = (reset ? before : after).parameters().values().keySet().stream()
-                    .filter(name -> reset ? after.parameters().get(name) == null : !Objects.equals(before.parameters().get(name), after.parameters().get(name))).collect(toSet());
+            Set<String> names = (reset ? before : after)
+                    .parameters().values().keySet().stream()
+                            .filter(name -> reset
+                                    ? after.parameters().get(name) == null
+                                    : !Objects.equals(
+                                            before.parameters().get(name),
+                                            after.parameters().get(name)))
+                            .collect(toSet());
             clauses.add(new TableSetting.SetParameters(relation, names, clause));
         }
         if (!Objects.equals(before.tablespace(), after.tablespace())) {
-            clauses.add(new TableSetting.SetTablespace(relation, requireNonNullElse(after.tablespace(), draft.situation.types().defaultTablespace())));
+            clauses.add(new TableSetting.SetTablespace(
+                    relation,
+                    requireNonNullElse(
+                            after.tablespace(), draft.situation.types().defaultTablespace())));
         }
         if (!Objects.equals(before.accessMethod(), after.accessMethod())) {
             clauses.add(new TableSetting.SetAccessMethod(relation, requireNonNullElse(after.accessMethod(), "heap")));
@@ -46,7 +55,8 @@ final class StorageClauses {
     }
 
     static boolean isBuilt(Name relation, String index, Draft draft) {
-        return draft.changes.creates(ObjectId.of(Kind.INDEX, relation.sibling(index))) || draft.changes.creates(ObjectId.member(Kind.CONSTRAINT, relation, index));
+        return draft.changes.creates(ObjectId.of(Kind.INDEX, relation.sibling(index)))
+                || draft.changes.creates(ObjectId.member(Kind.CONSTRAINT, relation, index));
     }
 
     /** Gives a newly built index the roles that its table has for it. */
@@ -56,11 +66,21 @@ final class StorageClauses {
         TableClause cluster = new TableSetting.ClusterOn(relation, index);
         Storage storage = table != null ? table.storage() : view != null ? view.storage() : Storage.DEFAULT;
         if (index.equals(storage.clusterIndex())) {
-            draft.add(view == null ? cluster : new ObjectAction.AlterView(view, cluster), Phase.TABLE_SETTING, "Mark " + quote(index) + " for clustering " + relation).after(build).inUnit(build.unit);
+            draft.add(
+                            view == null ? cluster : new ObjectAction.AlterView(view, cluster),
+                            Phase.TABLE_SETTING,
+                            "Mark " + quote(index) + " for clustering " + relation)
+                    .after(build)
+                    .inUnit(build.unit);
         }
         if (table != null && index.equals(table.replicaIdentity().index())) {
-            draft.add(new TableSetting.SetReplicaIdentity(relation, table.replicaIdentity()), Phase.TABLE_SETTING, "Set the replica identity of " + relation)
-                    .after(build).inUnit(build.unit).follows(Fact.about(Fact.Type.SETTLED, relation));
+            draft.add(
+                            new TableSetting.SetReplicaIdentity(relation, table.replicaIdentity()),
+                            Phase.TABLE_SETTING,
+                            "Set the replica identity of " + relation)
+                    .after(build)
+                    .inUnit(build.unit)
+                    .follows(Fact.about(Fact.Type.SETTLED, relation));
         }
     }
 }

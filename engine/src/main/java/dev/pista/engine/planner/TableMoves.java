@@ -54,13 +54,23 @@ final class TableMoves {
     }
 
     private void create(Table table) {
-        List<Constraint> constraints = draft.future.members(table.name(), Constraint.class).stream().filter(copies::isInline).toList();
-        List<Column> written = table.columns().stream().filter(column -> !(isSeparate(column) && column.value() instanceof ColumnValue.Generated))
-                .map(column -> isSeparate(column) ? column.withValue(ColumnValue.NONE) : column).toList();
+        List<Constraint> constraints = draft.future.members(table.name(), Constraint.class).stream()
+                .filter(copies::isInline)
+                .toList();
+        List<Column> written = table.columns().stream()
+                .filter(column -> !(isSeparate(column) && column.value() instanceof ColumnValue.Generated))
+                .map(column -> isSeparate(column) ? column.withValue(ColumnValue.NONE) : column)
+                .toList();
         Map<String, Sequence> serials = new LinkedHashMap<>();
-        written.stream().filter(column -> isWritten(table, column)).forEach(column -> sequences.claimSerial(column).ifPresent(sequence -> serials.put(column.name(), sequence)));
-        List<Constraint> valid = constraints.stream().map(constraint -> constraint.withValid(true)).toList();
-        Move move = draft.create(new ObjectAction.CreateTable(table.withColumns(written), valid, serials.keySet()), table, Phase.TABLE);
+        written.stream()
+                .filter(column -> isWritten(table, column))
+                .forEach(column ->
+                        sequences.claimSerial(column).ifPresent(sequence -> serials.put(column.name(), sequence)));
+        List<Constraint> valid = constraints.stream()
+                .map(constraint -> constraint.withValid(true))
+                .toList();
+        Move move = draft.create(
+                new ObjectAction.CreateTable(table.withColumns(written), valid, serials.keySet()), table, Phase.TABLE);
         serials.values().forEach(sequence -> move.creates(sequence.id()));
         for (Constraint constraint : constraints) {
             draft.claim(constraint.id());
@@ -75,14 +85,26 @@ final class TableMoves {
             if (isSeparate(column) && column.value() instanceof ColumnValue.Generated) {
                 columns.add(column).after(move);
             } else {
-                Column made = isWritten(table, column) ? (isSeparate(column) ? column.withValue(ColumnValue.NONE) : column) : inherited(table, column);
+                Column made = isWritten(table, column)
+                        ? (isSeparate(column) ? column.withValue(ColumnValue.NONE) : column)
+                        : inherited(table, column);
                 columns.madeBy(move, made, isWritten(table, column));
                 columns.complete(made.withTuning(inheritedTuning(table, column)), column, move);
             }
         }
         Storage storage = table.storage();
-        Table bare = new Table(table.name(), List.of(), null, null, List.of(), null, new Storage(storage.unlogged(), storage.parameters(), storage.tablespace(), storage.accessMethod(), null),
-                Table.RowSecurity.OFF, Table.ReplicaIdentity.DEFAULT, table.foreign());
+        Table bare = new Table(
+                table.name(),
+                List.of(),
+                null,
+                null,
+                List.of(),
+                null,
+                new Storage(
+                        storage.unlogged(), storage.parameters(), storage.tablespace(), storage.accessMethod(), null),
+                Table.RowSecurity.OFF,
+                Table.ReplicaIdentity.DEFAULT,
+                table.foreign());
         settings(bare, table, storage);
     }
 
@@ -93,12 +115,20 @@ final class TableMoves {
     /** Whether the column's expression needs a statement of its own: to break a cycle, or for its own search path. */
     private boolean isSeparate(Column column) {
         ObjectId value = column.id().withKind(Kind.DEFAULT);
-        return draft.changes.isSeparate(value) || (column.defaultValue() != null && !draft.declared.searchPath(value).isEmpty()
-                && !draft.declared.searchPath(value).equals(draft.declared.searchPath(ObjectId.of(Kind.TABLE, column.table()))));
+        return draft.changes.isSeparate(value)
+                || (column.defaultValue() != null
+                        && !draft.declared.searchPath(value).isEmpty()
+                        && !draft.declared
+                                .searchPath(value)
+                                .equals(draft.declared.searchPath(ObjectId.of(Kind.TABLE, column.table()))));
     }
 
     private List<Column> inParents(Table table, Column column) {
-        return table.parents().stream().map(parent -> draft.future.get(ObjectId.member(Kind.COLUMN, parent, column.name()))).filter(Objects::nonNull).map(Column.class::cast).toList();
+        return table.parents().stream()
+                .map(parent -> draft.future.get(ObjectId.member(Kind.COLUMN, parent, column.name())))
+                .filter(Objects::nonNull)
+                .map(Column.class::cast)
+                .toList();
     }
 
     /** The column as a new table gets it from its parents or its row type. */
@@ -107,23 +137,41 @@ final class TableMoves {
         if (sources.isEmpty() && table.ofType() == null) {
             return column;
         }
-        ColumnValue value = sources.stream().map(Column::value).filter(source -> source instanceof ColumnValue.Default || source instanceof ColumnValue.Generated).findFirst().orElse(ColumnValue.NONE);
+        ColumnValue value = sources.stream()
+                .map(Column::value)
+                .filter(source -> source instanceof ColumnValue.Default || source instanceof ColumnValue.Generated)
+                .findFirst()
+                .orElse(ColumnValue.NONE);
         boolean keyed = draft.future.members(table.name(), Constraint.class).stream()
-                .anyMatch(constraint -> constraint.body() instanceof Constraint.Key key && key.primary() && key.columns().contains(column.name()));
+                .anyMatch(constraint -> constraint.body() instanceof Constraint.Key key
+                        && key.primary()
+                        && key.columns().contains(column.name()));
         return column.withValue(value).withNotNull(keyed || sources.stream().anyMatch(Column::notNull));
     }
 
     private Column.Tuning inheritedTuning(Table table, Column column) {
-        Column.Tuning source = inParents(table, column).stream().map(Column::tuning).findFirst().orElse(Column.Tuning.DEFAULT);
-        return new Column.Tuning(source.storage(), source.compression(), null, Options.NONE, isWritten(table, column) ? column.tuning().foreignOptions() : Options.NONE);
+        Column.Tuning source = inParents(table, column).stream()
+                .map(Column::tuning)
+                .findFirst()
+                .orElse(Column.Tuning.DEFAULT);
+        return new Column.Tuning(
+                source.storage(),
+                source.compression(),
+                null,
+                Options.NONE,
+                isWritten(table, column) ? column.tuning().foreignOptions() : Options.NONE);
     }
 
     private void drop(Table table) {
-        Move move = draft.drop(new ObjectAction.Drop(table), table, Phase.DROP).caution(Caution.Type.DISCARDS_DATA, "Discards all rows of " + table.name() + ".");
-        Departures.ancestors(draft.current, table.name()).forEach(ancestor -> move.provides(Fact.about(Fact.Type.ROOM, ancestor)));
+        Move move = draft.drop(new ObjectAction.Drop(table), table, Phase.DROP)
+                .caution(Caution.Type.DISCARDS_DATA, "Discards all rows of " + table.name() + ".");
+        Departures.ancestors(draft.current, table.name())
+                .forEach(ancestor -> move.provides(Fact.about(Fact.Type.ROOM, ancestor)));
         takeAlong(move, table);
         if (draft.options.scope().skipPartitions()) {
-            draft.current.descendants(table.name()).stream().filter(child -> child.partition() != null).forEach(child -> takeAlong(move.removes(child.id()), child));
+            draft.current.descendants(table.name()).stream()
+                    .filter(child -> child.partition() != null)
+                    .forEach(child -> takeAlong(move.removes(child.id()), child));
         }
         draft.current.children(table.name()).forEach(child -> move.needs(Fact.released(child.id())));
     }
@@ -131,10 +179,16 @@ final class TableMoves {
     private void takeAlong(Move drop, Table table) {
         ObjectId subject = drop.action.subject();
         for (TableMember member : draft.current.members(table.name())) {
-            boolean foreignKey = member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey;
+            boolean foreignKey =
+                    member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey;
             if (foreignKey || draft.changes.isSeparate(member.id())) {
-                Action action = member instanceof Constraint constraint ? new ConstraintClause.DropConstraint(constraint) : new ObjectAction.Drop(member);
-                drop.after(draft.add(action, Phase.DROP_FOREIGN_KEY, "Drop " + Draft.describe(member) + ", whose table goes").removes(member.id()).gatedBy(DropKind.TABLE, subject));
+                Action action = member instanceof Constraint constraint
+                        ? new ConstraintClause.DropConstraint(constraint)
+                        : new ObjectAction.Drop(member);
+                drop.after(draft.add(
+                                action, Phase.DROP_FOREIGN_KEY, "Drop " + Draft.describe(member) + ", whose table goes")
+                        .removes(member.id())
+                        .gatedBy(DropKind.TABLE, subject));
             } else {
                 drop.provides(Fact.released(member.id())).provides(Fact.free(member.id()));
                 if (member instanceof Constraint constraint) {
@@ -145,8 +199,15 @@ final class TableMoves {
         for (Column column : table.columns()) {
             ObjectId value = column.id().withKind(Kind.DEFAULT);
             if (draft.changes.isSeparate(value)) {
-                Action action = column.defaultValue() != null ? new ColumnClause.SetDefault(column, null) : new ColumnClause.DropExpression(column);
-                drop.after(draft.add(action, Phase.DROP, "Drop the expression of " + column.id().label() + ", whose table goes").provides(Fact.released(value)).gatedBy(DropKind.TABLE, subject));
+                Action action = column.defaultValue() != null
+                        ? new ColumnClause.SetDefault(column, null)
+                        : new ColumnClause.DropExpression(column);
+                drop.after(draft.add(
+                                action,
+                                Phase.DROP,
+                                "Drop the expression of " + column.id().label() + ", whose table goes")
+                        .provides(Fact.released(value))
+                        .gatedBy(DropKind.TABLE, subject));
             } else {
                 drop.provides(Fact.released(value));
             }
@@ -157,7 +218,9 @@ final class TableMoves {
     private void alter(Table before, Table after) {
         if (!draft.equivalence.samePartitionKey(before, after)) {
             refuseRebuild(after, "the partition key of");
-        } else if (!Objects.equals(before.foreign() == null ? null : before.foreign().server(), after.foreign() == null ? null : after.foreign().server())) {
+        } else if (!Objects.equals(
+                before.foreign() == null ? null : before.foreign().server(),
+                after.foreign() == null ? null : after.foreign().server())) {
             refuseRebuild(after, "the foreign server of");
         } else {
             parents.alter(before, after);
@@ -166,29 +229,46 @@ final class TableMoves {
     }
 
     private void refuseRebuild(Table table, String what) {
-        draft.refuse(table.id(), "cannot change " + what + " table " + table.name() + ": PostgreSQL cannot alter it. Declare the new table under another name,"
-                + " copy the rows with -- pista:execute, then drop the old one and take its name with -- pista:renamed-from");
+        draft.refuse(
+                table.id(),
+                "cannot change " + what + " table " + table.name()
+                        + ": PostgreSQL cannot alter it. Declare the new table under another name,"
+                        + " copy the rows with -- pista:execute, then drop the old one and take its name with -- pista:renamed-from");
     }
 
     private void settings(Table before, Table after, Storage storage) {
         Name name = after.name();
-        StorageClauses.changes(name, before.storage(), storage, draft).forEach(clause -> setting(clause, "Change how " + name + " is stored"));
+        StorageClauses.changes(name, before.storage(), storage, draft)
+                .forEach(clause -> setting(clause, "Change how " + name + " is stored"));
         if (before.storage().unlogged() != storage.unlogged()) {
             logging(after, !storage.unlogged());
         }
         if (before.rowSecurity().enabled() != after.rowSecurity().enabled()) {
-            setting(new TableSetting.EnableRowSecurity(name, after.rowSecurity().enabled()), "Turn row security " + (after.rowSecurity().enabled() ? "on" : "off") + " for " + name);
+            setting(
+                    new TableSetting.EnableRowSecurity(name, after.rowSecurity().enabled()),
+                    "Turn row security " + (after.rowSecurity().enabled() ? "on" : "off") + " for " + name);
         }
         if (before.rowSecurity().forced() != after.rowSecurity().forced()) {
-            setting(new TableSetting.ForceRowSecurity(name, after.rowSecurity().forced()), (after.rowSecurity().forced() ? "Subject" : "No longer subject") + " the owner of " + name + " to row security");
+            setting(
+                    new TableSetting.ForceRowSecurity(name, after.rowSecurity().forced()),
+                    (after.rowSecurity().forced() ? "Subject" : "No longer subject") + " the owner of " + name
+                            + " to row security");
         }
         String index = after.replicaIdentity().index();
-        if (!before.replicaIdentity().equals(after.replicaIdentity()) && (index == null || !StorageClauses.isBuilt(name, index, draft))) {
-            setting(new TableSetting.SetReplicaIdentity(name, after.replicaIdentity()), "Set the replica identity of " + name)
+        if (!before.replicaIdentity().equals(after.replicaIdentity())
+                && (index == null || !StorageClauses.isBuilt(name, index, draft))) {
+            setting(
+                            new TableSetting.SetReplicaIdentity(name, after.replicaIdentity()),
+                            "Set the replica identity of " + name)
                     .follows(Fact.about(Fact.Type.SETTLED, name));
         }
-        if (before.foreign() != null && after.foreign() != null && !before.foreign().equals(after.foreign())) {
-            setting(new TableSetting.SetForeignOptions(name, before.foreign().options(), after.foreign().options()), "Change the options of " + name);
+        if (before.foreign() != null
+                && after.foreign() != null
+                && !before.foreign().equals(after.foreign())) {
+            setting(
+                    new TableSetting.SetForeignOptions(
+                            name, before.foreign().options(), after.foreign().options()),
+                    "Change the options of " + name);
         }
     }
 
@@ -198,11 +278,18 @@ final class TableMoves {
 
     /** A logged table may reference only logged ones. */
     private void logging(Table table, boolean logged) {
-        Move move = draft.add(new TableSetting.SetLogged(table.name(), logged), Phase.LOGGING, "Make " + table.name() + (logged ? " logged" : " unlogged"))
+        Move move = draft.add(
+                        new TableSetting.SetLogged(table.name(), logged),
+                        Phase.LOGGING,
+                        "Make " + table.name() + (logged ? " logged" : " unlogged"))
                 .provides(Fact.about(Fact.Type.LOGGED, table.name()));
         for (Constraint constraint : draft.current.all(Constraint.class)) {
-            if (constraint.body() instanceof Constraint.ForeignKey key && table.name().equals(logged ? constraint.table() : key.target())) {
-                move.follows(draft.changes.drops(constraint.id()) ? Fact.released(constraint.id()) : Fact.about(Fact.Type.LOGGED, logged ? key.target() : constraint.table()));
+            if (constraint.body() instanceof Constraint.ForeignKey key
+                    && table.name().equals(logged ? constraint.table() : key.target())) {
+                move.follows(
+                        draft.changes.drops(constraint.id())
+                                ? Fact.released(constraint.id())
+                                : Fact.about(Fact.Type.LOGGED, logged ? key.target() : constraint.table()));
             }
         }
     }

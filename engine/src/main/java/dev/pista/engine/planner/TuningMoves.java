@@ -28,18 +28,31 @@ final class TuningMoves {
             tune(after, steps, Setting.STORAGE, "SET STORAGE " + columns.storage(after));
         }
         if (!Objects.equals(retyped ? null : old.compression(), wanted.compression())) {
-            tune(after, steps, Setting.COMPRESSION, "SET COMPRESSION " + (wanted.compression() == null ? "default" : quote(wanted.compression())));
+            tune(
+                    after,
+                    steps,
+                    Setting.COMPRESSION,
+                    "SET COMPRESSION " + (wanted.compression() == null ? "default" : quote(wanted.compression())));
         }
         if (!Objects.equals(old.statistics(), wanted.statistics())) {
             tune(after, steps, Setting.STATISTICS, "SET STATISTICS " + requireNonNullElse(wanted.statistics(), -1));
         }
-        Clauses.parameterChanges(old.options(), wanted.options()).forEach(change -> tune(after, steps, Setting.OPTIONS, change));
+        Clauses.parameterChanges(old.options(), wanted.options())
+                .forEach(change -> tune(after, steps, Setting.OPTIONS, change));
         if (!old.foreignOptions().equals(wanted.foreignOptions())) {
-            tune(after, steps, Setting.FOREIGN_OPTIONS, Clauses.foreignOptions(old.foreignOptions(), wanted.foreignOptions()));
+            tune(
+                    after,
+                    steps,
+                    Setting.FOREIGN_OPTIONS,
+                    Clauses.foreignOptions(old.foreignOptions(), wanted.foreignOptions()));
         }
     }
 
     private static void tune(Column column, ColumnSteps steps, Setting setting, String change) {
-        steps.add(new ColumnClause.Tune(column, setting, change), Phase.ALTER_COLUMN, "Set the " + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of " + column.id().label());
+        steps.add(
+                new ColumnClause.Tune(column, setting, change),
+                Phase.ALTER_COLUMN,
+                "Set the " + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of "
+                        + column.id().label());
     }
 }

@@ -38,7 +38,10 @@ final class TypeMoves {
     }
 
     static boolean retypesAttribute(CompositeType before, CompositeType after) {
-        return after.attributes().stream().anyMatch(attribute -> attribute(before, attribute.name()).filter(old -> !old.equals(attribute)).isPresent());
+        return after.attributes().stream()
+                .anyMatch(attribute -> attribute(before, attribute.name())
+                        .filter(old -> !old.equals(attribute))
+                        .isPresent());
     }
 
     void write(Difference change) {
@@ -58,14 +61,24 @@ final class TypeMoves {
 
     void writeConstraint(Difference change) {
         if (change.drops()) {
-            draft.drop(new ObjectAction.Drop(change.before(DomainConstraint.class)), change.before(DomainConstraint.class), Phase.TYPE);
+            draft.drop(
+                    new ObjectAction.Drop(change.before(DomainConstraint.class)),
+                    change.before(DomainConstraint.class),
+                    Phase.TYPE);
         }
         if (change.after() instanceof DomainConstraint wanted) {
             if (change.creates()) {
                 boolean valid = wanted.valid() || draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED);
-                draft.create(new ObjectAction.Create(new DomainConstraint(wanted.domain(), wanted.name(), wanted.check(), valid)), wanted, Phase.TYPE);
+                draft.create(
+                        new ObjectAction.Create(
+                                new DomainConstraint(wanted.domain(), wanted.name(), wanted.check(), valid)),
+                        wanted,
+                        Phase.TYPE);
             } else {
-                draft.add(new TypeAction.ValidateDomainConstraint(wanted), Phase.TYPE, "Check the existing values against " + Draft.describe(wanted));
+                draft.add(
+                        new TypeAction.ValidateDomainConstraint(wanted),
+                        Phase.TYPE,
+                        "Check the existing values against " + Draft.describe(wanted));
             }
         }
     }
@@ -75,12 +88,21 @@ final class TypeMoves {
             draft.create(new ObjectAction.Create(type), type, Phase.TYPE);
             return;
         }
-        List<DomainConstraint> inline = draft.changes.all().stream().map(Difference::after).filter(DomainConstraint.class::isInstance).map(DomainConstraint.class::cast)
-                .filter(constraint -> constraint.domain().equals(domain.name()) && constraint.valid() && !draft.changes.isSeparate(constraint.id())).toList();
+        List<DomainConstraint> inline = draft.changes.all().stream()
+                .map(Difference::after)
+                .filter(DomainConstraint.class::isInstance)
+                .map(DomainConstraint.class::cast)
+                .filter(constraint -> constraint.domain().equals(domain.name())
+                        && constraint.valid()
+                        && !draft.changes.isSeparate(constraint.id()))
+                .toList();
         ObjectId value = ObjectId.member(Kind.DEFAULT, domain.name(), "");
         boolean separate = draft.changes.isSeparate(value);
-        Domain written = separate ? new Domain(domain.name(), domain.base(), domain.collation(), null, domain.notNull()) : domain;
-        Move move = draft.create(new TypeAction.CreateDomain(written, inline), domain, Phase.TYPE).uses(draft.references.ofText(domain.id(), written.defaultValue(), null), value);
+        Domain written = separate
+                ? new Domain(domain.name(), domain.base(), domain.collation(), null, domain.notNull())
+                : domain;
+        Move move = draft.create(new TypeAction.CreateDomain(written, inline), domain, Phase.TYPE)
+                .uses(draft.references.ofText(domain.id(), written.defaultValue(), null), value);
         for (DomainConstraint constraint : inline) {
             draft.claim(constraint.id());
             move.provides(Fact.ready(constraint.id())).uses(draft.references.of(constraint), constraint.id());
@@ -96,11 +118,19 @@ final class TypeMoves {
         Move move;
         if (replacement != null && draft.situation.isStored(id)) {
             ObjectId spare = id.withName(Draft.temporary(type.name(), "old").name());
-            Move setAside = draft.add(new ObjectAction.Rename(id, spare, Designations.of(type)), Phase.TYPE, "Set " + Draft.describe(type) + " aside, since this change cannot be made in place")
-                    .inUnit(id).provides(Fact.free(id)).disturbs(id, Move.Disturbance.Type.SET_ASIDE);
+            Move setAside = draft.add(
+                            new ObjectAction.Rename(id, spare, Designations.of(type)),
+                            Phase.TYPE,
+                            "Set " + Draft.describe(type) + " aside, since this change cannot be made in place")
+                    .inUnit(id)
+                    .provides(Fact.free(id))
+                    .disturbs(id, Move.Disturbance.Type.SET_ASIDE);
             takeConstraints(setAside, type);
             SchemaObject renamed = new Renamer(new Renames(Map.of(id, spare), Map.of())).rename(type);
-            move = draft.add(new ObjectAction.Drop(renamed), Phase.DROP, "Drop the old " + Draft.describe(type)).inUnit(id).after(setAside).provides(Fact.released(id));
+            move = draft.add(new ObjectAction.Drop(renamed), Phase.DROP, "Drop the old " + Draft.describe(type))
+                    .inUnit(id)
+                    .after(setAside)
+                    .provides(Fact.released(id));
             move.disturbances.add(new Move.Disturbance(id, Move.Disturbance.Type.DROP));
         } else {
             move = draft.drop(new ObjectAction.Drop(type), type, Phase.DROP);
@@ -115,20 +145,32 @@ final class TypeMoves {
     }
 
     private void takeConstraints(Move move, UserType type) {
-        draft.situation.dependents(type.id()).stream().filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT && part.parentName().equals(type.name()))
+        draft.situation.dependents(type.id()).stream()
+                .filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT
+                        && part.parentName().equals(type.name()))
                 .forEach(part -> move.provides(Fact.released(part)));
     }
 
     private static Optional<String> lost(UserType before, UserType after) {
         if (before instanceof EnumType old && after instanceof EnumType wanted) {
-            List<String> removed = old.values().stream().filter(value -> !wanted.values().contains(value)).map(Quoting::literal).toList();
-            return removed.isEmpty() ? Optional.empty() : Optional.of("Removes " + String.join(", ", removed) + " from " + old.name() + "; the plan fails if a row holds that.");
+            List<String> removed = old.values().stream()
+                    .filter(value -> !wanted.values().contains(value))
+                    .map(Quoting::literal)
+                    .toList();
+            return removed.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("Removes " + String.join(", ", removed) + " from " + old.name()
+                            + "; the plan fails if a row holds that.");
         }
         if (before instanceof CompositeType old && after instanceof CompositeType wanted) {
-            return old.attributes().stream().filter(attribute -> attribute(wanted, attribute.name()).isEmpty()).findFirst()
+            return old.attributes().stream()
+                    .filter(attribute -> attribute(wanted, attribute.name()).isEmpty())
+                    .findFirst()
                     .map(attribute -> "Discards the values of " + old.name() + "." + quote(attribute.name()) + ".");
         }
-        return before.getClass() == after.getClass() ? Optional.empty() : Optional.of("Replaces " + before.name() + " with another kind of type.");
+        return before.getClass() == after.getClass()
+                ? Optional.empty()
+                : Optional.of("Replaces " + before.name() + " with another kind of type.");
     }
 
     private void addValues(EnumType before, EnumType after) {
@@ -137,9 +179,15 @@ final class TypeMoves {
         for (int i = 0; i < after.values().size(); i++) {
             String value = after.values().get(i);
             if (!existing.contains(value)) {
-                String neighbour = i > 0 ? after.values().get(i - 1) : before.values().isEmpty() ? null : before.values().get(0);
-                previous = draft.add(new TypeAction.AddEnumValue(after.name(), value, neighbour, i == 0), Phase.TYPE, "Add the value " + literal(value) + " to " + after.name())
-                        .after(previous).provides(Fact.ready(after.id()));
+                String neighbour = i > 0
+                        ? after.values().get(i - 1)
+                        : before.values().isEmpty() ? null : before.values().get(0);
+                previous = draft.add(
+                                new TypeAction.AddEnumValue(after.name(), value, neighbour, i == 0),
+                                Phase.TYPE,
+                                "Add the value " + literal(value) + " to " + after.name())
+                        .after(previous)
+                        .provides(Fact.ready(after.id()));
             }
         }
     }
@@ -149,22 +197,35 @@ final class TypeMoves {
         if (reset || !draft.equivalence.sameDefault(before, after)) {
             Move drop = null;
             if (reset || after.defaultValue() == null) {
-                drop = draft.add(new TypeAction.SetDomainDefault(after.name(), null), Phase.TYPE, "Drop the default of " + after.name()).provides(Fact.released(after.id())).inUnit(after.id());
+                drop = draft.add(
+                                new TypeAction.SetDomainDefault(after.name(), null),
+                                Phase.TYPE,
+                                "Drop the default of " + after.name())
+                        .provides(Fact.released(after.id()))
+                        .inUnit(after.id());
             }
             if (after.defaultValue() != null) {
-                Move set = draft.afterCauses(setDefault(after), after.id()).after(drop).inUnit(after.id());
+                Move set = draft.afterCauses(setDefault(after), after.id())
+                        .after(drop)
+                        .inUnit(after.id());
                 if (drop == null) {
                     set.provides(Fact.released(after.id())).fallback = after.id();
                 }
             }
         }
         if (before.notNull() != after.notNull()) {
-            draft.add(new TypeAction.SetDomainNotNull(after.name(), after.notNull()), Phase.TYPE, (after.notNull() ? "Forbid" : "Allow") + " nulls in " + after.name());
+            draft.add(
+                    new TypeAction.SetDomainNotNull(after.name(), after.notNull()),
+                    Phase.TYPE,
+                    (after.notNull() ? "Forbid" : "Allow") + " nulls in " + after.name());
         }
     }
 
     private Move setDefault(Domain domain) {
-        return draft.add(new TypeAction.SetDomainDefault(domain.name(), domain.defaultValue()), Phase.TYPE, "Set the default of " + domain.name())
+        return draft.add(
+                        new TypeAction.SetDomainDefault(domain.name(), domain.defaultValue()),
+                        Phase.TYPE,
+                        "Set the default of " + domain.name())
                 .uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
     }
 
@@ -172,15 +233,21 @@ final class TypeMoves {
         for (Attribute old : before.attributes()) {
             if (attribute(after, old.name()).isEmpty()) {
                 ObjectId id = ObjectId.member(Kind.COLUMN, before.name(), old.name());
-                changeAttribute(after, old, null, "Drop " + id.label() + ", which the files do not declare").provides(Fact.released(after.id()))
-                        .disturbs(id, Move.Disturbance.Type.DROP).gatedBy(DropKind.COMPOSITE_TYPE, id).caution(Caution.Type.DISCARDS_DATA, "Discards the values of " + id.label() + ".");
+                changeAttribute(after, old, null, "Drop " + id.label() + ", which the files do not declare")
+                        .provides(Fact.released(after.id()))
+                        .disturbs(id, Move.Disturbance.Type.DROP)
+                        .gatedBy(DropKind.COMPOSITE_TYPE, id)
+                        .caution(Caution.Type.DISCARDS_DATA, "Discards the values of " + id.label() + ".");
             }
         }
         for (Attribute wanted : after.attributes()) {
             Attribute old = attribute(before, wanted.name()).orElse(null);
             ObjectId id = ObjectId.member(Kind.COLUMN, after.name(), wanted.name());
             if (!wanted.equals(old)) {
-                Move move = changeAttribute(after, old, wanted, (old == null ? "Add " : "Change the type of ") + id.label()).uses(draft.references.of(after)).provides(Fact.ready(after.id()));
+                Move move = changeAttribute(
+                                after, old, wanted, (old == null ? "Add " : "Change the type of ") + id.label())
+                        .uses(draft.references.of(after))
+                        .provides(Fact.ready(after.id()));
                 if (old != null) {
                     move.provides(Fact.released(after.id())).disturbs(id, Move.Disturbance.Type.RETYPE);
                 }
@@ -188,14 +255,19 @@ final class TypeMoves {
         }
     }
 
-    private Move changeAttribute(CompositeType type, @Nullable Attribute before, @Nullable Attribute after, String reason) {
+    private Move changeAttribute(
+            CompositeType type, @Nullable Attribute before, @Nullable Attribute after, String reason) {
         Move move = draft.add(new TypeAction.ChangeAttribute(type.name(), before, after), Phase.TYPE, reason);
-        draft.situation.dependents(type.id()).stream().filter(id -> id.kind() == Kind.TABLE)
-                .forEach(table -> move.needs(Fact.released(table)).provides(Fact.about(Fact.Type.SHAPED, table.qualifiedName())));
+        draft.situation.dependents(type.id()).stream()
+                .filter(id -> id.kind() == Kind.TABLE)
+                .forEach(table ->
+                        move.needs(Fact.released(table)).provides(Fact.about(Fact.Type.SHAPED, table.qualifiedName())));
         return move;
     }
 
     private static Optional<Attribute> attribute(CompositeType type, String name) {
-        return type.attributes().stream().filter(attribute -> attribute.name().equals(name)).findFirst();
+        return type.attributes().stream()
+                .filter(attribute -> attribute.name().equals(name))
+                .findFirst();
     }
 }

@@ -16,6 +16,12 @@ public sealed interface Question {
     /** The path that the declared text was written for. */
     List<String> searchPath();
 
+    @Nullable
+    Object current();
+
+    @Nullable
+    Object declared();
+
     /** A default of a column, domain or parameter. A null text stands for no default, to compare with {@code NULL}. */
     record Value(@Nullable Expression current, @Nullable Expression declared, TypeRef type, List<String> searchPath)
             implements Question {}

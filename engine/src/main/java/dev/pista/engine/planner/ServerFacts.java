@@ -1,0 +1,37 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.model.Name;
+import java.util.List;
+import java.util.Optional;
+
+/** What a plan needs to know that neither the files nor a snapshot say. Each is asked only when a plan turns on it. */
+public interface ServerFacts {
+    ServerFacts NONE = new ServerFacts() {
+        private final TypeFacts types = TypeFacts.builtIn();
+
+        @Override
+        public TypeFacts types() {
+            return types;
+        }
+
+        @Override
+        public Optional<Counter> counter(Name sequence) {
+            return Optional.empty();
+        }
+
+        @Override
+        public List<String> requiredExtensions(String extension) {
+            return List.of();
+        }
+    };
+
+    record Counter(long value, boolean used) {}
+
+    TypeFacts types();
+
+    /** Where a sequence stands; empty if that cannot be read. The name is the one in the database. */
+    Optional<Counter> counter(Name sequence);
+
+    List<String> requiredExtensions(String extension);
+}
