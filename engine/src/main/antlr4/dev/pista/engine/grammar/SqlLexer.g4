@@ -35,8 +35,9 @@ CLOSE_BRACKET : ']';
 COMMA         : ',';
 SEMICOLON     : ';';
 DOT           : '.';
-PUNCTUATION   : '::' | ':=' | ':';
-OPERATOR      : [+\-*/<>=~!@#%^&|`?] { finishOperator(); };
+DOUBLE_COLON  : '::';
+PUNCTUATION   : ':=' | ':';
+OPERATOR_SIGN : [+\-*/<>=~!@#%^&|`?] { finishOperator(); };
 
 UNEXPECTED : .;
 

@@ -1,0 +1,61 @@
+package dev.pista.engine.parse;
+
+import dev.pista.engine.parse.draft.Outside;
+import dev.pista.engine.parse.read.FileSettings;
+import dev.pista.engine.parse.read.Reading;
+import dev.pista.engine.parse.read.StatementReader;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Splitter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's text, with what it was found to mean under the last few settings and surroundings. */
+final class CachedStatement {
+    /** Enough for the editor, which reads each text once without a database and once with one. */
+    private static final int KEPT_READINGS = 3;
+
+    private final String text;
+    private final boolean startsLine;
+    private final List<Reading> readings = new ArrayList<>(1);
+    /** The tokens are most of a file's memory, so they are kept only until the first reading. */
+    private @Nullable Chunk fresh;
+
+    CachedStatement(Chunk chunk) {
+        text = chunk.text();
+        startsLine = chunk.startsLine();
+        fresh = chunk;
+    }
+
+    /** A reading that is right about what the statement declares and sets, if not about the names that it uses. */
+    synchronized Reading anyReading(FileSettings settings, Outside outside) {
+        for (Reading reading : readings) {
+            if (reading.before().equals(settings)) {
+                return reading;
+            }
+        }
+        return read(settings, outside);
+    }
+
+    synchronized Reading reading(FileSettings settings, Outside outside) {
+        for (Reading reading : readings) {
+            if (reading.before().equals(settings) && reading.holdsFor(outside)) {
+                return reading;
+            }
+        }
+        return read(settings, outside);
+    }
+
+    private Reading read(FileSettings settings, Outside outside) {
+        Chunk chunk = fresh != null
+                ? fresh
+                : startsLine ? new Splitter(text).chunkAt(0) : new Splitter(";" + text).chunkAt(1);
+        fresh = null;
+        Reading reading = StatementReader.read(chunk, settings, outside);
+        if (readings.size() == KEPT_READINGS) {
+            readings.remove(0);
+        }
+        readings.add(reading);
+        return reading;
+    }
+}

@@ -1,0 +1,234 @@
+package dev.pista.engine.parse.draft;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.sql.PrivilegeDdl;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The comments, owners and privileges of a draft. */
+public final class Annotations {
+    private static final ObjectId PUBLIC_SCHEMA = ObjectId.global(Kind.SCHEMA, "public");
+
+    private final Draft draft;
+    private final Map<ObjectId, String> comments = new LinkedHashMap<>();
+    private final Map<ObjectId, ObjectId> commentSources = new LinkedHashMap<>();
+    private final Map<ObjectId, String> owners = new LinkedHashMap<>();
+    private final Map<ObjectId, Set<Grant>> grants = new LinkedHashMap<>();
+    private final Map<Name, ObjectId> renamedIndexes = new HashMap<>();
+
+    Annotations(Draft draft) {
+        this.draft = draft;
+    }
+
+    /** The object that a statement annotates. Null, with a warning, if the files do not declare it. */
+    public @Nullable ObjectId target(ObjectRef ref, String statement) {
+        ObjectId found = ref.find(draft);
+        Kind kind = ref.id().kind();
+        if (found == null && (kind == Kind.SCHEMA || kind == Kind.EXTENSION)) {
+            return ref.id();
+        } else if (found == null) {
+            draft.warn("ignored " + statement + ": " + ref + " is not declared");
+        }
+        return found;
+    }
+
+    /** An empty text is no comment. It is kept only where leaving it out would mean the built-in one. */
+    public void comment(ObjectId id, String text) {
+        if (text.isEmpty() && id.kind() != Kind.EXTENSION && !id.equals(PUBLIC_SCHEMA)) {
+            comments.remove(id);
+            commentSources.remove(id);
+        } else {
+            comments.put(id, text);
+        }
+    }
+
+    void copyComment(ObjectId source, ObjectId copy) {
+        commentSources.put(copy, source);
+    }
+
+    public void owner(ObjectId id, String role) {
+        if (id.kind() != Kind.INDEX) {
+            owners.put(id, draft.outside().role(role));
+        }
+    }
+
+    public void change(ObjectId id, PrivilegeChange change) {
+        for (PrivilegeChange.Privilege privilege : change.privileges()) {
+            if (privilege.columns().isEmpty()) {
+                change.applyTo(held(id), privilege, id.kind(), draft.outside());
+            }
+            for (ObjectId column : columns(id, privilege, change.grant())) {
+                change.applyTo(held(column), privilege, Kind.COLUMN, draft.outside());
+            }
+        }
+    }
+
+    /** Revoking a privilege on a table also revokes it on each column. */
+    private List<ObjectId> columns(ObjectId relation, PrivilegeChange.Privilege privilege, boolean grant) {
+        Name name = relation.qualifiedName();
+        if (privilege.columns().isEmpty()) {
+            return grant || !(draft.find(relation) instanceof Table table)
+                    ? List.of()
+                    : table.columns().stream()
+                            .map(Column::id)
+                            .filter(grants::containsKey)
+                            .toList();
+        }
+        if (relation.kind() == Kind.TABLE) {
+            privilege.columns().forEach(column -> draft.tables().column(name, column));
+        }
+        return privilege.columns().stream()
+                .map(column -> ObjectId.member(Kind.COLUMN, name, column))
+                .toList();
+    }
+
+    /**
+     * What {@code ALL ... IN SCHEMA} covers: as in a script, not what its own file declares further on, unless that is
+     * all there is.
+     */
+    public List<ObjectId> allInSchema(String schema, Kind kind) {
+        List<ObjectId> all = privileged(kind).stream()
+                .filter(id -> id.schema().equals(schema))
+                .toList();
+        List<ObjectId> reached = all.stream()
+                .filter(id -> !draft.isDeclaredInThisFile(id) || draft.isDeclaredEarlier(id))
+                .toList();
+        return reached.isEmpty() ? all : reached;
+    }
+
+    /** Changes default privileges, and with them the first grants of what the role creates further on. */
+    public void changeDefaults(String writtenRole, String schema, Kind kind, PrivilegeChange change, Mark mark) {
+        String role = draft.outside().role(writtenRole);
+        Set<Grant> held = new TreeSet<>(defaults(role, schema, kind));
+        change.privileges().forEach(privilege -> change.applyTo(held, privilege, kind, draft.outside()));
+        held.removeIf(grant -> grant.grantee().equals(role));
+        DefaultPrivileges changed = new DefaultPrivileges(role, schema, kind, List.copyOf(held));
+        if (changed.equals(PrivilegeDdl.builtIn(changed))) {
+            draft.remove(changed.id());
+        } else {
+            draft.declare(changed, mark, OnClash.REPLACE);
+        }
+        if (role.equals(draft.outside().role(""))) {
+            for (ObjectId id : privileged(kind)) {
+                if (!draft.isDeclaredEarlier(id) && (schema.isEmpty() || schema.equals(id.schema()))) {
+                    Set<Grant> first = new TreeSet<>(defaults(role, "", kind));
+                    first.addAll(defaults(role, id.schema(), kind));
+                    grants.put(id, first);
+                }
+            }
+        }
+    }
+
+    private List<Grant> defaults(String role, String schema, Kind kind) {
+        DefaultPrivileges builtIn = PrivilegeDdl.builtIn(new DefaultPrivileges(role, schema, kind, List.of()));
+        return draft.find(builtIn.id()) instanceof DefaultPrivileges declared ? declared.grants() : builtIn.grants();
+    }
+
+    /** The objects of a class such as {@code TABLES}, which has views in it too. */
+    private List<ObjectId> privileged(Kind kind) {
+        List<ObjectId> ids = new ArrayList<>();
+        for (SchemaObject object : draft.objects()) {
+            ObjectId id = object.id();
+            if (id.kind() == kind || (kind == Kind.TABLE && id.kind() == Kind.VIEW)) {
+                ids.add(id);
+            } else if (kind == Kind.SEQUENCE && object instanceof Table table) {
+                for (Column column : table.columns()) {
+                    if (column.value() instanceof ColumnValue.Identity identity) {
+                        ids.add(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
+                    }
+                }
+            }
+        }
+        return ids;
+    }
+
+    private Set<Grant> held(ObjectId id) {
+        return grants.computeIfAbsent(id, key -> new TreeSet<>(builtIn(id)));
+    }
+
+    private List<Grant> builtIn(ObjectId id) {
+        if (!id.equals(PUBLIC_SCHEMA) || draft.find(id) != null) {
+            return Grant.builtIn(id.kind());
+        }
+        Grant usage = new Grant(Grant.PUBLIC, "USAGE", false);
+        return draft.outside().majorVersion() >= 15
+                ? List.of(usage)
+                : List.of(new Grant(Grant.PUBLIC, "CREATE", false), usage);
+    }
+
+    void renamedIndex(Name old, ObjectId id) {
+        renamedIndexes.put(old, id);
+    }
+
+    /** The index of the key that took over an index of this name. */
+    @Nullable
+    ObjectId renamedIndex(Name old) {
+        return renamedIndexes.get(old);
+    }
+
+    Map<ObjectId, String> comments() {
+        commentSources.forEach((copy, source) -> {
+            String text = comments.get(source);
+            if (text != null) {
+                comments.putIfAbsent(copy, text);
+            }
+        });
+        return comments;
+    }
+
+    Map<ObjectId, String> owners() {
+        return owners;
+    }
+
+    Map<ObjectId, List<Grant>> grants() {
+        Map<ObjectId, List<Grant>> result = new LinkedHashMap<>();
+        grants.forEach((id, held) -> {
+            String owner = ownerOf(id);
+            List<Grant> others = held.stream()
+                    .filter(grant -> !grant.grantee().equals(owner))
+                    .toList();
+            if (id.equals(PUBLIC_SCHEMA) || !others.equals(Grant.builtIn(id.kind()))) {
+                result.put(id, others);
+            }
+        });
+        return result;
+    }
+
+    /** The declared owner, or else the present one, or else the role that will create the object. */
+    private String ownerOf(ObjectId id) {
+        ObjectId holder = id.kind() == Kind.COLUMN || id.kind() == Kind.SEQUENCE ? tableOf(id) : id;
+        String owner = owners.getOrDefault(id, owners.get(holder));
+        if (owner == null) {
+            Schema database = draft.outside().database(id.kind() == Kind.SCHEMA ? id.name() : id.schema());
+            owner = database == null ? null : database.owners().get(holder);
+        }
+        return owner != null ? owner : draft.outside().role("");
+    }
+
+    /** The relation whose owner also owns a column or an owned sequence. */
+    private ObjectId tableOf(ObjectId id) {
+        ObjectId column = id.kind() == Kind.COLUMN
+                ? id
+                : draft.find(id) instanceof Sequence sequence
+                        ? sequence.owner()
+                        : draft.names().holder(id.qualifiedName());
+        ObjectId table = column == null ? null : draft.names().holder(column.parentName());
+        return table != null ? table : id;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.pista.engine.parse.draft;
+
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Position;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs the instructions of all statements and returns what they declare. */
+public final class Assembler {
+    private record Task(Instruction instruction, Site site) {
+        Position position() {
+            return site.position(instruction.span());
+        }
+    }
+
+    private record Waiting(Task task, Undeclared need) {}
+
+    private final Draft draft;
+    private final Map<Instruction.Phase, List<Task>> tasks = new EnumMap<>(Instruction.Phase.class);
+    private final Map<String, List<Waiting>> waiting = new HashMap<>();
+    private final Set<String> unreadNames = new HashSet<>();
+
+    public Assembler(Outside outside, List<String> files) {
+        draft = new Draft(outside, files);
+    }
+
+    /** Counts a statement that has no bearing on the schema. */
+    public void skip(String kind, Position position) {
+        draft.skipped().add(kind, position);
+    }
+
+    public void add(Instruction instruction, Site site) {
+        tasks.computeIfAbsent(instruction.phase(), phase -> new ArrayList<>()).add(new Task(instruction, site));
+    }
+
+    public void report(Diagnostic diagnostic) {
+        draft.report(diagnostic);
+    }
+
+    /** Names that a statement with an error may have meant to declare. Their absence is no error of its own. */
+    public void excuse(Collection<String> names) {
+        unreadNames.addAll(names);
+    }
+
+    public Declarations assemble() {
+        for (Instruction.Phase phase : Instruction.Phase.values()) {
+            draft.outside().setOpen(false);
+            tasks.getOrDefault(phase, List.of()).forEach(this::runWithFollowers);
+            draft.outside().setOpen(true);
+            takeWaiting().forEach(left -> runWithFollowers(left.task()));
+            reportUnmet(takeWaiting());
+        }
+        Completion.complete(draft);
+        Validation.check(draft);
+        return draft.declarations();
+    }
+
+    private void runWithFollowers(Task task) {
+        run(task);
+        for (String name = draft.nextArrival(); name != null; name = draft.nextArrival()) {
+            List<Waiting> woken = waiting.isEmpty() ? null : waiting.remove(name);
+            if (woken != null) {
+                woken.forEach(follower -> run(follower.task()));
+            }
+        }
+    }
+
+    private void run(Task task) {
+        draft.enter(task.site(), task.instruction().span());
+        try {
+            task.instruction().effect().accept(draft);
+        } catch (Undeclared need) {
+            waiting.computeIfAbsent(need.name().name(), name -> new ArrayList<>())
+                    .add(new Waiting(task, need));
+        } catch (Mistake mistake) {
+            draft.error(mistake.spanOr(task.instruction().span()), mistake.getMessage());
+        }
+    }
+
+    private List<Waiting> takeWaiting() {
+        List<Waiting> left = waiting.values().stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(one -> one.task().position(), draft.fileOrder()))
+                .toList();
+        waiting.clear();
+        return left;
+    }
+
+    /** Reports the causes, and what only follows from another error not at all. */
+    private void reportUnmet(List<Waiting> unmet) {
+        List<Waiting> blocked = new ArrayList<>();
+        for (Waiting left : unmet) {
+            Name name = left.need().name();
+            Position position = left.task().position();
+            if (draft.outside().isDeclared(name) && draft.names().holder(name) == null) {
+                blocked.add(left);
+            } else if (draft.outside().isForeignSchema(name.schema())
+                    && draft.names().holder(name) == null) {
+                report(Diagnostic.warning("ignored statement: " + left.need().getMessage(), position));
+            } else if (!unreadNames.contains(name.name())) {
+                report(Diagnostic.error(left.need().getMessage(), position));
+            }
+        }
+        if (!draft.hasErrors()) {
+            blocked.forEach(left -> report(Diagnostic.error(
+                    left.need().getMessage() + " here: it is dropped, or it depends on itself",
+                    left.task().position())));
+        }
+    }
+}

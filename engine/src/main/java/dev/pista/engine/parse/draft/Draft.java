@@ -1,0 +1,314 @@
+package dev.pista.engine.parse.draft;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.ExecuteStatement;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.View;
+import dev.pista.engine.parse.script.Span;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Position;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The schema as the instructions so far have left it. */
+public final class Draft {
+    private final Outside outside;
+    private final TakenNames names = new TakenNames();
+    private final Map<ObjectId, SchemaObject> objects = new LinkedHashMap<>();
+    private final Map<ObjectId, Origin> origins = new LinkedHashMap<>();
+    private final Map<Name, List<ObjectId>> members = new HashMap<>();
+    private final Deque<String> arrivals = new ArrayDeque<>();
+    private final List<ExecuteStatement> executes = new ArrayList<>();
+    private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private final Tables tables = new Tables(this);
+    private final PartitionIndexes partitionIndexes = new PartitionIndexes(this);
+    private final Annotations annotations = new Annotations(this);
+    private final List<Validation.ColumnUse> columnUses = new ArrayList<>();
+    private final Skipped skipped = new Skipped();
+    private final Comparator<Position> fileOrder;
+
+    private Site site = new Site("", 0, 1, 1, List.of());
+    private Span span = new Span(0, 0, 0, 0);
+
+    Draft(Outside outside, List<String> files) {
+        this.outside = outside;
+        Map<String, Integer> numbers = new HashMap<>();
+        files.forEach(file -> numbers.putIfAbsent(file, numbers.size()));
+        fileOrder = Comparator.comparingInt((Position position) -> numbers.getOrDefault(position.file(), 0))
+                .thenComparingInt(Position::offset);
+    }
+
+    Comparator<Position> fileOrder() {
+        return fileOrder;
+    }
+
+    Skipped skipped() {
+        return skipped;
+    }
+
+    /** Counts the running instruction among those that have no bearing on the schema. */
+    public void skip(String kind) {
+        skipped.add(kind, position());
+    }
+
+    public Outside outside() {
+        return outside;
+    }
+
+    public TakenNames names() {
+        return names;
+    }
+
+    public Tables tables() {
+        return tables;
+    }
+
+    public PartitionIndexes partitionIndexes() {
+        return partitionIndexes;
+    }
+
+    public Annotations annotations() {
+        return annotations;
+    }
+
+    public Collection<SchemaObject> objects() {
+        return Collections.unmodifiableCollection(objects.values());
+    }
+
+    public @Nullable SchemaObject find(ObjectId id) {
+        return objects.get(id);
+    }
+
+    /** The object, which must be of this class. */
+    public <T extends SchemaObject> T require(ObjectId id, Class<T> type) {
+        SchemaObject found = objects.get(id);
+        if (found == null) {
+            throw new Undeclared(id.qualifiedName(), id + " is not declared");
+        } else if (!type.isInstance(found)) {
+            throw new Mistake("this does not apply to " + TakenNames.describe(found) + " " + id.label());
+        }
+        return type.cast(found);
+    }
+
+    /** The table, view or other relation of this name. */
+    public SchemaObject relation(Name name) {
+        ObjectId holder = names.holder(name);
+        SchemaObject found = holder == null ? null : objects.get(holder);
+        if (found == null) {
+            throw Undeclared.of("table", name);
+        }
+        return found;
+    }
+
+    public List<TableMember> members(Name relation) {
+        List<ObjectId> ids = members.getOrDefault(relation, List.of());
+        List<TableMember> found = new ArrayList<>(ids.size());
+        ids.forEach(id -> found.add((TableMember) requireNonNull(objects.get(id))));
+        return found;
+    }
+
+    /** Adds an object under a name that the files chose. False if it was skipped as declared already. */
+    public boolean declare(SchemaObject object, Mark mark, OnClash onClash) {
+        ObjectId id = object.id();
+        SchemaObject first = objects.get(id);
+        if (first != null && onClash == OnClash.REPLACE && describe(first).equals(describe(object))) {
+            objects.put(id, object);
+            locate(id, mark, false);
+            return true;
+        }
+        if (!isFree(object, mark, onClash)) {
+            return false;
+        }
+        add(object, mark, false);
+        return true;
+    }
+
+    /** Whether the object's name is free. If not, that is a warning under {@code IF NOT EXISTS} and else a mistake. */
+    boolean isFree(SchemaObject object, Mark mark, OnClash onClash) {
+        ObjectId id = object.id();
+        SchemaObject first = objects.get(id);
+        String clash = names.clash(object);
+        if (first == null && clash == null) {
+            return true;
+        }
+        Origin origin = origins.get(id);
+        String where = origin == null ? "" : "; first declared at " + origin.position();
+        if (onClash == OnClash.SKIP) {
+            if (!object.equals(first)) {
+                warn(mark.span(), "skipped by IF NOT EXISTS: " + id + " is declared already" + where);
+            }
+            return false;
+        }
+        if (first != null && id.isMember()) {
+            String kind = id.kind() == Kind.DOMAIN_CONSTRAINT
+                    ? "constraint"
+                    : id.kind().label();
+            clash = "duplicate " + kind + " name: " + quote(id.name()) + " on " + id.parentName()
+                    + (id.kind() == Kind.CONSTRAINT ? TakenNames.both(first, object) : "");
+        } else if (clash == null || (first != null && describe(first).equals(describe(object)))) {
+            clash = "duplicate " + describe(object) + ": " + id.label();
+        }
+        throw new Mistake(clash + where, mark.span());
+    }
+
+    private static String describe(SchemaObject object) {
+        return TakenNames.describe(object);
+    }
+
+    /** Adds an object whose name is known to be free. */
+    public void add(SchemaObject object, Mark mark, boolean generatedName) {
+        ObjectId id = object.id();
+        objects.put(id, object);
+        names.take(object);
+        if (object instanceof TableMember member) {
+            members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(id);
+        }
+        locate(id, mark, generatedName);
+    }
+
+    /** Puts another state of a declared object in its place. */
+    public void replace(SchemaObject object) {
+        objects.put(object.id(), object);
+    }
+
+    /** Takes an object out, with what hangs on it. */
+    public void remove(ObjectId id) {
+        SchemaObject object = objects.remove(id);
+        origins.remove(id);
+        if (object == null) {
+            return;
+        }
+        names.release(object);
+        if (object instanceof TableMember member) {
+            requireNonNull(members.get(member.table())).remove(id);
+        } else if (object instanceof Table || object instanceof View) {
+            members(id.qualifiedName()).forEach(member -> remove(member.id()));
+        }
+    }
+
+    /** Records where something is declared, and lets the instructions that wait for it run. */
+    public void locate(ObjectId id, Mark mark, boolean generatedName) {
+        setOrigin(id, new Origin(site.position(mark.span()), site.searchPath(), generatedName, mark.hints()));
+    }
+
+    void setOrigin(ObjectId id, Origin origin) {
+        origins.put(id, origin);
+        arrivals.add(id.name());
+    }
+
+    void forgetOrigin(ObjectId id) {
+        origins.remove(id);
+    }
+
+    public @Nullable Origin origin(ObjectId id) {
+        return origins.get(id);
+    }
+
+    /** Adds what the directives above a later statement say about something that is declared. */
+    public void addHints(ObjectId id, List<Hint> hints) {
+        Origin origin = origins.get(id);
+        if (origin != null && !hints.isEmpty()) {
+            List<Hint> all = Stream.concat(origin.hints().stream(), hints.stream())
+                    .distinct()
+                    .toList();
+            origins.put(id, new Origin(origin.position(), origin.searchPath(), origin.generatedName(), all));
+        }
+    }
+
+    /** Notes that an object names these columns, which its table must have in the end. */
+    public void usesColumns(ObjectId user, Name table, List<String> columns) {
+        if (!columns.isEmpty()) {
+            columnUses.add(new Validation.ColumnUse(user, table, columns));
+        }
+    }
+
+    List<Validation.ColumnUse> columnUses() {
+        return columnUses;
+    }
+
+    public void execute(String sql, @Nullable String check, boolean first) {
+        executes.add(new ExecuteStatement(sql, check, first, position(), site.searchPath()));
+    }
+
+    /** Where the running instruction stands. */
+    public Position position() {
+        return site.position(span);
+    }
+
+    /** Whether the object is declared ahead of the running instruction. */
+    boolean isDeclaredEarlier(ObjectId id) {
+        Origin origin = origins.get(id);
+        return origin != null && fileOrder.compare(origin.position(), position()) < 0;
+    }
+
+    /** Whether the running instruction has the same search path. */
+    boolean isUnderPath(Origin origin) {
+        return origin.searchPath().equals(site.searchPath());
+    }
+
+    public boolean isDeclaredInThisFile(ObjectId id) {
+        Origin origin = origins.get(id);
+        return origin != null && origin.position().file().equals(site.file());
+    }
+
+    public void error(Span where, String message) {
+        report(Diagnostic.error(message, site.position(where)));
+    }
+
+    public void warn(Span where, String message) {
+        report(Diagnostic.warning(message, site.position(where)));
+    }
+
+    public void warn(String message) {
+        warn(span, message);
+    }
+
+    void report(Diagnostic diagnostic) {
+        diagnostics.add(diagnostic);
+    }
+
+    boolean hasErrors() {
+        return diagnostics.stream().anyMatch(Diagnostic::isError);
+    }
+
+    void enter(Site statement, Span instruction) {
+
+        site = statement;
+        span = instruction;
+    }
+
+    /** The name of something that was declared since the last call, or null. */
+    @Nullable
+    String nextArrival() {
+        return arrivals.poll();
+    }
+
+    Declarations declarations() {
+        Schema schema =
+                new Schema(objects.values(), annotations.comments(), annotations.owners(), annotations.grants());
+        skipped.summary().ifPresent(diagnostics::add);
+        diagnostics.sort(Comparator.comparing(Diagnostic::position, Comparator.nullsFirst(fileOrder)));
+        return new Declarations(schema, origins, executes, diagnostics);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.pista.engine.parse.draft;
+
+import dev.pista.engine.parse.script.Span;
+import java.util.function.Consumer;
+
+/**
+ * One thing that a statement does. It is kept while the statement's text stays, so it holds values and no parse tree.
+ *
+ * @param effect looks up all that it needs before it changes anything, since it is run again after an {@link Undeclared}
+ */
+public record Instruction(Phase phase, Span span, Consumer<Draft> effect) {
+    /** All instructions of a phase run before those of the next. */
+    public enum Phase {
+        OBJECTS,
+        DEFINITIONS,
+        DEFINITION_CHANGES,
+        DEFAULT_PRIVILEGES,
+        /** Comments, owners and grants. */
+        ANNOTATIONS
+    }
+}

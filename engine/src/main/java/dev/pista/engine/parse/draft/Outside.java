@@ -1,0 +1,111 @@
+package dev.pista.engine.parse.draft;
+
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Surroundings;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says which names the files declare, and asks the database about the others. */
+public final class Outside {
+    /** Stands for the role that will run the plan when no database says who that is. */
+    static final String UNKNOWN_USER = "CURRENT_USER";
+
+    private static final int NEWEST_VERSION = 18;
+
+    private final List<String> searchPath;
+    private final @Nullable Surroundings surroundings;
+    private final Set<ObjectId> declared;
+    private boolean open;
+    private boolean consulted;
+
+    /**
+     * Looks at a database, if there is one.
+     *
+     * @param declared what the statements create, without arguments, and with every relation as a {@code TABLE}
+     */
+    public Outside(List<String> searchPath, @Nullable Surroundings surroundings, Set<ObjectId> declared) {
+        this.searchPath = searchPath;
+        this.surroundings = surroundings;
+        this.declared = declared;
+    }
+
+    public @Nullable Surroundings surroundings() {
+        consulted = true;
+        return surroundings;
+    }
+
+    /**
+     * The schema that a bare name is in; empty if it is built in or unknown. The files come first, since what only the
+     * database has may be about to go.
+     */
+    public String schemaOf(Kind kind, String name, List<String> path) {
+        if (kind == Kind.TABLE && path.size() == 1) {
+            return path.get(0);
+        }
+        for (String schema : path) {
+            if (declared.contains(new ObjectId(kind, schema, "", name, List.of()))) {
+                return schema;
+            }
+        }
+        Surroundings known = surroundings();
+        if (known == null || (kind != Kind.TABLE && known.has(kind, new Name("pg_catalog", name)))) {
+            return "";
+        }
+        return path.stream()
+                .filter(schema -> known.has(kind, new Name(schema, name)))
+                .findFirst()
+                .orElse("");
+    }
+
+    /** The objects that the database has in a namespace, and perhaps more; null without a database. */
+    public @Nullable Schema database(String namespace) {
+        Surroundings known = surroundings();
+        return known == null ? null : known.schema(namespace);
+    }
+
+    public int majorVersion() {
+        Surroundings known = surroundings();
+        return known == null ? NEWEST_VERSION : known.majorVersion();
+    }
+
+    /** The role that a statement names, where the empty name stands for {@code CURRENT_USER}. */
+    public String role(String written) {
+        if (!written.isEmpty()) {
+            return written;
+        }
+        Surroundings known = surroundings();
+        return known == null ? UNKNOWN_USER : known.currentUser();
+    }
+
+    /** Whether it is now certain that no statement declares this relation. */
+    public boolean holds(Name name) {
+        return open && !isDeclared(name);
+    }
+
+    /** Whether the schema is none of those that the files are read for. */
+    public boolean isForeignSchema(String schema) {
+        return !schema.isEmpty() && !searchPath.contains(schema);
+    }
+
+    /** Whether a schema is on the path only because {@code public} always is. */
+    public boolean isFallbackSchema(String schema) {
+        return schema.equals("public") && searchPath.indexOf(schema) > 0;
+    }
+
+    boolean isDeclared(Name name) {
+        return declared.contains(ObjectId.of(Kind.TABLE, name));
+    }
+
+    void setOpen(boolean allStatementsSeen) {
+        open = allStatementsSeen;
+    }
+
+    /** Whether a database could have changed any answer so far. */
+    public boolean wasConsulted() {
+        return consulted;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.pista.engine.parse.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.TableMember;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * The copies of a partitioned table's indexes and keys. PostgreSQL attaches an index that a partition already has, or
+ * makes one. Those that it makes take up names, but are declared only if a statement goes on to name them.
+ */
+public final class PartitionIndexes {
+    private final Draft draft;
+    private final Set<ObjectId> implied = new HashSet<>();
+
+    PartitionIndexes(Draft draft) {
+        this.draft = draft;
+    }
+
+    public void copyToPartitions(TableMember indexed, Mark mark) {
+        draft.tables().children(indexed.table()).forEach(partition -> copy(indexed, partition, mark));
+    }
+
+    void copyAll(Name parent, Name partition, Mark mark) {
+        for (TableMember member : draft.members(parent)) {
+            if (Indexes.of(member) != null) {
+                copy(member, partition, mark);
+            }
+        }
+    }
+
+    private void copy(TableMember indexed, Name partition, Mark mark) {
+        if (draft.tables().require(partition).foreign() != null) {
+            return;
+        }
+        Name parent = requireNonNull(Indexes.of(indexed)).name();
+        for (TableMember own : draft.members(partition)) {
+            if (Indexes.parent(own) == null && matches(indexed, own)) {
+                draft.replace(Indexes.placed(own, partition, own.id().name(), parent));
+                return;
+            }
+        }
+        TableMember copy = Indexes.placed(indexed, partition, MemberNames.copy(draft, indexed, partition), parent);
+        draft.add(copy, mark.withoutHints(), true);
+        implied.add(copy.id());
+        copyToPartitions(copy, mark);
+    }
+
+    /** Lets a declaration take the place of the copy that has its name. False if there is no such copy. */
+    public boolean declaresCopy(TableMember declared, Mark mark) {
+        ObjectId holder = implied.isEmpty()
+                ? null
+                : draft.names().holder(declared.table().sibling(declared.id().name()));
+        if (holder == null || !implied.remove(holder)) {
+            return false;
+        }
+        SchemaObject copy = requireNonNull(draft.find(holder));
+        Name parent = holder.equals(declared.id()) ? Indexes.parent(copy) : null;
+        draft.remove(holder);
+        draft.declare(Indexes.placed(declared, declared.table(), holder.name(), parent), mark, OnClash.FAIL);
+        return true;
+    }
+
+    /** {@code ALTER INDEX ... ATTACH PARTITION} */
+    public void attach(Name parentIndex, Name childIndex) {
+        require(parentIndex);
+        TableMember child = require(childIndex);
+        draft.members(child.table()).stream()
+                .filter(other -> isImplied(other) && parentIndex.equals(Indexes.parent(other)))
+                .forEach(other -> draft.remove(other.id()));
+        draft.replace(Indexes.placed(child, child.table(), childIndex.name(), parentIndex));
+    }
+
+    /** The index or key that has this index name. If it is a copy, it now counts as declared. */
+    public TableMember require(Name index) {
+        ObjectId holder = draft.names().holder(index);
+        if (holder == null || !(draft.find(holder) instanceof TableMember member)) {
+            throw Undeclared.of("index", index);
+        }
+        keep(holder);
+        return member;
+    }
+
+    public void keep(ObjectId id) {
+        implied.remove(id);
+    }
+
+    boolean isImplied(SchemaObject object) {
+        return implied.contains(object.id());
+    }
+
+    /** Takes out the copies that no statement has named. */
+    void removeImplied() {
+        for (ObjectId id : implied) {
+            Origin origin = draft.origin(id);
+            SchemaObject copy = draft.find(id);
+            if (origin != null && origin.generatedName() && copy != null && Indexes.parent(copy) != null) {
+                draft.remove(id);
+            }
+        }
+    }
+
+    private static boolean matches(TableMember parent, TableMember own) {
+        Index wanted = requireNonNull(Indexes.of(parent));
+        Index index = Indexes.of(own);
+        if (index == null || (parent instanceof Constraint && !(own instanceof Constraint))) {
+            return false;
+        }
+        IndexShape a = wanted.shape();
+        IndexShape b = index.shape();
+        return wanted.unique() == index.unique()
+                && a.method().equals(b.method())
+                && a.keys().equals(b.keys())
+                && a.include().equals(b.include())
+                && a.nullsNotDistinct() == b.nullsNotDistinct()
+                && Objects.equals(a.predicate(), b.predicate());
+    }
+}

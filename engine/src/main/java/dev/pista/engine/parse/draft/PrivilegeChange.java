@@ -1,0 +1,42 @@
+package dev.pista.engine.parse.draft;
+
+import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Kind;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A {@code GRANT} or {@code REVOKE}, without its objects.
+ *
+ * @param option {@code WITH GRANT OPTION}, or {@code GRANT OPTION FOR}
+ * @param roles an empty name stands for {@code CURRENT_USER}
+ */
+public record PrivilegeChange(boolean grant, boolean option, List<Privilege> privileges, List<String> roles) {
+    /** A privilege in upper case, or {@code ALL}, on the object or on some of its columns. */
+    public record Privilege(String name, List<String> columns) {}
+
+    /** Changes what is held on one object of this kind. */
+    void applyTo(Set<Grant> held, Privilege privilege, Kind kind, Outside outside) {
+        List<String> names =
+                privilege.name().equals("ALL") ? Grant.all(kind, outside.majorVersion()) : List.of(privilege.name());
+        for (String name : names) {
+            if (Grant.all(kind, outside.majorVersion()).contains(name)) {
+                roles.forEach(role -> applyTo(held, outside.role(role), name));
+            } else if (kind != Kind.COLUMN && kind != Kind.SEQUENCE && !name.equals("MAINTAIN")) {
+                throw new Mistake("privilege " + name + " does not apply to a " + kind.label());
+            }
+        }
+    }
+
+    private void applyTo(Set<Grant> held, String role, String privilege) {
+        Grant plain = new Grant(role, privilege, false);
+        Grant grantable = new Grant(role, privilege, true);
+        boolean couldGrant = held.remove(grantable);
+        boolean had = held.remove(plain) || couldGrant;
+        if (grant) {
+            held.add(option || couldGrant ? grantable : plain);
+        } else if (option && had) {
+            held.add(plain);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser.AlterObjectContext;
+import dev.pista.engine.grammar.SqlParser.CommentContext;
+import dev.pista.engine.grammar.SqlParser.DropContext;
+import dev.pista.engine.grammar.SqlParser.OwnerToContext;
+import dev.pista.engine.grammar.SqlParser.RenamingContext;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.parse.draft.Annotations;
+import dev.pista.engine.parse.draft.Draft;
+import dev.pista.engine.parse.draft.Instruction.Phase;
+import dev.pista.engine.parse.draft.ObjectRef;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Reads the statements that may name an object of any kind: comments, owners and drops. */
+final class AnyObjectReader {
+    private AnyObjectReader() {}
+
+    static void comment(StatementScope in, CommentContext node) {
+        ObjectRef ref = ObjectNames.read(in, ObjectNames.kind(in.source(), node.objectKind()), node.objectName());
+        String text = node.string() == null ? "" : in.source().value(node.string());
+        annotate(in, ref, "comment", (annotations, id) -> annotations.comment(id, text));
+    }
+
+    static void alter(StatementScope in, AlterObjectContext node) {
+        Kind kind = ObjectNames.kind(in.source(), node.objectKind());
+        ObjectRef ref = ObjectNames.read(in, kind, node.objectName());
+        if (node.ownerTo() != null) {
+            owner(in, ref, node.ownerTo());
+        } else if (kind == Kind.EXTENSION && node.renaming().SCHEMA() != null) {
+            String schema = in.source().value(node);
+            in.emit(node, draft -> {
+                Extension old = draft.require(ref.id(), Extension.class);
+                draft.replace(new Extension(old.name(), schema, old.version(), old.cascade()));
+            });
+        } else {
+            renaming(in, node.renaming());
+        }
+    }
+
+    static void owner(StatementScope in, ObjectRef ref, OwnerToContext node) {
+        String role = in.role(node.role());
+        annotate(in, ref, "owner", (annotations, id) -> annotations.owner(id, role));
+    }
+
+    static void renaming(StatementScope in, RenamingContext node) {
+        TokenChecks.checkNoStatementWithin(in.source(), Source.from(node));
+        in.unsupported(
+                node.DEPENDS() != null ? "" : "declare the new name under -- pista:renamed-from, or use pista import");
+    }
+
+    static void annotate(StatementScope in, ObjectRef ref, String what, BiConsumer<Annotations, ObjectId> change) {
+        in.emit(Phase.ANNOTATIONS, in.source().whole(), draft -> {
+            ObjectId id = draft.annotations().target(ref, what);
+            if (id != null) {
+                change.accept(draft.annotations(), id);
+            }
+        });
+    }
+
+    /**
+     * A drop takes back what its own file declared ahead of it. It leaves other files alone, so that a clean-up script
+     * in the same folder does not empty the schema.
+     */
+    static void drop(StatementScope in, DropContext node) {
+        Kind kind = ObjectNames.kind(in.source(), node.objectKind());
+        List<ObjectRef> refs = node.objectName().stream()
+                .map(name -> ObjectNames.read(in, kind, name))
+                .toList();
+        in.emit(node, draft -> {
+            for (ObjectRef ref : refs) {
+                ObjectId id = ref.find(draft);
+                if (id != null && draft.isDeclaredInThisFile(id) && draft.find(id) != null) {
+                    remove(draft, id);
+                } else {
+                    draft.skip("DROP");
+                }
+            }
+        });
+    }
+
+    private static void remove(Draft draft, ObjectId id) {
+        if (draft.find(id) instanceof Table table) {
+            draft.tables().drop(table);
+        }
+        draft.remove(id);
+        if (id.kind() == Kind.TABLE || id.kind() == Kind.TYPE || id.kind() == Kind.SCHEMA) {
+            List.copyOf(draft.objects()).stream()
+                    .filter(object -> goesWith(object, id))
+                    .forEach(object -> remove(draft, object.id()));
+        }
+    }
+
+    private static boolean goesWith(SchemaObject object, ObjectId dropped) {
+        if (dropped.kind() == Kind.SCHEMA) {
+            return object.id().schema().equals(dropped.name());
+        } else if (object instanceof DomainConstraint constraint) {
+            return constraint.domain().equals(dropped.qualifiedName());
+        }
+        return object instanceof Constraint constraint
+                && constraint.body() instanceof Constraint.ForeignKey key
+                && key.target().equals(dropped.qualifiedName());
+    }
+}

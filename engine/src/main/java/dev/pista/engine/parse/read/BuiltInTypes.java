@@ -1,0 +1,106 @@
+package dev.pista.engine.parse.read;
+
+import static java.util.stream.Collectors.toCollection;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The types that every supported server has, so that their names need no look-up. */
+public final class BuiltInTypes {
+    /** From the names in {@code pg_type} to those that {@code format_type} prints, where they differ. */
+    private static final Map<String, String> PRINTED = Map.ofEntries(
+            Map.entry("int2", "smallint"),
+            Map.entry("int4", "integer"),
+            Map.entry("int8", "bigint"),
+            Map.entry("float4", "real"),
+            Map.entry("float8", "double precision"),
+            Map.entry("bool", "boolean"),
+            Map.entry("bpchar", "character"),
+            Map.entry("varchar", "character varying"),
+            Map.entry("varbit", "bit varying"),
+            Map.entry("time", "time without time zone"),
+            Map.entry("timetz", "time with time zone"),
+            Map.entry("timestamp", "timestamp without time zone"),
+            Map.entry("timestamptz", "timestamp with time zone"));
+
+    /** From the keywords of SQL to the names in {@code pg_type}. */
+    private static final Map<String, String> KEYWORDS = Map.of(
+            "int",
+            "int4",
+            "integer",
+            "int4",
+            "smallint",
+            "int2",
+            "bigint",
+            "int8",
+            "real",
+            "float4",
+            "float",
+            "float8",
+            "boolean",
+            "bool",
+            "dec",
+            "numeric",
+            "decimal",
+            "numeric");
+
+    private static final Set<String> OTHERS = Set.of("""
+            aclitem any anyarray anycompatible anycompatiblearray anycompatiblemultirange anycompatiblenonarray
+            anycompatiblerange anyelement anyenum anymultirange anynonarray anyrange bit box bytea char cid cidr circle
+            cstring date datemultirange daterange event_trigger fdw_handler inet int2vector int4multirange int4range
+            int8multirange int8range internal interval json jsonb jsonpath line lseg macaddr macaddr8 money name numeric
+            nummultirange numrange oid oidvector path pg_lsn pg_snapshot point polygon record refcursor regclass
+            regcollation regconfig regdictionary regnamespace regoper regoperator regproc regprocedure regrole regtype
+            text tid trigger tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot uuid void xid
+            xid8 xml""".split("\\s+", -1));
+
+    private static final Map<String, String> SERIALS = Map.of(
+            "serial",
+            "integer",
+            "serial4",
+            "integer",
+            "bigserial",
+            "bigint",
+            "serial8",
+            "bigint",
+            "smallserial",
+            "smallint",
+            "serial2",
+            "smallint");
+
+    private BuiltInTypes() {}
+
+    /** Every word that names a built-in type on its own. */
+    public static Set<String> words() {
+        return Stream.of(PRINTED.keySet(), KEYWORDS.keySet(), OTHERS, SERIALS.keySet())
+                .flatMap(Set::stream)
+                .collect(toCollection(TreeSet::new));
+    }
+
+    /** The name in {@code pg_type} for an unquoted word. */
+    static String unalias(String word) {
+        return KEYWORDS.getOrDefault(word, word);
+    }
+
+    /** The printed name for a name in {@code pg_type}; null if it is not one of these. */
+    static @Nullable String printed(String name) {
+        return OTHERS.contains(name) ? name : PRINTED.get(name);
+    }
+
+    /** The name in {@code pg_type} for a printed name. */
+    static String stored(String printed) {
+        return PRINTED.entrySet().stream()
+                .filter(entry -> entry.getValue().equals(printed))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(printed);
+    }
+
+    /** The integer type behind a serial pseudo-type, or null. */
+    static @Nullable String serial(String name) {
+        return SERIALS.get(name);
+    }
+}

@@ -1,0 +1,163 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser;
+import dev.pista.engine.grammar.SqlParser.AlterDefinitionContext;
+import dev.pista.engine.grammar.SqlParser.CreateDefinitionContext;
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Parameter;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.parse.draft.Draft;
+import dev.pista.engine.parse.draft.Instruction.Phase;
+import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.Mistake;
+import dev.pista.engine.parse.draft.OnClash;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.parse.script.Splitter;
+import dev.pista.engine.text.Token;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code CREATE} or {@code ALTER} of one of the kinds that share the shape of a {@link Definition}, as
+ * {@link DefinitionReader} sees it. Ranges are indexes into its tokens, the second one exclusive.
+ */
+final class DefinitionStatement {
+    private final StatementScope in;
+    private final Draft draft;
+    private final Mark mark;
+    private final OnClash onClash;
+    private final List<Token> tokens;
+
+    private DefinitionStatement(Chunk chunk, FileSettings settings, Draft draft, Mark mark, OnClash onClash) {
+        in = new StatementScope(chunk, settings, draft.outside());
+        this.draft = draft;
+        this.mark = mark;
+        this.onClash = onClash;
+        tokens = in.source().tokens(0, chunk.code().size());
+    }
+
+    static void create(StatementScope in, CreateDefinitionContext node) {
+        Kind kind = ObjectNames.kind(in.source(), node.definitionKind());
+        if (node.qualifiedName() != null) {
+            in.declared(in.written(node.qualifiedName()), kind);
+        } else if (node.operatorName() != null) {
+            in.declared(ObjectNames.operatorName(in.source(), node.operatorName()), kind);
+        }
+        Mark mark = in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE);
+        defer(in, Phase.DEFINITIONS, mark, OnClash.of(node.orReplace() != null, node.ifNotExists() != null));
+    }
+
+    static void alter(StatementScope in, AlterDefinitionContext node) {
+        defer(in, Phase.DEFINITION_CHANGES, in.mark(node), OnClash.FAIL);
+    }
+
+    private static void defer(StatementScope in, Phase phase, Mark mark, OnClash onClash) {
+        TokenChecks.checkNoStatementWithin(in.source(), 1);
+        Chunk chunk = in.source().chunk();
+        FileSettings settings = in.settings();
+        in.emit(
+                phase,
+                mark.span(),
+                draft -> DefinitionReader.read(new DefinitionStatement(chunk, settings, draft, mark, onClash)));
+    }
+
+    /** The whole statement without its semicolon. */
+    List<Token> tokens() {
+        return tokens;
+    }
+
+    String text(int from, int to) {
+        return in.source().text(from, to);
+    }
+
+    TypeRef type(int from, int to) {
+        return parse(
+                from,
+                to,
+                part -> TypeReader.read(
+                        part,
+                        Grammar.parse(part.source(), SqlParser::standaloneType).typeName()));
+    }
+
+    /** A list of parameters without its parentheses. */
+    List<Parameter> parameters(int from, int to) {
+        return from >= to
+                ? List.of()
+                : parse(
+                        from,
+                        to,
+                        part -> ParameterReader.read(
+                                part,
+                                Grammar.parse(part.source(), SqlParser::standaloneParameters)
+                                        .parameter()));
+    }
+
+    /** The full name of what the statement creates. */
+    Name declaredName(Name written) {
+        return in.declared(written);
+    }
+
+    /** The schema is empty if the name is built in or unknown. */
+    Name resolve(Kind kind, Name written) {
+        return in.resolve(kind, written);
+    }
+
+    @Nullable
+    Surroundings surroundings() {
+        return draft.outside().surroundings();
+    }
+
+    @Nullable
+    SchemaObject find(ObjectId id) {
+        return draft.find(id);
+    }
+
+    Collection<SchemaObject> objects() {
+        return draft.objects();
+    }
+
+    void declare(Definition definition) {
+        draft.declare(definition, mark, onClash);
+    }
+
+    /** Declares what PostgreSQL creates along with another object, unless it is there. */
+    void declareImplied(Definition definition) {
+        if (draft.find(definition.id()) == null) {
+            draft.add(definition, mark.withoutHints(), true);
+        }
+    }
+
+    void replace(Definition definition) {
+        draft.replace(definition);
+    }
+
+    /** Warns that the statement is not read. */
+    void unsupported() {
+        draft.warn(StatementScope.unsupportedMessage(in.source().chunk(), ""));
+    }
+
+    Mistake error(int token, String message) {
+        return new Mistake(
+                message, in.source().span(in.source().chunk().code().get(Math.min(token, tokens.size() - 1))));
+    }
+
+    private <T> T parse(int from, int to, Function<StatementScope, T> reader) {
+        if (from >= to) {
+            throw in.source().syntaxError(from, "");
+        }
+        try {
+            return reader.apply(
+                    new StatementScope(new Splitter(text(from, to)).chunkAt(0), in.settings(), draft.outside()));
+        } catch (Mistake mistake) {
+            throw error(from, mistake.getMessage());
+        }
+    }
+}

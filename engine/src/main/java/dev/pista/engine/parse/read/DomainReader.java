@@ -1,0 +1,105 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser.AlterDomainContext;
+import dev.pista.engine.grammar.SqlParser.CreateDomainContext;
+import dev.pista.engine.grammar.SqlParser.DomainConstraintContext;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.parse.draft.Draft;
+import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.MemberNames;
+import dev.pista.engine.parse.draft.OnClash;
+import dev.pista.engine.parse.script.Directive;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads domains and their constraints. */
+final class DomainReader {
+    private DomainReader() {}
+
+    static void create(StatementScope in, CreateDomainContext node) {
+        Name name = in.declared(in.written(node.qualifiedName()), Kind.TYPE);
+        TypeRef base = TypeReader.read(in, node.typeName());
+        Name collation = TypeReader.collation(in, node.collate().isEmpty() ? null : node.collate(0), base);
+        in.declare(
+                new Domain(name, base, collation, null, false),
+                in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE),
+                OnClash.FAIL);
+        node.domainConstraint().forEach(constraint -> in.emit(constraint, constrain(in, name, constraint)));
+    }
+
+    static void alter(StatementScope in, AlterDomainContext node) {
+        Name name = in.own(Kind.TYPE, in.written(node.qualifiedName()));
+        if (node.domainConstraint() != null) {
+            in.directives().passOn(0, Source.from(node.domainConstraint()));
+            in.directives().passOn(Source.from(node.domainConstraint()) - 1, Source.from(node.domainConstraint()));
+            in.emit(node, constrain(in, name, node.domainConstraint()));
+        } else if (node.nullChange() != null) {
+            in.emit(node, setNotNull(name, node.nullChange().SET() != null));
+        } else if (node.DEFAULT() != null) {
+            in.emit(node, setDefault(name, in.source().optionalExpression(node.expression())));
+        } else {
+            ObjectId id =
+                    ObjectId.member(Kind.DOMAIN_CONSTRAINT, name, in.source().value(node.name()));
+            in.emit(node, node.VALIDATE() != null ? draft -> validate(draft, id) : draft -> draft.remove(id));
+        }
+    }
+
+    private static void validate(Draft draft, ObjectId id) {
+        DomainConstraint old = draft.require(id, DomainConstraint.class);
+        draft.replace(new DomainConstraint(old.domain(), old.name(), old.check(), true));
+    }
+
+    private static Consumer<Draft> constrain(StatementScope in, Name domain, DomainConstraintContext node) {
+        if (node.simpleExpression() != null) {
+            return setDefault(domain, in.source().expression(node.simpleExpression()));
+        } else if (node.check() == null) {
+            return setNotNull(
+                    domain, in.source().chunk().has(node.NULL().getSymbol().getTokenIndex() - 1, "not"));
+        }
+        String name = in.source().optionalValue(node.name());
+        Expression check = in.source().expression(node.check().enclosed());
+        boolean valid = node.VALID() == null;
+        Mark mark = in.mark(node, Directive.RENAMED_FROM, Directive.ONLINE);
+        return draft -> {
+            require(draft, domain);
+            if (name == null) {
+                draft.add(
+                        new DomainConstraint(
+                                domain,
+                                MemberNames.constraint(draft, domain, List.of(), "check", Set.of()),
+                                check,
+                                valid),
+                        mark,
+                        true);
+            } else {
+                draft.declare(new DomainConstraint(domain, name, check, valid), mark, OnClash.FAIL);
+            }
+        };
+    }
+
+    private static Consumer<Draft> setDefault(Name name, @Nullable Expression value) {
+        return draft -> {
+            Domain old = require(draft, name);
+            draft.replace(new Domain(name, old.base(), old.collation(), value, old.notNull()));
+        };
+    }
+
+    private static Consumer<Draft> setNotNull(Name name, boolean notNull) {
+        return draft -> {
+            Domain old = require(draft, name);
+            draft.replace(new Domain(name, old.base(), old.collation(), old.defaultValue(), notNull));
+        };
+    }
+
+    private static Domain require(Draft draft, Name name) {
+        return draft.require(ObjectId.of(Kind.TYPE, name), Domain.class);
+    }
+}

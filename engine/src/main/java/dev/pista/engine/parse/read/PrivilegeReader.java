@@ -1,0 +1,112 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser;
+import dev.pista.engine.grammar.SqlParser.DefaultPrivilegesContext;
+import dev.pista.engine.grammar.SqlParser.GrantContext;
+import dev.pista.engine.grammar.SqlParser.GrantHeadContext;
+import dev.pista.engine.grammar.SqlParser.GrantTailContext;
+import dev.pista.engine.grammar.SqlParser.GrantTargetContext;
+import dev.pista.engine.grammar.SqlParser.ObjectClassContext;
+import dev.pista.engine.grammar.SqlParser.ObjectNameContext;
+import dev.pista.engine.grammar.SqlParser.PrivilegeContext;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.parse.draft.Instruction.Phase;
+import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.PrivilegeChange;
+import java.util.List;
+import java.util.Locale;
+
+/** Reads {@code GRANT}, {@code REVOKE} and {@code ALTER DEFAULT PRIVILEGES}. */
+final class PrivilegeReader {
+    private static final String[] PRIVILEGES = {
+        "ALL",
+        "SELECT",
+        "INSERT",
+        "UPDATE",
+        "DELETE",
+        "TRUNCATE",
+        "REFERENCES",
+        "TRIGGER",
+        "MAINTAIN",
+        "CREATE",
+        "USAGE",
+        "EXECUTE"
+    };
+
+    private PrivilegeReader() {}
+
+    static void grant(StatementScope in, GrantContext node) {
+        PrivilegeChange change = change(in, node.grantHead(), node.grantTail());
+        GrantTargetContext target = node.grantTarget();
+        if (target.objectClass() != null) {
+            grantOnAll(in, target, change);
+            return;
+        }
+        Kind kind = target.objectKind() == null ? Kind.TABLE : ObjectNames.kind(in.source(), target.objectKind());
+        String what = change.grant() ? "GRANT" : "REVOKE";
+        for (ObjectNameContext name : target.objectName()) {
+            AnyObjectReader.annotate(
+                    in, ObjectNames.read(in, kind, name), what, (annotations, id) -> annotations.change(id, change));
+        }
+    }
+
+    static void defaults(StatementScope in, DefaultPrivilegesContext node) {
+        PrivilegeChange change = change(in, node.grantHead(), node.grantTail());
+        Kind kind = kind(node.objectClass());
+        List<String> roles = node.roles().isEmpty() ? List.of("") : in.roles(node.roles(0));
+        List<String> schemas = node.name().isEmpty() ? List.of("") : in.source().values(node.name());
+        Mark mark = in.mark(node);
+        in.emit(Phase.DEFAULT_PRIVILEGES, mark.span(), draft -> {
+            for (String role : roles) {
+                schemas.forEach(schema -> draft.annotations().changeDefaults(role, schema, kind, change, mark));
+            }
+        });
+    }
+
+    private static void grantOnAll(StatementScope in, GrantTargetContext target, PrivilegeChange change) {
+        Kind kind = kind(target.objectClass());
+        int keyword = Source.first(target.objectClass());
+        List<String> schemas = in.source().values(target.name());
+        in.emit(Phase.ANNOTATIONS, in.source().whole(), draft -> {
+            for (String schema : schemas) {
+                for (ObjectId id : draft.annotations().allInSchema(schema, kind)) {
+                    boolean procedure = draft.find(id) instanceof Routine routine && routine.isProcedure();
+                    if (keyword != (procedure ? SqlParser.FUNCTIONS : SqlParser.PROCEDURES)) {
+                        draft.annotations().change(id, change);
+                    }
+                }
+            }
+        });
+    }
+
+    private static Kind kind(ObjectClassContext node) {
+        return switch (Source.first(node)) {
+            case SqlParser.TABLES -> Kind.TABLE;
+            case SqlParser.SEQUENCES -> Kind.SEQUENCE;
+            case SqlParser.TYPES -> Kind.TYPE;
+            case SqlParser.SCHEMAS -> Kind.SCHEMA;
+            default -> Kind.ROUTINE;
+        };
+    }
+
+    private static PrivilegeChange change(StatementScope in, GrantHeadContext head, GrantTailContext tail) {
+        boolean grant = head.REVOKE() == null;
+        if (grant != (tail.TO() != null)) {
+            throw in.source().syntaxError(Source.from(tail), "did you mean " + (grant ? "TO" : "FROM") + "?");
+        }
+        List<PrivilegeChange.Privilege> privileges = head.privilege().stream()
+                .map(node -> new PrivilegeChange.Privilege(
+                        name(in.source(), node), in.source().names(node.names())))
+                .toList();
+        return new PrivilegeChange(
+                grant, head.OPTION() != null || tail.OPTION() != null, privileges, in.roles(tail.roles()));
+    }
+
+    private static String name(Source source, PrivilegeContext node) {
+        return node.name() != null
+                ? source.choice(node.name(), "privilege", PRIVILEGES)
+                : source.token(Source.from(node)).value().toUpperCase(Locale.ROOT);
+    }
+}

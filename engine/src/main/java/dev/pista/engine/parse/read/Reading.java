@@ -1,0 +1,43 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.parse.draft.Instruction;
+import dev.pista.engine.parse.draft.Outside;
+import dev.pista.engine.parse.script.Span;
+import dev.pista.engine.text.Diagnostic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one statement means. It holds for as long as the statement's text, the settings ahead of it and the answers to
+ * its look-ups stay the same.
+ *
+ * @param declares the names that it creates, as {@link Outside} takes them
+ * @param unreadNames the names that it might have created if it could have been read
+ * @param skipped set for a statement that has no bearing on the schema; its message is the kind of statement
+ */
+public record Reading(
+        FileSettings before,
+        FileSettings after,
+        List<Lookup> lookups,
+        List<ObjectId> declares,
+        List<Instruction> instructions,
+        List<Problem> problems,
+        List<String> unreadNames,
+        @Nullable Problem skipped) {
+
+    /** The schema that a bare name was found in. */
+    public record Lookup(Kind kind, String name, List<String> path, String schema) {}
+
+    public record Problem(Diagnostic.Severity severity, String message, Span span) {}
+
+    public boolean holdsFor(Outside outside) {
+        for (Lookup lookup : lookups) {
+            if (!outside.schemaOf(lookup.kind(), lookup.name(), lookup.path()).equals(lookup.schema())) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser.QualifiedNameContext;
+import dev.pista.engine.grammar.SqlParser.ResetSettingContext;
+import dev.pista.engine.grammar.SqlParser.SetContext;
+import dev.pista.engine.grammar.SqlParser.SettingContext;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the settings that change what later statements mean. */
+final class SettingReader {
+    private SettingReader() {}
+
+    static void set(StatementScope in, SetContext node) {
+        SettingContext setting = node.setting();
+        List<String> values = setting.word().isEmpty() ? null : in.source().values(setting.word());
+        apply(in, name(in.source(), setting), values);
+    }
+
+    static void reset(StatementScope in, ResetSettingContext node) {
+        if (node.ALL() != null) {
+            in.setSettings(FileSettings.initial(in.settings().usualPath()));
+        } else {
+            apply(in, name(in.source(), node), null);
+        }
+    }
+
+    /** Deals with a {@code SELECT} that only calls {@code set_config} or {@code setval}. */
+    static boolean readCall(StatementScope in) {
+        Chunk chunk = in.source().chunk();
+        int at = chunk.has(1, "pg_catalog") ? 3 : 1;
+        if (chunk.has(at, "setval") || chunk.has(at, "nextval")) {
+            in.skip("setval");
+            return true;
+        } else if (!chunk.has(at, "set_config") || chunk.code().size() != at + 8) {
+            return false;
+        }
+        Token name = in.source().token(at + 2);
+        Token value = in.source().token(at + 4);
+        if (name.type() != Token.Type.STRING || value.type() != Token.Type.STRING) {
+            return false;
+        }
+        String setting = name.value().toLowerCase(Locale.ROOT);
+        apply(in, setting, setting.equals("search_path") ? pathItems(value.value()) : List.of(value.value()));
+        return true;
+    }
+
+    /** The setting's name in lower case. */
+    static String name(Source source, SettingContext node) {
+        if (node.qualifiedName() != null) {
+            return dotted(source, node.qualifiedName());
+        }
+        return node.ZONE() != null ? "timezone" : node.SCHEMA() != null ? "search_path" : "role";
+    }
+
+    static String name(Source source, ResetSettingContext node) {
+        return node.qualifiedName() != null
+                ? dotted(source, node.qualifiedName())
+                : node.ZONE() != null ? "timezone" : "all";
+    }
+
+    private static String dotted(Source source, QualifiedNameContext node) {
+        return String.join(".", source.values(node.name())).toLowerCase(Locale.ROOT);
+    }
+
+    private static List<String> pathItems(String list) {
+        return Tokens.of(list.replaceAll("(?<!\")\\$user", "\"\\$user\"")).stream()
+                .filter(Token::isName)
+                .map(Token::value)
+                .toList();
+    }
+
+    /** Null values mean the setting's default. */
+    private static void apply(StatementScope in, String name, @Nullable List<String> values) {
+        FileSettings settings = in.settings();
+        String value = values == null || values.isEmpty() || values.get(0).isEmpty() ? null : values.get(0);
+        switch (name) {
+            case "search_path" -> in.setSettings(settings.withPath(values));
+            case "default_tablespace" -> in.setSettings(settings.withStorage(value, settings.accessMethod()));
+            case "default_table_access_method" -> in.setSettings(settings.withStorage(settings.tablespace(), value));
+            case "standard_conforming_strings" -> {
+                if ("off".equals(value) || "false".equals(value)) {
+                    in.unsupported("a backslash is an escape only in an E'...' string");
+                } else {
+                    in.skip("SET");
+                }
+            }
+            default -> in.skip("SET");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlParser;
+import dev.pista.engine.grammar.SqlParser.AlterDefinitionContext;
+import dev.pista.engine.grammar.SqlParser.AlterDomainContext;
+import dev.pista.engine.grammar.SqlParser.AlterExtensionContext;
+import dev.pista.engine.grammar.SqlParser.AlterIndexContext;
+import dev.pista.engine.grammar.SqlParser.AlterObjectContext;
+import dev.pista.engine.grammar.SqlParser.AlterPolicyContext;
+import dev.pista.engine.grammar.SqlParser.AlterPublicationContext;
+import dev.pista.engine.grammar.SqlParser.AlterRoutineContext;
+import dev.pista.engine.grammar.SqlParser.AlterSequenceContext;
+import dev.pista.engine.grammar.SqlParser.AlterStatisticsContext;
+import dev.pista.engine.grammar.SqlParser.AlterTableContext;
+import dev.pista.engine.grammar.SqlParser.AlterTypeContext;
+import dev.pista.engine.grammar.SqlParser.ClusterContext;
+import dev.pista.engine.grammar.SqlParser.CommentContext;
+import dev.pista.engine.grammar.SqlParser.CreateDefinitionContext;
+import dev.pista.engine.grammar.SqlParser.CreateDomainContext;
+import dev.pista.engine.grammar.SqlParser.CreateExtensionContext;
+import dev.pista.engine.grammar.SqlParser.CreateIndexContext;
+import dev.pista.engine.grammar.SqlParser.CreatePolicyContext;
+import dev.pista.engine.grammar.SqlParser.CreatePublicationContext;
+import dev.pista.engine.grammar.SqlParser.CreateRoutineContext;
+import dev.pista.engine.grammar.SqlParser.CreateRuleContext;
+import dev.pista.engine.grammar.SqlParser.CreateSchemaContext;
+import dev.pista.engine.grammar.SqlParser.CreateSequenceContext;
+import dev.pista.engine.grammar.SqlParser.CreateStatisticsContext;
+import dev.pista.engine.grammar.SqlParser.CreateTableContext;
+import dev.pista.engine.grammar.SqlParser.CreateTriggerContext;
+import dev.pista.engine.grammar.SqlParser.CreateTypeContext;
+import dev.pista.engine.grammar.SqlParser.CreateViewContext;
+import dev.pista.engine.grammar.SqlParser.DefaultPrivilegesContext;
+import dev.pista.engine.grammar.SqlParser.DropContext;
+import dev.pista.engine.grammar.SqlParser.GrantContext;
+import dev.pista.engine.grammar.SqlParser.RefreshContext;
+import dev.pista.engine.grammar.SqlParser.ResetSettingContext;
+import dev.pista.engine.grammar.SqlParser.SetContext;
+import dev.pista.engine.parse.draft.Instruction.Phase;
+import dev.pista.engine.parse.draft.Mistake;
+import dev.pista.engine.parse.draft.Outside;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.parse.script.Span;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+
+/** Reads one statement. It never fails: a mistake becomes a problem of the reading. */
+public final class StatementReader {
+    private StatementReader() {}
+
+    public static Reading read(Chunk chunk, FileSettings settings, Outside outside) {
+        StatementScope in = new StatementScope(chunk, settings, outside);
+        try {
+            if (chunk.form() != Chunk.Form.SQL) {
+                OtherStatements.readScriptLine(in);
+            } else if (!chunk.code().isEmpty()) {
+                TokenChecks.checkStatement(in.source());
+                if (!readExecute(in) && !OtherStatements.read(in)) {
+                    dispatch(
+                            in, Grammar.parse(in.source(), SqlParser::statement).getChild(0));
+                }
+            }
+        } catch (Mistake mistake) {
+            in.fail(mistake);
+        }
+        return in.finish();
+    }
+
+    private static boolean readExecute(StatementScope in) {
+        List<Directives.Written> written = in.directives().takeWritten(0, Directive.EXECUTE, Directive.EXECUTE_FIRST);
+        if (written.isEmpty()) {
+            return false;
+        }
+        Directives.Written last = written.get(written.size() - 1);
+        if (written.stream().anyMatch(other -> other.directive() != last.directive())) {
+            throw new Mistake(
+                    "-- pista:execute and -- pista:execute-first cannot both apply to one statement", last.span());
+        }
+        OtherStatements.requireKnownStart(in.source());
+        TokenChecks.checkNoStatementWithin(in.source(), 1);
+        Span whole = in.source().whole();
+        String sql =
+                in.source().chunk().text().substring(whole.start(), whole.end()).replace("\r\n", "\n") + ";";
+        String check = DirectiveArguments.sql(last);
+        boolean first = last.directive() == Directive.EXECUTE_FIRST;
+        in.emit(Phase.OBJECTS, whole, draft -> draft.execute(sql, check.isEmpty() ? null : check, first));
+        return true;
+    }
+
+    static void dispatch(StatementScope in, ParseTree node) {
+        switch (((ParserRuleContext) node).getRuleIndex()) {
+            case SqlParser.RULE_createTable -> TableReader.create(in, (CreateTableContext) node);
+            case SqlParser.RULE_alterTable -> AlterTableReader.read(in, (AlterTableContext) node);
+            case SqlParser.RULE_createIndex -> IndexReader.create(in, (CreateIndexContext) node);
+            case SqlParser.RULE_alterIndex -> IndexReader.alter(in, (AlterIndexContext) node);
+            case SqlParser.RULE_createStatistics -> StatisticsReader.create(in, (CreateStatisticsContext) node);
+            case SqlParser.RULE_alterStatistics -> StatisticsReader.alter(in, (AlterStatisticsContext) node);
+            case SqlParser.RULE_createView -> ViewReader.create(in, (CreateViewContext) node);
+            case SqlParser.RULE_refresh -> ViewReader.refresh(in, (RefreshContext) node);
+            case SqlParser.RULE_cluster -> StorageReader.cluster(in, (ClusterContext) node);
+            case SqlParser.RULE_createSequence -> SequenceReader.create(in, (CreateSequenceContext) node);
+            case SqlParser.RULE_alterSequence -> SequenceReader.alter(in, (AlterSequenceContext) node);
+            case SqlParser.RULE_createType -> UserTypeReader.create(in, (CreateTypeContext) node);
+            case SqlParser.RULE_alterType -> UserTypeReader.alter(in, (AlterTypeContext) node);
+            case SqlParser.RULE_createDomain -> DomainReader.create(in, (CreateDomainContext) node);
+            case SqlParser.RULE_alterDomain -> DomainReader.alter(in, (AlterDomainContext) node);
+            case SqlParser.RULE_createRoutine -> RoutineReader.create(in, (CreateRoutineContext) node);
+            case SqlParser.RULE_alterRoutine -> RoutineReader.alter(in, (AlterRoutineContext) node);
+            case SqlParser.RULE_createTrigger -> TriggerReader.trigger(in, (CreateTriggerContext) node);
+            case SqlParser.RULE_createRule -> TriggerReader.rule(in, (CreateRuleContext) node);
+            case SqlParser.RULE_createPolicy -> PolicyReader.create(in, (CreatePolicyContext) node);
+            case SqlParser.RULE_alterPolicy -> PolicyReader.alter(in, (AlterPolicyContext) node);
+            case SqlParser.RULE_createSchema -> NamespaceReader.schema(in, (CreateSchemaContext) node);
+            case SqlParser.RULE_createExtension -> NamespaceReader.extension(in, (CreateExtensionContext) node);
+            case SqlParser.RULE_alterExtension -> NamespaceReader.alterExtension(in, (AlterExtensionContext) node);
+            case SqlParser.RULE_createPublication -> PublicationReader.create(in, (CreatePublicationContext) node);
+            case SqlParser.RULE_alterPublication -> PublicationReader.alter(in, (AlterPublicationContext) node);
+            case SqlParser.RULE_createDefinition -> DefinitionStatement.create(in, (CreateDefinitionContext) node);
+            case SqlParser.RULE_alterDefinition -> DefinitionStatement.alter(in, (AlterDefinitionContext) node);
+            case SqlParser.RULE_alterObject -> AnyObjectReader.alter(in, (AlterObjectContext) node);
+            case SqlParser.RULE_comment -> AnyObjectReader.comment(in, (CommentContext) node);
+            case SqlParser.RULE_drop -> AnyObjectReader.drop(in, (DropContext) node);
+            case SqlParser.RULE_grant -> PrivilegeReader.grant(in, (GrantContext) node);
+            case SqlParser.RULE_defaultPrivileges -> PrivilegeReader.defaults(in, (DefaultPrivilegesContext) node);
+            case SqlParser.RULE_set -> SettingReader.set(in, (SetContext) node);
+            case SqlParser.RULE_resetSetting -> SettingReader.reset(in, (ResetSettingContext) node);
+            default ->
+                throw new IllegalStateException(
+                        "no reader for " + node.getClass().getSimpleName());
+        }
+    }
+}

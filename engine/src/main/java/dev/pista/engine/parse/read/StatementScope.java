@@ -1,0 +1,210 @@
+package dev.pista.engine.parse.read;
+
+import dev.pista.engine.grammar.SqlLexer;
+import dev.pista.engine.grammar.SqlParser.FunctionNameContext;
+import dev.pista.engine.grammar.SqlParser.QualifiedNameContext;
+import dev.pista.engine.grammar.SqlParser.RelationContext;
+import dev.pista.engine.grammar.SqlParser.RoleContext;
+import dev.pista.engine.grammar.SqlParser.RolesContext;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.parse.draft.Draft;
+import dev.pista.engine.parse.draft.Instruction;
+import dev.pista.engine.parse.draft.Instruction.Phase;
+import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.Mistake;
+import dev.pista.engine.parse.draft.OnClash;
+import dev.pista.engine.parse.draft.Outside;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.parse.script.Span;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** What a reader works with: the statement's text, its directives, the names around it, and what it yields. */
+final class StatementScope {
+    private final Source source;
+    private final Outside outside;
+    private final FileSettings before;
+    private final List<Reading.Lookup> lookups = new ArrayList<>();
+    private final List<ObjectId> declares = new ArrayList<>();
+    private final List<Instruction> instructions = new ArrayList<>();
+    private final List<Reading.Problem> problems = new ArrayList<>();
+    private final Directives directives;
+    private FileSettings settings;
+    private List<String> unreadNames = List.of();
+    private Reading.@Nullable Problem skipped;
+
+    StatementScope(Chunk chunk, FileSettings settings, Outside outside) {
+        source = new Source(chunk);
+        this.outside = outside;
+        this.settings = settings;
+        before = settings;
+        directives = new Directives(source, problems::add);
+    }
+
+    Source source() {
+        return source;
+    }
+
+    Directives directives() {
+        return directives;
+    }
+
+    FileSettings settings() {
+        return settings;
+    }
+
+    void setSettings(FileSettings changed) {
+        settings = changed;
+    }
+
+    /** The node's place, with the hints of those of the directives above it that may stand there. */
+    Mark mark(ParserRuleContext node, Directive... allowed) {
+        return new Mark(source.span(node), directives.take(Source.from(node), allowed));
+    }
+
+    /** The name as it is written. A database ahead of the schema is left out. */
+    Name written(QualifiedNameContext node) {
+        int to = Source.to(node);
+        int tokens = to - Source.from(node);
+        if (tokens > 5) {
+            throw source.mistake(node, "improper qualified name: too many dots");
+        }
+        return new Name(
+                tokens == 1 ? "" : source.token(to - 3).value(),
+                source.token(to - 1).value());
+    }
+
+    Name written(FunctionNameContext node) {
+        return node.qualifiedName() != null ? written(node.qualifiedName()) : Name.bare(source.value(node));
+    }
+
+    /** The full name of something that the statement creates, which takes up names of these kinds. */
+    Name declared(Name written, Kind... kinds) {
+        Name name = written.schema().isEmpty() ? new Name(settings.creationSchema(), written.name()) : written;
+        for (Kind kind : kinds) {
+            declares.add(ObjectId.of(kind, name));
+        }
+        return name;
+    }
+
+    /** The name of something that the statement refers to. Its schema is empty if it is built in or unknown. */
+    Name resolve(Kind kind, Name written) {
+        if (!written.schema().isEmpty()) {
+            return written.schema().equals("pg_catalog") ? Name.bare(written.name()) : written;
+        }
+        List<String> path = settings.searchPath();
+        String schema = outside.schemaOf(kind, written.name(), path);
+        lookups.add(new Reading.Lookup(kind, written.name(), path, schema));
+        return new Name(schema, written.name());
+    }
+
+    Name resolve(Kind kind, QualifiedNameContext node) {
+        return resolve(kind, written(node));
+    }
+
+    /** The same for what the files should declare, which if unknown is taken to be where they would create it. */
+    Name own(Kind kind, Name written) {
+        return written.schema().isEmpty() ? declared(resolve(kind, written)) : written;
+    }
+
+    Name relation(QualifiedNameContext node) {
+        return own(Kind.TABLE, written(node));
+    }
+
+    Name relation(RelationContext node) {
+        if (node.OPERATOR_SIGN() != null) {
+            source.requireSymbol(Source.to(node) - 1, "*");
+        }
+        return relation(node.qualifiedName());
+    }
+
+    /** A role's name; empty for the one that runs the statement. */
+    String role(RoleContext node) {
+        return node.name() == null ? "" : source.value(node.name());
+    }
+
+    List<String> roles(RolesContext node) {
+        return node.role().stream().map(this::role).toList();
+    }
+
+    void emit(ParserRuleContext node, Consumer<Draft> effect) {
+        emit(Phase.OBJECTS, source.span(node), effect);
+    }
+
+    void emit(Phase phase, Span span, Consumer<Draft> effect) {
+        instructions.add(new Instruction(phase, span, effect));
+    }
+
+    /** Declares an object that needs no other to be there first. */
+    void declare(SchemaObject object, Mark mark, OnClash onClash) {
+        emit(Phase.OBJECTS, mark.span(), draft -> draft.declare(object, mark, onClash));
+    }
+
+    void warn(Span span, String message) {
+        problems.add(new Reading.Problem(Diagnostic.Severity.WARNING, message, span));
+    }
+
+    /** Warns that the statement is not read, with advice if that is not empty. */
+    void unsupported(String advice) {
+        warn(source.whole(), unsupportedMessage(source.chunk(), advice));
+        excuseNames();
+    }
+
+    static String unsupportedMessage(Chunk chunk, String advice) {
+        return "ignored unsupported statement: " + StatementText.oneLine(chunk)
+                + (advice.isEmpty() ? "" : " (" + advice + ")");
+    }
+
+    /** Counts the statement among those that have no bearing on the schema. */
+    void skip(String kind) {
+        skipped = new Reading.Problem(Diagnostic.Severity.WARNING, kind, source.whole());
+    }
+
+    void fail(Mistake mistake) {
+        problems.add(
+                new Reading.Problem(Diagnostic.Severity.ERROR, mistake.getMessage(), mistake.spanOr(source.whole())));
+        instructions.clear();
+        declares.clear();
+        directives.forgetUnused();
+        excuseNames();
+    }
+
+    private void excuseNames() {
+        Chunk chunk = source.chunk();
+        if (!chunk.has(0, "do") && !chunk.has(0, "select")) {
+            unreadNames = chunk.code().stream()
+                    .filter(lexeme -> lexeme.lexerType() == SqlLexer.WORD || lexeme.lexerType() == SqlLexer.QUOTED_NAME)
+                    .map(lexeme -> Tokens.token(lexeme.lexerType(), chunk.text(), lexeme.start(), lexeme.end())
+                            .value())
+                    .filter(name -> chunk.has(0, "create") || problems.stream().anyMatch(StatementScope::isError))
+                    .distinct()
+                    .toList();
+        }
+    }
+
+    private static boolean isError(Reading.Problem problem) {
+        return problem.severity() == Diagnostic.Severity.ERROR;
+    }
+
+    Reading finish() {
+        directives.reportUnused();
+        return new Reading(
+                before,
+                settings,
+                List.copyOf(lookups),
+                List.copyOf(declares),
+                List.copyOf(instructions),
+                List.copyOf(problems),
+                unreadNames,
+                skipped);
+    }
+}

@@ -1,0 +1,199 @@
+package dev.pista.engine.parse.read;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pista.engine.grammar.SqlParser.AddAttributeContext;
+import dev.pista.engine.grammar.SqlParser.AddValueContext;
+import dev.pista.engine.grammar.SqlParser.AlterTypeContext;
+import dev.pista.engine.grammar.SqlParser.AttributeContext;
+import dev.pista.engine.grammar.SqlParser.CreateTypeContext;
+import dev.pista.engine.grammar.SqlParser.RangeOptionContext;
+import dev.pista.engine.grammar.SqlParser.StringContext;
+import dev.pista.engine.grammar.SqlParser.TypeNameContext;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.RangeType;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.Mistake;
+import dev.pista.engine.parse.draft.OnClash;
+import dev.pista.engine.parse.script.Directive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads enum, composite and range types. */
+final class UserTypeReader {
+    private UserTypeReader() {}
+
+    static void create(StatementScope in, CreateTypeContext node) {
+        if (node.AS() == null) {
+            in.unsupported("base types and their shells are not managed");
+            return;
+        }
+        Name name = in.declared(in.written(node.qualifiedName()), Kind.TYPE);
+        Mark mark = in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE);
+        if (node.ENUM() != null) {
+            readEnum(in, node, name, mark);
+        } else if (node.RANGE() != null) {
+            in.declare(range(in, node, name), mark, OnClash.FAIL);
+        } else {
+            in.declared(name, Kind.TABLE);
+            in.declare(new CompositeType(name, List.of()), mark, OnClash.FAIL);
+            addAttributes(in, node, name, node.attribute());
+        }
+    }
+
+    static void alter(StatementScope in, AlterTypeContext node) {
+        Name name = in.own(Kind.TYPE, in.written(node.qualifiedName()));
+        if (node.addValue() != null) {
+            addValue(in, node, name);
+        } else if (!node.addAttribute().isEmpty()) {
+            if (node.addAttribute().size() == 1) {
+                in.directives().passOn(0, Source.from(node.addAttribute(0).attribute()));
+            }
+            addAttributes(
+                    in,
+                    node,
+                    name,
+                    node.addAttribute().stream()
+                            .map(AddAttributeContext::attribute)
+                            .toList());
+        } else {
+            in.unsupported("change the CREATE TYPE instead");
+        }
+    }
+
+    private static void readEnum(StatementScope in, CreateTypeContext node, Name name, Mark statement) {
+        Set<String> values = new LinkedHashSet<>();
+        List<Hint> hints = new ArrayList<>(statement.hints());
+        for (StringContext string : node.string()) {
+            String value = in.source().value(string);
+            if (!values.add(value)) {
+                throw in.source().mistake(string, "duplicate enum value: " + literal(value) + " in " + name);
+            }
+            hints.addAll(renames(in, Source.from(string), value));
+        }
+        in.declare(new EnumType(name, List.copyOf(values)), new Mark(statement.span(), hints), OnClash.FAIL);
+    }
+
+    private static List<Hint> renames(StatementScope in, int token, String value) {
+        return in.directives().takeWritten(token, Directive.RENAMED_FROM).stream()
+                .<Hint>map(written -> new Hint.ValueRenamedFrom(DirectiveArguments.oldValue(written), value))
+                .toList();
+    }
+
+    private static void addValue(StatementScope in, AlterTypeContext statement, Name name) {
+        AddValueContext node = statement.addValue();
+        String value = in.source().value(node.value);
+        String neighbor = in.source().optionalValue(node.neighbor);
+        boolean after = node.AFTER() != null;
+        boolean ifNotExists = node.ifNotExists() != null;
+        List<Hint> hints = renames(in, 0, value);
+        in.emit(statement, draft -> {
+            EnumType old = draft.require(ObjectId.of(Kind.TYPE, name), EnumType.class);
+            List<String> values = new ArrayList<>(old.values());
+            if (values.contains(value) && !ifNotExists) {
+                throw new Mistake("duplicate enum value: " + literal(value) + " in " + name);
+            } else if (neighbor != null && !values.contains(neighbor)) {
+                throw new Mistake(literal(neighbor) + " is not a value of " + name);
+            } else if (!values.contains(value)) {
+                values.add(neighbor == null ? values.size() : values.indexOf(neighbor) + (after ? 1 : 0), value);
+                draft.replace(new EnumType(name, values));
+                draft.addHints(old.id(), hints);
+            }
+        });
+    }
+
+    private static void addAttributes(
+            StatementScope in, ParserRuleContext statement, Name type, List<AttributeContext> nodes) {
+        List<Attribute> added = new ArrayList<>();
+        List<Mark> marks = new ArrayList<>();
+        for (AttributeContext node : nodes) {
+            TypeRef attributeType = TypeReader.read(in, node.typeName());
+            added.add(new Attribute(
+                    in.source().value(node.name()),
+                    attributeType,
+                    TypeReader.collation(in, node.collate(), attributeType)));
+            marks.add(in.mark(node, Directive.RENAMED_FROM));
+        }
+        in.emit(statement, draft -> {
+            List<Attribute> all = new ArrayList<>(draft.require(ObjectId.of(Kind.TYPE, type), CompositeType.class)
+                    .attributes());
+            for (int i = 0; i < added.size(); i++) {
+                String name = added.get(i).name();
+                if (all.stream().anyMatch(other -> other.name().equals(name))) {
+                    throw new Mistake(
+                            "duplicate attribute: " + quote(name) + " on " + type,
+                            marks.get(i).span());
+                }
+                all.add(added.get(i));
+                draft.locate(ObjectId.member(Kind.COLUMN, type, name), marks.get(i), false);
+            }
+            draft.replace(new CompositeType(type, all));
+        });
+    }
+
+    private static RangeType range(StatementScope in, CreateTypeContext node, Name name) {
+        Map<String, TypeNameContext> options = new HashMap<>();
+        for (RangeOptionContext option : node.rangeOption()) {
+            in.source().requireSymbol(Source.from(option) + 1, "=");
+            String key = in.source()
+                    .choice(
+                            option.label(),
+                            "range option",
+                            "SUBTYPE",
+                            "SUBTYPE_OPCLASS",
+                            "COLLATION",
+                            "CANONICAL",
+                            "SUBTYPE_DIFF",
+                            "MULTIRANGE_TYPE_NAME");
+            options.put(key, option.typeName());
+        }
+        TypeNameContext subtype = options.get("SUBTYPE");
+        if (subtype == null) {
+            throw in.source().mistake(node, "a range type needs a SUBTYPE");
+        }
+        Name usual = name.sibling(
+                name.name().contains("range")
+                        ? name.name().replaceFirst("range", "multirange")
+                        : name.name() + "_multirange");
+        Name multirange =
+                in.declared(requireNonNullElse(written(in, options.get("MULTIRANGE_TYPE_NAME")), usual), Kind.TYPE);
+        Name collation = resolved(in, Kind.COLLATION, options.get("COLLATION"));
+        return new RangeType(
+                name,
+                TypeReader.read(in, subtype).withoutModifier(),
+                resolved(in, Kind.OPERATOR_CLASS, options.get("SUBTYPE_OPCLASS")),
+                Name.bare("default").equals(collation) ? null : collation,
+                resolved(in, Kind.ROUTINE, options.get("CANONICAL")),
+                resolved(in, Kind.ROUTINE, options.get("SUBTYPE_DIFF")),
+                multirange.equals(usual) ? null : multirange);
+    }
+
+    private static @Nullable Name resolved(StatementScope in, Kind kind, @Nullable TypeNameContext node) {
+        Name name = written(in, node);
+        return name == null ? null : in.resolve(kind, name);
+    }
+
+    private static @Nullable Name written(StatementScope in, @Nullable TypeNameContext node) {
+        if (node == null) {
+            return null;
+        }
+        return node.qualifiedName() != null
+                ? in.written(node.qualifiedName())
+                : Name.bare(in.source().value(node));
+    }
+}
