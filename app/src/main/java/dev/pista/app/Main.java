@@ -1,0 +1,34 @@
+package dev.pista.app;
+
+import dev.pista.app.cli.Cli;
+import dev.pista.app.cli.Interruption;
+import dev.pista.app.cli.Terminal;
+import dev.pista.app.cli.Workbench;
+import dev.pista.app.ui.Launcher;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts {@code pista}. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Interruption interruption = new Interruption();
+        Runtime.getRuntime().addShutdownHook(new Thread(interruption::interrupt, "pista-signal"));
+        System.exit(new Cli(Terminal.ofThisProcess(), new Window(), interruption).run(List.of(arguments)));
+    }
+
+    /** JavaFX is loaded only once one of these methods is called. */
+    private static final class Window implements Workbench {
+        @Override
+        public void open(@Nullable Path folderOrFile) {
+            Launcher.gui(folderOrFile);
+        }
+
+        @Override
+        public void openDemo() {
+            Launcher.demo();
+        }
+    }
+}

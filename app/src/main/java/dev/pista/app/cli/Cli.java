@@ -1,0 +1,128 @@
+package dev.pista.app.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.project.Project;
+import dev.pista.engine.text.PistaException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+
+/** Runs one command line. */
+public final class Cli {
+    /** Commands of pistachio that we do not have. */
+    private static final List<String> UNSUPPORTED = List.of("lint", "parse");
+
+    private final Terminal terminal;
+    private final Interruption interruption;
+    private final Output output;
+    private final List<Command> commands = new ArrayList<>();
+
+    public Cli(Terminal terminal, Workbench workbench, Interruption interruption) {
+        this.terminal = terminal;
+        this.interruption = interruption;
+        output = new Output(terminal);
+        commands.add(new PlanCommand());
+        commands.add(new DumpCommand());
+        commands.add(new DiffCommand());
+        commands.add(new GuiCommand(workbench));
+        commands.add(new DemoCommand(workbench));
+        commands.add(new CompletionCommand(commands));
+    }
+
+    /** Returns the exit code. */
+    public int run(List<String> arguments) {
+        try {
+            Exit exit = report(arguments);
+            if (!output.close()) {
+                output.error("cannot write to standard output");
+                return Exit.FAILURE.code();
+            }
+            return exit.code();
+        } finally {
+            interruption.finish();
+        }
+    }
+
+    private Exit report(List<String> arguments) {
+        try {
+            return dispatch(arguments);
+        } catch (UsageException e) {
+            output.error(String.valueOf(e.getMessage()));
+            return Exit.USAGE;
+        } catch (PistaException e) {
+            output.errors(e.diagnostics());
+            return e instanceof RefusedException ? Exit.HAZARD : Exit.FAILURE;
+        } catch (InvalidPathException e) {
+            output.error("cannot use the path " + e.getInput() + ": " + e.getReason());
+        } catch (OutOfMemoryError e) {
+            output.error("out of memory; allow more with, for example, PISTA_JAVA_OPTS=-Xmx8g");
+        } catch (RuntimeException | StackOverflowError e) {
+            StringWriter trace = new StringWriter();
+            e.printStackTrace(new PrintWriter(trace));
+            boolean debug = !terminal.variable("PISTA_DEBUG").isEmpty();
+            output.error("internal error: " + (debug ? trace : e + " (PISTA_DEBUG=1 shows where)"));
+        }
+        return Exit.FAILURE;
+    }
+
+    private Exit dispatch(List<String> given) {
+        Arguments arguments = parse(given);
+        if (arguments.has(Syntax.VERSION)) {
+            output.line(
+                    "pista " + requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+            output.line("for PostgreSQL 14 to 18");
+            return Exit.SUCCESS;
+        } else if (arguments.has(Syntax.HELP)) {
+            output.text(help(arguments.command()));
+            return Exit.SUCCESS;
+        }
+        Command command = commands.stream()
+                .filter(known -> known.name().equals(arguments.command().orElse("")))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("expected a command (see pista --help)"));
+        for (ConfigKey key : OptionGroups.CONNECTION) {
+            if (arguments.has(key.flag()) && !command.options().contains(key)) {
+                output.note("warning: " + command.name() + " does not use " + key.flag());
+            }
+        }
+        ConfigSources sources = new ConfigSources(arguments, terminal);
+        Config config = sources.configFor(command);
+        String pager = terminal.variable("PISTA_PAGER");
+        if (!pager.isBlank()
+                && !sources.pagerDisabled()
+                && (sources.pagerForced() || terminal.interactive().out())) {
+            output.pageThrough(pager);
+        }
+        Project project = sources.project().orElse(null);
+        return command.run(new Invocation(terminal, config, arguments.operands(), project, output, interruption));
+    }
+
+    private Arguments parse(List<String> given) {
+        // Describing a command to picocli takes time, so only those whose name appears are described.
+        List<Command> named = commands.stream()
+                .filter(command -> given.contains(command.name()))
+                .toList();
+        for (String name : UNSUPPORTED) {
+            boolean ahead = given.contains(name)
+                    && named.stream().allMatch(command -> given.indexOf(command.name()) > given.indexOf(name));
+            if (ahead && (named.isEmpty() || given.get(0).equals(name))) {
+                throw UsageException.unsupported(name);
+            }
+        }
+        return new Arguments(new Syntax(HelpTexts.blank()).of(named), given);
+    }
+
+    private String help(Optional<String> command) {
+        CommandLine root = new Syntax(HelpTexts.load()).of(commands);
+        CommandLine subject = command.map(root.getSubcommands()::get).orElse(root);
+        return subject.getUsageMessage(CommandLine.Help.Ansi.valueOf(
+                output.usesColour(terminal.interactive().out())));
+    }
+}

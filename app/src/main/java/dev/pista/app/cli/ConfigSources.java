@@ -1,0 +1,111 @@
+package dev.pista.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigFile;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.project.ConfigValues;
+import dev.pista.engine.project.Project;
+import dev.pista.engine.text.PistaException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a command's options: a flag beats a variable, which beats the config file. A list is replaced whole. */
+final class ConfigSources {
+    private final Arguments arguments;
+    private final Terminal terminal;
+    private Config fromFile = Config.EMPTY;
+    private @Nullable Project project;
+
+    ConfigSources(Arguments arguments, Terminal terminal) {
+        this.arguments = arguments;
+        this.terminal = terminal;
+        List<String> given = arguments.values(Syntax.CONFIG);
+        String file = given.isEmpty() ? terminal.variable("PISTA_CONFIG") : given.get(given.size() - 1);
+        if (!file.isEmpty()) {
+            read(Config.expandHome(file));
+        }
+    }
+
+    /** The project whose {@code pista.yml} is the config file, if it is one. */
+    Optional<Project> project() {
+        return Optional.ofNullable(project);
+    }
+
+    boolean pagerForced() {
+        return arguments.has(Syntax.PAGER) || fromFile.isOn(ConfigKey.PAGER);
+    }
+
+    boolean pagerDisabled() {
+        boolean offInFile = fromFile.keys().contains(ConfigKey.PAGER) && !pagerForced();
+        return arguments.has(Syntax.NO_PAGER) || offInFile;
+    }
+
+    Config configFor(Command command) {
+        Config config = fromFile.only(command.options());
+        Set<ConfigKey> flagged = EnumSet.noneOf(ConfigKey.class);
+        for (ConfigKey key : command.options()) {
+            String variable = Variables.of(command.name(), key).orElse("");
+            String value = terminal.environment().get(variable);
+            if (arguments.has(key.flag())) {
+                flagged.add(key);
+                config = with(config, key, key.flag(), arguments.values(key.flag()));
+            } else if (value != null) {
+                // An empty search path means something; any other empty variable only masks the config file.
+                boolean masks = value.isEmpty() && key != ConfigKey.SEARCH_PATH && key != ConfigKey.CONN_STRING;
+                config = masks ? config.without(key) : with(config, key, variable, List.of(value));
+            }
+        }
+        Optional<String> conflict = config.conflict(flagged);
+        if (conflict.isPresent()) {
+            throw new UsageException(conflict.get());
+        }
+        refuseUnsupported(command, config);
+        return config;
+    }
+
+    private void read(Path path) {
+        ConfigFile file = new ConfigFile(SchemaFiles.read(terminal.folder().resolve(path), path.toString()));
+        fromFile = file.config();
+        // In a file written for pistachio, paths are relative to the working directory, as they are there.
+        if (file.isVersioned() || fromFile.isOn(ConfigKey.FILES) || path.endsWith(Project.FILE_NAME)) {
+            Path folder = requireNonNull(terminal.folder().resolve(path).getParent());
+            project = new Project(folder, fromFile);
+            if (file.isVersioned()) {
+                fromFile = fromFile.withPathsUnder(folder);
+            }
+        }
+    }
+
+    private static Config with(Config config, ConfigKey key, String source, List<String> texts) {
+        List<String> values = new ArrayList<>();
+        texts.forEach(text -> values.addAll(ConfigValues.split(key, text)));
+        try {
+            return config.with(key, values);
+        } catch (PistaException e) {
+            throw new UsageException(source + ": " + e.getMessage());
+        }
+    }
+
+    private static void refuseUnsupported(Command command, Config config) {
+        if (config.text(ConfigKey.ENGINE).orElse("").equals("dsql")) {
+            throw UsageException.unsupported("--engine dsql");
+        } else if (config.isOn(ConfigKey.DSQL_NO_WAIT_JOB)) {
+            throw new UsageException("--dsql-no-wait-job requires --engine dsql");
+        } else if (config.isOn(ConfigKey.DSQL_STRIP_ASYNC)) {
+            throw UsageException.unsupported("fmt --dsql-strip-async");
+        } else if (config.isOn(ConfigKey.JSON)) {
+            throw UsageException.unsupported("dump --json");
+        } else if (config.text(ConfigKey.FORMAT).orElse("").equals("html")
+                && !command.name().equals("compare")) {
+            throw new UsageException("--format=html is only for compare");
+        }
+    }
+}

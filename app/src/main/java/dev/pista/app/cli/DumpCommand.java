@@ -1,0 +1,85 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.dump.Dump;
+import dev.pista.engine.dump.Dumper;
+import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.SourceFile;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code pista dump} */
+final class DumpCommand implements Command {
+    @Override
+    public String name() {
+        return "dump";
+    }
+
+    @Override
+    public List<ConfigKey> options() {
+        return OptionGroups.join(
+                OptionGroups.CONNECTION,
+                List.of(ConfigKey.NO_READ_ONLY),
+                OptionGroups.SCOPE,
+                OptionGroups.NAMING,
+                List.of(
+                        ConfigKey.SPLIT,
+                        ConfigKey.OMIT_SCHEMA,
+                        ConfigKey.SORT_BY_DEPS,
+                        ConfigKey.OMIT_PARTITION_CHILD_INDEX,
+                        ConfigKey.EXPLAIN,
+                        ConfigKey.NO_FORMAT,
+                        ConfigKey.JSON));
+    }
+
+    @Override
+    public Operands operands() {
+        return Operands.NONE;
+    }
+
+    @Override
+    public Exit run(Invocation invocation) {
+        Config config = invocation.config();
+        Target target = invocation.target();
+        Connection connection =
+                Connections.open(target, !config.isOn(ConfigKey.NO_READ_ONLY), invocation.cancellation());
+        Dump dump;
+        try {
+            dump = Dumper.dump(connection, config.dumpOptions());
+        } finally {
+            Connections.close(connection);
+        }
+        print(invocation, List.of(Quoting.comment("Connected to " + target.describe())), dump);
+        return Exit.SUCCESS;
+    }
+
+    /** Prints the dump, or writes its files under {@code --split}. */
+    static void print(Invocation invocation, List<String> opening, Dump dump) {
+        Config config = invocation.config();
+        List<String> lines = new ArrayList<>(opening);
+        lines.add(Quoting.comment(
+                "Dump of " + dump.census().describe(config.scope().schemas())));
+        Optional<Path> split = config.path(ConfigKey.SPLIT);
+        if (split.isPresent()) {
+            List<SourceFile> files = dump.files();
+            Path folder = invocation.resolve(split.get());
+            AtomicFiles.createFolder(folder);
+            files.forEach(file -> AtomicFiles.write(folder.resolve(file.name()), file.text()));
+            lines.add(Quoting.comment("Wrote " + files.size() + " file(s) to " + split.get()));
+        } else {
+            String text = dump.text().stripTrailing();
+            if (!text.isEmpty()) {
+                lines.add(text);
+            }
+        }
+        invocation.output().sql(lines);
+        invocation.output().warnings(dump.warnings());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.connect.Cancellation;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Carries Ctrl-C and SIGTERM to the running command. */
+public final class Interruption {
+    /** A rollback can take a while, but a dead network must not keep the process for ever. */
+    private static final long GRACE_SECONDS = 30;
+
+    private final Cancellation cancellation = new Cancellation();
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private volatile boolean heeded;
+
+    /** Cancels the command, and waits until it has stopped its work on the server and said what it left. */
+    public void interrupt() {
+        cancellation.request();
+        try {
+            if (heeded && !finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+                System.err.println("pista: error: the server did not confirm the cancel; the outcome is unknown");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    Cancellation cancellation() {
+        heeded = true;
+        return cancellation;
+    }
+
+    void finish() {
+        finished.countDown();
+    }
+}

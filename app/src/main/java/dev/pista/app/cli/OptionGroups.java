@@ -1,0 +1,67 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.project.ConfigKey;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The options that several commands share. */
+final class OptionGroups {
+    /** These may also stand before the command. */
+    static final List<ConfigKey> CONNECTION = List.of(ConfigKey.CONN_STRING, ConfigKey.DBNAME, ConfigKey.PASSWORD);
+
+    static final List<ConfigKey> SCOPE = List.of(
+            ConfigKey.SCHEMAS,
+            ConfigKey.INCLUDE,
+            ConfigKey.EXCLUDE,
+            ConfigKey.ENABLE,
+            ConfigKey.DISABLE,
+            ConfigKey.MANAGE_ROUTINE,
+            ConfigKey.MANAGE_STORAGE_PARAM,
+            ConfigKey.MANAGE_GRANTS,
+            ConfigKey.MANAGE_ALL,
+            ConfigKey.SKIP_PARTITION_CHILD);
+
+    /** How the names in files relate to those in a database. */
+    static final List<ConfigKey> NAMING = List.of(ConfigKey.SCHEMA_MAP, ConfigKey.SEARCH_PATH, ConfigKey.ENGINE);
+
+    static final List<ConfigKey> PLANNING = List.of(
+            ConfigKey.ALLOW_DROP,
+            ConfigKey.ONLINE,
+            ConfigKey.FORCE_INDEX_CONCURRENTLY,
+            ConfigKey.DISABLE_INDEX_CONCURRENTLY,
+            ConfigKey.NOT_NULL_VIA_CHECK,
+            ConfigKey.BULK_ALTER,
+            ConfigKey.ASSUME_VALIDATED);
+
+    static final List<ConfigKey> PRE_SQL = List.of(
+            ConfigKey.PRE_SQL,
+            ConfigKey.PRE_SQL_FILE,
+            ConfigKey.CONCURRENTLY_PRE_SQL,
+            ConfigKey.CONCURRENTLY_PRE_SQL_FILE);
+
+    /** What {@link PlanPrinter} reads. */
+    static final List<ConfigKey> PRINTING = List.of(ConfigKey.EXPLAIN, ConfigKey.CHECK, ConfigKey.FORMAT);
+
+    static final List<ConfigKey> APPLYING = List.of(
+            ConfigKey.WITH_TX,
+            ConfigKey.TRY_TX,
+            ConfigKey.EXCLUSIVE,
+            ConfigKey.EXCLUSIVE_WAIT,
+            ConfigKey.LOCK_TIMEOUT,
+            ConfigKey.LOCK_RETRIES,
+            ConfigKey.LOCK_RETRY_DELAY,
+            ConfigKey.STATEMENT_TIMEOUT,
+            ConfigKey.TIMING,
+            ConfigKey.DSQL_NO_WAIT_JOB);
+
+    private OptionGroups() {}
+
+    @SafeVarargs
+    static List<ConfigKey> join(List<ConfigKey>... groups) {
+        List<ConfigKey> all = new ArrayList<>();
+        for (List<ConfigKey> group : groups) {
+            all.addAll(group);
+        }
+        return all;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.pista.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pista.engine.report.DiagnosticText;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.SourceFile;
+import java.io.BufferedOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output for results, through the pager if there is one, and standard error for everything else. */
+final class Output {
+    private static final String ERASE_LINE = "\r\u001b[K";
+    private static final int STATUS_WIDTH = 79;
+
+    private final Terminal terminal;
+    private final PrintStream err;
+    private final List<SourceFile> sources = new ArrayList<>();
+    private final Set<Diagnostic> warned = new HashSet<>();
+    private PrintStream out;
+    private @Nullable Pager pager;
+    private boolean statusShown;
+
+    Output(Terminal terminal) {
+        this.terminal = terminal;
+        out = stream(terminal.out());
+        err = stream(terminal.err());
+    }
+
+    void pageThrough(String command) {
+        pager = new Pager(command, terminal);
+        out = stream(pager);
+    }
+
+    /** Prints SQL, in colour on a terminal. An element is a comment or a whole statement. */
+    synchronized void sql(List<String> lines) {
+        boolean coloured = usesColour(terminal.interactive().out());
+        clearStatus();
+        lines.forEach(line -> write(out, (coloured ? Colours.sql(line) : line) + "\n"));
+        out.flush();
+    }
+
+    void sql(String line) {
+        sql(List.of(line));
+    }
+
+    /** Prints text exactly as it is. */
+    synchronized void text(String text) {
+        clearStatus();
+        write(out, text);
+        out.flush();
+    }
+
+    void line(String line) {
+        text(line + "\n");
+    }
+
+    /** Errors in these files are shown with their line. */
+    synchronized void quoteFrom(List<SourceFile> files) {
+        sources.addAll(files);
+    }
+
+    /** Prints the warnings among the diagnostics, each once in a run. */
+    synchronized void warnings(List<Diagnostic> diagnostics) {
+        for (Diagnostic diagnostic : diagnostics) {
+            if (!diagnostic.isError() && warned.add(diagnostic)) {
+                note((diagnostic.position() == null ? "warning: " : "") + DiagnosticText.oneLine(diagnostic));
+            }
+        }
+    }
+
+    void error(String message) {
+        errors(List.of(Diagnostic.error(message, null)));
+    }
+
+    synchronized void errors(List<Diagnostic> diagnostics) {
+        warnings(diagnostics);
+        DiagnosticText text = new DiagnosticText(sources);
+        String label = usesColour(terminal.interactive().err()) ? Colours.alarm("error:") : "error:";
+        diagnostics.stream()
+                .filter(Diagnostic::isError)
+                .forEach(error -> note(label + " " + withoutPasswords(text.withExcerpt(error))));
+    }
+
+    /** A line on standard error. */
+    synchronized void note(String message) {
+        clearStatus();
+        write(err, "pista: " + message + "\n");
+        err.flush();
+    }
+
+    /** Whether {@link #status} shows anything. */
+    boolean hasStatusLine() {
+        return terminal.interactive().err()
+                && pager == null
+                && !terminal.variable("TERM").equals("dumb");
+    }
+
+    /** A line on a terminal that whatever is printed next replaces. */
+    synchronized void status(String message) {
+        if (hasStatusLine()) {
+            String line = message.replaceAll("[\\s\\p{Cc}]+", " ");
+            write(err, ERASE_LINE + (line.length() > STATUS_WIDTH ? line.substring(0, STATUS_WIDTH) : line));
+            err.flush();
+            statusShown = true;
+        }
+    }
+
+    /** Waits for the pager. False if some of the output was lost, as on a full disk. */
+    synchronized boolean close() {
+        clearStatus();
+        boolean written = !out.checkError();
+        return pager == null ? written : pager.finish();
+    }
+
+    boolean usesColour(boolean interactive) {
+        return interactive
+                && terminal.variable("NO_COLOR").isEmpty()
+                && !terminal.variable("TERM").equals("dumb");
+    }
+
+    private void clearStatus() {
+        if (statusShown) {
+            write(err, ERASE_LINE);
+            err.flush();
+            statusShown = false;
+        }
+    }
+
+    /** A connection string that was put where a file or a command belongs comes back in the message about it. */
+    private static String withoutPasswords(String message) {
+        return message.replaceAll("(postgres(?:ql)?:/+[^:@/\\s]*:)\\S*@", "$1***@")
+                .replaceAll("(\\bpassword=)('[^']*'|[^\\s&]+)", "$1***");
+    }
+
+    private static void write(PrintStream stream, String text) {
+        stream.writeBytes(text.getBytes(UTF_8));
+    }
+
+    private static PrintStream stream(OutputStream raw) {
+        return new PrintStream(new BufferedOutputStream(raw, 1 << 16), false, UTF_8);
+    }
+}

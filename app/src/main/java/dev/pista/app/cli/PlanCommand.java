@@ -1,0 +1,85 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.report.PlanText;
+import dev.pista.engine.report.PreSql;
+import dev.pista.engine.saved.PlanFile;
+import dev.pista.engine.saved.SavedPlan;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.SourceFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code pista plan} */
+final class PlanCommand implements Command {
+    @Override
+    public String name() {
+        return "plan";
+    }
+
+    @Override
+    public List<ConfigKey> options() {
+        return OptionGroups.join(
+                OptionGroups.CONNECTION,
+                List.of(ConfigKey.NO_READ_ONLY),
+                OptionGroups.SCOPE,
+                OptionGroups.NAMING,
+                OptionGroups.PLANNING,
+                List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD),
+                OptionGroups.PRE_SQL,
+                OptionGroups.PRINTING,
+                List.of(ConfigKey.OUT, ConfigKey.REVERSE));
+    }
+
+    @Override
+    public Operands operands() {
+        return Operands.FILES;
+    }
+
+    @Override
+    public Exit run(Invocation invocation) {
+        List<SourceFile> files = invocation.readFiles();
+        PreSql preSql = invocation.preSql();
+        Target target = invocation.target();
+        try (EarlySession early = new EarlySession(invocation, target)) {
+            DesiredSchema desired = invocation.parse(files);
+            PlanningSession session = early.await();
+            return plan(invocation, target, session, desired.declarations(session), preSql);
+        }
+    }
+
+    private static Exit plan(
+            Invocation invocation, Target target, PlanningSession session, Declarations declarations, PreSql preSql) {
+        Config config = invocation.config();
+        boolean reverse = config.isOn(ConfigKey.REVERSE);
+        Plan plan = reverse
+                ? session.reverse(declarations, config.planOptions())
+                : session.plan(declarations, config.planOptions());
+        Optional<Hazards.Refusal> refusal = Hazards.refused(
+                plan, config.refusedHazards(), declarations, session.snapshot().schema());
+        Optional<Path> out = config.path(ConfigKey.OUT);
+        if (out.isPresent() && refusal.isEmpty()) {
+            PlanFile.write(invocation.resolve(out.get()), SavedPlan.of(plan, preSql, config.scope(), target, session));
+        }
+
+        PlanPrinter printer = new PlanPrinter(invocation);
+        Set<Step> refused =
+                refusal.map(found -> RefusedException.steps(plan, found)).orElse(Set.of());
+        Exit exit = printer.print(
+                PlanText.header(target.describe(), reverse ? "Reverse plan for" : "Plan for", plan),
+                new PlanText(plan, printer.detail(), preSql, refused));
+        if (refusal.isPresent()) {
+            throw new RefusedException(refusal.get().message());
+        }
+        return exit;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.report.PlanJson;
+import dev.pista.engine.report.PlanScript;
+import dev.pista.engine.report.PlanText;
+import java.util.List;
+
+/** Prints a plan as {@code --format}, {@code --explain} and {@code --check} ask. */
+final class PlanPrinter {
+    private final Config config;
+    private final Output output;
+
+    PlanPrinter(Invocation invocation) {
+        config = invocation.config();
+        output = invocation.output();
+    }
+
+    /** How much to say of a plan that was made against a database. */
+    PlanText.Detail detail() {
+        if (config.isOn(ConfigKey.EXPLAIN)) {
+            return PlanText.Detail.LOCKS_AND_SIZES;
+        }
+        return config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN;
+    }
+
+    /** The header is left out of JSON. Warnings go to standard error in any format. */
+    Exit print(List<String> header, PlanText text) {
+        output.warnings(text.plan().warnings());
+        String format = config.text(ConfigKey.FORMAT).orElse("text");
+        if (format.equals("json")) {
+            output.line(PlanJson.of(text));
+        } else {
+            output.sql(header);
+            output.sql(format.equals("script") ? PlanScript.lines(text) : text.body());
+        }
+        return config.isOn(ConfigKey.CHECK) && !text.plan().isEmpty() ? Exit.CHANGES : Exit.SUCCESS;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.pista.app.cli;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.report.PlanText;
+import dev.pista.engine.report.PreSql;
+import dev.pista.engine.text.PistaException;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** A plan has a hazard that an option or a directive forbids. */
+final class RefusedException extends PistaException {
+    RefusedException(String message) {
+        super(message);
+    }
+
+    /** For a command that prints no plan: the message lists the statements itself. */
+    static RefusedException listing(Plan plan, Hazards.Refusal refusal) {
+        Set<Step> refused = steps(plan, refusal);
+        PlanText text = new PlanText(plan, PlanText.Detail.PLAIN, PreSql.NONE, refused);
+        String statements =
+                refused.stream().flatMap(step -> text.statement(step).stream()).collect(joining("\n"));
+        return new RefusedException(refusal.message() + ":\n" + statements);
+    }
+
+    static Set<Step> steps(Plan plan, Hazards.Refusal refusal) {
+        return refusal.steps().stream().map(plan.steps()::get).collect(toCollection(LinkedHashSet::new));
+    }
+}

@@ -1,0 +1,114 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import java.io.File;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** Describes the commands to picocli. It is built by hand, since reading annotations would slow every start. */
+final class Syntax {
+    static final String CONFIG = "--config";
+    static final String HELP = "--help";
+    static final String VERSION = "--version";
+    static final String PAGER = "--pager";
+    static final String NO_PAGER = "--no-pager";
+
+    /** Known only so that they can be refused in plain words. */
+    private static final Set<ConfigKey> HIDDEN =
+            Set.of(ConfigKey.ENGINE, ConfigKey.DSQL_NO_WAIT_JOB, ConfigKey.DSQL_STRIP_ASYNC, ConfigKey.JSON);
+
+    private final HelpTexts help;
+
+    Syntax(HelpTexts help) {
+        this.help = help;
+    }
+
+    CommandLine of(List<Command> commands) {
+        CommandSpec root = command("pista", OptionGroups.CONNECTION);
+        root.usageMessage().synopsisSubcommandLabel("COMMAND");
+        commands.forEach(command -> root.addSubcommand(command.name(), command(command)));
+        return new CommandLine(root)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setInterpolateVariables(false);
+    }
+
+    private CommandSpec command(Command command) {
+        CommandSpec spec = command(command.name(), command.options());
+        Command.Operands operands = command.operands();
+        if (operands.most() > 0) {
+            String most = operands.most() == Integer.MAX_VALUE ? "*" : Integer.toString(operands.most());
+            spec.addPositional(PositionalParamSpec.builder()
+                    .paramLabel(operands.label())
+                    .index(operands.most() == Integer.MAX_VALUE ? "0..*" : "0.." + (operands.most() - 1))
+                    .arity(operands.fewest() + ".." + most)
+                    .required(operands.fewest() > 0)
+                    .type(List.class)
+                    .auxiliaryTypes(File.class)
+                    .converters(File::new)
+                    .description(help.text(command.name() + ".operands"))
+                    .build());
+        }
+        return spec;
+    }
+
+    private CommandSpec command(String name, List<ConfigKey> keys) {
+        CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
+        spec.usageMessage()
+                .description(help.text(name + ".summary"))
+                .footer(help.examples(name))
+                .abbreviateSynopsis(true)
+                .sortOptions(false)
+                .optionListHeading("%nOptions:%n")
+                .commandListHeading("%nCommands:%n")
+                .longOptionsMaxWidth(34)
+                .width(110);
+        keys.forEach(key -> spec.addOption(option(name, key)));
+        spec.addOption(global("-C", CONFIG).paramLabel("FILE").type(File.class).build());
+        spec.addOption(global(PAGER).build());
+        spec.addOption(global(NO_PAGER).build());
+        spec.addOption(global(VERSION).versionHelp(true).build());
+        spec.addOption(global("-h", HELP).usageHelp(true).build());
+        return spec;
+    }
+
+    private OptionSpec.Builder global(String... names) {
+        return OptionSpec.builder(names).description(help.text(names[names.length - 1].substring(2)));
+    }
+
+    /** Values stay text here, for {@link Config} to check. Paths are files only so that shells complete them. */
+    private OptionSpec option(String command, ConfigKey key) {
+        String letter = letter(key);
+        OptionSpec.Builder option =
+                letter.isEmpty() ? OptionSpec.builder(key.flag()) : OptionSpec.builder(letter, key.flag());
+        option.description(help.option(command, key)).hidden(HIDDEN.contains(key));
+        if (key.type() == ConfigKey.Type.SWITCH) {
+            return option.type(boolean.class).converters(text -> true).build();
+        }
+        if (!key.choices().isEmpty()) {
+            option.completionCandidates(key.choices());
+        }
+        return option.paramLabel(help.label(key))
+                .arity("1")
+                .type(key.type() == ConfigKey.Type.PATH ? File.class : String.class)
+                .build();
+    }
+
+    private static String letter(ConfigKey key) {
+        return switch (key) {
+            case CONN_STRING -> "-c";
+            case DBNAME -> "-d";
+            case SCHEMAS -> "-n";
+            case SCHEMA_MAP -> "-m";
+            case INCLUDE -> "-I";
+            case EXCLUDE -> "-E";
+            case GIT -> "-g";
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,32 @@
+package dev.pista.engine.project;
+
+import dev.pista.engine.mapping.SchemaMap;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.parse.ParsedFiles;
+import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.SourceFile;
+import java.util.List;
+
+/** Schema files, read as a {@link Config} says: under its search path, and through its schema map. */
+public record DesiredSchema(ParsedFiles parsed, SchemaMap schemaMap) {
+    public static DesiredSchema parse(SchemaParser parser, List<SourceFile> files, Config config) {
+        SchemaMap map = config.schemaMap();
+        return new DesiredSchema(parser.parse(files, map.fileSearchPath(config.fileSearchPath())), map);
+    }
+
+    /** Fails with all the errors that can be found without a database. */
+    public DesiredSchema requireValid() {
+        if (parsed.diagnostics().stream().anyMatch(Diagnostic::isError)) {
+            throw new PistaException(parsed.diagnostics());
+        }
+        return this;
+    }
+
+    /** What to plan, in the database's own names. */
+    public Declarations declarations(PlanningSession session) {
+        return schemaMap.declarations(session.surroundings(), parsed::declarations);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.pista.engine.saved;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.report.JsonText;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.SourceFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The JSON form of a {@link SavedPlan}: its records, between a version and a checksum. Changing one of those records
+ * changes the format, which the test of the version 1 sample notices.
+ */
+public final class PlanFile {
+    public static final int VERSION = 1;
+
+    private static final String FORMAT = "pista-workbench-plan";
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .addModule(new SimpleModule().addSerializer(new SortedSets()))
+            .build();
+
+    private PlanFile() {}
+
+    public static void write(Path file, SavedPlan plan) {
+        String text = text(plan);
+        if (text.getBytes(UTF_8).length > SchemaFiles.MAX_FILE_BYTES) {
+            throw new PistaException("cannot write " + file + ": the plan is too large to be read back");
+        }
+        AtomicFiles.write(file, text);
+    }
+
+    public static SavedPlan read(Path file) {
+        return read(SchemaFiles.read(file, file.toString()));
+    }
+
+    public static SavedPlan read(SourceFile file) {
+        try {
+            if (!(JSON.readTree(file.text()) instanceof ObjectNode document)
+                    || !document.path("version").isInt()) {
+                throw refusal(file, "is not a saved plan");
+            }
+            int version = document.remove("version").asInt();
+            if (version != VERSION) {
+                throw refusal(file, "is version " + version + ", and this pista writes version " + VERSION);
+            }
+            if (!document.path("format").asText().equals(FORMAT)) {
+                throw refusal(file, "was not written by Pista Workbench");
+            }
+            String checksum = document.path("checksum").asText();
+            document.remove(List.of("format", "checksum"));
+            if (!checksum.equals(digest(document))) {
+                throw refusal(file, "was edited or damaged after it was written");
+            }
+            return JSON.treeToValue(document, SavedPlan.class);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            throw refusal(file, "is damaged, or not a saved plan" + (line > 0 ? " (line " + line + ")" : ""));
+        }
+    }
+
+    private static String text(SavedPlan plan) {
+        ObjectNode content = JSON.valueToTree(plan);
+        ObjectNode document = JSON.createObjectNode().put("format", FORMAT).put("version", VERSION);
+        document.setAll(content);
+        document.put("checksum", digest(content));
+        return JsonText.of(json -> JSON.writeTree(json, document)) + "\n";
+    }
+
+    /** Of the value's compact JSON, so that line endings and indentation do not count. */
+    static String digest(Object value) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(JSON.writeValueAsBytes(value)));
+        } catch (JsonProcessingException | NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static PistaException refusal(SourceFile file, String problem) {
+        return new PistaException("plan file " + file.name() + " " + problem + ": run plan again");
+    }
+
+    /** {@code Set.of} iterates in another order in each JVM. */
+    private static final class SortedSets extends JsonSerializer<Set<?>> {
+        @Override
+        @SuppressWarnings("unchecked")
+        public Class<Set<?>> handledType() {
+            return (Class<Set<?>>) (Class<?>) Set.class;
+        }
+
+        @Override
+        public void serialize(Set<?> set, JsonGenerator json, SerializerProvider provider) throws IOException {
+            provider.defaultSerializeValue(
+                    set.stream().sorted(Comparator.comparing(Object::toString)).toList(), json);
+        }
+    }
+}

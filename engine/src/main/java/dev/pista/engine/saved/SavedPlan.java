@@ -1,0 +1,109 @@
+package dev.pista.engine.saved;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.report.PreSql;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * A plan, and the state of the database that it was made for.
+ *
+ * @param target the database that it was planned against, for people; it may be applied to any in the same state
+ * @param fingerprints see {@link Fingerprints}
+ */
+public record SavedPlan(
+        int serverVersion, String target, Scope scope, PreSql preSql, Plan plan, Map<String, String> fingerprints) {
+    public SavedPlan {
+        fingerprints = Collections.unmodifiableMap(new TreeMap<>(fingerprints));
+    }
+
+    /** Settles a plan that the session has just made. The checks of its {@code execute} statements are not kept. */
+    public static SavedPlan of(Plan plan, PreSql preSql, Scope scope, Target target, PlanningSession session) {
+        Plan settled =
+                plan.withSteps(plan.steps().stream().map(SavedPlan::settled).toList());
+        Map<String, String> fingerprints = Fingerprints.of(session, scope, settled);
+        return new SavedPlan(majorVersion(session), target.describe(), scope, preSql, settled, fingerprints);
+    }
+
+    /**
+     * What is no longer as it was, such as {@code table public.users has changed}; empty if the plan still holds.
+     *
+     * @param file what to call the plan in the error for a server of another major version
+     */
+    public List<String> drift(Connection connection, String file) {
+        try (PlanningSession session = PlanningSession.on(connection, schemasInvolved())) {
+            if (majorVersion(session) != serverVersion) {
+                throw new PistaException("plan file " + file + " was written against PostgreSQL " + serverVersion
+                        + ", and this server is " + majorVersion(session) + ": run plan again");
+            }
+            return differences(Fingerprints.of(session, scope, plan));
+        }
+    }
+
+    /** A plan may also rebuild what depends on its schemas. */
+    private Scope schemasInvolved() {
+        Set<String> schemas = new LinkedHashSet<>(scope.schemas());
+        for (Step step : plan.steps()) {
+            if (step.subject() != null && !step.subject().schema().isEmpty()) {
+                schemas.add(step.subject().schema());
+            }
+        }
+        return Scope.of(List.copyOf(schemas), scope.managed());
+    }
+
+    private List<String> differences(Map<String, String> now) {
+        Set<String> objects = new TreeSet<>(fingerprints.keySet());
+        objects.addAll(now.keySet());
+        List<String> differences = new ArrayList<>();
+        for (String object : objects) {
+            if (!now.containsKey(object)) {
+                differences.add(object + " is gone");
+            } else if (!fingerprints.containsKey(object)) {
+                differences.add(object + " is new");
+            } else if (!now.get(object).equals(fingerprints.get(object))) {
+                differences.add(object + " has changed");
+            }
+        }
+        return differences;
+    }
+
+    private static int majorVersion(PlanningSession session) {
+        return requireNonNull(session.snapshot().server()).majorVersion();
+    }
+
+    private static Step settled(Step step) {
+        for (Caution caution : step.cautions()) {
+            if (caution.type() == Caution.Type.CHECK_NOT_EVALUATED) {
+                throw new PistaException("failed to evaluate check SQL for --out: " + step.check() + ": "
+                        + caution.message() + " (plan connects read-only; --no-read-only answers a check that writes)");
+            }
+        }
+        return new Step(
+                step.sql(),
+                step.reason(),
+                step.subject(),
+                step.position(),
+                step.role(),
+                step.group(),
+                step.searchPath(),
+                null,
+                step.impact(),
+                step.cautions(),
+                null);
+    }
+}
