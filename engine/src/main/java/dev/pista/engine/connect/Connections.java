@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 import org.postgresql.PGConnection;
 
 /** Opens connections. They are in autocommit mode, and safe to use through a transaction pooler. */
@@ -48,6 +49,28 @@ public final class Connections {
         }
     }
 
+    /** The one value of a query, as the server prints it; empty for NULL or no row. */
+    public static String value(Connection connection, String query) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            return rows.next() ? Objects.requireNonNullElse(rows.getString(1), "") : "";
+        }
+    }
+
+    /** Evaluates a user's query, which must give one boolean. */
+    public static boolean check(Connection connection, String query) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            ResultSet rows = statement.executeQuery(query);
+            if (rows.getMetaData().getColumnCount() == 1
+                    && rows.next()
+                    && rows.getObject(1) instanceof Boolean answer) {
+                return answer;
+            }
+            throw new SQLException("the query must give one boolean that is not NULL");
+        }
+    }
+
     /** The process id given at login. A pooler makes one up, so it differs from {@code pg_backend_pid()}. */
     public static int announcedPid(Connection connection) throws SQLException {
         return connection.unwrap(PGConnection.class).getBackendPID();
@@ -63,6 +86,15 @@ public final class Connections {
             return true;
         } catch (SQLException closed) {
             return false;
+        }
+    }
+
+    /** Closes the socket under a statement that is getting no answer. */
+    public static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException alreadyClosed) {
+            // That was the aim.
         }
     }
 

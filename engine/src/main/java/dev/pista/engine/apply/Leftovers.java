@@ -1,0 +1,69 @@
+package dev.pista.engine.apply;
+
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The half-finished objects of a database. Those that a run adds to them are what it has left behind. */
+record Leftovers(List<String> sentences) {
+    private static final int PATIENCE_SECONDS = 3;
+    /** It takes no lock on a table, which whatever stopped the run may still hold. */
+    private static final String QUERY = """
+            SELECT pg_catalog.format('index %I.%I is invalid; the next apply mends it', n.nspname, c.relname)
+            FROM pg_catalog.pg_index i
+            JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
+            JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE NOT i.indisvalid AND NOT EXISTS (
+                SELECT FROM pg_catalog.pg_stat_progress_create_index p WHERE p.index_relid = c.oid AND p.pid <> $pid)
+            UNION ALL
+            SELECT pg_catalog.format('constraint %I on %I.%I is NOT VALID: it holds for new rows only',
+                                     k.conname, n.nspname, coalesce(c.relname, t.typname))
+            FROM pg_catalog.pg_constraint k
+            JOIN pg_catalog.pg_namespace n ON n.oid = k.connamespace
+            LEFT JOIN pg_catalog.pg_class c ON c.oid = k.conrelid
+            LEFT JOIN pg_catalog.pg_type t ON t.oid = k.contypid
+            WHERE NOT k.convalidated
+            ORDER BY 1""";
+
+    static Leftovers read(Connection connection, int workingPid) throws SQLException {
+        List<String> sentences = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(QUERY.replace("$pid", String.valueOf(workingPid)))) {
+            while (rows.next()) {
+                sentences.add(rows.getString(1));
+            }
+        }
+        return new Leftovers(sentences);
+    }
+
+    /** What is there now and was not then. If the working connection is lost, a read-only one is tried. */
+    List<String> addedSince(WorkingSession session, Target target) {
+        try {
+            return addedSince(session.connection(), session.pid());
+        } catch (SQLException lost) {
+            Target impatient = target.with(Keyword.CONNECT_TIMEOUT, String.valueOf(PATIENCE_SECONDS));
+            try (Connection other = Connections.open(impatient, true, new Cancellation())) {
+                other.setNetworkTimeout(Runnable::run, PATIENCE_SECONDS * 1000);
+                return addedSince(other, session.pid());
+            } catch (SQLException | PistaException unreachable) {
+                return List.of("the server could not be asked what was left behind; the next plan shows it");
+            }
+        }
+    }
+
+    private List<String> addedSince(Connection connection, int workingPid) throws SQLException {
+        Set<String> before = Set.copyOf(sentences);
+        return read(connection, workingPid).sentences().stream()
+                .filter(sentence -> !before.contains(sentence))
+                .toList();
+    }
+}
