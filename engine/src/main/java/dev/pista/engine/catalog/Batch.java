@@ -1,5 +1,6 @@
 package dev.pista.engine.catalog;
 
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import java.sql.Connection;
@@ -34,7 +35,7 @@ final class Batch {
         try {
             begin().queries(queries, List.of()).command("COMMIT").run(connection);
         } catch (SQLException e) {
-            throw new PistaException("failed to read " + subject + ": " + e.getMessage(), e);
+            throw new PistaException("failed to read " + subject + ": " + ServerErrors.describe(e), e);
         }
     }
 

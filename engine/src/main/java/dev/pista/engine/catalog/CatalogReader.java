@@ -1,5 +1,6 @@
 package dev.pista.engine.catalog;
 
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.TableSize;
@@ -42,7 +43,7 @@ public final class CatalogReader {
         try {
             return readUntilUndisturbed(connection, schemas, style);
         } catch (SQLException e) {
-            throw new PistaException("failed to read the catalog: " + e.getMessage(), e);
+            throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
         }
     }
 
@@ -68,7 +69,7 @@ public final class CatalogReader {
                 if (LockWait.isTimeout(e)) {
                     lockWait.await(survey);
                 } else if (CONCURRENT_CHANGE.contains(String.valueOf(e.getSQLState()))) {
-                    disturbance = e.getMessage();
+                    disturbance = ServerErrors.describe(e);
                     failures++;
                 } else {
                     throw e;

@@ -2,16 +2,14 @@ package dev.pista.engine.catalog;
 
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a server knows about the types that files use without declaring them. It is asked once, when first needed. */
@@ -24,16 +22,15 @@ public final class TypeFacts {
         NONE
     }
 
-    private static final String TYPE_NAME = """
-            CASE WHEN %1$s.typnamespace <> 'pg_catalog'::regnamespace
-                 THEN ARRAY[(SELECT nspname FROM pg_namespace WHERE oid = %1$s.typnamespace), %1$s.typname]::text[]
-                 ELSE ARRAY['', trim('"' FROM format_type(%1$s.oid, NULL))] END""";
-    private static final String QUERY = """
-            SELECT %s, t.typstorage, t.typcategory, %s, c.castcontext,
-                   (SELECT spcname FROM pg_tablespace s JOIN pg_database d ON s.oid = d.dattablespace
-                    WHERE datname = current_database())
-            FROM pg_type t LEFT JOIN pg_cast c ON c.castsource = t.oid LEFT JOIN pg_type u ON u.oid = c.casttarget
-            WHERE t.typtype IN ('b', 'r', 'm', 'e') AND t.typcategory <> 'A'""".formatted(TYPE_NAME.formatted("t"), TYPE_NAME.formatted("u"));
+    private static final String TYPES = """
+            SELECT format_type(oid, NULL) AS type, typstorage, typcategory = 'S' AS string FROM pg_type
+            WHERE typtype IN ('b', 'r', 'm', 'e') AND typcategory <> 'A'""";
+
+    private static final String CASTS = """
+            SELECT format_type(castsource, NULL) AS source, format_type(casttarget, NULL) AS target, castcontext FROM pg_cast""";
+
+    private static final String TABLESPACE = """
+            SELECT spcname FROM pg_tablespace s JOIN pg_database d ON s.oid = d.dattablespace WHERE datname = current_database()""";
 
     private static final Set<String> STRINGS = Set.of("text", "character varying", "character", "name");
     private static final List<Set<String>> FAMILIES = List.of(
@@ -61,7 +58,7 @@ public final class TypeFacts {
             "time with time zone");
 
     private record Loaded(
-            Map<Name, String> storage, Set<Name> strings, Map<List<Name>, Cast> casts, String tablespace) {}
+            Map<Name, String> storage, Set<Name> strings, Map<List<TypeRef>, Cast> casts, String tablespace) {}
 
     private final @Nullable Connection connection;
     private @Nullable Loaded loaded;
@@ -81,43 +78,47 @@ public final class TypeFacts {
 
     /** Neither type may be a domain. */
     public Cast cast(TypeRef from, TypeRef to) {
-        if (from.array() != to.array()) {
-            return from.array()
-                    ? (isString(to.name()) ? Cast.ASSIGNMENT : Cast.NONE)
-                    : isString(from.name()) ? Cast.EXPLICIT : Cast.NONE;
-        }
-        Cast listed = loaded().casts().get(List.of(from.name(), to.name()));
+        Cast listed = loaded().casts().get(List.of(from.withoutModifier(), to.withoutModifier()));
         if (listed != null) {
             return listed;
         }
-        if (from.name().equals(to.name())
-                || isString(to.name())
-                || (connection == null
-                        && FAMILIES.stream()
-                                .anyMatch(family -> family.contains(from.name().name())
-                                        && family.contains(to.name().name())))) {
+        if (from.array() && to.array()) {
+            return cast(from.element(), to.element());
+        }
+        // Any value can be stored as its text, and any text can be read as a value on request.
+        if (from.withoutModifier().equals(to.withoutModifier())
+                || isString(to)
+                || (connection == null && areKin(from, to))) {
             return Cast.ASSIGNMENT;
         }
-        return isString(from.name()) ? Cast.EXPLICIT : Cast.NONE;
+        return isString(from) ? Cast.EXPLICIT : Cast.NONE;
+    }
+
+    private static boolean areKin(TypeRef one, TypeRef other) {
+        return FAMILIES.stream()
+                .anyMatch(family -> family.stream().anyMatch(one::isBuiltIn)
+                        && family.stream().anyMatch(other::isBuiltIn));
     }
 
     /** The storage mode that a column of the type has unless it is told otherwise. */
     public String storage(TypeRef type) {
-        String name = type.name().name();
-        return loaded().storage()
-                .getOrDefault(
-                        type.name(),
-                        FIXED_LENGTH.contains(name)
-                                ? "PLAIN"
-                                : Set.of("numeric", "inet", "cidr").contains(name) ? "MAIN" : "EXTENDED");
+        String known = type.array() ? "EXTENDED" : loaded().storage().get(type.name());
+        if (known != null) {
+            return known;
+        }
+        if (FIXED_LENGTH.stream().anyMatch(type::isBuiltIn)) {
+            return "PLAIN";
+        }
+        return Stream.of("numeric", "inet", "cidr").anyMatch(type::isBuiltIn) ? "MAIN" : "EXTENDED";
     }
 
     public String defaultTablespace() {
         return loaded().tablespace();
     }
 
-    private boolean isString(Name type) {
-        return loaded().strings().contains(type) || (type.schema().isEmpty() && STRINGS.contains(type.name()));
+    private boolean isString(TypeRef type) {
+        return (!type.array() && loaded().strings().contains(type.name()))
+                || STRINGS.stream().anyMatch(type::isBuiltIn);
     }
 
     private Loaded loaded() {
@@ -130,38 +131,24 @@ public final class TypeFacts {
     private static Loaded load(Connection connection) {
         Map<Name, String> storage = new HashMap<>();
         Set<Name> strings = new HashSet<>();
-        Map<List<Name>, Cast> casts = new HashMap<>();
-        String tablespace = "pg_default";
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(QUERY)) {
-            while (rows.next()) {
-                Name type = name(rows, 1);
-                storage.put(
-                        type,
-                        switch (rows.getString(2)) {
-                            case "p" -> "PLAIN";
-                            case "m" -> "MAIN";
-                            case "e" -> "EXTERNAL";
-                            default -> "EXTENDED";
-                        });
-                if (rows.getString(3).equals("S")) {
-                    strings.add(type);
-                }
-                if (rows.getString(5) != null) {
-                    casts.put(
-                            List.of(type, name(rows, 4)),
-                            rows.getString(5).equals("e") ? Cast.EXPLICIT : Cast.ASSIGNMENT);
-                }
-                tablespace = rows.getString(6);
+        Map<List<TypeRef>, Cast> casts = new HashMap<>();
+        List<String> tablespace = new ArrayList<>();
+        Query types = new Query(TYPES, row -> {
+            Name type = Printed.type(row.text("type")).name();
+            storage.put(type, ColumnReader.storageMode(row.code("typstorage")));
+            if (row.flag("string")) {
+                strings.add(type);
             }
-        } catch (SQLException e) {
-            throw new PistaException("failed to read the server's types: " + e.getMessage(), e);
-        }
-        return new Loaded(storage, strings, casts, tablespace);
-    }
-
-    private static Name name(ResultSet rows, int column) throws SQLException {
-        String[] parts = (String[]) rows.getArray(column).getArray();
-        return new Name(parts[0], parts[1]);
+        });
+        Query listedCasts = new Query(
+                CASTS,
+                row -> casts.put(
+                        List.of(Printed.type(row.text("source")), Printed.type(row.text("target"))),
+                        row.code("castcontext") == 'e' ? Cast.EXPLICIT : Cast.ASSIGNMENT));
+        Batch.ask(
+                connection,
+                "the server's types",
+                List.of(types, listedCasts, new Query(TABLESPACE, row -> tablespace.add(row.text("spcname")))));
+        return new Loaded(storage, strings, casts, tablespace.get(0));
     }
 }

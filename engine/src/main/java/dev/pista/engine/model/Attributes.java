@@ -55,7 +55,7 @@ public final class Attributes {
     }
 
     public Attributes operator(String attribute, @Nullable Name operator) {
-        return put(attribute, operator == null ? null : "OPERATOR(" + operatorSql(operator) + ")");
+        return put(attribute, operator == null ? null : operatorReference(operator));
     }
 
     public Attributes options(Options options) {
@@ -124,6 +124,11 @@ public final class Attributes {
     /** The name of the attribute for a member of an operator class or family: {@code operator 1 (text, text)}. */
     public static String member(String kind, int number, List<TypeRef> operands) {
         return kind + " " + number + " " + typeList(operands);
+    }
+
+    /** An operator as the value of an attribute. */
+    public static String operatorReference(Name operator) {
+        return "OPERATOR(" + operatorSql(operator) + ")";
     }
 
     public static String operatorSql(Name operator) {

@@ -101,6 +101,7 @@ public final class DefinitionReferences {
             return Kind.TEXT_SEARCH_DICTIONARY;
         }
         return switch (attribute) {
+            case "copy" -> Kind.TEXT_SEARCH_CONFIGURATION;
             case "parser" -> Kind.TEXT_SEARCH_PARSER;
             case "template" -> Kind.TEXT_SEARCH_TEMPLATE;
             default -> Kind.ROUTINE;

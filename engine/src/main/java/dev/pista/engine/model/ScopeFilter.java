@@ -84,13 +84,14 @@ public final class ScopeFilter {
         return holder == null ? object : holder;
     }
 
+    /** As {@code --enable} spells it. */
     private static String typeName(SchemaObject object) {
-        if (object instanceof UserType) {
-            return object instanceof EnumType
-                    ? "enum"
-                    : object instanceof Domain
-                            ? "domain"
-                            : object instanceof CompositeType ? "composite_type" : "range_type";
+        if (object instanceof EnumType) {
+            return "enum";
+        } else if (object instanceof Domain) {
+            return "domain";
+        } else if (object instanceof UserType) {
+            return object instanceof CompositeType ? "composite_type" : "range_type";
         }
         return object instanceof TableMember
                 ? "table"

@@ -41,7 +41,8 @@ final class DefinitionChanges {
             case OPERATOR_FAMILY -> members(before, after);
             case TEXT_SEARCH_DICTIONARY ->
                 changed.contains("template") ? List.of() : List.of(dictionaryOptions(before, after));
-            case TEXT_SEARCH_CONFIGURATION -> changed.contains("parser") ? List.of() : mappings(before, after);
+            case TEXT_SEARCH_CONFIGURATION ->
+                changed.contains("parser") || changed.contains("copy") ? List.of() : mappings(before, after);
             case EVENT_TRIGGER -> changed.equals(Set.of("firing")) ? firing(before, after) : List.of();
             case FOREIGN_DATA_WRAPPER ->
                 List.of(alter(

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /** The statements for the kinds that share the shape of a {@link Definition}. */
 public final class DefinitionDdl {
     /** These lead, in this order. The others follow by name. */
-    private static final List<String> LEADING = List.of("sfunc", "stype", "function", "provider", "template", "parser");
+    private static final List<String> LEADING =
+            List.of("sfunc", "stype", "function", "provider", "template", "parser", "copy");
 
     private DefinitionDdl() {}
 
