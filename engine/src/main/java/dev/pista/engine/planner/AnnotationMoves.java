@@ -74,7 +74,9 @@ final class AnnotationMoves {
     private void comment(ObjectId id) {
         String now = isFresh(id) ? null : current.comments().get(id);
         String wanted = (isDeclared(id) ? declared : current).comments().get(id);
-        if (wanted == null && (id.equals(PUBLIC_SCHEMA) || id.kind() == Kind.EXTENSION)) {
+        if (wanted != null && wanted.isEmpty()) {
+            wanted = null;
+        } else if (wanted == null && (id.equals(PUBLIC_SCHEMA) || id.kind() == Kind.EXTENSION)) {
             wanted = isFresh(id) || draft.situation.snapshot().server() == null
                     ? now
                     : BuiltIns.comment(id, draft.situation.snapshot().server());
@@ -210,18 +212,21 @@ final class AnnotationMoves {
 
     private boolean stays(ObjectId id) {
         ObjectId backer = backer(id);
-        return (draft.future.has(backer) || id.equals(PUBLIC_SCHEMA))
+        return draft.future.has(backer)
                 && !draft.changes.is(backer, Difference.Change.DROP)
                 && (isDeclared(id) || isFresh(id));
     }
 
     private boolean isDeclared(ObjectId id) {
+        boolean annotated = (id.kind() == Kind.SCHEMA || id.kind() == Kind.EXTENSION)
+                && (declared.comments().containsKey(id)
+                        || declared.grants().containsKey(id)
+                        || declared.owners().containsKey(id));
         return declared.has(backer(id))
+                || annotated
                 || (id.equals(PUBLIC_SCHEMA)
                         && draft.options.scope().schemas().contains("public")
-                        && (draft.options.scope().manages(Scope.Managed.OTHER_KINDS)
-                                || declared.comments().containsKey(id)
-                                || declared.grants().containsKey(id)));
+                        && draft.options.scope().manages(Scope.Managed.OTHER_KINDS));
     }
 
     /** Whether the plan makes it, so that it starts without whatever it had. */

@@ -5,15 +5,21 @@ import dev.pista.engine.diff.Difference.Change;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Settles what comes and goes along with something else, so that it gets no drop of its own or is made again. */
@@ -28,6 +34,7 @@ final class Consequences {
 
     void settle() {
         changes.all().forEach(this::escalate);
+        untieRingsThatChangeLogging();
         for (Difference difference : changes.all()) {
             if (difference.drops()) {
                 dropped(difference);
@@ -53,6 +60,35 @@ final class Consequences {
                 && new Conversion(draft, difference.before(Column.class), after).using() != null) {
             changes.force(after.id(), Change.RECREATE);
         }
+    }
+
+    /** Tables change logging one by one in the order of their foreign keys, and a ring has no such order. */
+    private void untieRingsThatChangeLogging() {
+        List<Name> tables = changes.all().stream()
+                .filter(change -> change.before() instanceof Table before
+                        && change.after() instanceof Table after
+                        && before.storage().unlogged() != after.storage().unlogged())
+                .map(change -> change.id().qualifiedName())
+                .toList();
+        Map<Constraint, Integer> targets = new LinkedHashMap<>();
+        List<List<Integer>> references = new ArrayList<>();
+        for (Name table : tables) {
+            references.add(new ArrayList<>());
+            for (Constraint constraint : draft.current.members(table, Constraint.class)) {
+                if (constraint.body() instanceof Constraint.ForeignKey key
+                        && !key.target().equals(table)
+                        && tables.contains(key.target())) {
+                    targets.put(constraint, tables.indexOf(key.target()));
+                    references.get(references.size() - 1).add(tables.indexOf(key.target()));
+                }
+            }
+        }
+        int[] ring = Components.of(references);
+        targets.forEach((key, target) -> {
+            if (ring[target] == ring[tables.indexOf(key.table())]) {
+                changes.force(key.id(), Change.RECREATE);
+            }
+        });
     }
 
     private void dropped(Difference difference) {

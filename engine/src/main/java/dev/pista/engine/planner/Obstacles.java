@@ -17,6 +17,7 @@ import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
 import dev.pista.engine.planner.Move.Disturbance;
 import java.util.ArrayDeque;
@@ -52,6 +53,12 @@ final class Obstacles {
                     && changes.is(requireNonNull(move.gate).subject(), Change.DROP)) {
                 continue;
             }
+            if (move.fallback != null) {
+                // A text does not show all that it rests on, so its new version is taken to need what the old one did.
+                draft.situation.dependencies().needs(move.fallback).stream()
+                        .filter(changes::rebuilds)
+                        .forEach(id -> move.needs(Fact.ready(id)));
+            }
             Set<Fact> own = new HashSet<>(move.provides);
             for (Disturbance disturbance : move.disturbances) {
                 draft.situation.dependents(disturbance.target()).stream()
@@ -84,6 +91,10 @@ final class Obstacles {
 
     private void clear(Move move, Disturbance disturbance, ObjectId dependent) {
         ObjectId target = disturbance.target();
+        if (isBuiltOn(dependent, target) && changes.rebuilds(target) && changes.force(dependent, Change.RECREATE)) {
+            changes.addCause(dependent, target);
+            changed = true;
+        }
         boolean stores = dependent.kind() == Kind.COLUMN
                 || (dependent.kind() == Kind.TYPE && draft.situation.isStored(dependent));
         if (disturbance.type() == Disturbance.Type.SET_ASIDE && stores) {
@@ -124,6 +135,13 @@ final class Obstacles {
         return !FOLLOW_THEIR_COLUMN.contains(dependent.kind());
     }
 
+    /** Whether one type holds values of another, rather than only naming it in a default. */
+    private boolean isBuiltOn(ObjectId dependent, ObjectId target) {
+        return target.kind() == Kind.TYPE
+                && draft.current.get(dependent) instanceof UserType type
+                && !(type instanceof Domain domain && !domain.base().name().equals(target.qualifiedName()));
+    }
+
     private boolean isRestorable(ObjectId id) {
         SchemaObject object = draft.current.get(id);
         return object != null && FOLLOW_THEIR_COLUMN.contains(id.kind()) && Indexes.parent(object) == null;
@@ -140,10 +158,8 @@ final class Obstacles {
             moved = false;
         } else if (replacedType && dependent.kind() == Kind.COLUMN) {
             moved = changes.force(dependent, Change.ALTER);
-        } else if (replacedType
-                && object instanceof Domain domain
-                && domain.base().name().equals(target.qualifiedName())) {
-            moved = changes.force(dependent, Change.RECREATE);
+        } else if (replacedType && isBuiltOn(dependent, target)) {
+            return;
         } else {
             moved = rebuild(dependent);
         }

@@ -134,8 +134,8 @@ public final class Planner {
         ObjectId id = need.fact().id();
         boolean goesWithTable = need.fact().type() == Fact.Type.RELEASED
                 && edge.from().action instanceof ObjectAction.Drop
-                && id.isMember()
                 && id.kind() != Kind.COLUMN
+                && id.kind() != Kind.SEQUENCE
                 && !id.equals(edge.from().action.subject());
         return goesWithTable ? Optional.of(id) : Optional.ofNullable(need.part());
     }

@@ -3,6 +3,7 @@ package dev.pista.engine.planner;
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.ConstraintClause;
+import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableClause;
 import dev.pista.engine.action.TableSetting;
@@ -11,6 +12,7 @@ import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -184,7 +186,9 @@ final class TableMoves {
             if (foreignKey || draft.changes.isSeparate(member.id())) {
                 Action action = member instanceof Constraint constraint
                         ? new ConstraintClause.DropConstraint(constraint)
-                        : new ObjectAction.Drop(member);
+                        : member instanceof Index index
+                                ? new IndexAction.DropIndex(index, false)
+                                : new ObjectAction.Drop(member);
                 drop.after(draft.add(
                                 action, Phase.DROP_FOREIGN_KEY, "Drop " + Draft.describe(member) + ", whose table goes")
                         .removes(member.id())

@@ -13,6 +13,7 @@ import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.RangeType;
 import dev.pista.engine.model.Renamer;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.SchemaObject;
@@ -117,6 +118,12 @@ final class TypeMoves {
         ObjectId id = type.id();
         Move move;
         if (replacement != null && draft.situation.isStored(id)) {
+            if (type instanceof RangeType) {
+                draft.refuse(
+                        id,
+                        "cannot change range type " + type.name()
+                                + " while columns hold it: declare the new range under another name and give the columns that type");
+            }
             ObjectId spare = id.withName(Draft.temporary(type.name(), "old").name());
             Move setAside = draft.add(
                             new ObjectAction.Rename(id, spare, Designations.of(type)),
