@@ -55,21 +55,19 @@ public final class Hazards {
         }
     }
 
-    /** The hazards of one step: its heaviest work, and what its strongest lock on a table blocks meanwhile. */
+    /** The hazards of one step: those of each table whose rows it goes through. */
     public static Set<Hazard> of(Impact impact) {
         Set<Hazard> hazards = EnumSet.noneOf(Hazard.class);
-        Work work = impact.heaviestWork();
-        if (work == Work.NONE) {
-            return hazards;
-        }
-        if (work != Work.MAY_REWRITE) {
-            hazards.add(work == Work.REWRITE ? Hazard.REWRITE : Hazard.SCAN);
-        }
-        if (impact.effects().stream().anyMatch(effect -> effect.lock().blocksReads())) {
-            hazards.add(Hazard.BLOCKS_READS);
-        }
-        if (impact.effects().stream().anyMatch(effect -> effect.lock().blocksWrites())) {
-            hazards.add(Hazard.BLOCKS_WRITES);
+        for (Effect effect : impact.effects()) {
+            if (effect.work() == Work.SCAN || effect.work() == Work.REWRITE) {
+                hazards.add(effect.work() == Work.SCAN ? Hazard.SCAN : Hazard.REWRITE);
+            }
+            if (effect.work() != Work.NONE && effect.lock().blocksReads()) {
+                hazards.add(Hazard.BLOCKS_READS);
+            }
+            if (effect.work() != Work.NONE && effect.lock().blocksWrites()) {
+                hazards.add(Hazard.BLOCKS_WRITES);
+            }
         }
         return hazards;
     }
@@ -89,6 +87,7 @@ public final class Hazards {
             Set<Hazard> hazards = of(impact);
             boolean optionMatches = !Collections.disjoint(hazards, option);
             boolean directiveMatches = impact.effects().stream()
+.filter(effect -> effect.work() != Work.NONE)
                     .anyMatch(effect -> !Collections.disjoint(hazards, guarded.getOrDefault(effect.table(), Set.of())));
             if (optionMatches || directiveMatches) {
                 matches.add(i);

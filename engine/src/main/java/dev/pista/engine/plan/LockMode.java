@@ -11,6 +11,25 @@ public enum LockMode {
     EXCLUSIVE,
     ACCESS_EXCLUSIVE;
 
+    /** From the spelling of {@code pg_locks}, such as {@code RowShareLock}. */
+    public static LockMode ofServerName(String mode) {
+        String words = mode.substring(0, mode.length() - "Lock".length()).replaceAll("(?<=.)(?=[A-Z])", "_");
+        return valueOf(words.toUpperCase(Locale.ROOT));
+    }
+
+    /** Whether a session that asks for one of the two modes waits for a session that has the other. */
+    public boolean conflictsWith(LockMode other) {
+        LockMode weaker = compareTo(other) <= 0 ? this : other;
+        LockMode stronger = weaker == this ? other : this;
+        return switch (weaker) {
+            case ACCESS_SHARE -> stronger == ACCESS_EXCLUSIVE;
+            case ROW_SHARE -> stronger.compareTo(EXCLUSIVE) >= 0;
+            case ROW_EXCLUSIVE -> stronger.compareTo(SHARE) >= 0;
+            case SHARE -> stronger != SHARE;
+            case SHARE_UPDATE_EXCLUSIVE, SHARE_ROW_EXCLUSIVE, EXCLUSIVE, ACCESS_EXCLUSIVE -> true;
+        };
+    }
+
     public String label() {
         return name().replace('_', ' ');
     }

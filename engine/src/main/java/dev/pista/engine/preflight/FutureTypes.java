@@ -1,0 +1,99 @@
+package dev.pista.engine.preflight;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for the types that a plan creates or renames, which the server does not know yet. */
+final class FutureTypes {
+    private final Schema database;
+    private final Map<Name, Name> formerNames = new HashMap<>();
+    private final Map<Name, List<String>> enumValues = new HashMap<>();
+    private final Map<Name, TypeAction.CreateDomain> newDomains = new HashMap<>();
+
+    FutureTypes(Schema database) {
+        this.database = database;
+    }
+
+    void follow(Action action) {
+        if (action instanceof ObjectAction.Rename rename && rename.from().kind() == Kind.TYPE) {
+            Name from = rename.from().qualifiedName();
+            Name to = rename.to().qualifiedName();
+            formerNames.put(to, formerNames.getOrDefault(from, from));
+            Optional.ofNullable(enumValues.remove(from)).ifPresent(values -> enumValues.put(to, values));
+        } else if (action instanceof ObjectAction.Create create && create.object() instanceof EnumType type) {
+            enumValues.put(type.name(), new ArrayList<>(type.values()));
+        } else if (action instanceof TypeAction.AddEnumValue add) {
+            changedValues(add.type()).add(add.value());
+        } else if (action instanceof TypeAction.RenameEnumValue rename) {
+            // Stored values still read under their old name.
+            changedValues(rename.type()).add(rename.to());
+        } else if (action instanceof TypeAction.CreateDomain create) {
+            newDomains.put(create.type(), create);
+        }
+    }
+
+    /** The values of an enum that the plan creates or extends; null for any other type. */
+    @Nullable List<String> enumValues(TypeRef type) {
+        return enumValues.get(type.name());
+    }
+
+    TypeAction.@Nullable CreateDomain newDomain(TypeRef type) {
+        return type.array() ? null : newDomains.get(type.name());
+    }
+
+    /** A type that the server has now and that holds the same values: text for a new enum, its base for a new domain. */
+    TypeRef standIn(TypeRef type) {
+        TypeAction.CreateDomain created = newDomain(type);
+        if (created != null) {
+            return standIn(created.domain().base());
+        }
+        return type.withName(enumValues.containsKey(type.name()) ? TypeRef.TEXT.name() : formerName(type.name()));
+    }
+
+    Name formerName(Name type) {
+        return formerNames.getOrDefault(type, type);
+    }
+
+    /** The expression with its casts to such types turned into casts to their stand-ins. */
+    String rewritten(Expression expression, List<String> searchPath) {
+        String sql = expression.sql();
+        List<Token> tokens = Tokens.of(sql);
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
+        for (int i = 1; i < tokens.size(); i++) {
+            if (tokens.get(i).isName() && (tokens.get(i - 1).is("::") || tokens.get(i - 1).is("as"))) {
+                boolean qualified = i + 2 < tokens.size() && tokens.get(i + 1).is(".");
+                Token last = tokens.get(qualified ? i + 2 : i);
+                Optional<TypeRef> other = (qualified ? List.of(tokens.get(i).value()) : searchPath).stream()
+                        .map(schema -> TypeRef.of(new Name(schema, last.value())))
+                        .filter(type -> !standIn(type).equals(type))
+                        .findFirst();
+                if (other.isPresent()) {
+                    result.append(sql, copied, tokens.get(i).start()).append(standIn(other.get()));
+                    copied = last.end();
+                }
+            }
+        }
+        return result.append(sql, copied, sql.length()).toString();
+    }
+
+    private List<String> changedValues(Name type) {
+        return enumValues.computeIfAbsent(type, name ->
+                new ArrayList<>(database.type(formerName(name)) instanceof EnumType known ? known.values() : List.of()));
+    }
+}

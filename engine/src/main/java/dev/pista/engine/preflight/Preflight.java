@@ -1,0 +1,50 @@
+package dev.pista.engine.preflight;
+
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a plan against the database as it is at this moment. It only reads. */
+public final class Preflight {
+    private Preflight() {}
+
+    /**
+     * Plans the declarations, and checks that plan.
+     *
+     * @param rowTimeout how long each search for failing rows may take; null to leave the rows alone
+     */
+    public static PreflightReport check(PlanningSession session, Declarations declarations, PlanOptions options,
+            @Nullable Duration rowTimeout, Cancellation cancellation) {
+        Plan plan = session.plan(declarations, options);
+        return check(session, plan, session.blueprint(declarations, options), rowTimeout, cancellation);
+    }
+
+    /** Checks a plan that was made from the blueprint, and so has the same steps but for {@code execute} statements. */
+    public static PreflightReport check(PlanningSession session, Plan plan, Blueprint blueprint, @Nullable Duration rowTimeout, Cancellation cancellation) {
+        Connection connection = session.connection();
+        Schema database = session.snapshot().schema();
+        Renames renames = blueprint.alignment().renames();
+        List<NumberedAction> actions = NumberedAction.all(plan, blueprint.actions());
+        Cancellation.Registration stop = cancellation.register(connection);
+        try (stop) {
+            List<PreflightReport.RowCheck> rows = rowTimeout == null
+                    ? List.of()
+                    : new RowCounter(connection, rowTimeout, cancellation).run(new RowQuestions(database).of(actions, plan));
+            // Sessions come last, since they are the first thing to go out of date.
+            List<PreflightReport.NotOwned> notOwned = new Ownership(database, renames).check(connection, actions);
+            List<String> notes = Replication.notes(connection, plan, actions, renames);
+            return new PreflightReport(Blockers.find(connection, plan, renames), notOwned, rows, notes);
+        } catch (SQLException e) {
+            cancellation.throwIfRequested();
+            throw new PistaException("the preflight failed: " + ServerErrors.describe(e), e);
+        }
+    }
+}

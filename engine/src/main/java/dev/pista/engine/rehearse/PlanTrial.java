@@ -1,0 +1,79 @@
+package dev.pista.engine.rehearse;
+
+import static dev.pista.engine.text.Quoting.literal;
+
+import dev.pista.engine.model.Name;
+import dev.pista.engine.plan.Effect;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Tokens;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs a plan in a scratch database, each step alone so that its locks can be told from the others'. */
+final class PlanTrial {
+    private final Connection connection;
+    private final boolean embedded;
+    private final Cancellation cancellation;
+    private final LockMeter meter;
+    private List<String> searchPath = List.of();
+
+    PlanTrial(Connection connection, Target database, boolean embedded, Cancellation cancellation) throws SQLException {
+        this.connection = connection;
+        this.embedded = embedded;
+        this.cancellation = cancellation;
+        Connections.execute(connection, "SET check_function_bodies = off");
+        meter = new LockMeter(connection, database, cancellation);
+    }
+
+    /** The steps up to and including the first that fails. */
+    List<Rehearsal.RehearsedStep> run(Plan plan, Consumer<String> progress) {
+        List<Rehearsal.RehearsedStep> done = new ArrayList<>();
+        for (Step step : plan.steps()) {
+            cancellation.throwIfRequested();
+            progress.accept("Running step " + (done.size() + 1) + " of " + plan.steps().size());
+            try {
+                use(step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath());
+                done.add(step.role().isExecute() ? execute(step) : measure(step));
+            } catch (SQLException e) {
+                cancellation.throwIfRequested();
+                done.add(new Rehearsal.RehearsedStep(step, List.of(), ServerErrors.describeFully(e), null));
+                break;
+            }
+        }
+        return done;
+    }
+
+    private Rehearsal.RehearsedStep measure(Step step) throws SQLException {
+        List<Name> tables = step.impact().effects().stream().map(Effect::table).toList();
+        List<Measurement> measured = step.role() == Step.Role.CONCURRENT_INDEX
+                ? meter.runConcurrently(step.sql(), tables)
+                : meter.run(step.sql());
+        return new Rehearsal.RehearsedStep(step, Observations.of(step.impact(), measured), null, null);
+    }
+
+    private Rehearsal.RehearsedStep execute(Step step) throws SQLException {
+        String note = "not measured: nothing is announced for an execute statement";
+        if (Confinement.escapes(Tokens.of(step.sql()), embedded)) {
+            note = "not run: it would reach beyond the scratch database";
+        } else if (step.check() != null && !Queries.strings(connection, step.check()).equals(List.of("t"))) {
+            note = "not run: its check is false on the empty copy";
+        } else {
+            Connections.execute(connection, step.sql());
+            meter.catchUp();
+        }
+        return new Rehearsal.RehearsedStep(step, List.of(), null, note);
+    }
+
+    private void use(List<String> path) throws SQLException {
+        if (!path.equals(searchPath)) {
+            Connections.execute(
+                    connection, "SELECT pg_catalog.set_config('search_path', " + literal(Quoting.quoteAll(path)) + ", false)");
+            searchPath = path;
+        }
+    }
+}

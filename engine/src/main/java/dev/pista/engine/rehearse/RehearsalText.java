@@ -1,0 +1,64 @@
+package dev.pista.engine.rehearse;
+
+import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Work;
+import dev.pista.engine.report.Words;
+import dev.pista.engine.text.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A rehearsal as SQL with comments. Each element is one comment or one statement. */
+public final class RehearsalText {
+    private RehearsalText() {}
+
+    public static List<String> lines(Rehearsal rehearsal) {
+        if (rehearsal.plan().isEmpty()) {
+            return List.of("-- No changes");
+        }
+        List<String> lines = new ArrayList<>();
+        for (Rehearsal.RehearsedStep step : rehearsal.steps()) {
+            lines.add(step.step().sql());
+            remarks(step).forEach(remark -> lines.add(Quoting.comment("  " + remark)));
+        }
+        lines.add(Quoting.comment(summary(rehearsal)));
+        Plan again = rehearsal.secondPlan();
+        if (again != null) {
+            lines.add(again.isEmpty() ? "-- A second plan is empty" : "-- A second plan is not empty:");
+            again.steps().stream().flatMap(step -> step.sql().lines()).forEach(line -> lines.add(Quoting.comment("  " + line)));
+        }
+        return lines;
+    }
+
+    /** {@code ACCESS EXCLUSIVE, rewrite}, or {@code nothing} where there is no lock. */
+    public static String label(@Nullable LockMode lock, Work work) {
+        if (lock == null) {
+            return "nothing";
+        }
+        return work == Work.NONE ? lock.label() : lock.label() + ", " + work.label();
+    }
+
+    private static List<String> remarks(Rehearsal.RehearsedStep step) {
+        if (step.error() != null) {
+            return ("failed: " + step.error()).lines().toList();
+        }
+        if (step.tables().isEmpty()) {
+            return List.of(Objects.requireNonNullElse(step.note(), "gets in the way of no existing table, as announced"));
+        }
+        return step.tables().stream()
+                .map(table -> table.table() + ": announced " + label(table.announcedLock(), table.announcedWork()) + "; measured "
+                        + label(table.measuredLock(), table.measuredWork()) + (table.agrees() ? "" : " (differs)"))
+                .toList();
+    }
+
+    private static String summary(Rehearsal rehearsal) {
+        int planned = rehearsal.plan().steps().size();
+        if (rehearsal.failure().isPresent()) {
+            return "Failed at statement " + rehearsal.steps().size() + " of " + planned;
+        }
+        long differing = rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();
+        return "Rehearsed " + Words.count(planned, "statement") + ": " + (differing == 0 ? "all as announced" : differing + " not as announced");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.pista.engine.rehearse;
+
+import dev.pista.engine.mapping.SchemaMap;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.parse.ParsedFiles;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Proves a plan on an empty copy of the target's schema. The target is only read. */
+public final class Rehearser {
+    private final Target target;
+    private final @Nullable Target scratchServer;
+
+    private record Subject(Declarations declarations, Plan plan, TargetCopy copy) {}
+
+    /** Without a server for the scratch database, an embedded one is started. */
+    public Rehearser(Target target, @Nullable Target scratchServer) {
+        this.target = target;
+        this.scratchServer = scratchServer;
+    }
+
+    public Rehearsal rehearse(ParsedFiles files, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
+        return rehearse(new DesiredSchema(files, SchemaMap.NONE), options, cancellation, progress);
+    }
+
+    /** A step that fails is part of the result. Anything that keeps the plan from being tried is a {@link PistaException}. */
+    public Rehearsal rehearse(DesiredSchema desired, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
+        try {
+            progress.accept("Reading the target");
+            Subject subject = read(desired, options, cancellation);
+            if (subject.plan().isEmpty()) {
+                return new Rehearsal(subject.plan(), List.of(), subject.plan(), List.of());
+            }
+            progress.accept("Creating a scratch database");
+            try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation);
+                    Connection connection = Connections.open(scratch.target(), false, cancellation)) {
+                progress.accept("Copying the schema");
+                List<String> warnings = subject.copy().build(connection, scratch.isEmbedded(), subject.declarations().schema(), cancellation);
+                List<Rehearsal.RehearsedStep> steps =
+                        new PlanTrial(connection, scratch.target(), scratch.isEmbedded(), cancellation).run(subject.plan(), progress);
+                if (steps.stream().anyMatch(step -> step.error() != null)) {
+                    return new Rehearsal(subject.plan(), steps, null, warnings);
+                }
+                progress.accept("Planning again");
+                return new Rehearsal(subject.plan(), steps, planAgain(scratch.target(), desired, options, cancellation), warnings);
+            }
+        } catch (SQLException e) {
+            cancellation.throwIfRequested();
+            throw new PistaException("failed to rehearse: " + ServerErrors.describe(e), e);
+        }
+    }
+
+    private Subject read(DesiredSchema desired, PlanOptions options, Cancellation cancellation) throws SQLException {
+        try (PlanningSession session = PlanningSession.open(target, options.scope(), cancellation)) {
+            Declarations declarations = desired.declarations(session);
+            Plan plan = session.planForApply(declarations, options);
+            return new Subject(declarations, plan, new TargetCopy(session.connection(), options.scope()));
+        }
+    }
+
+    /** An {@code execute} statement without a check is in every plan, so such statements do not count as left to do. */
+    private static Plan planAgain(Target scratch, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
+        try (PlanningSession session = PlanningSession.open(scratch, options.scope(), cancellation)) {
+            Plan plan = session.planForApply(desired.declarations(session), options);
+            return plan.withSteps(plan.steps().stream().filter(step -> !step.role().isExecute()).toList());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.pista.engine.rehearse;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** All that a rehearsal needs of its target, read in one go so that no connection to it is open while the plan runs. */
+final class TargetCopy {
+    private final Snapshot snapshot;
+    private final List<String> roles;
+    private final List<String> tablespaces;
+    private final String timeZone;
+
+    TargetCopy(Connection target, Scope scope) throws SQLException {
+        Snapshot whole = CatalogReader.read(target, CatalogReader.schemaNames(target));
+        snapshot = scope.manages(Scope.Managed.GRANTS) ? whole : withoutPrivileges(whole);
+        roles = Queries.strings(target, "SELECT rolname FROM pg_catalog.pg_roles WHERE rolname !~ '^pg_'");
+        tablespaces = Queries.strings(target, "SELECT spcname FROM pg_catalog.pg_tablespace WHERE spcname !~ '^pg_'");
+        timeZone = Queries.strings(target, "SHOW TimeZone").get(0);
+    }
+
+    /**
+     * Builds the schema in the scratch database, and returns what the user should know about the copy.
+     *
+     * @param desired the declared schema, whose extensions the scratch server must have too
+     */
+    List<String> build(Connection scratch, boolean embedded, Schema desired, Cancellation cancellation) throws SQLException {
+        List<String> warnings = new ArrayList<>(versionWarning(scratch, embedded));
+        requireExtensions(scratch, embedded, desired);
+        SchemaCopy copy = SchemaCopy.of(snapshot);
+        if (embedded) {
+            createRolesAndTablespaces(scratch);
+        }
+        // It decides whether timestamp becomes timestamptz without a rewrite.
+        Connections.execute(scratch, "SET TimeZone = " + literal(timeZone));
+        for (String statement : copy.statements()) {
+            cancellation.throwIfRequested();
+            run(scratch, statement, cancellation);
+        }
+        for (String refresh : copy.refreshes()) {
+            try {
+                Connections.execute(scratch, refresh);
+            } catch (SQLException e) {
+                cancellation.throwIfRequested();
+                warnings.add(refresh + " fails on the empty copy: " + ServerErrors.describe(e));
+            }
+        }
+        snapshot.unread().forEach(unread -> warnings.add("not copied: " + unread.message()));
+        return warnings;
+    }
+
+    private List<String> versionWarning(Connection scratch, boolean embedded) throws SQLException {
+        int theirs = requireNonNull(snapshot.server()).majorVersion();
+        int ours = scratch.getMetaData().getDatabaseMajorVersion();
+        return ours == theirs
+                ? List.of()
+                : List.of(serverName(embedded) + " is PostgreSQL " + ours + " and the target is " + theirs
+                        + ", so locks and errors may differ; use --scratch with a server of version " + theirs);
+    }
+
+    private void requireExtensions(Connection scratch, boolean embedded, Schema desired) throws SQLException {
+        List<String> available = Queries.strings(scratch, "SELECT name FROM pg_catalog.pg_available_extensions");
+        List<String> missing = Stream.of(snapshot.schema(), desired)
+                .flatMap(schema -> schema.all(Extension.class).stream())
+                .map(Extension::name)
+                .filter(name -> !available.contains(name))
+                .distinct()
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new PistaException(serverName(embedded) + " lacks the extension" + (missing.size() == 1 ? " " : "s ")
+                    + String.join(", ", missing) + "; use --scratch with a server that has " + (missing.size() == 1 ? "it" : "them"));
+        }
+    }
+
+    private void createRolesAndTablespaces(Connection scratch) throws SQLException {
+        for (String role : roles) {
+            Queries.ensureRole(scratch, role);
+        }
+        for (String tablespace : tablespaces) {
+            Connections.execute(scratch, "CREATE TABLESPACE " + quote(tablespace) + " LOCATION ''");
+        }
+    }
+
+    private static void run(Connection scratch, String statement, Cancellation cancellation) {
+        try {
+            Connections.execute(scratch, statement);
+        } catch (SQLException e) {
+            cancellation.throwIfRequested();
+            throw new PistaException("failed to copy the target's schema: " + statement.lines().findFirst().orElse("") + "\n"
+                    + ServerErrors.describeFully(e) + "\nUse --scratch with a server that is set up like the target.", e);
+        }
+    }
+
+    private static String serverName(boolean embedded) {
+        return embedded ? "the embedded server" : "the scratch server";
+    }
+
+    /** Owners and grants that no plan looks at would only ask for roles that the scratch server may lack. */
+    private static Snapshot withoutPrivileges(Snapshot snapshot) {
+        Schema schema = snapshot.schema();
+        List<SchemaObject> objects = schema.objects().stream().filter(object -> !(object instanceof DefaultPrivileges)).toList();
+        return new Snapshot(new Schema(objects, schema.comments(), Map.of(), Map.of()), snapshot.dependencies(), snapshot.sizes(),
+                snapshot.indexesBeingBuilt(), snapshot.unread(), snapshot.server());
+    }
+}
