@@ -8,6 +8,7 @@ import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Work;
@@ -87,7 +88,7 @@ public final class Hazards {
             Set<Hazard> hazards = of(impact);
             boolean optionMatches = !Collections.disjoint(hazards, option);
             boolean directiveMatches = impact.effects().stream()
-.filter(effect -> effect.work() != Work.NONE)
+                    .filter(effect -> effect.work() != Work.NONE)
                     .anyMatch(effect -> !Collections.disjoint(hazards, guarded.getOrDefault(effect.table(), Set.of())));
             if (optionMatches || directiveMatches) {
                 matches.add(i);

@@ -1,5 +1,7 @@
 package dev.pista.engine.plan;
 
+import java.util.Locale;
+
 /** PostgreSQL's table lock modes, weakest first. */
 public enum LockMode {
     ACCESS_SHARE,

@@ -79,7 +79,8 @@ final class Blockers {
     /** The oldest transaction comes first. */
     static List<PreflightReport.Blocker> find(Connection connection, Plan plan, Renames renames) throws SQLException {
         Blockers blockers = new Blockers(plan, renames);
-        try (Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(QUERY)) {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(QUERY)) {
             while (rows.next()) {
                 blockers.consider(rows);
             }
@@ -95,7 +96,8 @@ final class Blockers {
             concurrentBuilds.add(index);
         }
         for (Effect effect : step.impact().effects()) {
-            LockMode lock = !concurrent ? effect.lock() : builds ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE;
+            LockMode lock =
+                    !concurrent ? effect.lock() : builds ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE;
             want(effect.table(), new Want(index, lock, effect.partitions() + effect.children() > 0));
         }
         step.impact().otherLocks().forEach(other -> want(other.relation(), new Want(index, other.lock(), false)));
@@ -116,7 +118,8 @@ final class Blockers {
         List<Integer> steps = Stream.of(reached, renames.relationOrType(reached), renames.apply(Kind.INDEX, reached))
                 .distinct()
                 .flatMap(name -> wants.getOrDefault(name, List.of()).stream())
-                .filter(want -> want.lock().conflictsWith(held) && (want.reachesDescendants() || reached.equals(relation)))
+                .filter(want ->
+                        want.lock().conflictsWith(held) && (want.reachesDescendants() || reached.equals(relation)))
                 .map(Want::step)
                 .toList();
         note(row, (row.getBoolean("granted") ? "holds " : "waits for ") + held.label() + " on " + relation, steps);
@@ -127,18 +130,34 @@ final class Blockers {
             return;
         }
         Long age = row.getObject("age", Long.class);
-        PreflightReport.Blocker session = new PreflightReport.Blocker(row.getInt("pid"), row.getString("role"), row.getString("application"),
-                row.getString("state"), age == null ? null : Duration.ofMillis(age), row.getString("query"), "", List.of());
-        Found entry = found.computeIfAbsent(session.pid(), pid -> new Found(session, new LinkedHashSet<>(), new TreeSet<>()));
+        PreflightReport.Blocker session = new PreflightReport.Blocker(
+                row.getInt("pid"),
+                row.getString("role"),
+                row.getString("application"),
+                row.getString("state"),
+                age == null ? null : Duration.ofMillis(age),
+                row.getString("query"),
+                "",
+                List.of());
+        Found entry =
+                found.computeIfAbsent(session.pid(), pid -> new Found(session, new LinkedHashSet<>(), new TreeSet<>()));
         entry.reasons().add(reason);
         entry.steps().addAll(steps);
     }
 
     private static PreflightReport.Blocker summed(Found found) {
         int more = found.reasons().size() - MOST_REASONS;
-        String reason = found.reasons().stream().limit(MOST_REASONS).collect(joining(", ")) + (more > 0 ? " and " + more + " more" : "");
+        String reason = found.reasons().stream().limit(MOST_REASONS).collect(joining(", "))
+                + (more > 0 ? " and " + more + " more" : "");
         PreflightReport.Blocker session = found.session();
-        return new PreflightReport.Blocker(session.pid(), session.user(), session.application(), session.state(), session.transactionAge(),
-                session.query(), reason, List.copyOf(found.steps()));
+        return new PreflightReport.Blocker(
+                session.pid(),
+                session.user(),
+                session.application(),
+                session.state(),
+                session.transactionAge(),
+                session.query(),
+                reason,
+                List.copyOf(found.steps()));
     }
 }

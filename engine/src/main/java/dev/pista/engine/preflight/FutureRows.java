@@ -3,6 +3,7 @@ package dev.pista.engine.preflight;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.text.Token;
@@ -50,7 +51,11 @@ final class FutureRows {
     /** Gives a column the value of an expression over the columns as they stand. */
     void set(String column, String expression) {
         List<String> inputs = mentioned(expression);
-        values.put(column, inputs.isEmpty() ? expression : "(SELECT " + expression + " FROM (SELECT " + list(inputs) + ") AS " + alias() + ")");
+        values.put(
+                column,
+                inputs.isEmpty()
+                        ? expression
+                        : "(SELECT " + expression + " FROM (SELECT " + list(inputs) + ") AS " + alias() + ")");
     }
 
     /**
@@ -74,10 +79,17 @@ final class FutureRows {
     }
 
     private List<String> mentioned(String text) {
-        return Tokens.of(text).stream().filter(Token::isName).map(Token::value).filter(values::containsKey).distinct().toList();
+        return Tokens.of(text).stream()
+                .filter(Token::isName)
+                .map(Token::value)
+                .filter(values::containsKey)
+                .distinct()
+                .toList();
     }
 
     private String list(List<String> columns) {
-        return columns.stream().map(column -> values.get(column) + " AS " + quote(column)).collect(joining(", "));
+        return columns.stream()
+                .map(column -> values.get(column) + " AS " + quote(column))
+                .collect(joining(", "));
     }
 }

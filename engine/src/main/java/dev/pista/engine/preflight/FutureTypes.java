@@ -48,7 +48,8 @@ final class FutureTypes {
     }
 
     /** The values of an enum that the plan creates or extends; null for any other type. */
-    @Nullable List<String> enumValues(TypeRef type) {
+    @Nullable
+    List<String> enumValues(TypeRef type) {
         return enumValues.get(type.name());
     }
 
@@ -76,13 +77,15 @@ final class FutureTypes {
         StringBuilder result = new StringBuilder();
         int copied = 0;
         for (int i = 1; i < tokens.size(); i++) {
-            if (tokens.get(i).isName() && (tokens.get(i - 1).is("::") || tokens.get(i - 1).is("as"))) {
+            if (tokens.get(i).isName()
+                    && (tokens.get(i - 1).is("::") || tokens.get(i - 1).is("as"))) {
                 boolean qualified = i + 2 < tokens.size() && tokens.get(i + 1).is(".");
                 Token last = tokens.get(qualified ? i + 2 : i);
-                Optional<TypeRef> other = (qualified ? List.of(tokens.get(i).value()) : searchPath).stream()
-                        .map(schema -> TypeRef.of(new Name(schema, last.value())))
-                        .filter(type -> !standIn(type).equals(type))
-                        .findFirst();
+                Optional<TypeRef> other = (qualified ? List.of(tokens.get(i).value()) : searchPath)
+                        .stream()
+                                .map(schema -> TypeRef.of(new Name(schema, last.value())))
+                                .filter(type -> !standIn(type).equals(type))
+                                .findFirst();
                 if (other.isPresent()) {
                     result.append(sql, copied, tokens.get(i).start()).append(standIn(other.get()));
                     copied = last.end();
@@ -93,7 +96,9 @@ final class FutureTypes {
     }
 
     private List<String> changedValues(Name type) {
-        return enumValues.computeIfAbsent(type, name ->
-                new ArrayList<>(database.type(formerName(name)) instanceof EnumType known ? known.values() : List.of()));
+        return enumValues.computeIfAbsent(
+                type,
+                name -> new ArrayList<>(
+                        database.type(formerName(name)) instanceof EnumType known ? known.values() : List.of()));
     }
 }

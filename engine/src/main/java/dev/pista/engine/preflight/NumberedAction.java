@@ -18,7 +18,8 @@ record NumberedAction(int step, Action action, List<String> searchPath) {
             if (!plan.steps().get(step).role().isExecute()) {
                 ScheduledAction scheduled = next.next();
                 List<String> path = scheduled.searchPath().isEmpty() ? plan.searchPath() : scheduled.searchPath();
-                for (Action part : scheduled.action() instanceof BulkAlter bulk ? bulk.clauses() : List.of(scheduled.action())) {
+                for (Action part :
+                        scheduled.action() instanceof BulkAlter bulk ? bulk.clauses() : List.of(scheduled.action())) {
                     all.add(new NumberedAction(step, part, path));
                 }
             }

@@ -32,7 +32,8 @@ import java.util.stream.Stream;
 /** Finds the objects that steps change and the role does not own, and the schemas in which it may not create. */
 final class Ownership {
     /** A superuser has the privileges of every role. */
-    private static final String OWN_ROLES = "SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(oid, 'USAGE')";
+    private static final String OWN_ROLES =
+            "SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(oid, 'USAGE')";
 
     private static final String CLOSED_SCHEMAS = """
             SELECT nspname, pg_catalog.pg_get_userbyid(nspowner) FROM pg_catalog.pg_namespace
@@ -51,13 +52,19 @@ final class Ownership {
     }
 
     List<PreflightReport.NotOwned> check(Connection connection, List<NumberedAction> actions) throws SQLException {
-        Set<String> ownRoles = Rows.of(connection, OWN_ROLES).stream().map(row -> row.get(0)).collect(toSet());
-        Map<String, String> closedSchemas = Rows.of(connection, CLOSED_SCHEMAS).stream().collect(toMap(row -> row.get(0), row -> row.get(1)));
-        Set<Name> mayTrigger = Rows.of(connection, TRIGGER_PRIVILEGE).stream().map(row -> new Name(row.get(0), row.get(1))).collect(toSet());
+        Set<String> ownRoles =
+                Rows.of(connection, OWN_ROLES).stream().map(row -> row.get(0)).collect(toSet());
+        Map<String, String> closedSchemas =
+                Rows.of(connection, CLOSED_SCHEMAS).stream().collect(toMap(row -> row.get(0), row -> row.get(1)));
+        Set<Name> mayTrigger = Rows.of(connection, TRIGGER_PRIVILEGE).stream()
+                .map(row -> new Name(row.get(0), row.get(1)))
+                .collect(toSet());
         Map<String, PreflightReport.NotOwned> found = new LinkedHashMap<>();
         for (NumberedAction numbered : actions) {
             Action action = numbered.action();
-            if (action instanceof ObjectAction.Create create && create.object() instanceof Trigger trigger && mayTrigger.contains(trigger.table())) {
+            if (action instanceof ObjectAction.Create create
+                    && create.object() instanceof Trigger trigger
+                    && mayTrigger.contains(trigger.table())) {
                 continue;
             }
             for (ObjectId id : changed(action).map(this::inDatabase).toList()) {
@@ -68,7 +75,11 @@ final class Ownership {
             }
             String schema = back.schema(action.subject().schema());
             if (needsCreate(action) && closedSchemas.containsKey(schema)) {
-                add(found, "schema " + quote(schema) + " (no CREATE privilege)", closedSchemas.get(schema), numbered.step());
+                add(
+                        found,
+                        "schema " + quote(schema) + " (no CREATE privilege)",
+                        closedSchemas.get(schema),
+                        numbered.step());
             }
         }
         return List.copyOf(found.values());
@@ -105,7 +116,9 @@ final class Ownership {
         if (action instanceof ConstraintClause.AddConstraint add) {
             return add.constraint().body() instanceof Constraint.Indexed;
         }
-        boolean defines = action instanceof ObjectAction.Create || action instanceof ObjectAction.Replace || action instanceof ObjectAction.Rename;
+        boolean defines = action instanceof ObjectAction.Create
+                || action instanceof ObjectAction.Replace
+                || action instanceof ObjectAction.Rename;
         return (defines && !action.subject().isMember())
                 || action instanceof ObjectAction.CreateTable
                 || action instanceof IndexAction.CreateIndex
@@ -121,7 +134,9 @@ final class Ownership {
     }
 
     private static void add(Map<String, PreflightReport.NotOwned> found, String object, String owner, int step) {
-        List<Integer> steps = found.computeIfAbsent(object, key -> new PreflightReport.NotOwned(object, owner, new ArrayList<>())).steps();
+        List<Integer> steps = found.computeIfAbsent(
+                        object, key -> new PreflightReport.NotOwned(object, owner, new ArrayList<>()))
+                .steps();
         if (steps.isEmpty() || steps.get(steps.size() - 1) != step) {
             steps.add(step);
         }

@@ -1,10 +1,14 @@
 package dev.pista.engine.preflight;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.planner.Blueprint;
+import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,14 +25,23 @@ public final class Preflight {
      *
      * @param rowTimeout how long each search for failing rows may take; null to leave the rows alone
      */
-    public static PreflightReport check(PlanningSession session, Declarations declarations, PlanOptions options,
-            @Nullable Duration rowTimeout, Cancellation cancellation) {
+    public static PreflightReport check(
+            PlanningSession session,
+            Declarations declarations,
+            PlanOptions options,
+            @Nullable Duration rowTimeout,
+            Cancellation cancellation) {
         Plan plan = session.plan(declarations, options);
         return check(session, plan, session.blueprint(declarations, options), rowTimeout, cancellation);
     }
 
     /** Checks a plan that was made from the blueprint, and so has the same steps but for {@code execute} statements. */
-    public static PreflightReport check(PlanningSession session, Plan plan, Blueprint blueprint, @Nullable Duration rowTimeout, Cancellation cancellation) {
+    public static PreflightReport check(
+            PlanningSession session,
+            Plan plan,
+            Blueprint blueprint,
+            @Nullable Duration rowTimeout,
+            Cancellation cancellation) {
         Connection connection = session.connection();
         Schema database = session.snapshot().schema();
         Renames renames = blueprint.alignment().renames();
@@ -37,7 +50,8 @@ public final class Preflight {
         try (stop) {
             List<PreflightReport.RowCheck> rows = rowTimeout == null
                     ? List.of()
-                    : new RowCounter(connection, rowTimeout, cancellation).run(new RowQuestions(database).of(actions, plan));
+                    : new RowCounter(connection, rowTimeout, cancellation)
+                            .run(new RowQuestions(database).of(actions, plan));
             // Sessions come last, since they are the first thing to go out of date.
             List<PreflightReport.NotOwned> notOwned = new Ownership(database, renames).check(connection, actions);
             List<String> notes = Replication.notes(connection, plan, actions, renames);

@@ -18,38 +18,56 @@ public final class PreflightText {
         List<String> lines = new ArrayList<>();
         lines.add(report.isClear() ? "Preflight: found nothing in the way" : "Preflight:");
         report.blockers().forEach(blocker -> lines.addAll(blocker(blocker)));
-        report.notOwned().forEach(object -> lines.add(
-                "  " + steps(object.steps()) + " would be refused: " + object.object() + " belongs to " + quote(object.owner())));
+        report.notOwned()
+                .forEach(object -> lines.add("  " + steps(object.steps()) + " would be refused: " + object.object()
+                        + " belongs to " + quote(object.owner())));
         report.rows().forEach(check -> lines.addAll(rows(check)));
         report.notes().forEach(note -> lines.add("  note: " + note));
-        return lines.stream().map(line -> Quoting.comment(line.replaceAll("\\p{Cc}", " "))).toList();
+        return lines.stream()
+                .map(line -> Quoting.comment(line.replaceAll("\\p{Cc}", " ")))
+                .toList();
     }
 
     private static List<String> blocker(PreflightReport.Blocker blocker) {
         Duration age = blocker.transactionAge();
-        String details = Stream.of(blocker.user(), blocker.application(), blocker.state(), age == null ? "" : "transaction open for " + Words.clock(age))
+        String details = Stream.of(
+                        blocker.user(),
+                        blocker.application(),
+                        blocker.state(),
+                        age == null ? "" : "transaction open for " + Words.clock(age))
                 .filter(detail -> !detail.isEmpty())
                 .collect(joining(", "));
         if (blocker.pid() == 0) {
-            return List.of("  " + steps(blocker.steps()) + " would wait for a prepared transaction, which " + blocker.reason());
+            return List.of("  " + steps(blocker.steps()) + " would wait for a prepared transaction, which "
+                    + blocker.reason());
         }
-        return List.of("  " + steps(blocker.steps()) + " would wait for pid " + blocker.pid() + " (" + details + "), which " + blocker.reason(),
-                "    " + (blocker.query() == null ? "details need pg_read_all_stats" : blocker.query().strip().replaceAll("\\s+", " ")));
+        return List.of(
+                "  " + steps(blocker.steps()) + " would wait for pid " + blocker.pid() + " (" + details + "), which "
+                        + blocker.reason(),
+                "    "
+                        + (blocker.query() == null
+                                ? "details need pg_read_all_stats"
+                                : blocker.query().strip().replaceAll("\\s+", " ")));
     }
 
     private static List<String> rows(PreflightReport.RowCheck check) {
         String step = "  " + steps(List.of(check.step()));
         if (check.unchecked() != null) {
-            return List.of(step + " was not checked for " + check.problem() + " in " + check.table() + ": " + check.unchecked());
+            return List.of(step + " was not checked for " + check.problem() + " in " + check.table() + ": "
+                    + check.unchecked());
         }
         if (!check.fails()) {
             return List.of(step + " is fine: " + check.table() + " has no " + check.problem());
         }
-        String head = step + " would fail on " + Words.count(check.count(), "row") + " of " + check.table() + ": " + check.problem();
-        return Stream.concat(Stream.of(head), check.sample().stream().map(row -> "    " + row)).toList();
+        String head = step + " would fail on " + Words.count(check.count(), "row") + " of " + check.table() + ": "
+                + check.problem();
+        return Stream.concat(Stream.of(head), check.sample().stream().map(row -> "    " + row))
+                .toList();
     }
 
     private static String steps(List<Integer> steps) {
-        return steps.stream().map(step -> String.valueOf(step + 1)).collect(joining(", ", steps.size() == 1 ? "statement " : "statements ", ""));
+        return steps.stream()
+                .map(step -> String.valueOf(step + 1))
+                .collect(joining(", ", steps.size() == 1 ? "statement " : "statements ", ""));
     }
 }

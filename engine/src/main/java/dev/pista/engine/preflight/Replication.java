@@ -42,11 +42,14 @@ final class Replication {
 
     private Replication() {}
 
-    static List<String> notes(Connection connection, Plan plan, List<NumberedAction> actions, Renames renames) throws SQLException {
+    static List<String> notes(Connection connection, Plan plan, List<NumberedAction> actions, Renames renames)
+            throws SQLException {
         List<String> notes = new ArrayList<>();
         List<String> server = Rows.of(connection, STANDBYS).get(0);
         long standbys = Long.parseLong(server.get(1));
-        boolean blocksReads = plan.steps().stream().flatMap(step -> step.impact().strongestLock().stream()).anyMatch(LockMode::blocksReads);
+        boolean blocksReads = plan.steps().stream()
+                .flatMap(step -> step.impact().strongestLock().stream())
+                .anyMatch(LockMode::blocksReads);
         if (Boolean.parseBoolean(server.get(0))) {
             notes.add("This server is a standby, so nothing can be applied to it. Its sessions are not the primary's.");
         } else if (standbys > 0 && blocksReads) {
@@ -57,13 +60,18 @@ final class Replication {
         return notes;
     }
 
-    private static List<String> subscriberNotes(Connection connection, List<NumberedAction> actions, Renames renames) throws SQLException {
-        Set<Name> reshaped = actions.stream().map(NumberedAction::action).flatMap(Replication::reshapedTable).collect(toSet());
+    private static List<String> subscriberNotes(Connection connection, List<NumberedAction> actions, Renames renames)
+            throws SQLException {
+        Set<Name> reshaped = actions.stream()
+                .map(NumberedAction::action)
+                .flatMap(Replication::reshapedTable)
+                .collect(toSet());
         Map<String, StringJoiner> tables = new LinkedHashMap<>();
         for (List<String> row : reshaped.isEmpty() ? List.<List<String>>of() : Rows.of(connection, PUBLISHED)) {
             Name table = new Name(row.get(0), row.get(1));
             if (reshaped.contains(renames.relationOrType(table))) {
-                tables.computeIfAbsent(row.get(2), publication -> new StringJoiner(", ")).add(table.sql());
+                tables.computeIfAbsent(row.get(2), publication -> new StringJoiner(", "))
+                        .add(table.sql());
             }
         }
         return tables.entrySet().stream()
@@ -74,8 +82,10 @@ final class Replication {
 
     /** The table whose rows reach a subscriber in another shape after the action. */
     private static Stream<Name> reshapedTable(Action action) {
-        if (action instanceof ColumnClause.AddColumn || action instanceof ColumnClause.DropColumn
-                || action instanceof ColumnClause.ChangeType || action instanceof ColumnClause.DropNotNull) {
+        if (action instanceof ColumnClause.AddColumn
+                || action instanceof ColumnClause.DropColumn
+                || action instanceof ColumnClause.ChangeType
+                || action instanceof ColumnClause.DropNotNull) {
             return Stream.of(action.subject().parentName());
         }
         boolean renamedOrDropped = action instanceof ObjectAction.Rename || action instanceof ObjectAction.Drop;

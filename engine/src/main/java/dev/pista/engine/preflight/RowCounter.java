@@ -3,6 +3,9 @@ package dev.pista.engine.preflight;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.Quoting;
@@ -77,23 +80,32 @@ final class RowCounter {
             if (connection.isClosed()) {
                 throw e;
             }
-            unchecked = ServerErrors.is(e, ServerErrors.QUERY_CANCELED) ? "not finished within " + Durations.format(timeout) : ServerErrors.describe(e);
+            unchecked = ServerErrors.is(e, ServerErrors.QUERY_CANCELED)
+                    ? "not finished within " + Durations.format(timeout)
+                    : ServerErrors.describe(e);
         }
-        return new PreflightReport.RowCheck(subject.step(), subject.table(), subject.problem(), found.count(), found.sample(), unchecked);
+        return new PreflightReport.RowCheck(
+                subject.step(), subject.table(), subject.problem(), found.count(), found.sample(), unchecked);
     }
 
     private Found count(String sql) throws SQLException {
-        return read("SELECT coalesce(sum(weight), 0) FROM (" + sql + ") AS failing", "SELECT sample FROM (" + sql + ") AS failing");
+        return read(
+                "SELECT coalesce(sum(weight), 0) FROM (" + sql + ") AS failing",
+                "SELECT sample FROM (" + sql + ") AS failing");
     }
 
     /** Casting all values at once is much faster than trying each, and is enough where none fails. */
     private Found convert(RowQuestion.Conversion conversion) throws SQLException {
         TypeRef type = conversion.type();
-        // An explicit cast cuts a string that is too long, be it in an array or under a domain, where the step would fail.
-        boolean castCuts = type.array() || !type.name().schema().isEmpty() || type.name().name().startsWith("bit");
+        // An explicit cast cuts a string that is too long, be it in an array or under a domain, where the step would
+        // fail.
+        boolean castCuts = type.array()
+                || !type.name().schema().isEmpty()
+                || type.name().name().startsWith("bit");
         try {
             if (!castCuts) {
-                String all = "SELECT 0 * count(CAST((" + conversion.value() + ") AS " + type + ")) FROM " + conversion.rows();
+                String all = "SELECT 0 * count(CAST((" + conversion.value() + ") AS " + type + ")) FROM "
+                        + conversion.rows();
                 return inTransaction(conversion.subject(), () -> read(all, ""));
             }
         } catch (SQLException e) {
@@ -105,10 +117,17 @@ final class RowCounter {
     }
 
     private Found tryEach(RowQuestion.Conversion conversion) throws SQLException {
-        String block = TRY_EACH.formatted(conversion.type(), conversion.rows(), conversion.value(),
-                quote(conversion.subject().table().name()), SAMPLE_ROWS, FutureRows.STORED);
+        String block = TRY_EACH.formatted(
+                conversion.type(),
+                conversion.rows(),
+                conversion.value(),
+                quote(conversion.subject().table().name()),
+                SAMPLE_ROWS,
+                FutureRows.STORED);
         Connections.execute(connection, "DO " + literal(block));
-        return read("SELECT current_setting('pista.count')", "SELECT unnest(current_setting('pista.sample')::text[]) AS sample");
+        return read(
+                "SELECT current_setting('pista.count')",
+                "SELECT unnest(current_setting('pista.sample')::text[]) AS sample");
     }
 
     private Found read(String countSql, String sampleSql) throws SQLException {
@@ -116,16 +135,21 @@ final class RowCounter {
         if (count == 0) {
             return new Found(0, List.of());
         }
-        String sql = "SELECT left(sample, " + SAMPLE_LENGTH + ") FROM (" + sampleSql + ") AS samples LIMIT " + SAMPLE_ROWS;
-        return new Found(count, Rows.of(connection, sql).stream().map(row -> row.get(0)).toList());
+        String sql =
+                "SELECT left(sample, " + SAMPLE_LENGTH + ") FROM (" + sampleSql + ") AS samples LIMIT " + SAMPLE_ROWS;
+        return new Found(
+                count, Rows.of(connection, sql).stream().map(row -> row.get(0)).toList());
     }
 
     /** With row security off, a policy that would hide rows is an error rather than a count that is too low. */
     private Found inTransaction(RowQuestion.Subject subject, Search search) throws SQLException {
         try {
-            Connections.execute(connection, "BEGIN READ ONLY; SET LOCAL row_security = off; SET LOCAL statement_timeout = "
-                    + Math.min(Integer.MAX_VALUE, Math.max(1, timeout.toMillis())) + "; SELECT pg_catalog.set_config('search_path', "
-                    + literal(Quoting.quoteAll(subject.searchPath())) + ", true)");
+            Connections.execute(
+                    connection,
+                    "BEGIN READ ONLY; SET LOCAL row_security = off; SET LOCAL statement_timeout = "
+                            + Math.min(Integer.MAX_VALUE, Math.max(1, timeout.toMillis()))
+                            + "; SELECT pg_catalog.set_config('search_path', "
+                            + literal(Quoting.quoteAll(subject.searchPath())) + ", true)");
             return search.run();
         } finally {
             if (!connection.isClosed()) {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL that finds each kind of failing row. See {@link RowQuestion.Query} for what it returns. */
 final class RowQueries {
-    private static final String EACH_ROW = "SELECT 1 AS weight, pg_catalog.row_to_json(%s." + FutureRows.STORED + ")::text AS sample FROM %s WHERE %s";
+    private static final String EACH_ROW =
+            "SELECT 1 AS weight, pg_catalog.row_to_json(%s." + FutureRows.STORED + ")::text AS sample FROM %s WHERE %s";
 
     private RowQueries() {}
 
@@ -31,7 +32,10 @@ final class RowQueries {
     /** Each group of equal keys, with all its rows counted. */
     static String duplicates(FutureRows rows, IndexShape shape, UnaryOperator<Expression> adapt) {
         List<String> keys = shape.keys().stream()
-                .map(key -> "(" + adapt.apply(key.expression()) + ")" + (key.collation().explicit() ? " COLLATE " + key.collation().name() : ""))
+                .map(key -> "(" + adapt.apply(key.expression()) + ")"
+                        + (key.collation().explicit()
+                                ? " COLLATE " + key.collation().name()
+                                : ""))
                 .toList();
         String list = String.join(", ", keys);
         String condition = (shape.nullsNotDistinct() ? "true" : "pg_catalog.num_nulls(" + list + ") = 0")
@@ -43,14 +47,19 @@ final class RowQueries {
 
     /** The rows whose key has no partner. A target that the plan creates has no rows. */
     static String orphans(FutureRows rows, Constraint.ForeignKey key, @Nullable FutureRows target) {
-        List<String> columns = key.columns().stream().map(column -> rows.alias() + "." + quote(column)).toList();
-        String condition = "pg_catalog.num_nulls(" + String.join(", ", columns) + ")" + (key.matchFull() ? " < " + columns.size() : " = 0");
+        List<String> columns = key.columns().stream()
+                .map(column -> rows.alias() + "." + quote(column))
+                .toList();
+        String condition = "pg_catalog.num_nulls(" + String.join(", ", columns) + ")"
+                + (key.matchFull() ? " < " + columns.size() : " = 0");
         String from = rows.from(condition, false);
         if (target != null) {
             String equal = IntStream.range(0, columns.size())
                     .mapToObj(i -> "pista_target." + quote(key.targetColumns().get(i)) + " = " + columns.get(i))
                     .collect(joining(" AND "));
-            condition += " AND NOT EXISTS (SELECT FROM " + target.from(Quoting.quoteAll(key.targetColumns()), false, "pista_target") + " WHERE " + equal + ")";
+            condition += " AND NOT EXISTS (SELECT FROM "
+                    + target.from(Quoting.quoteAll(key.targetColumns()), false, "pista_target") + " WHERE " + equal
+                    + ")";
         }
         return EACH_ROW.formatted(rows.alias(), from, condition);
     }

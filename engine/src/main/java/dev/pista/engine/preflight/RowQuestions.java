@@ -30,9 +30,11 @@ import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a plan, and says for each step which rows would make it fail. */
@@ -73,7 +75,8 @@ final class RowQuestions {
         types.follow(action);
         ObjectId id = action.subject();
         if (action instanceof ObjectAction.Rename rename && id.kind() == Kind.COLUMN) {
-            rows(id.parentName()).ifPresent(rows -> rows.renameColumn(rename.from().name(), id.name()));
+            rows(id.parentName())
+                    .ifPresent(rows -> rows.renameColumn(rename.from().name(), id.name()));
         } else if (action instanceof ObjectAction.Rename rename && id.kind() == Kind.TABLE) {
             move(rename.from().qualifiedName(), id.qualifiedName());
         } else if (action instanceof ObjectAction.Rename rename && id.kind() == Kind.SCHEMA) {
@@ -85,37 +88,60 @@ final class RowQuestions {
         } else if (action instanceof ObjectAction.Drop && id.kind() == Kind.TABLE) {
             tables.remove(id.qualifiedName());
         } else if (action instanceof ColumnClause.AddColumn add) {
-            rows(add.table()).ifPresent(rows -> rows.set(id.name(), cast(firstValue(add), add.column().type())));
+            rows(add.table())
+                    .ifPresent(rows -> rows.set(
+                            id.name(), cast(firstValue(add), add.column().type())));
         } else if (action instanceof ColumnClause.ChangeType change) {
-            rows(change.table()).ifPresent(rows -> rows.set(id.name(), cast(converted(change), change.column().type())));
+            rows(change.table())
+                    .ifPresent(rows -> rows.set(
+                            id.name(), cast(converted(change), change.column().type())));
         } else if (action instanceof ColumnClause.SetExpression set) {
-            rows(set.table()).ifPresent(rows -> rows.set(id.name(), cast(adapted(set.generated().expression()).sql(), set.column().type())));
+            rows(set.table())
+                    .ifPresent(rows -> rows.set(
+                            id.name(),
+                            cast(
+                                    adapted(set.generated().expression()).sql(),
+                                    set.column().type())));
         }
     }
 
     private void askBefore(Action action) {
         if (action instanceof ColumnClause.ChangeType change) {
-            rows(change.table()).ifPresent(rows -> askFit(rows, change.column(), converted(change), change.column().type()));
+            rows(change.table())
+                    .ifPresent(rows -> askFit(
+                            rows,
+                            change.column(),
+                            converted(change),
+                            change.column().type()));
         }
     }
 
     private void askAfter(Action action) {
-        if (action instanceof ColumnClause.SetNotNull || action instanceof ColumnClause.AddNamedNotNull
+        if (action instanceof ColumnClause.SetNotNull
+                || action instanceof ColumnClause.AddNamedNotNull
                 || (action instanceof ColumnClause.AddColumn add && add.column().notNull() && !isNumbered(add))) {
-            rows(((ColumnClause) action).table()).ifPresent(rows -> askNulls(rows, action.subject().name()));
+            rows(((ColumnClause) action).table())
+                    .ifPresent(rows -> askNulls(rows, action.subject().name()));
         } else if (action instanceof ConstraintClause clause) {
             rows(clause.table()).ifPresent(rows -> askConstraint(rows, clause));
-        } else if (action instanceof IndexAction.CreateIndex create && create.index().unique()) {
-            rows(create.index().table()).ifPresent(rows -> askDuplicates(rows, create.index().shape(), action.subject().name()));
-        } else if (action instanceof ObjectAction.Create create && create.object() instanceof DomainConstraint constraint) {
+        } else if (action instanceof IndexAction.CreateIndex create
+                && create.index().unique()) {
+            rows(create.index().table())
+                    .ifPresent(rows -> askDuplicates(
+                            rows, create.index().shape(), action.subject().name()));
+        } else if (action instanceof ObjectAction.Create create
+                && create.object() instanceof DomainConstraint constraint) {
             askDomain(constraint.domain(), constraint);
         } else if (action instanceof TypeAction.ValidateDomainConstraint validate) {
             askDomain(validate.type(), validate.constraint());
         } else if (action instanceof TypeAction.SetDomainNotNull set) {
             askDomain(set.type(), null);
         } else if (action instanceof TableSetting.AttachPartition || action instanceof ObjectAction.CreateTable) {
-            questions.add(new RowQuestion.Unasked(
-                    new RowQuestion.Subject(step, action.subject().qualifiedName(), "rows on the wrong side of its partition bound", searchPath)));
+            questions.add(new RowQuestion.Unasked(new RowQuestion.Subject(
+                    step,
+                    action.subject().qualifiedName(),
+                    "rows on the wrong side of its partition bound",
+                    searchPath)));
         }
     }
 
@@ -128,9 +154,17 @@ final class RowQuestions {
         }
         String name = quote(constraint.name());
         if (constraint.body() instanceof Constraint.Check check) {
-            ask(rows, "rows that break the check " + name, RowQueries.where(rows, !check.noInherit(), "NOT (" + adapted(check.expression()) + ")"));
-        } else if (constraint.body() instanceof Constraint.ForeignKey key && !key.period() && !key.targetColumns().isEmpty()) {
-            ask(rows, "rows without a partner in " + key.target() + " for " + name, RowQueries.orphans(rows, key, target(key)));
+            ask(
+                    rows,
+                    "rows that break the check " + name,
+                    RowQueries.where(rows, !check.noInherit(), "NOT (" + adapted(check.expression()) + ")"));
+        } else if (constraint.body() instanceof Constraint.ForeignKey key
+                && !key.period()
+                && !key.targetColumns().isEmpty()) {
+            ask(
+                    rows,
+                    "rows without a partner in " + key.target() + " for " + name,
+                    RowQueries.orphans(rows, key, target(key)));
         } else if (constraint.body() instanceof Constraint.Key key && !key.withoutOverlaps()) {
             if (usesIndex && key.primary()) {
                 key.columns().forEach(column -> askNulls(rows, column));
@@ -144,7 +178,10 @@ final class RowQuestions {
     }
 
     private void askNulls(FutureRows rows, String column) {
-        ask(rows, "rows where " + quote(column) + " is null", RowQueries.where(rows, true, RowQueries.isNull(quote(column))));
+        ask(
+                rows,
+                "rows where " + quote(column) + " is null",
+                RowQueries.where(rows, true, RowQueries.isNull(quote(column))));
     }
 
     private void askDuplicates(FutureRows rows, IndexShape shape, String name) {
@@ -161,15 +198,27 @@ final class RowQuestions {
             ask(rows, problem, RowQueries.where(rows, true, condition.formatted(value, allowed)));
         } else if (domain != null) {
             askFit(rows, column, value, domain.domain().base());
-            List<String> broken = new ArrayList<>(domain.domain().notNull() ? List.of(RowQueries.isNull(value)) : List.of());
-            domain.constraints().forEach(check -> broken.add(RowQueries.breaks(adapted(check.check()).sql(), cast(value, type))));
+            List<String> broken =
+                    new ArrayList<>(domain.domain().notNull() ? List.of(RowQueries.isNull(value)) : List.of());
+            domain.constraints()
+                    .forEach(check ->
+                            broken.add(RowQueries.breaks(adapted(check.check()).sql(), cast(value, type))));
             if (!broken.isEmpty()) {
                 ask(rows, problem, RowQueries.where(rows, true, String.join(" OR ", broken)));
             }
-        } else if ((type.isBuiltIn("character varying") || type.isBuiltIn("character")) && !type.modifier().isEmpty()) {
-            ask(rows, problem, RowQueries.where(rows, true, "char_length(rtrim((" + value + ")::text)) > " + type.modifierNumbers().get(0)));
+        } else if ((type.isBuiltIn("character varying") || type.isBuiltIn("character"))
+                && !type.modifier().isEmpty()) {
+            ask(
+                    rows,
+                    problem,
+                    RowQueries.where(
+                            rows,
+                            true,
+                            "char_length(rtrim((" + value + ")::text)) > "
+                                    + type.modifierNumbers().get(0)));
         } else {
-            questions.add(new RowQuestion.Conversion(subject(rows, problem), rows.from(value, true), value, types.standIn(type)));
+            questions.add(new RowQuestion.Conversion(
+                    subject(rows, problem), rows.from(value, true), value, types.standIn(type)));
         }
     }
 
@@ -181,15 +230,25 @@ final class RowQuestions {
             for (Column column : table.columns()) {
                 if (column.local() && isOf(column.type(), stored)) {
                     String value = "(" + FutureRows.STORED + ")." + quote(column.name());
-                    ask(rows, "values of " + quote(column.name()) + " that " + domain + " would refuse",
-                            RowQueries.where(rows, true, constraint == null ? RowQueries.isNull(value) : RowQueries.breaks(adapted(constraint.check()).sql(), value)));
+                    ask(
+                            rows,
+                            "values of " + quote(column.name()) + " that " + domain + " would refuse",
+                            RowQueries.where(
+                                    rows,
+                                    true,
+                                    constraint == null
+                                            ? RowQueries.isNull(value)
+                                            : RowQueries.breaks(
+                                                    adapted(constraint.check()).sql(), value)));
                 }
             }
         }
     }
 
     private boolean isOf(TypeRef type, Name domain) {
-        return !type.array() && (type.name().equals(domain) || (database.type(type.name()) instanceof Domain over && isOf(over.base(), domain)));
+        return !type.array()
+                && (type.name().equals(domain)
+                        || (database.type(type.name()) instanceof Domain over && isOf(over.base(), domain)));
     }
 
     /** A table outside the snapshot is known only by the columns that the key names. Null for one that the plan creates. */
@@ -201,7 +260,9 @@ final class RowQuestions {
 
     private static boolean isNumbered(ColumnClause.AddColumn add) {
         Expression value = add.column().defaultValue();
-        return add.serial() || add.column().value() instanceof ColumnValue.Identity || (value != null && Tokens.of(value.sql()).get(0).is("nextval"));
+        return add.serial()
+                || add.column().value() instanceof ColumnValue.Identity
+                || (value != null && Tokens.of(value.sql()).get(0).is("nextval"));
     }
 
     /** A read-only transaction cannot draw from a sequence, so row numbers stand in for one. */
@@ -209,12 +270,16 @@ final class RowQuestions {
         if (isNumbered(add)) {
             return "row_number() OVER ()";
         }
-        Expression value = add.column().value() instanceof ColumnValue.Generated generated ? generated.expression() : add.column().defaultValue();
+        Expression value = add.column().value() instanceof ColumnValue.Generated generated
+                ? generated.expression()
+                : add.column().defaultValue();
         return value == null ? "NULL" : adapted(value).sql();
     }
 
     private String converted(ColumnClause.ChangeType change) {
-        return change.using() == null ? quote(change.column().name()) : adapted(change.using()).sql();
+        return change.using() == null
+                ? quote(change.column().name())
+                : adapted(change.using()).sql();
     }
 
     private String cast(String value, TypeRef type) {

@@ -29,14 +29,17 @@ final class Confinement {
         }
         if (VERBS.contains(first)) {
             return NEVER.contains(second)
-                    || (!embedded && SERVER_WIDE.contains(second) && !word(tokens, 2).equals("mapping"));
+                    || (!embedded
+                            && SERVER_WIDE.contains(second)
+                            && !word(tokens, 2).equals("mapping"));
         }
         if (first.equals("prepare")) {
             return second.equals("transaction");
         }
         if (Set.of("grant", "revoke", "comment", "security", "reassign").contains(first)) {
             boolean ofRoles = tokens.stream().noneMatch(token -> token.is("on"));
-            boolean serverWide = Stream.of("role", "tablespace", "parameter").anyMatch(kind -> hasPair(tokens, "on", kind));
+            boolean serverWide =
+                    Stream.of("role", "tablespace", "parameter").anyMatch(kind -> hasPair(tokens, "on", kind));
             return hasPair(tokens, "on", "database") || (!embedded && (ofRoles || serverWide));
         }
         return false;
@@ -55,10 +58,11 @@ final class Confinement {
             Token token = tokens.get(i);
             String previous = word(tokens, i - 1);
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-            boolean introduces = (token.is("to") && (previous.equals("owner") || (privileges && !previous.equals("rename"))))
-                    || (token.is("from") && privileges)
-                    || (token.is("role") && (previous.equals("for") || previous.equals("set")))
-                    || token.is("authorization");
+            boolean introduces =
+                    (token.is("to") && (previous.equals("owner") || (privileges && !previous.equals("rename"))))
+                            || (token.is("from") && privileges)
+                            || (token.is("role") && (previous.equals("for") || previous.equals("set")))
+                            || token.is("authorization");
             if (introduces && depth == 0) {
                 roles.addAll(namesAfter(tokens, i));
             }

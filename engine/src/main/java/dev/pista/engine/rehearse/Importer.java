@@ -3,6 +3,15 @@ package dev.pista.engine.rehearse;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.catalog.CatalogReader;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.dump.Dump;
+import dev.pista.engine.dump.DumpOptions;
+import dev.pista.engine.dump.Dumper;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.report.Words;
@@ -55,7 +64,8 @@ public final class Importer {
                 throw e;
             } catch (PistaException e) {
                 // What was skipped earlier may be the cause.
-                throw new PistaException(Stream.concat(runner.warnings().stream(), e.diagnostics().stream()).toList());
+                throw new PistaException(Stream.concat(runner.warnings().stream(), e.diagnostics().stream())
+                        .toList());
             }
             warnings.addAll(runner.warnings());
             progress.accept("Reading the schema");
@@ -74,13 +84,17 @@ public final class Importer {
             List<Path> files = List.of(path);
             if (Files.isDirectory(path)) {
                 List<Path> all = Migrations.inOrder(path);
-                files = all.stream().filter(file -> !Migrations.isUndo(file)).map(path::resolve).toList();
+                files = all.stream()
+                        .filter(file -> !Migrations.isUndo(file))
+                        .map(path::resolve)
+                        .toList();
                 if (files.isEmpty()) {
                     throw new PistaException("there is no migration in " + path);
                 }
                 if (files.size() < all.size()) {
                     String undoing = Words.count(all.size() - files.size(), "script");
-                    warnings.add(Diagnostic.warning("left out " + undoing + " of " + path + " for undoing or verifying", null));
+                    warnings.add(Diagnostic.warning(
+                            "left out " + undoing + " of " + path + " for undoing or verifying", null));
                 }
             }
             files.forEach(file -> scripts.put(file, Migrations.upwards(SchemaFiles.read(file, file.toString()))));
@@ -90,17 +104,26 @@ public final class Importer {
 
     private static DumpOptions withSchemas(DumpOptions options, Connection connection, List<Diagnostic> warnings) {
         List<String> built = CatalogReader.schemaNames(connection).stream()
-                .sorted(Comparator.comparing((String name) -> !name.equals("public")).thenComparing(Comparator.naturalOrder()))
+                .sorted(Comparator.comparing((String name) -> !name.equals("public"))
+                        .thenComparing(Comparator.naturalOrder()))
                 .toList();
         Scope scope = options.scope();
         if (!scope.schemas().isEmpty()) {
             built.stream()
                     .filter(name -> !name.equals("public") && !scope.schemas().contains(name))
-                    .map(name -> "the scripts also create the schema " + quote(name) + "; add it to --schemas to import it")
+                    .map(name ->
+                            "the scripts also create the schema " + quote(name) + "; add it to --schemas to import it")
                     .forEach(message -> warnings.add(Diagnostic.warning(message, null)));
             return options;
         }
-        Scope all = new Scope(built, scope.managed(), scope.include(), scope.exclude(), scope.enable(), scope.disable(), scope.skipPartitions());
+        Scope all = new Scope(
+                built,
+                scope.managed(),
+                scope.include(),
+                scope.exclude(),
+                scope.enable(),
+                scope.disable(),
+                scope.skipPartitions());
         return new DumpOptions(all, options.searchPath(), options.schemaMap(), options.switches());
     }
 }

@@ -2,6 +2,10 @@ package dev.pista.engine.rehearse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Work;
@@ -14,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,7 +46,7 @@ final class LockMeter {
             WHERE c.oid >= 16384 AND pg_catalog.pg_stat_get_xact_numscans(c.oid) > 0 GROUP BY 1""";
 
     private static final String LOCKS =
-            "SELECT relation, mode FROM pg_catalog.pg_locks WHERE pid = %d AND relation >= 16384 AND mode <> 'SIReadLock'";
+            "SELECT relation, mode FROM pg_catalog.pg_locks WHERE relation >= 16384 AND mode <> 'SIReadLock'";
 
     private static final Duration POLL = Duration.ofMillis(5);
 
@@ -61,8 +64,8 @@ final class LockMeter {
         this.connection = connection;
         this.database = database;
         this.cancellation = cancellation;
-        pid = Integer.parseInt(
-                Queries.strings(connection, "SELECT pg_catalog.pg_backend_pid()").get(0));
+        pid = Integer.parseInt(Queries.strings(connection, "SELECT pg_catalog.pg_backend_pid()")
+                .get(0));
         states = read(RELATIONS);
         existed = Set.copyOf(states.keySet());
     }
@@ -143,7 +146,10 @@ final class LockMeter {
     private List<Name> ancestors(State relation) {
         List<State> line = new ArrayList<>(List.of(relation));
         for (int i = 0; i < line.size(); i++) {
-            line.get(i).parents().stream().map(states::get).filter(Objects::nonNull).forEach(line::add);
+            line.get(i).parents().stream()
+                    .map(states::get)
+                    .filter(Objects::nonNull)
+                    .forEach(line::add);
         }
         return line.stream().skip(1).map(State::name).toList();
     }
@@ -155,7 +161,9 @@ final class LockMeter {
             while (rows.next()) {
                 Name name = new Name(rows.getString(2), rows.getString(3));
                 List<Long> parents = List.of((Long[]) rows.getArray(7).getArray());
-                found.put(rows.getLong(1), new State(name, rows.getBoolean(4), rows.getBoolean(5), rows.getLong(6), parents));
+                found.put(
+                        rows.getLong(1),
+                        new State(name, rows.getBoolean(4), rows.getBoolean(5), rows.getLong(6), parents));
             }
         }
         return found;
@@ -175,7 +183,7 @@ final class LockMeter {
     private Map<Long, LockMode> locks(Connection reader) throws SQLException {
         Map<Long, LockMode> locks = new TreeMap<>();
         try (Statement statement = reader.createStatement();
-                ResultSet rows = statement.executeQuery(String.format(Locale.ROOT, LOCKS, pid))) {
+                ResultSet rows = statement.executeQuery(LOCKS + " AND pid = " + pid)) {
             while (rows.next()) {
                 locks.merge(
                         rows.getLong(1),

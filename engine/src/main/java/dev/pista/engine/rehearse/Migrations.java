@@ -61,12 +61,12 @@ final class Migrations {
         List<String> parts = parts(script);
         String file = parts.get(parts.size() - 1);
         return FLYWAY.matcher(file).matches()
-                ? sortKey(file)
-                : parts.stream().map(Migrations::sortKey).collect(joining("\0"));
+                ? nameKey(file)
+                : parts.stream().map(Migrations::nameKey).collect(joining("\0"));
     }
 
     /** Names with a version come first. Numbers are padded so that they sort by value, and 1 comes before 1.1. */
-    private static String sortKey(String name) {
+    private static String nameKey(String name) {
         Matcher version = VERSION.matcher(name);
         String ordered = version.lookingAt()
                 ? "a" + version.group(1).replaceAll("\\D", ".") + " " + name.substring(version.end())

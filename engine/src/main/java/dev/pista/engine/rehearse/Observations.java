@@ -35,8 +35,11 @@ final class Observations {
         Map<Name, List<Measurement>> bySpeaker = new LinkedHashMap<>();
         announced.keySet().forEach(table -> bySpeaker.put(table, new ArrayList<>()));
         for (Measurement measured : measurements) {
-            if (measured.table() && measured.existed() && (matters(measured.lock()) || measured.work() != Work.NONE
-                    || announced.containsKey(speaker(measured)))) {
+            if (measured.table()
+                    && measured.existed()
+                    && (matters(measured.lock())
+                            || measured.work() != Work.NONE
+                            || announced.containsKey(speaker(measured)))) {
                 bySpeaker
                         .computeIfAbsent(speaker(measured), table -> new ArrayList<>())
                         .add(measured);

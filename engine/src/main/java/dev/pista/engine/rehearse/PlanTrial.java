@@ -2,6 +2,10 @@ package dev.pista.engine.rehearse;
 
 import static dev.pista.engine.text.Quoting.literal;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Plan;
@@ -35,7 +39,8 @@ final class PlanTrial {
         List<Rehearsal.RehearsedStep> done = new ArrayList<>();
         for (Step step : plan.steps()) {
             cancellation.throwIfRequested();
-            progress.accept("Running step " + (done.size() + 1) + " of " + plan.steps().size());
+            progress.accept(
+                    "Running step " + (done.size() + 1) + " of " + plan.steps().size());
             try {
                 use(step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath());
                 done.add(step.role().isExecute() ? execute(step) : measure(step));
@@ -60,7 +65,8 @@ final class PlanTrial {
         String note = "not measured: nothing is announced for an execute statement";
         if (Confinement.escapes(Tokens.of(step.sql()), embedded)) {
             note = "not run: it would reach beyond the scratch database";
-        } else if (step.check() != null && !Queries.strings(connection, step.check()).equals(List.of("t"))) {
+        } else if (step.check() != null
+                && !Queries.strings(connection, step.check()).equals(List.of("t"))) {
             note = "not run: its check is false on the empty copy";
         } else {
             Connections.execute(connection, step.sql());
@@ -72,7 +78,8 @@ final class PlanTrial {
     private void use(List<String> path) throws SQLException {
         if (!path.equals(searchPath)) {
             Connections.execute(
-                    connection, "SELECT pg_catalog.set_config('search_path', " + literal(Quoting.quoteAll(path)) + ", false)");
+                    connection,
+                    "SELECT pg_catalog.set_config('search_path', " + literal(Quoting.quoteAll(path)) + ", false)");
             searchPath = path;
         }
     }

@@ -88,8 +88,8 @@ final class PsqlVariables {
         for (int i = 1; i < tokens.size(); i++) {
             Token colon = tokens.get(i - 1);
             Token name = tokens.get(i);
-            String value = values.get(
-                    name.type() == Token.Type.WORD ? sql.substring(name.start(), name.end()) : name.value());
+            String value =
+                    values.get(name.type() == Token.Type.WORD ? sql.substring(name.start(), name.end()) : name.value());
             if (colon.is(":") && colon.end() == name.start() && value != null) {
                 result.append(sql, copied, colon.start()).append(spelt(value, name.type()));
                 copied = name.end();

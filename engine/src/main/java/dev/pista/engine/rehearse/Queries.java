@@ -3,6 +3,7 @@ package dev.pista.engine.rehearse;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.connect.Connections;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

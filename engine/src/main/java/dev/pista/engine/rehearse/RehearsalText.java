@@ -27,7 +27,9 @@ public final class RehearsalText {
         Plan again = rehearsal.secondPlan();
         if (again != null) {
             lines.add(again.isEmpty() ? "-- A second plan is empty" : "-- A second plan is not empty:");
-            again.steps().stream().flatMap(step -> step.sql().lines()).forEach(line -> lines.add(Quoting.comment("  " + line)));
+            again.steps().stream()
+                    .flatMap(step -> step.sql().lines())
+                    .forEach(line -> lines.add(Quoting.comment("  " + line)));
         }
         return lines;
     }
@@ -45,11 +47,13 @@ public final class RehearsalText {
             return ("failed: " + step.error()).lines().toList();
         }
         if (step.tables().isEmpty()) {
-            return List.of(Objects.requireNonNullElse(step.note(), "gets in the way of no existing table, as announced"));
+            return List.of(
+                    Objects.requireNonNullElse(step.note(), "gets in the way of no existing table, as announced"));
         }
         return step.tables().stream()
-                .map(table -> table.table() + ": announced " + label(table.announcedLock(), table.announcedWork()) + "; measured "
-                        + label(table.measuredLock(), table.measuredWork()) + (table.agrees() ? "" : " (differs)"))
+                .map(table -> table.table() + ": announced " + label(table.announcedLock(), table.announcedWork())
+                        + "; measured " + label(table.measuredLock(), table.measuredWork())
+                        + (table.agrees() ? "" : " (differs)"))
                 .toList();
     }
 
@@ -58,7 +62,9 @@ public final class RehearsalText {
         if (rehearsal.failure().isPresent()) {
             return "Failed at statement " + rehearsal.steps().size() + " of " + planned;
         }
-        long differing = rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();
-        return "Rehearsed " + Words.count(planned, "statement") + ": " + (differing == 0 ? "all as announced" : differing + " not as announced");
+        long differing =
+                rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();
+        return "Rehearsed " + Words.count(planned, "statement") + ": "
+                + (differing == 0 ? "all as announced" : differing + " not as announced");
     }
 }

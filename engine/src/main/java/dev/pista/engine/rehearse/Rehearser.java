@@ -1,10 +1,16 @@
 package dev.pista.engine.rehearse;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.parse.ParsedFiles;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,12 +31,14 @@ public final class Rehearser {
         this.scratchServer = scratchServer;
     }
 
-    public Rehearsal rehearse(ParsedFiles files, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
+    public Rehearsal rehearse(
+            ParsedFiles files, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
         return rehearse(new DesiredSchema(files, SchemaMap.NONE), options, cancellation, progress);
     }
 
     /** A step that fails is part of the result. Anything that keeps the plan from being tried is a {@link PistaException}. */
-    public Rehearsal rehearse(DesiredSchema desired, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
+    public Rehearsal rehearse(
+            DesiredSchema desired, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
         try {
             progress.accept("Reading the target");
             Subject subject = read(desired, options, cancellation);
@@ -41,14 +49,21 @@ public final class Rehearser {
             try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation);
                     Connection connection = Connections.open(scratch.target(), false, cancellation)) {
                 progress.accept("Copying the schema");
-                List<String> warnings = subject.copy().build(connection, scratch.isEmbedded(), subject.declarations().schema(), cancellation);
-                List<Rehearsal.RehearsedStep> steps =
-                        new PlanTrial(connection, scratch.target(), scratch.isEmbedded(), cancellation).run(subject.plan(), progress);
+                List<String> warnings = subject.copy()
+                        .build(
+                                connection,
+                                scratch.isEmbedded(),
+                                subject.declarations().schema(),
+                                cancellation);
+                List<Rehearsal.RehearsedStep> steps = new PlanTrial(
+                                connection, scratch.target(), scratch.isEmbedded(), cancellation)
+                        .run(subject.plan(), progress);
                 if (steps.stream().anyMatch(step -> step.error() != null)) {
                     return new Rehearsal(subject.plan(), steps, null, warnings);
                 }
                 progress.accept("Planning again");
-                return new Rehearsal(subject.plan(), steps, planAgain(scratch.target(), desired, options, cancellation), warnings);
+                return new Rehearsal(
+                        subject.plan(), steps, planAgain(scratch.target(), desired, options, cancellation), warnings);
             }
         } catch (SQLException e) {
             cancellation.throwIfRequested();
@@ -65,10 +80,13 @@ public final class Rehearser {
     }
 
     /** An {@code execute} statement without a check is in every plan, so such statements do not count as left to do. */
-    private static Plan planAgain(Target scratch, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
+    private static Plan planAgain(
+            Target scratch, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
         try (PlanningSession session = PlanningSession.open(scratch, options.scope(), cancellation)) {
             Plan plan = session.planForApply(desired.declarations(session), options);
-            return plan.withSteps(plan.steps().stream().filter(step -> !step.role().isExecute()).toList());
+            return plan.withSteps(plan.steps().stream()
+                    .filter(step -> !step.role().isExecute())
+                    .toList());
         }
     }
 }

@@ -1,5 +1,10 @@
 package dev.pista.engine.rehearse;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.embedded.EmbeddedServer;
 import dev.pista.engine.text.PistaException;
 import java.security.SecureRandom;
 import java.sql.Connection;
@@ -73,7 +78,8 @@ final class ScratchDatabase implements AutoCloseable {
             Connections.execute(connection, "DROP DATABASE IF EXISTS " + name + " WITH (FORCE)");
         } catch (SQLException | PistaException e) {
             throw new PistaException(
-                    "failed to drop the scratch database " + name + " on " + server.describe() + ": " + e.getMessage(), e);
+                    "failed to drop the scratch database " + name + " on " + server.describe() + ": " + e.getMessage(),
+                    e);
         }
     }
 }

@@ -4,7 +4,15 @@ import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Lexeme;
+import dev.pista.engine.parse.script.Lines;
+import dev.pista.engine.parse.script.Span;
+import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
@@ -223,7 +231,9 @@ final class ScriptRunner {
         if (++depth > DEEPEST_INCLUDE) {
             throw new PistaException("files include each other more than " + DEEPEST_INCLUDE + " deep");
         }
-        runIncluded(SchemaFiles.read(file, file.toString()), requireNonNull(file.toAbsolutePath().getParent()));
+        runIncluded(
+                SchemaFiles.read(file, file.toString()),
+                requireNonNull(file.toAbsolutePath().getParent()));
         depth--;
     }
 
@@ -234,7 +244,9 @@ final class ScriptRunner {
             return;
         }
         Path file = locate(from.group(2) != null ? from.group(2) : from.group(3), item);
-        copy("COPY" + from.group(1) + " STDIN" + from.group(4), SchemaFiles.read(file, file.toString()).text());
+        copy(
+                "COPY" + from.group(1) + " STDIN" + from.group(4),
+                SchemaFiles.read(file, file.toString()).text());
     }
 
     private void copy(String sql, String data) throws SQLException, IOException {
@@ -252,7 +264,9 @@ final class ScriptRunner {
                 && error.getServerErrorMessage() != null
                 && "extension.c".equals(error.getServerErrorMessage().getFile())
                 && Set.of("0A000", "58P01").contains(error.getSQLState());
-        return embedded && lacksExtension ? "\nThe embedded server lacks it; use --scratch with a server that has it." : "";
+        return embedded && lacksExtension
+                ? "\nThe embedded server lacks it; use --scratch with a server that has it."
+                : "";
     }
 
     private static MatchResult parts(String command) {

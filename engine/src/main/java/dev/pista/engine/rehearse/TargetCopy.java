@@ -4,7 +4,12 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.dump.SchemaCopy;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Schema;
@@ -38,7 +43,8 @@ final class TargetCopy {
      *
      * @param desired the declared schema, whose extensions the scratch server must have too
      */
-    List<String> build(Connection scratch, boolean embedded, Schema desired, Cancellation cancellation) throws SQLException {
+    List<String> build(Connection scratch, boolean embedded, Schema desired, Cancellation cancellation)
+            throws SQLException {
         List<String> warnings = new ArrayList<>(versionWarning(scratch, embedded));
         requireExtensions(scratch, embedded, desired);
         SchemaCopy copy = SchemaCopy.of(snapshot);
@@ -82,7 +88,8 @@ final class TargetCopy {
                 .toList();
         if (!missing.isEmpty()) {
             throw new PistaException(serverName(embedded) + " lacks the extension" + (missing.size() == 1 ? " " : "s ")
-                    + String.join(", ", missing) + "; use --scratch with a server that has " + (missing.size() == 1 ? "it" : "them"));
+                    + String.join(", ", missing) + "; use --scratch with a server that has "
+                    + (missing.size() == 1 ? "it" : "them"));
         }
     }
 
@@ -100,8 +107,11 @@ final class TargetCopy {
             Connections.execute(scratch, statement);
         } catch (SQLException e) {
             cancellation.throwIfRequested();
-            throw new PistaException("failed to copy the target's schema: " + statement.lines().findFirst().orElse("") + "\n"
-                    + ServerErrors.describeFully(e) + "\nUse --scratch with a server that is set up like the target.", e);
+            throw new PistaException(
+                    "failed to copy the target's schema: "
+                            + statement.lines().findFirst().orElse("") + "\n" + ServerErrors.describeFully(e)
+                            + "\nUse --scratch with a server that is set up like the target.",
+                    e);
         }
     }
 
@@ -112,8 +122,15 @@ final class TargetCopy {
     /** Owners and grants that no plan looks at would only ask for roles that the scratch server may lack. */
     private static Snapshot withoutPrivileges(Snapshot snapshot) {
         Schema schema = snapshot.schema();
-        List<SchemaObject> objects = schema.objects().stream().filter(object -> !(object instanceof DefaultPrivileges)).toList();
-        return new Snapshot(new Schema(objects, schema.comments(), Map.of(), Map.of()), snapshot.dependencies(), snapshot.sizes(),
-                snapshot.indexesBeingBuilt(), snapshot.unread(), snapshot.server());
+        List<SchemaObject> objects = schema.objects().stream()
+                .filter(object -> !(object instanceof DefaultPrivileges))
+                .toList();
+        return new Snapshot(
+                new Schema(objects, schema.comments(), Map.of(), Map.of()),
+                snapshot.dependencies(),
+                snapshot.sizes(),
+                snapshot.indexesBeingBuilt(),
+                snapshot.unread(),
+                snapshot.server());
     }
 }

@@ -11,6 +11,7 @@ import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.Quoting;
@@ -47,35 +48,47 @@ class MigrationCasesTest {
 
     private static void run(MigrationCase migration) throws SQLException {
         Assumptions.assumeTrue(TestPostgres.majorVersion() >= migration.minVersion());
-        try (TestDatabase database = TestPostgres.create(""); Connection connection = load(database, migration, migration.before())) {
+        try (TestDatabase database = TestPostgres.create("");
+                Connection connection = load(database, migration, migration.before())) {
             Plan plan = plan(connection, migration);
             if (migration.noChanges()) {
-                require(migration, plan, "the plan is not empty", statements(plan));
+                require(migration, plan, plan.isEmpty() ? List.of() : List.of("the plan is not empty"));
                 return;
             }
-            require(migration, plan, "there is nothing to do", plan.isEmpty() ? List.of("the plan is empty") : List.of());
+            require(migration, plan, plan.isEmpty() ? List.of("the plan is empty") : List.of());
             List<Rehearsal.RehearsedStep> steps =
                     new PlanTrial(connection, database.target(), true, new Cancellation()).run(plan, progress -> {});
-            require(migration, plan, "the plan does not run", steps.stream()
-                    .filter(step -> step.error() != null)
-                    .map(step -> step.step().sql() + "\n" + step.error())
-                    .toList());
-            Connections.execute(connection, "RESET search_path");
-            boolean holds = migration.check().isBlank() || Queries.strings(connection, migration.check()).equals(List.of("t"));
-            require(migration, plan, "this is not true", holds ? List.of() : List.of(migration.check()));
-            Plan again = plan(connection, migration);
-            require(migration, plan, "the schema differs", SchemaListing.difference(expectedSchema(migration), SchemaListing.of(connection)));
-            require(migration, plan, "a second plan is not empty", statements(again));
-            require(migration, plan, "a label is false", falseLabels(migration, steps));
+            List<String> findings = new ArrayList<>(under("a label is false", falseLabels(migration, steps)));
+            Rehearsal.RehearsedStep last = steps.get(steps.size() - 1);
+            findings.addAll(
+                    last.error() != null
+                            ? under("the plan does not run", List.of(last.step().sql(), last.error()))
+                            : faultsOfEndState(connection, migration));
+            require(migration, plan, findings);
             if (plan.steps().stream().anyMatch(step -> step.group() != 0)) {
                 runInTransactions(migration, plan);
             }
         }
     }
 
+    private static List<String> faultsOfEndState(Connection connection, MigrationCase migration) throws SQLException {
+        List<String> faults = new ArrayList<>();
+        Connections.execute(connection, "RESET search_path");
+        if (!migration.check().isBlank()
+                && !Queries.strings(connection, migration.check()).equals(List.of("t"))) {
+            faults.addAll(under("this is not true", List.of(migration.check())));
+        }
+        faults.addAll(under("a second plan is not empty", statements(plan(connection, migration))));
+        faults.addAll(under(
+                "the schema differs",
+                SchemaListing.difference(expectedSchema(migration), SchemaListing.of(connection))));
+        return faults;
+    }
+
     /** Measuring runs each step alone, which cannot show that the steps of a group can share a transaction. */
     private static void runInTransactions(MigrationCase migration, Plan plan) throws SQLException {
-        try (TestDatabase database = TestPostgres.create(""); Connection connection = load(database, migration, migration.before())) {
+        try (TestDatabase database = TestPostgres.create("");
+                Connection connection = load(database, migration, migration.before())) {
             Connections.execute(connection, "SET check_function_bodies = off");
             int group = 0;
             for (Step step : plan.steps()) {
@@ -86,13 +99,17 @@ class MigrationCasesTest {
                 }
                 List<String> path = step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath();
                 Connections.execute(connection, "SET search_path = " + Quoting.quoteAll(path));
-                if (step.check() == null || Queries.strings(connection, step.check()).equals(List.of("t"))) {
+                if (step.check() == null
+                        || Queries.strings(connection, step.check()).equals(List.of("t"))) {
                     Connections.execute(connection, step.sql());
                 }
             }
             connection.setAutoCommit(true);
         } catch (SQLException e) {
-            require(migration, plan, "a group does not run as one transaction", List.of(ServerErrors.describeFully(e)));
+            require(
+                    migration,
+                    plan,
+                    List.of("a group does not run as one transaction:", ServerErrors.describeFully(e)));
         }
     }
 
@@ -102,10 +119,13 @@ class MigrationCasesTest {
         List<String> wrong = new ArrayList<>();
         for (Rehearsal.RehearsedStep step : steps) {
             for (Rehearsal.Observation table : step.tables()) {
-                boolean workIsWrong = table.announcedWork() == Work.MAY_REWRITE ? !mayBeUnsure : exact && table.announcedWork() != table.measuredWork();
+                boolean workIsWrong = table.announcedWork() == Work.MAY_REWRITE
+                        ? !mayBeUnsure
+                        : exact && table.announcedWork() != table.measuredWork();
                 if (workIsWrong || !table.agrees()) {
-                    wrong.add(step.step().sql() + "\n    " + table.table() + ": announced " + RehearsalText.label(table.announcedLock(), table.announcedWork())
-                            + "; measured " + RehearsalText.label(table.measuredLock(), table.measuredWork()));
+                    wrong.add(step.step().sql() + "\n    " + table.table() + ": announced "
+                            + RehearsalText.label(table.announcedLock(), table.announcedWork()) + "; measured "
+                            + RehearsalText.label(table.measuredLock(), table.measuredWork()));
                 }
             }
         }
@@ -114,14 +134,16 @@ class MigrationCasesTest {
 
     private static Plan plan(Connection connection, MigrationCase migration) {
         Scope scope = migration.options().scope();
-        ParsedFiles files = new SchemaParser().parse(List.of(new SourceFile(migration.name(), migration.after())), scope.searchPath());
+        ParsedFiles files = new SchemaParser()
+                .parse(List.of(new SourceFile(migration.name(), migration.after())), scope.searchPath());
         try (PlanningSession session = PlanningSession.on(connection, scope)) {
             return session.plan(files, migration.options());
         }
     }
 
     private static Set<String> expectedSchema(MigrationCase migration) throws SQLException {
-        try (TestDatabase reference = TestPostgres.create(""); Connection connection = load(reference, migration, migration.reference())) {
+        try (TestDatabase reference = TestPostgres.create("");
+                Connection connection = load(reference, migration, migration.reference())) {
             return SchemaListing.of(connection);
         }
     }
@@ -148,11 +170,18 @@ class MigrationCasesTest {
         return plan.steps().stream().map(Step::sql).toList();
     }
 
+    private static List<String> under(String heading, List<String> findings) {
+        return findings.isEmpty()
+                ? findings
+                : Stream.concat(Stream.of("-- " + heading + ":"), findings.stream())
+                        .toList();
+    }
+
     /** Fails with the findings, if there are any, and the plan that led to them. */
-    private static void require(MigrationCase migration, Plan plan, String problem, List<String> findings) {
+    private static void require(MigrationCase migration, Plan plan, List<String> findings) {
         if (!findings.isEmpty()) {
-            throw new AssertionError(migration.name() + ": " + problem + ":\n" + String.join("\n", findings)
-                    + "\n-- The plan:\n" + String.join("\n", statements(plan)));
+            throw new AssertionError(migration.name() + "\n" + String.join("\n", findings) + "\n-- the plan:\n"
+                    + String.join("\n", statements(plan)));
         }
     }
 }

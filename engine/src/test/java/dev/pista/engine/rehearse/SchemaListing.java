@@ -37,10 +37,12 @@ final class SchemaListing {
         List<String> owned = Queries.strings(connection, OWNED_SEQUENCES);
         Set<String> lines = new TreeSet<>();
         for (String line : Queries.strings(connection, QUERY)) {
-            String plain = CAST_ITEM.matcher(CAST_ARRAY.matcher(line).replaceAll("$1")).replaceAll("$1");
+            String plain =
+                    CAST_ITEM.matcher(CAST_ARRAY.matcher(line).replaceAll("$1")).replaceAll("$1");
             for (String sequence : owned) {
                 String[] names = sequence.split("\\|", 2);
-                plain = plain.replaceAll("\"?\\b" + Pattern.quote(names[0]) + "\\b\"?", Matcher.quoteReplacement(names[1]));
+                plain = plain.replaceAll(
+                        "\"?\\b" + Pattern.quote(names[0]) + "\\b\"?", Matcher.quoteReplacement(names[1]));
             }
             lines.add(plain);
         }
@@ -57,6 +59,7 @@ final class SchemaListing {
     }
 
     private static String query() {
-        return SchemaFiles.read(requireNonNull(SchemaListing.class.getResourceAsStream("listing.sql")), "listing.sql").text();
+        return SchemaFiles.read(requireNonNull(SchemaListing.class.getResourceAsStream("listing.sql")), "listing.sql")
+                .text();
     }
 }
