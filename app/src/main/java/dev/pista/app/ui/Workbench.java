@@ -1,35 +1,66 @@
 package dev.pista.app.ui;
 
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.start.StartView;
+import dev.pista.app.ui.start.StartViewModel;
 import dev.pista.app.ui.workspace.Workspace;
-import javafx.beans.binding.Bindings;
-import javafx.scene.control.TabPane;
 import javafx.stage.Stage;
 
 /** One window with all its features. */
 public final class Workbench {
+    private static final String TITLE = "Pista Workbench";
+
     private final Shell shell;
 
     public Workbench(Stage stage, Services services) {
         shell = new Shell(stage, services, new Workspace(services));
-        stage.setWidth(1440);
-        stage.setHeight(900);
+
         shell.onClosed(shell.workspace()::close);
+        installEditView();
         installFeatures();
+        installLastCommands();
     }
 
     public Shell shell() {
         return shell;
     }
 
-    private void installFeatures() {
-        shell.addView(Shell.View.EDIT, () -> {
-            TabPane tabs = new TabPane();
-            Bindings.bindContent(tabs.getTabs(), shell.planTabs());
-            return tabs;
+    private void installEditView() {
+        Workspace workspace = shell.workspace();
+        EditView view = new EditView(
+                shell, new StartView(shell, new StartViewModel(workspace, shell.services()), this::startDemo));
+        shell.addView(Shell.View.EDIT, () -> view);
+        WindowLayout.install(shell, view);
+        shell.stage()
+                .titleProperty()
+                .bind(workspace
+                        .projectProperty()
+                        .map(project -> project.name() + " – " + TITLE)
+                        .orElse(TITLE));
+        shell.addCloseGuard(() -> {
+            boolean settled = workspace.documents().unsaved().isEmpty();
+            if (!settled) {
+                // Saving takes a while and can fail, so closing starts again once it is done.
+                workspace.afterSettlingEdits(shell::requestClose);
+            }
+            return settled;
         });
     }
+
+    private void installLastCommands() {
+        Commands commands = shell.services().commands();
+        commands.add(new Command(Command.Menu.FILE, "Quit", "Shortcut+Q", shell::requestClose).startingGroup());
+        commands.add(new Command(
+                Command.Menu.HELP,
+                "Keys",
+                "Shortcut+F1",
+                () -> shell.prepare(new KeysDialog(commands)).show()));
+    }
+
+    private void installFeatures() {}
 
     /** Starts a database of its own, and opens the sample project on it. */
     public void startDemo() {

@@ -10,6 +10,8 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** An entry of a list: a mark in the margin, a headline with room for a status or a button, and details below. */
 public class Card extends HBox {
@@ -33,6 +35,13 @@ public class Card extends HBox {
         body.setMinWidth(0);
         getChildren().addAll(margin, body);
         setAccessibleText(title);
+    }
+
+    /** An icon for the margin. */
+    public static Node mark(Ikon icon, Tone tone) {
+        FontIcon mark = tone.on(new FontIcon(icon));
+        mark.getStyleClass().add("toned");
+        return mark;
     }
 
     /** Adds a status or a button at the end of the headline. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
+import dev.pista.app.ui.controls.AppIcon;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Services;
@@ -31,6 +32,7 @@ final class Theme {
         stage.getScene()
                 .getStylesheets()
                 .addAll(resource(Theme.class, "shell.css"), resource(Card.class, "controls.css"));
+        stage.getIcons().add(AppIcon.image());
         SettingsStore settings = services.settings();
         BooleanProperty dark = new SimpleBooleanProperty(settings.get().dark());
         use(dark.get());

@@ -1,6 +1,7 @@
 package dev.pista.app.ui.workspace;
 
 import dev.pista.engine.project.Project;
+import dev.pista.engine.text.Position;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -65,6 +66,15 @@ public final class Document {
     /** A part of the text, at a cost that does not grow with the rest. */
     public String text(int start, int end) {
         return buffer.substring(start, end);
+    }
+
+    /** The place where a line starts. Lines count from 1. */
+    public Position startOfLine(int line) {
+        int offset = 0;
+        for (int i = 1; i < line; i++) {
+            offset = buffer.indexOf("\n", offset) + 1;
+        }
+        return new Position(name, line, 1, offset, 0);
     }
 
     public int length() {

@@ -2,6 +2,7 @@ package dev.pista.app.ui.workspace;
 
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Position;
 import java.nio.file.Path;
@@ -42,6 +43,7 @@ public final class Workspace {
     private final Signal<Position> showInPlan = new Signal<>();
     private final Signal<Document> openInEditor = new Signal<>();
     private final List<Runnable> refreshListeners = new ArrayList<>();
+    private Schema knownSchema = Schema.EMPTY;
     private Runnable targetChooser = () -> {};
 
     private record Opening(ProjectDisk disk, ProjectDisk.Scan scan, List<Drafts.Draft> drafts) {}
@@ -55,6 +57,11 @@ public final class Workspace {
             documents.rescan(diskTimer::playFromStart);
         });
         diskTimer.play();
+        analysis.addListener((property, old, latest) -> {
+            if (latest.errors().isEmpty() || knownSchema.objects().isEmpty()) {
+                knownSchema = latest.declarations().schema();
+            }
+        });
     }
 
     /** It changes with the project's settings too, and is null between one project and the next. */
@@ -155,6 +162,11 @@ public final class Workspace {
     /** The last reading of the files, which follows the text after a pause in typing. */
     public ObjectProperty<Analysis> analysisProperty() {
         return analysis;
+    }
+
+    /** What the files declared when they last had no error, since a half-typed statement declares nothing. */
+    public Schema knownSchema() {
+        return knownSchema;
     }
 
     /** Whether apply is set to run the plan as one transaction, so that steps are shown with the locks still held. */

@@ -1,0 +1,121 @@
+package dev.pista.app.ui;
+
+import dev.pista.app.ui.editor.EditorView;
+import dev.pista.app.ui.editor.EditorViewModel;
+import dev.pista.app.ui.navigator.NavigatorView;
+import dev.pista.app.ui.navigator.NavigatorViewModel;
+import dev.pista.app.ui.plan.LivePlan;
+import dev.pista.app.ui.plan.PlanTab;
+import dev.pista.app.ui.plan.PlanViewModel;
+import dev.pista.app.ui.plan.ReverseTab;
+import dev.pista.app.ui.problems.ProblemsTab;
+import dev.pista.app.ui.problems.ProblemsViewModel;
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.Workspace;
+import java.util.Arrays;
+import java.util.List;
+import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
+import javafx.collections.ListChangeListener;
+import javafx.collections.ObservableList;
+import javafx.event.Event;
+import javafx.scene.Node;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+
+/** The Edit view: navigator, editor and plan side by side, or the start screen while no project is open. */
+final class EditView extends StackPane {
+    private static final List<Double> DEFAULT_DIVIDERS = List.of(0.16, 0.6);
+
+    private final SplitPane panes = new SplitPane();
+    private final TabPane sideTabs = new TabPane();
+    private final NavigatorView navigator;
+    private final EditorView editor;
+    private final PlanTab plan;
+
+    EditView(Shell shell, Node startScreen) {
+        Workspace workspace = shell.workspace();
+        Services services = shell.services();
+        LivePlan live = new LivePlan(workspace, services.errors());
+        shell.onClosed(live::close);
+        EditorViewModel editorModel = new EditorViewModel(workspace, services, shell::announce);
+        PlanViewModel planModel = new PlanViewModel(live, workspace, services, shell::announce);
+        navigator = new NavigatorView(
+                shell, new NavigatorViewModel(workspace, services.background()), editorModel.selectedProperty());
+        editor = new EditorView(shell, editorModel);
+        plan = new PlanTab(shell, planModel);
+
+        sideTabs.getStyleClass().add("pane-tabs");
+        sideTabs.setAccessibleText("Plan and reports");
+        sideTabs.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
+        sideTabs.getTabs()
+                .addAll(
+                        plan,
+                        new ReverseTab(shell, planModel),
+                        new ProblemsTab(shell, new ProblemsViewModel(workspace)));
+        followFeatureTabs(shell.planTabs());
+        panes.getItems().addAll(navigator, editor, sideTabs);
+        panes.getItems().forEach(pane -> ((Region) pane).setMinWidth(120));
+        SplitPane.setResizableWithParent(navigator, false);
+        setDividers(DEFAULT_DIVIDERS);
+
+        panes.visibleProperty().bind(workspace.projectProperty().isNotNull().or(Bindings.isNotEmpty(shell.planTabs())));
+        startScreen.visibleProperty().bind(panes.visibleProperty().not());
+        getChildren().addAll(panes, startScreen);
+        services.commands()
+                .add(new Command(Command.Menu.GO, "Next Pane", "F6", this::focusNextPane)
+                        .disabledWhen(panes.visibleProperty()
+                                .not()
+                                .or(shell.viewProperty().isNotEqualTo(Shell.View.EDIT))));
+        // A split pane takes F6 and F8 for itself.
+        panes.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.F6 || key.getCode() == KeyCode.F8) {
+                key.consume();
+                Event.fireEvent(getScene(), key.copyFor(getScene(), getScene()));
+            }
+        });
+    }
+
+    List<Double> dividers() {
+        return Arrays.stream(panes.getDividerPositions()).boxed().toList();
+    }
+
+    void setDividers(List<Double> positions) {
+        panes.setDividerPositions(
+                positions.stream().mapToDouble(Double::doubleValue).toArray());
+    }
+
+    private void followFeatureTabs(ObservableList<Tab> tabs) {
+        sideTabs.getTabs().addAll(tabs);
+        tabs.addListener((ListChangeListener<Tab>) change -> {
+            while (change.next()) {
+                sideTabs.getTabs().removeAll(change.getRemoved());
+                sideTabs.getTabs().addAll(change.getAddedSubList());
+                change.getAddedSubList().stream().filter(Tab::isClosable).forEach(sideTabs.getSelectionModel()::select);
+            }
+        });
+        sideTabs.getTabs().addListener((ListChangeListener<Tab>) change -> {
+            while (change.next()) {
+                List<Tab> closed = List.copyOf(change.getRemoved());
+                Platform.runLater(() -> tabs.removeIf(tab -> closed.contains(tab) && tab.getTabPane() == null));
+            }
+        });
+    }
+
+    private void focusNextPane() {
+        if (navigator.isFocusWithin()) {
+            editor.focusText();
+        } else if (editor.isFocusWithin()) {
+            plan.focusSteps();
+        } else {
+            navigator.focusFiles();
+        }
+    }
+}

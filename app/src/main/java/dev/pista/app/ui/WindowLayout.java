@@ -1,0 +1,55 @@
+package dev.pista.app.ui;
+
+import dev.pista.app.ui.services.Settings;
+import dev.pista.app.ui.services.SettingsStore;
+import dev.pista.app.ui.shell.Shell;
+import javafx.geometry.Rectangle2D;
+import javafx.stage.Screen;
+import javafx.stage.Stage;
+
+/** Puts the window and its dividers where they were, and remembers where they are when it closes. */
+final class WindowLayout {
+    private static final double DEFAULT_WIDTH = 1440;
+    private static final double DEFAULT_HEIGHT = 900;
+    private static final double MIN_WIDTH = 900;
+    private static final double MIN_HEIGHT = 520;
+
+    private WindowLayout() {}
+
+    static void install(Shell shell, EditView editView) {
+        Stage stage = shell.stage();
+        SettingsStore settings = shell.services().settings();
+        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+        stage.setMinWidth(MIN_WIDTH);
+        stage.setMinHeight(MIN_HEIGHT);
+        stage.setWidth(Math.min(DEFAULT_WIDTH, screen.getWidth()));
+        stage.setHeight(Math.min(DEFAULT_HEIGHT, screen.getHeight()));
+        Settings.Layout saved = settings.get().layout();
+        if (saved != null) {
+            restore(stage, saved);
+            editView.setDividers(saved.dividers());
+        }
+        shell.onClosed(() -> {
+            Settings.Layout layout = new Settings.Layout(
+                    stage.getX(),
+                    stage.getY(),
+                    stage.getWidth(),
+                    stage.getHeight(),
+                    stage.isMaximized(),
+                    editView.dividers());
+            settings.update(current -> current.withLayout(layout));
+        });
+    }
+
+    private static void restore(Stage stage, Settings.Layout layout) {
+        // The screen that it was on may be gone.
+        if (!Screen.getScreensForRectangle(layout.x(), layout.y(), layout.width(), layout.height())
+                .isEmpty()) {
+            stage.setX(layout.x());
+            stage.setY(layout.y());
+            stage.setWidth(Math.max(MIN_WIDTH, layout.width()));
+            stage.setHeight(Math.max(MIN_HEIGHT, layout.height()));
+        }
+        stage.setMaximized(layout.maximized());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.pista.app.ui.editor;
+
+import dev.pista.app.ui.controls.Labels;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import javafx.application.Platform;
+import javafx.scene.Node;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.text.Text;
+import org.fxmisc.richtext.CodeArea;
+import org.jspecify.annotations.Nullable;
+
+/** The line numbers, and beside them the marks of the plan's steps and of mistakes. */
+final class Gutter {
+    private static final int MIN_DIGITS = 3;
+
+    private final CodeArea area;
+    private final IntConsumer markClicked;
+    private Map<Integer, LineMark> marks = Map.of();
+    private int digits;
+
+    Gutter(CodeArea area, IntConsumer markClicked) {
+        this.area = area;
+        this.markClicked = markClicked;
+        area.multiPlainChanges().subscribe(changes -> {
+            if (digitsNeeded() != digits) {
+                Platform.runLater(this::redraw);
+            }
+        });
+        redraw();
+    }
+
+    void show(Map<Integer, LineMark> others) {
+        if (!others.equals(marks)) {
+            marks = others;
+            redraw();
+        }
+    }
+
+    private int digitsNeeded() {
+        return Math.max(MIN_DIGITS, String.valueOf(area.getParagraphs().size()).length());
+    }
+
+    private void redraw() {
+        digits = digitsNeeded();
+        Map<Integer, LineMark> shown = marks;
+        area.setParagraphGraphicFactory(paragraph -> entry(paragraph + 1, shown.get(paragraph + 1)));
+    }
+
+    private Node entry(int line, @Nullable LineMark mark) {
+        String text = String.valueOf(line);
+        Text number = new Text(" ".repeat(Math.max(0, digits - text.length())) + text);
+        number.getStyleClass().add("line-number");
+        StackPane slot = new StackPane();
+        slot.getStyleClass().add("mark-slot");
+        if (mark != null) {
+            slot.getStyleClass().add("line-mark");
+            slot.getChildren().add(mark.sign().icon());
+            slot.setAccessibleText("Line " + line + ": " + mark.text());
+            slot.setOnMouseClicked(click -> markClicked.accept(line));
+            Tooltip.install(slot, Labels.tooltip(mark.text()));
+        }
+        HBox entry = new HBox(number, slot);
+        entry.getStyleClass().add("gutter");
+        return entry;
+    }
+}

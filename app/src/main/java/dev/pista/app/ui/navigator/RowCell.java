@@ -1,0 +1,79 @@
+package dev.pista.app.ui.navigator;
+
+import atlantafx.base.controls.Spacer;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.scene.control.Label;
+import javafx.scene.control.TreeCell;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** A line of a tree: an icon, a name, and a remark at the far end. A click or Enter opens it. */
+final class RowCell<T> extends TreeCell<T> {
+    private final Function<T, Row> describe;
+    private final FontIcon icon = new FontIcon(Feather.FILE);
+    private final Label name = new Label();
+    private final Label remark = Labels.styled("", "row-remark");
+    private final HBox content = new HBox(icon, name, new Spacer(), remark);
+
+    record Row(Ikon icon, String name, String remark, Tone tone) {}
+
+    private RowCell(Function<T, Row> describe) {
+        this.describe = describe;
+        content.getStyleClass().add("row");
+        remark.getStyleClass().add("toned");
+        remark.setMinWidth(USE_PREF_SIZE);
+        remark.setMaxWidth(USE_PREF_SIZE);
+        setPrefWidth(0);
+    }
+
+    static <T> void install(TreeView<T> tree, Function<T, Row> describe, Consumer<T> open) {
+        tree.setCellFactory(view -> {
+            RowCell<T> cell = new RowCell<>(describe);
+            cell.setOnMouseClicked(click -> {
+                if (!cell.isEmpty() && click.getButton() == MouseButton.PRIMARY && !cell.isOnArrow(click)) {
+                    open.accept(cell.getItem());
+                }
+            });
+            return cell;
+        });
+        tree.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            TreeItem<T> selected = tree.getSelectionModel().getSelectedItem();
+            if (key.getCode() == KeyCode.ENTER && !key.isShortcutDown() && selected != null) {
+                open.accept(selected.getValue());
+                key.consume();
+            }
+        });
+    }
+
+    private boolean isOnArrow(MouseEvent click) {
+        return !getTreeItem().isLeaf() && click.getX() < content.getLayoutX();
+    }
+
+    @Override
+    protected void updateItem(@Nullable T item, boolean empty) {
+        super.updateItem(item, empty);
+        if (empty || item == null) {
+            setGraphic(null);
+            return;
+        }
+        Row row = describe.apply(item);
+        icon.setIconCode(row.icon());
+        name.setText(row.name());
+        remark.setText(row.remark());
+        row.tone().on(remark);
+        setAccessibleText(row.name() + " " + row.remark());
+        setGraphic(content);
+    }
+}

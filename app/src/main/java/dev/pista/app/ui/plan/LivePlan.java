@@ -1,0 +1,256 @@
+package dev.pista.app.ui.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.app.ui.services.Background;
+import dev.pista.app.ui.services.Errors;
+import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.Analysis;
+import dev.pista.app.ui.workspace.Documents;
+import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.DesiredSchema;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javafx.animation.PauseTransition;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.util.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the workspace's analysis and plan up to date with the text, the options and the target. Any change withdraws
+ * the plan at once, and only a result for the latest change is shown. For the FX thread.
+ */
+public final class LivePlan {
+    /** How long typing must pause before the files are read again. */
+    public static final Duration TYPING_PAUSE = Duration.millis(150);
+
+    private final Workspace workspace;
+    private final Errors errors;
+    private final PlanChoices choices;
+    private final SchemaParser parser = new SchemaParser();
+    private final ExecutorService parserThread = Executors.newSingleThreadExecutor(Background.daemons("pista-parse"));
+    private final PauseTransition pause = new PauseTransition(TYPING_PAUSE);
+    private final AtomicLong revision = new AtomicLong();
+    private final ReadOnlyObjectWrapper<PlanStatus> status = new ReadOnlyObjectWrapper<>(PlanStatus.NO_PROJECT);
+    private final ReadOnlyObjectWrapper<PlanResult.@Nullable Review> review = new ReadOnlyObjectWrapper<>();
+    private @Nullable TargetPlanner planner;
+    private int readsUnderWay;
+    private String failure = "";
+    private boolean closed;
+
+    public LivePlan(Workspace workspace, Errors errors) {
+        this.workspace = workspace;
+        this.errors = errors;
+        this.choices = new PlanChoices(workspace, this::planNow);
+        pause.setOnFinished(event -> planNow());
+        workspace.documents().onChange(this::planAfterPause);
+        workspace.onRefresh(this::refresh);
+        workspace.targetProperty().addListener((property, old, target) -> startOver());
+        workspace.projectProperty().addListener((property, old, project) -> {
+            if (old == null || project == null) {
+                workspace.analysisProperty().set(Analysis.NONE);
+                startOver();
+            }
+        });
+    }
+
+    public void close() {
+        closed = true;
+        pause.stop();
+        revision.incrementAndGet();
+        dropPlanner();
+        parserThread.shutdown();
+    }
+
+    PlanChoices choices() {
+        return choices;
+    }
+
+    ReadOnlyObjectProperty<PlanStatus> statusProperty() {
+        return status.getReadOnlyProperty();
+    }
+
+    /** The last plan made for this project and target. It is up to date only while the status is READY. */
+    ReadOnlyObjectProperty<PlanResult.@Nullable Review> reviewProperty() {
+        return review.getReadOnlyProperty();
+    }
+
+    /** What went wrong, while the status is UNREADABLE or FAILED. */
+    String failure() {
+        return failure;
+    }
+
+    /** Works out the plan that undoes the given one. */
+    void reverse(ReviewedPlan reviewed, Consumer<Plan> done, Consumer<String> failed) {
+        TargetPlanner current = requireNonNull(planner);
+        Background.runOn(
+                current.thread(),
+                () -> current.reverse(reviewed),
+                done,
+                thrown -> failed.accept(errors.explain("Could not reverse the plan", thrown)));
+    }
+
+    private void startOver() {
+        review.set(null);
+        choices.forgetDrops();
+        planNow();
+    }
+
+    private void refresh() {
+        if (planner != null) {
+            read(planner);
+        }
+        workspace.documents().rescan(() -> {});
+        planNow();
+    }
+
+    private void planAfterPause() {
+        revision.incrementAndGet();
+        if (status.get() == PlanStatus.READY) {
+            setStatus(PlanStatus.PLANNING);
+        }
+        pause.playFromStart();
+    }
+
+    private void planNow() {
+        pause.stop();
+        long wanted = revision.incrementAndGet();
+        if (closed) {
+            return;
+        }
+        OpenProject project = workspace.projectProperty().get();
+        Config config = project == null ? Config.EMPTY : project.config();
+        followTarget(config.scope());
+        if (project == null) {
+            setStatus(PlanStatus.NO_PROJECT);
+            return;
+        }
+        Documents documents = workspace.documents();
+        PlanRequest request = new PlanRequest(
+                documents.sources(),
+                documents.problems(),
+                config,
+                choices.applyTo(config.planOptions()),
+                workspace.oneTransactionProperty().get());
+        TargetPlanner current = planner;
+        PlanStatus obstacle = obstacle(request);
+        if (obstacle != null || current == null) {
+            setStatus(requireNonNull(obstacle));
+            compute(parserThread, wanted, () -> PlanResult.offline(request, parse(request)));
+        } else {
+            if (status.get() != PlanStatus.ERRORS) {
+                setStatus(PlanStatus.PLANNING);
+            }
+            compute(current.thread(), wanted, () -> current.plan(request, parse(request)));
+        }
+    }
+
+    /** What keeps the request from being planned, if anything does. No files would mean that everything should go. */
+    private @Nullable PlanStatus obstacle(PlanRequest request) {
+        if (request.files().isEmpty()) {
+            return request.problems().isEmpty() ? PlanStatus.NO_FILES : PlanStatus.ERRORS;
+        }
+        if (planner == null) {
+            return PlanStatus.NO_TARGET;
+        }
+        if (readsUnderWay > 0) {
+            return PlanStatus.READING;
+        }
+        return workspace.connectionErrorProperty().get() != null ? PlanStatus.UNREADABLE : null;
+    }
+
+    private DesiredSchema parse(PlanRequest request) {
+        synchronized (parser) {
+            return DesiredSchema.parse(parser, request.files(), request.config());
+        }
+    }
+
+    private void compute(Executor thread, long wanted, Supplier<PlanResult> work) {
+        Callable<Optional<PlanResult>> unlessOvertaken =
+                () -> revision.get() == wanted ? Optional.of(work.get()) : Optional.empty();
+        Background.runOn(
+                thread,
+                unlessOvertaken,
+                result -> result.filter(made -> revision.get() == wanted).ifPresent(this::publish),
+                thrown -> {
+                    if (revision.get() == wanted) {
+                        failure = errors.explain("Could not plan", thrown);
+                        setStatus(PlanStatus.FAILED);
+                    }
+                });
+    }
+
+    private void publish(PlanResult result) {
+        workspace.analysisProperty().set(result.analysis());
+        PlanResult.Review made = result.review();
+        if (made != null) {
+            choices.keepDropsOf(made.shown());
+            review.set(made);
+            if (made.refusal() == null) {
+                workspace.offerPlan(made.reviewed());
+            } else {
+                workspace.withdrawPlan(made.refusal().message());
+            }
+            status.set(PlanStatus.READY);
+        } else if (status.get() == PlanStatus.PLANNING) {
+            setStatus(PlanStatus.ERRORS);
+        }
+    }
+
+    private void setStatus(PlanStatus other) {
+        workspace.withdrawPlan(other.whyNoPlan());
+        status.set(other);
+    }
+
+    private void followTarget(Scope scope) {
+        ActiveTarget target = workspace.targetProperty().get();
+        if (planner == null || !planner.serves(target, scope)) {
+            dropPlanner();
+            workspace.setConnectionState(null, null);
+            if (target != null) {
+                planner = new TargetPlanner(target, scope);
+                read(planner);
+            }
+        }
+    }
+
+    private void read(TargetPlanner reader) {
+        readsUnderWay++;
+        BiConsumer<@Nullable ServerInfo, @Nullable Throwable> finish = (server, thrown) -> {
+            if (reader.equals(planner)) {
+                readsUnderWay--;
+                failure = thrown == null ? "" : errors.explain("Could not read the database", thrown);
+                workspace.setConnectionState(server, thrown == null ? null : failure);
+                planNow();
+            }
+        };
+        Background.runOn(
+                reader.thread(),
+                reader::read,
+                server -> finish.accept(server, null),
+                thrown -> finish.accept(null, thrown));
+    }
+
+    private void dropPlanner() {
+        if (planner != null) {
+            planner.close();
+            planner = null;
+            readsUnderWay = 0;
+        }
+    }
+}

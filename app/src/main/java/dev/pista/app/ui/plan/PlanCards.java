@@ -1,0 +1,123 @@
+package dev.pista.app.ui.plan;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.stream.Collectors.joining;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Card;
+import dev.pista.app.ui.controls.DiagnosticCard;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.StepCard;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.model.Hazard;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.plan.SkippedDrop;
+import dev.pista.engine.report.Words;
+import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.text.Position;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The node for each kind of row. */
+final class PlanCards {
+    private final PlanViewModel model;
+
+    PlanCards(PlanViewModel model) {
+        this.model = model;
+    }
+
+    Node of(PlanRow row) {
+        if (row instanceof PlanRow.Heading heading) {
+            return heading(heading.text(), row);
+        }
+        if (row instanceof PlanRow.DropsHeading drops) {
+            return heading(Words.count(drops.count(), "drop") + " skipped", row);
+        }
+        Card card = card(row);
+        button(row).ifPresent(card::addTrailing);
+        return card;
+    }
+
+    private static Card card(PlanRow row) {
+        if (row instanceof PlanRow.OfStep entry) {
+            return step(entry);
+        }
+        if (row instanceof PlanRow.OfDrop skipped) {
+            return drop(skipped.drop());
+        }
+        if (row instanceof PlanRow.OfRename offer) {
+            return rename(offer.rename());
+        }
+        if (row instanceof PlanRow.OfWarning entry) {
+            return new DiagnosticCard(entry.warning());
+        }
+        Card remark = new Card(Card.mark(Feather.INFO, Tone.NEUTRAL), ((PlanRow.Remark) row).text());
+        remark.getStyleClass().add("plain");
+        return remark;
+    }
+
+    private static Card step(PlanRow.OfStep entry) {
+        StepCard card = new StepCard(entry.steps(), entry.index());
+        if (entry.refused()) {
+            String hazards = Hazards.of(entry.step().impact()).stream()
+                    .map(Hazard::label)
+                    .collect(joining(", "));
+            card.addDetail(Labels.note(Feather.SLASH, Tone.DANGER, "Refused. Its hazards: " + hazards));
+        }
+        Position position = entry.position();
+        if (position != null) {
+            card.addTrailing(Labels.styled(
+                    position.file().substring(position.file().lastIndexOf('/') + 1) + ":" + position.line(),
+                    "entry-place"));
+        }
+        return card;
+    }
+
+    private static Card drop(SkippedDrop drop) {
+        Card card = new Card(Card.mark(Feather.TRASH_2, Tone.NEUTRAL), drop.reason());
+        card.getStyleClass().add("plain");
+        card.addSql(drop.sql());
+        if (drop.discardsData()) {
+            card.addDetail(Labels.note(
+                    Feather.ALERT_TRIANGLE,
+                    Tone.DANGER,
+                    "Allowing it discards the data of " + drop.subject().label()));
+        }
+        return card;
+    }
+
+    private static Card rename(RenameSuggestion rename) {
+        ObjectId from = rename.from();
+        Card card = new Card(
+                Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT),
+                "Is " + quote(rename.to().name()) + " the new name of " + from + "?");
+        card.getStyleClass().add("offer");
+        String loss = rename.discardsData() ? ", and its data is not carried over" : "";
+        card.addDetail(Labels.wrapped(
+                "As the files stand, one is created and the other dropped" + loss + ".", Styles.TEXT_MUTED));
+        return card;
+    }
+
+    private Node heading(String text, PlanRow row) {
+        HBox heading = new HBox(Labels.styled(text, "pane-title"), new Spacer());
+        heading.getStyleClass().add("plan-heading");
+        heading.setAccessibleText(text);
+        button(row).ifPresent(heading.getChildren()::add);
+        return heading;
+    }
+
+    private Optional<Button> button(PlanRow row) {
+        return model.action(row).map(label -> {
+            Button button = Buttons.text(label, () -> model.act(row), Styles.SMALL);
+            // The list has the keyboard, and a command presses the button of its selected row.
+            button.setFocusTraversable(false);
+            return button;
+        });
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pista.app.ui.plan;
+
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.SourceFile;
+import java.util.List;
+
+/**
+ * Everything that one plan is made from.
+ *
+ * @param problems why the project could not be read whole
+ * @param oneTransaction whether to show the locks that steps hold when the whole plan is one transaction
+ */
+record PlanRequest(
+        List<SourceFile> files,
+        List<Diagnostic> problems,
+        Config config,
+        PlanOptions options,
+        boolean oneTransaction) {}

@@ -1,0 +1,41 @@
+package dev.pista.app.ui.plan;
+
+import dev.pista.app.ui.workspace.Analysis;
+import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.text.Diagnostic;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of a request.
+ *
+ * @param review null if the analysis has errors or no database was asked
+ */
+record PlanResult(Analysis analysis, @Nullable Review review) {
+    /**
+     * A plan with what there is to say about it.
+     *
+     * @param shown the plan, with the locks that its steps hold as it would be applied
+     * @param refusal why a hazard forbids it, if one does
+     */
+    record Review(
+            ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal, List<RenameSuggestion> renames) {}
+
+    /** What the files say without a database. */
+    static PlanResult offline(PlanRequest request, DesiredSchema desired) {
+        return withoutPlan(request, desired.parsed().declarations(), List.of());
+    }
+
+    static PlanResult withoutPlan(PlanRequest request, Declarations declarations, List<Diagnostic> more) {
+        List<Diagnostic> all = Stream.of(request.problems(), declarations.diagnostics(), more)
+                .flatMap(List::stream)
+                .toList();
+        return new PlanResult(new Analysis(request.files(), declarations, all, null), null);
+    }
+}

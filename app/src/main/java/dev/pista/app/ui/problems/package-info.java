@@ -1,0 +1,2 @@
+/** The list of the files' errors and warnings. */
+package dev.pista.app.ui.problems;

@@ -1,0 +1,19 @@
+package dev.pista.engine.suggest;
+
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.text.Position;
+
+/**
+ * An object that the files lack beside a similar one that they add, which may be the same one under a new name.
+ *
+ * @param position where the new one is declared, which is where the directive goes
+ * @param discardsData whether planning the two as a drop and a creation loses stored values
+ */
+public record RenameSuggestion(ObjectId from, ObjectId to, Position position, boolean discardsData) {
+    /** What follows {@code pista:} in the directive that declares the rename. */
+    public String directive() {
+        return "renamed-from " + quote(from.name());
+    }
+}
