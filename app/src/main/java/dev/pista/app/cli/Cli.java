@@ -29,6 +29,8 @@ public final class Cli {
         this.interruption = interruption;
         output = new Output(terminal);
         commands.add(new PlanCommand());
+        commands.add(new ApplyCommand());
+        commands.add(new ApplyFromCommand());
         commands.add(new DumpCommand());
         commands.add(new DiffCommand());
         commands.add(new GuiCommand(workbench));
@@ -58,7 +60,7 @@ public final class Cli {
             return Exit.USAGE;
         } catch (PistaException e) {
             output.errors(e.diagnostics());
-            return e instanceof RefusedException ? Exit.HAZARD : Exit.FAILURE;
+            return Exit.of(e);
         } catch (InvalidPathException e) {
             output.error("cannot use the path " + e.getInput() + ": " + e.getReason());
         } catch (OutOfMemoryError e) {

@@ -1,5 +1,7 @@
 package dev.pista.app.cli;
 
+import dev.pista.engine.text.PistaException;
+
 /** How a command ended. The codes are pistachio's. */
 enum Exit {
     SUCCESS(0),
@@ -13,6 +15,10 @@ enum Exit {
 
     Exit(int code) {
         this.code = code;
+    }
+
+    static Exit of(PistaException failure) {
+        return failure instanceof RefusedException ? HAZARD : FAILURE;
     }
 
     int code() {

@@ -136,11 +136,19 @@ final class Invocation {
         }
         List<SourceFile> files = new ArrayList<>(readPaths(input < 0 ? names : names.subList(0, input)));
         if (input >= 0) {
-            files.add(SchemaFiles.read(terminal.in(), "<stdin>"));
+            files.add(readOne(STANDARD_INPUT));
             files.addAll(readPaths(names.subList(input + 1, names.size())));
         }
         output.quoteFrom(files);
         return files;
+    }
+
+    /** Reads one file, or standard input. */
+    SourceFile readOne(String name) {
+        if (name.equals(STANDARD_INPUT)) {
+            return SchemaFiles.read(terminal.in(), "<stdin>");
+        }
+        return SchemaFiles.read(resolve(Config.expandHome(name)), name);
     }
 
     static List<Path> paths(List<String> names) {

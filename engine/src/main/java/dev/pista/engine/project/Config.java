@@ -2,6 +2,7 @@ package dev.pista.engine.project;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.dump.DumpOptions;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.mapping.SchemaMap;
@@ -202,6 +203,29 @@ public final class Config {
             }
         }
         return new PlanOptions(scope(), drops, Set.of(), switches);
+    }
+
+    /** The front end's defaults, with what these options set. Pre-SQL comes from {@link #preSql}. */
+    public ApplyOptions applyOptions(ApplyOptions defaults) {
+        ApplyOptions options = defaults;
+        if (isOn(ConfigKey.WITH_TX)) {
+            options = options.with(ApplyOptions.Transaction.REQUIRED);
+        } else if (isOn(ConfigKey.TRY_TX)) {
+            options = options.with(ApplyOptions.Transaction.IF_POSSIBLE);
+        }
+        ApplyOptions.Exclusion exclusion = duration(ConfigKey.EXCLUSIVE_WAIT)
+                .map(ApplyOptions.Exclusion::waiting)
+                .orElse(isOn(ConfigKey.EXCLUSIVE) ? ApplyOptions.Exclusion.AT_ONCE : defaults.exclusion());
+        ApplyOptions.Timeouts timeouts = new ApplyOptions.Timeouts(
+                duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock()),
+                duration(ConfigKey.STATEMENT_TIMEOUT).orElse(defaults.timeouts().statement()),
+                defaults.timeouts().liftedForConcurrentIndexes());
+        ApplyOptions.Retries retries = new ApplyOptions.Retries(
+                text(ConfigKey.LOCK_RETRIES).isPresent()
+                        ? number(ConfigKey.LOCK_RETRIES)
+                        : defaults.retries().count(),
+                duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay()));
+        return options.with(exclusion).with(timeouts).with(retries);
     }
 
     public DumpOptions dumpOptions() {

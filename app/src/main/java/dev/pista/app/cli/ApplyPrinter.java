@@ -1,0 +1,140 @@
+package dev.pista.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.apply.Applier;
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.report.PlanText;
+import dev.pista.engine.report.PreSql;
+import dev.pista.engine.text.Durations;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Runs an apply, and prints its statements as they start. */
+final class ApplyPrinter {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    private final Invocation invocation;
+    private final Output output;
+    private final Target target;
+    private final ApplyProgress progress;
+    private final List<String> headerWarnings = new ArrayList<>();
+    private List<Step> steps = List.of();
+    private boolean saidWaiting;
+    private boolean inOneTransaction;
+    private boolean inGroup;
+
+    ApplyPrinter(Invocation invocation) {
+        this.invocation = invocation;
+        output = invocation.output();
+        target = invocation.target();
+        progress = new ApplyProgress(output);
+    }
+
+    /** For the planner to call, since the header follows it. */
+    void addToHeader(String warning) {
+        headerWarnings.add(warning);
+    }
+
+    Exit apply(PreSql preSql, Function<Connection, Plan> planner) {
+        ApplyOptions options =
+                invocation.config().applyOptions(ApplyOptions.DEFAULTS).with(preSql);
+        ApplyOutcome outcome = new Applier(target, options).apply(planner, invocation.cancellation(), this::print);
+        PistaException error = outcome.error();
+        if (error == null) {
+            output.sql(PlanText.omissions(requireNonNull(outcome.plan())));
+            Duration took = Duration.ofMillis(Math.round(outcome.took().toNanos() / NANOS_PER_MILLI));
+            boolean changed = outcome.status() == ApplyOutcome.Status.APPLIED;
+            output.sql(changed ? "-- Apply finished in " + Durations.format(took) : PlanText.NO_CHANGES);
+            return Exit.SUCCESS;
+        }
+        output.errors(error.diagnostics());
+        if (outcome.count(StepResult.Status.NOT_RUN) < outcome.steps().size()) {
+            output.note("statements: " + outcome.summary());
+        } else if (outcome.status() == ApplyOutcome.Status.CANCELLED) {
+            output.note("no statement of the plan was run");
+        }
+        outcome.leftBehind().forEach(output::note);
+        return Exit.of(error);
+    }
+
+    private void print(ApplyEvent event) {
+        if (event instanceof ApplyEvent.WaitingForExclusiveLock && !saidWaiting) {
+            saidWaiting = true;
+            output.sql("-- Waiting for another exclusive apply to finish");
+        } else if (event instanceof ApplyEvent.Planned planned) {
+            steps = planned.plan().steps();
+            output.sql(PlanText.header(target.describe(), "Apply to", planned.plan()));
+            output.sql(headerWarnings);
+        } else if (event instanceof ApplyEvent.SetupStarted setup) {
+            output.sql(setup.sql());
+        } else if (event instanceof ApplyEvent.SetupDone done) {
+            printTime(done.took());
+        } else if (event instanceof ApplyEvent.StepStarted started) {
+            printStep(started.index());
+        } else if (event instanceof ApplyEvent.StepDone done) {
+            printTime(done.took());
+        } else if (event instanceof ApplyEvent.StepSettled settled) {
+            endGroup(settled.result().status());
+        } else if (event instanceof ApplyEvent.Retrying retry) {
+            output.sql("-- Lock timeout: retrying in " + Durations.format(retry.delay()) + " (" + retry.retry() + "/"
+                    + retry.retries() + ")");
+        } else {
+            printTransaction(event);
+        }
+        progress.show(event);
+    }
+
+    private void printTransaction(ApplyEvent event) {
+        if (event instanceof ApplyEvent.TransactionStarted started) {
+            inOneTransaction = true;
+            output.sql("-- Transaction started");
+            printTime(started.took());
+        } else if (event instanceof ApplyEvent.TransactionSkipped skipped) {
+            output.sql("-- Transaction skipped: plan contains "
+                    + skipped.obstacle().reason());
+        } else if (event instanceof ApplyEvent.TransactionCommitted committed) {
+            output.sql("-- Transaction committed");
+            printTime(committed.took());
+        } else if (event instanceof ApplyEvent.TransactionRolledBack) {
+            output.sql("-- Transaction rolled back");
+        }
+    }
+
+    private void printStep(int index) {
+        Step step = steps.get(index);
+        boolean hasCompany = step.group() != 0
+                && index + 1 < steps.size()
+                && steps.get(index + 1).group() == step.group();
+        if (hasCompany && !inGroup && !inOneTransaction) {
+            inGroup = true;
+            output.sql(PlanText.GROUP_START);
+        }
+        output.sql(step.role().isExecute() ? List.of(PlanText.directive(step), step.sql()) : List.of(step.sql()));
+    }
+
+    private void endGroup(StepResult.Status status) {
+        if (inGroup && status != StepResult.Status.SKIPPED) {
+            inGroup = false;
+            output.sql(PlanText.GROUP_END + (status == StepResult.Status.COMMITTED ? "" : ": " + status.label()));
+        }
+    }
+
+    private void printTime(Duration took) {
+        if (invocation.config().isOn(ConfigKey.TIMING)) {
+            output.sql(String.format(Locale.ROOT, "-- Time: %.3f ms", took.toNanos() / NANOS_PER_MILLI));
+        }
+    }
+}
