@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /**
@@ -44,15 +45,15 @@ public record Alignment(
      * Lines the two up.
      *
      * @param mayDrop tells the omitted objects that will really go
+     * @param isOlder whether one object of the database is known to have been made before another of its kind
      */
     public static Alignment of(
             Schema database,
             Selection selection,
             Speller speller,
             Equivalence.Rules rules,
-            Predicate<SchemaObject> mayDrop) {
-        Declarations declared = selection.declarations();
-        Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database));
+            Predicate<SchemaObject> mayDrop, BiPredicate<ObjectId, ObjectId> isOlder) { Declarations declared = selection.declarations();
+        Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database), isOlder);
         FollowingRenames following = new FollowingRenames(database, declared, directives);
         Renames renames = following.withSequencesAndMoves();
         Schema current = new Renamer(renames).rename(database);

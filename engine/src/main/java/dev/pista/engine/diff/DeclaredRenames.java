@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /** Turns {@code renamed-from} directives into the renames that are still to be made. */
@@ -36,6 +37,7 @@ final class DeclaredRenames {
 
     private final Schema database;
     private final Declarations declared;
+ private final BiPredicate<ObjectId, ObjectId> isOlder;
     private final Map<ObjectId, ObjectId> renamed = new LinkedHashMap<>();
     private final Map<ObjectId, ObjectId> undone = new HashMap<>();
     private final Map<Name, Map<String, String>> enumValues = new LinkedHashMap<>();
@@ -43,13 +45,13 @@ final class DeclaredRenames {
     private final List<ObjectId> sourceless = new ArrayList<>();
     private final List<Diagnostic> errors = new ArrayList<>();
 
-    private DeclaredRenames(Schema database, Declarations declared) {
+    private DeclaredRenames(Schema database, Declarations declared, BiPredicate<ObjectId, ObjectId> isOlder) {
+ this.isOlder = isOlder;
         this.database = database;
         this.declared = declared;
     }
 
-    static Renames find(Schema database, Declarations declared, Predicate<SchemaObject> omitted) {
-        DeclaredRenames finder = new DeclaredRenames(database, declared);
+    static Renames find(Schema database, Declarations declared, Predicate<SchemaObject> omitted, BiPredicate<ObjectId, ObjectId> isOlder) { DeclaredRenames finder = new DeclaredRenames(database, declared, isOlder);
         // Parents first, since a member is looked up under its parent's old name.
         declared.origins().entrySet().stream()
                 .filter(origin -> !origin.getValue().hints().isEmpty() && finder.isSelected(origin.getKey()))
@@ -104,8 +106,8 @@ final class DeclaredRenames {
                 sourceless.add(id);
             }
         } else if (exists(database, unrenamed)) {
-            // The rename is done if the files have since given the old name to something else.
-            if (!exists(declared.schema(), id.withName(oldName.name()))) {
+            // The rename is done if the files declare the old name again, and what now has it came later.
+            if (!exists(declared.schema(), id.withName(oldName.name())) || isOlder.test(old, unrenamed)) {
                 fail(id, "cannot rename " + old.label() + " to " + id.label() + ": destination already exists");
             }
         } else if (renamed.containsKey(old)) {

@@ -54,7 +54,7 @@ public final class Planner {
                 options.has(PlanOptions.Switch.ASSUME_VALIDATED),
                 facts.types());
         Alignment alignment =
-                Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options));
+                Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
         Situation situation = new Situation(
                 snapshot,
                 alignment,

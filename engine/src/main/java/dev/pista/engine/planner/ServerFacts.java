@@ -2,6 +2,7 @@ package dev.pista.engine.planner;
 
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,8 +23,9 @@ public interface ServerFacts {
 
         @Override
         public List<String> requiredExtensions(String extension) {
-            return List.of();
-        }
+            return List.of(); }
+
+@Override public boolean isOlder(ObjectId one, ObjectId other) { return false; }
     };
 
     record Counter(long value, boolean used) {}
@@ -34,4 +36,6 @@ public interface ServerFacts {
     Optional<Counter> counter(Name sequence);
 
     List<String> requiredExtensions(String extension);
-}
+
+/** Whether an object is known to have been made before another of its kind. */
+boolean isOlder(ObjectId one, ObjectId other); }

@@ -1,9 +1,14 @@
 package dev.pista.engine.session;
 
+import static dev.pista.engine.text.Quoting.literal;
+
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.planner.ServerFacts;
+import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,6 +47,29 @@ final class LiveFacts implements ServerFacts {
             requiredExtensions = BuiltIns.requiredExtensions(connection);
         }
         return requiredExtensions.getOrDefault(extension, List.of());
+    }
+
+    @Override
+    public boolean isOlder(ObjectId one, ObjectId other) {
+        try (Statement statement = connection.createStatement(); ResultSet row = statement.executeQuery("SELECT " + birth(one) + " < " + birth(other))) {
+            return row.next() && row.getBoolean(1);
+        } catch (SQLException e) {
+            throw new PistaException("failed to look up " + one + ": " + ServerErrors.describe(e), e);
+        }
+    }
+
+    /** A number that grows with each object that is made, or null for the kinds that are not looked up. */
+    private static String birth(ObjectId id) {
+        String parent = "to_regclass(" + literal(id.parentName().sql()) + ")";
+        return switch (id.kind()) {
+            case TABLE, VIEW, INDEX, SEQUENCE -> "to_regclass(" + literal(id.label()) + ")::oid";
+            case TYPE -> "to_regtype(" + literal(id.label()) + ")::oid";
+            case COLUMN -> "(SELECT attnum FROM pg_attribute WHERE attrelid = " + parent + " AND attname = " + literal(id.name()) + ")";
+            case CONSTRAINT -> "(SELECT oid FROM pg_constraint WHERE conrelid = " + parent + " AND conname = " + literal(id.name()) + ")";
+            case POLICY -> "(SELECT oid FROM pg_policy WHERE polrelid = " + parent + " AND polname = " + literal(id.name()) + ")";
+            case TRIGGER -> "(SELECT oid FROM pg_trigger WHERE tgrelid = " + parent + " AND tgname = " + literal(id.name()) + ")";
+            default -> "NULL::oid";
+        };
     }
 
     private Optional<Counter> readCounter(Name sequence) {
