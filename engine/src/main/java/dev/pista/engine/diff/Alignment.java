@@ -52,7 +52,9 @@ public record Alignment(
             Selection selection,
             Speller speller,
             Equivalence.Rules rules,
-            Predicate<SchemaObject> mayDrop, BiPredicate<ObjectId, ObjectId> isOlder) { Declarations declared = selection.declarations();
+            Predicate<SchemaObject> mayDrop,
+            BiPredicate<ObjectId, ObjectId> isOlder) {
+        Declarations declared = selection.declarations();
         Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database), isOlder);
         FollowingRenames following = new FollowingRenames(database, declared, directives);
         Renames renames = following.withSequencesAndMoves();

@@ -37,7 +37,7 @@ final class DeclaredRenames {
 
     private final Schema database;
     private final Declarations declared;
- private final BiPredicate<ObjectId, ObjectId> isOlder;
+    private final BiPredicate<ObjectId, ObjectId> isOlder;
     private final Map<ObjectId, ObjectId> renamed = new LinkedHashMap<>();
     private final Map<ObjectId, ObjectId> undone = new HashMap<>();
     private final Map<Name, Map<String, String>> enumValues = new LinkedHashMap<>();
@@ -46,12 +46,17 @@ final class DeclaredRenames {
     private final List<Diagnostic> errors = new ArrayList<>();
 
     private DeclaredRenames(Schema database, Declarations declared, BiPredicate<ObjectId, ObjectId> isOlder) {
- this.isOlder = isOlder;
+        this.isOlder = isOlder;
         this.database = database;
         this.declared = declared;
     }
 
-    static Renames find(Schema database, Declarations declared, Predicate<SchemaObject> omitted, BiPredicate<ObjectId, ObjectId> isOlder) { DeclaredRenames finder = new DeclaredRenames(database, declared, isOlder);
+    static Renames find(
+            Schema database,
+            Declarations declared,
+            Predicate<SchemaObject> omitted,
+            BiPredicate<ObjectId, ObjectId> isOlder) {
+        DeclaredRenames finder = new DeclaredRenames(database, declared, isOlder);
         // Parents first, since a member is looked up under its parent's old name.
         declared.origins().entrySet().stream()
                 .filter(origin -> !origin.getValue().hints().isEmpty() && finder.isSelected(origin.getKey()))

@@ -53,8 +53,8 @@ public final class Planner {
                 options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
                 options.has(PlanOptions.Switch.ASSUME_VALIDATED),
                 facts.types());
-        Alignment alignment =
-                Alignment.of(snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
+        Alignment alignment = Alignment.of(
+                snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
         Situation situation = new Situation(
                 snapshot,
                 alignment,

@@ -23,9 +23,13 @@ public interface ServerFacts {
 
         @Override
         public List<String> requiredExtensions(String extension) {
-            return List.of(); }
+            return List.of();
+        }
 
-@Override public boolean isOlder(ObjectId one, ObjectId other) { return false; }
+        @Override
+        public boolean isOlder(ObjectId one, ObjectId other) {
+            return false;
+        }
     };
 
     record Counter(long value, boolean used) {}
@@ -37,5 +41,6 @@ public interface ServerFacts {
 
     List<String> requiredExtensions(String extension);
 
-/** Whether an object is known to have been made before another of its kind. */
-boolean isOlder(ObjectId one, ObjectId other); }
+    /** Whether an object is known to have been made before another of its kind. */
+    boolean isOlder(ObjectId one, ObjectId other);
+}

@@ -51,7 +51,8 @@ final class LiveFacts implements ServerFacts {
 
     @Override
     public boolean isOlder(ObjectId one, ObjectId other) {
-        try (Statement statement = connection.createStatement(); ResultSet row = statement.executeQuery("SELECT " + birth(one) + " < " + birth(other))) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT " + birth(one) + " < " + birth(other))) {
             return row.next() && row.getBoolean(1);
         } catch (SQLException e) {
             throw new PistaException("failed to look up " + one + ": " + ServerErrors.describe(e), e);
@@ -64,10 +65,16 @@ final class LiveFacts implements ServerFacts {
         return switch (id.kind()) {
             case TABLE, VIEW, INDEX, SEQUENCE -> "to_regclass(" + literal(id.label()) + ")::oid";
             case TYPE -> "to_regtype(" + literal(id.label()) + ")::oid";
-            case COLUMN -> "(SELECT attnum FROM pg_attribute WHERE attrelid = " + parent + " AND attname = " + literal(id.name()) + ")";
-            case CONSTRAINT -> "(SELECT oid FROM pg_constraint WHERE conrelid = " + parent + " AND conname = " + literal(id.name()) + ")";
-            case POLICY -> "(SELECT oid FROM pg_policy WHERE polrelid = " + parent + " AND polname = " + literal(id.name()) + ")";
-            case TRIGGER -> "(SELECT oid FROM pg_trigger WHERE tgrelid = " + parent + " AND tgname = " + literal(id.name()) + ")";
+            case COLUMN ->
+                "(SELECT attnum FROM pg_attribute WHERE attrelid = " + parent + " AND attname = " + literal(id.name())
+                        + ")";
+            case CONSTRAINT ->
+                "(SELECT oid FROM pg_constraint WHERE conrelid = " + parent + " AND conname = " + literal(id.name())
+                        + ")";
+            case POLICY ->
+                "(SELECT oid FROM pg_policy WHERE polrelid = " + parent + " AND polname = " + literal(id.name()) + ")";
+            case TRIGGER ->
+                "(SELECT oid FROM pg_trigger WHERE tgrelid = " + parent + " AND tgname = " + literal(id.name()) + ")";
             default -> "NULL::oid";
         };
     }

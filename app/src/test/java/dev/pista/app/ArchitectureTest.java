@@ -1,0 +1,89 @@
+package dev.pista.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** The borders between the parts. It lives here because this module sees all of them. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/engine/testing/"))
+            .importPackages("dev.pista");
+
+    @Test
+    void theEngineKnowsNoFrontEnd() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pista.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("javafx..", "picocli..", "dev.pista.app..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theEngineNeitherPrintsNorExits() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pista.engine..")
+                .should(ACCESS_STANDARD_STREAMS)
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void parseTreesStayInTheParser() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..engine.grammar..", "..engine.text..", "..engine.parse..", "..engine.edit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.antlr..", "..engine.grammar..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void frontEndsHoldNoSchemaLogic() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pista.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..engine.action..", "..engine.sql..", "..engine.spelling..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCommandLineKnowsNoJavaFx() {
+        noClasses()
+                .that()
+                .resideInAPackage("..app.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("javafx..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void viewModelsSeeNoControlsAndNoJdbc() {
+        noClasses()
+                .that()
+                .haveNameMatching(".*ViewModel(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("javafx.scene..", "javafx.stage..", "org.fxmisc..", "java.sql..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.pista.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+}
