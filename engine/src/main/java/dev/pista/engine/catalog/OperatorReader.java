@@ -14,12 +14,17 @@ import java.util.Map;
 
 /** Reads operators, their classes and families, and casts. */
 final class OperatorReader {
-    /** An operator without a function is a shell, left by another that names it as its commutator or negator. */
+    /**
+     * An operator without a function is a shell, left by another that names it as its commutator or negator. Such a link
+     * is read both ways: whether the server stores the way back depends only on which of the two was created first.
+     */
     private static final String OPERATORS =
             """
             SELECT oid, oprnamespace AS schema, oprname AS name, %s AS operands, oprcode, oprrest, oprjoin,
-                   oprcom::regoper AS commutator, oprnegate::regoper AS negator, oprcanhash, oprcanmerge
-            FROM pg_operator WHERE oprnamespace = :schemas AND oprcode <> 0 ORDER BY oid::regoperator::text COLLATE "C"
+                   coalesce(nullif(oprcom, 0), (SELECT min(oid) FROM pg_operator WHERE oprcom = o.oid), 0)::regoper AS commutator,
+                   coalesce(nullif(oprnegate, 0), (SELECT min(oid) FROM pg_operator WHERE oprnegate = o.oid), 0)::regoper AS negator,
+                   oprcanhash, oprcanmerge
+            FROM pg_operator o WHERE oprnamespace = :schemas AND oprcode <> 0 ORDER BY oid::regoperator::text COLLATE "C"
             """.formatted(Query.types("array_remove(ARRAY[oprleft, oprright], 0::oid)"));
 
     /** The server ties each member to either a class or the family. */

@@ -53,7 +53,9 @@ final class TextReader {
     }
 
     Query collations(String condition) {
-        String locale = reading.since(17, "colllocale", reading.since(15, "colliculocale", "NULL"));
+        String stored = reading.since(17, "colllocale", reading.since(15, "colliculocale", "NULL"));
+        // In the language tags that the server makes, only older versions of ICU spell out that a switch is on.
+        String locale = reading.since(16, "replace(" + stored + ", '-true', '')", stored);
         return reading.query(
                 COLLATIONS.formatted(locale, reading.since(16, "collicurules", "NULL"), condition), this::collation);
     }

@@ -18,7 +18,7 @@ CREATE FUNCTION lib.less(lib.money2, bigint) RETURNS boolean LANGUAGE sql IMMUTA
 CREATE FUNCTION lib.cents(lib.money2) RETURNS bigint LANGUAGE sql IMMUTABLE RETURN $1.cents;
 CREATE OPERATOR lib.< (FUNCTION = lib.less, LEFTARG = lib.money2, RIGHTARG = lib.money2,
     COMMUTATOR = OPERATOR(lib.>), RESTRICT = scalarltsel, JOIN = scalarltjoinsel);
-CREATE OPERATOR lib.> (PROCEDURE = lib.more, LEFTARG = lib.money2, RIGHTARG = lib.money2);
+CREATE OPERATOR lib.> (PROCEDURE = lib.more, LEFTARG = lib.money2, RIGHTARG = lib.money2, COMMUTATOR = OPERATOR(lib.<));
 CREATE OPERATOR lib.= (FUNCTION = lib.same, LEFTARG = lib.money2, RIGHTARG = lib.money2, COMMUTATOR = OPERATOR(lib.=), MERGES);
 CREATE OPERATOR lib.< (FUNCTION = lib.less, LEFTARG = lib.money2, RIGHTARG = int8);
 CREATE OPERATOR ## (FUNCTION = lib.cents, RIGHTARG = lib.money2);
@@ -59,6 +59,7 @@ CREATE TEXT SEARCH TEMPLATE lib.lowering (INIT = dsimple_init, LEXIZE = dsimple_
 CREATE TEXT SEARCH DICTIONARY lowered (TEMPLATE = lib.lowering, StopWords = english, Accept = false);
 CREATE TEXT SEARCH CONFIGURATION bare (PARSER = lib.words);
 ALTER TEXT SEARCH CONFIGURATION bare ADD MAPPING FOR word, asciiword WITH lowered, simple;
+CREATE TEXT SEARCH CONFIGURATION twin (COPY = bare);
 CREATE TEXT SEARCH CONFIGURATION prose (COPY = pg_catalog.english);
 ALTER TEXT SEARCH CONFIGURATION prose ALTER MAPPING FOR hword, word WITH lowered, english_stem;
 ALTER TEXT SEARCH CONFIGURATION prose ALTER MAPPING REPLACE english_stem WITH german_stem;

@@ -22,6 +22,7 @@ import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Token;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -52,21 +53,35 @@ final class DefinitionStatement {
             in.declared(ObjectNames.operatorName(in.source(), node.operatorName()), kind);
         }
         Mark mark = in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE);
-        defer(in, Phase.DEFINITIONS, mark, OnClash.of(node.orReplace() != null, node.ifNotExists() != null));
+        defer(
+                in,
+                Phase.DEFINITIONS,
+                mark,
+                OnClash.of(node.orReplace() != null, node.ifNotExists() != null),
+                DefinitionReader::read);
+        if (kind == Kind.TEXT_SEARCH_CONFIGURATION) {
+            defer(
+                    in,
+                    Phase.DEFINITION_CHANGES,
+                    mark,
+                    OnClash.FAIL,
+                    statement -> new TextSearchDefinitions(statement).copyAgain());
+        }
     }
 
     static void alter(StatementScope in, AlterDefinitionContext node) {
-        defer(in, Phase.DEFINITION_CHANGES, in.mark(node), OnClash.FAIL);
+        defer(in, Phase.DEFINITION_CHANGES, in.mark(node), OnClash.FAIL, DefinitionReader::read);
     }
 
-    private static void defer(StatementScope in, Phase phase, Mark mark, OnClash onClash) {
+    private static void defer(
+            StatementScope in, Phase phase, Mark mark, OnClash onClash, Consumer<DefinitionStatement> reader) {
         TokenChecks.checkNoStatementWithin(in.source(), 1);
         Chunk chunk = in.source().chunk();
         FileSettings settings = in.settings();
         in.emit(
                 phase,
                 mark.span(),
-                draft -> DefinitionReader.read(new DefinitionStatement(chunk, settings, draft, mark, onClash)));
+                draft -> reader.accept(new DefinitionStatement(chunk, settings, draft, mark, onClash)));
     }
 
     /** The whole statement without its semicolon. */
