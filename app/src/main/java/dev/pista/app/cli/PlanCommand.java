@@ -5,6 +5,9 @@ import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.planner.Blueprint;
+import dev.pista.engine.preflight.Preflight;
+import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.project.DesiredSchema;
@@ -15,9 +18,11 @@ import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.SourceFile;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** {@code pista plan} */
 final class PlanCommand implements Command {
@@ -37,7 +42,7 @@ final class PlanCommand implements Command {
                 List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD),
                 OptionGroups.PRE_SQL,
                 OptionGroups.PRINTING,
-                List.of(ConfigKey.OUT, ConfigKey.REVERSE));
+                List.of(ConfigKey.OUT, ConfigKey.REVERSE, ConfigKey.PREFLIGHT, ConfigKey.PREFLIGHT_ROWS));
     }
 
     @Override
@@ -61,9 +66,8 @@ final class PlanCommand implements Command {
             Invocation invocation, Target target, PlanningSession session, Declarations declarations, PreSql preSql) {
         Config config = invocation.config();
         boolean reverse = config.isOn(ConfigKey.REVERSE);
-        Plan plan = reverse
-                ? session.reverse(declarations, config.planOptions())
-                : session.plan(declarations, config.planOptions());
+        Blueprint forward = reverse ? null : session.blueprint(declarations, config.planOptions());
+        Plan plan = forward == null ? session.reverse(declarations, config.planOptions()) : forward.plan();
         Optional<Hazards.Refusal> refusal = Hazards.refused(
                 plan, config.refusedHazards(), declarations, session.snapshot().schema());
         Optional<Path> out = config.path(ConfigKey.OUT);
@@ -76,10 +80,19 @@ final class PlanCommand implements Command {
                 refusal.map(found -> RefusedException.steps(plan, found)).orElse(Set.of());
         Exit exit = printer.print(
                 PlanText.header(target.describe(), reverse ? "Reverse plan for" : "Plan for", plan),
-                new PlanText(plan, printer.detail(), preSql, refused));
+                new PlanText(plan, printer.detail(), preSql, refused),
+                forward == null ? null : preflight(invocation, session, forward));
         if (refusal.isPresent()) {
             throw new RefusedException(refusal.get().message());
         }
         return exit;
+    }
+
+    private static @Nullable PreflightReport preflight(
+            Invocation invocation, PlanningSession session, Blueprint blueprint) {
+        Optional<Duration> rowTimeout = invocation.config().duration(ConfigKey.PREFLIGHT_ROWS);
+        return rowTimeout.isPresent() || invocation.config().isOn(ConfigKey.PREFLIGHT)
+                ? Preflight.check(session, blueprint, rowTimeout.orElse(null), invocation.cancellation())
+                : null;
     }
 }

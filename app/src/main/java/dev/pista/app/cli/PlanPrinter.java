@@ -1,11 +1,14 @@
 package dev.pista.app.cli;
 
+import dev.pista.engine.preflight.PreflightReport;
+import dev.pista.engine.preflight.PreflightText;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.report.PlanJson;
 import dev.pista.engine.report.PlanScript;
 import dev.pista.engine.report.PlanText;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a plan as {@code --format}, {@code --explain} and {@code --check} ask. */
 final class PlanPrinter {
@@ -27,13 +30,19 @@ final class PlanPrinter {
 
     /** The header is left out of JSON. Warnings go to standard error in any format. */
     Exit print(List<String> header, PlanText text) {
+        return print(header, text, null);
+    }
+
+    /** A preflight follows the plan. */
+    Exit print(List<String> header, PlanText text, @Nullable PreflightReport preflight) {
         output.warnings(text.plan().warnings());
         String format = config.text(ConfigKey.FORMAT).orElse("text");
         if (format.equals("json")) {
-            output.line(PlanJson.of(text));
+            output.line(preflight == null ? PlanJson.of(text) : PlanJson.of(text, PreflightText.json(preflight)));
         } else {
             output.sql(header);
             output.sql(format.equals("script") ? PlanScript.lines(text) : text.body());
+            output.sql(preflight == null ? List.of() : PreflightText.lines(preflight));
         }
         return config.isOn(ConfigKey.CHECK) && !text.plan().isEmpty() ? Exit.CHANGES : Exit.SUCCESS;
     }

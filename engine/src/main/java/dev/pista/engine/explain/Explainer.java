@@ -8,7 +8,6 @@ import dev.pista.engine.action.ScheduledAction;
 import dev.pista.engine.action.TableClause;
 import dev.pista.engine.action.TypeAction;
 import dev.pista.engine.catalog.Snapshot;
-import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import java.sql.Connection;
@@ -29,10 +28,6 @@ public final class Explainer {
     public Explainer(@Nullable Connection connection) {
         this.connection = connection;
         server = new ServerFacts(connection);
-    }
-
-    public List<Impact> explain(List<ScheduledAction> actions, Snapshot snapshot, Schema future) {
-        return explain(actions, snapshot);
     }
 
     /** One impact for each action, as it would run after those before it on the database of the snapshot. */

@@ -95,13 +95,11 @@ final class ObjectRules extends Rules {
     }
 
     private void defineView(View view, boolean replacing) {
-        List<QueryReads.Read> reads =
-                QueryReads.direct(view.query(), context.searchPath(), picture::find, picture.routines);
         Relation relation = replacing ? picture.relation(view.name()) : picture.add(view, false, null);
-        relation.reads = () -> reads;
+        relation.reads = () -> QueryReads.direct(view.query(), context.searchPath(), picture::find, picture.routines);
         footprint.lock(relation, LockMode.ACCESS_EXCLUSIVE);
         if (view.materialized() && view.populated()) {
-            for (QueryReads.Read read : QueryReads.throughViews(reads)) {
+            for (QueryReads.Read read : QueryReads.throughViews(relation.reads.get())) {
                 List<Relation> tables =
                         read.only() ? List.of(read.relation()) : read.relation().family();
                 footprint.lock(tables, LockMode.ACCESS_SHARE);

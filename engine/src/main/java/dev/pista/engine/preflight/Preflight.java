@@ -31,17 +31,13 @@ public final class Preflight {
             PlanOptions options,
             @Nullable Duration rowTimeout,
             Cancellation cancellation) {
-        Plan plan = session.plan(declarations, options);
-        return check(session, plan, session.blueprint(declarations, options), rowTimeout, cancellation);
+        return check(session, session.blueprint(declarations, options), rowTimeout, cancellation);
     }
 
-    /** Checks a plan that was made from the blueprint, and so has the same steps but for {@code execute} statements. */
+    /** Checks a plan that the session has made. */
     public static PreflightReport check(
-            PlanningSession session,
-            Plan plan,
-            Blueprint blueprint,
-            @Nullable Duration rowTimeout,
-            Cancellation cancellation) {
+            PlanningSession session, Blueprint blueprint, @Nullable Duration rowTimeout, Cancellation cancellation) {
+        Plan plan = blueprint.plan();
         Connection connection = session.connection();
         Schema database = session.snapshot().schema();
         Renames renames = blueprint.alignment().renames();

@@ -3,6 +3,10 @@ package dev.pista.engine.preflight;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pista.engine.report.JsonText;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Quoting;
 import java.time.Duration;
@@ -26,6 +30,50 @@ public final class PreflightText {
         return lines.stream()
                 .map(line -> Quoting.comment(line.replaceAll("\\p{Cc}", " ")))
                 .toList();
+    }
+
+    /** The key {@code preflight} of a plan's document. */
+    public static JsonText.Content json(PreflightReport report) {
+        ObjectMapper mapper = new ObjectMapper();
+        ObjectNode root = mapper.createObjectNode().put("clear", report.isClear());
+        ArrayNode blockers = root.putArray("blockers");
+        for (PreflightReport.Blocker blocker : report.blockers()) {
+            Duration age = blocker.transactionAge();
+            ObjectNode node = blockers.addObject()
+                    .put("pid", blocker.pid())
+                    .put("user", blocker.user())
+                    .put("application", blocker.application())
+                    .put("state", blocker.state())
+                    .put("transaction_age_ms", age == null ? null : Long.valueOf(age.toMillis()))
+                    .put("query", blocker.query())
+                    .put("reason", blocker.reason());
+            addSteps(node, blocker.steps());
+        }
+        ArrayNode notOwned = root.putArray("not_owned");
+        report.notOwned()
+                .forEach(object -> addSteps(
+                        notOwned.addObject().put("object", object.object()).put("owner", object.owner()),
+                        object.steps()));
+        ArrayNode rows = root.putArray("rows");
+        for (PreflightReport.RowCheck check : report.rows()) {
+            ObjectNode node = rows.addObject()
+                    .put("statement", check.step() + 1)
+                    .put("table", check.table().sql())
+                    .put("problem", check.problem())
+                    .put("count", check.unchecked() == null ? Long.valueOf(check.count()) : null)
+                    .put("unchecked", check.unchecked());
+            check.sample().forEach(node.putArray("sample")::add);
+        }
+        report.notes().forEach(root.putArray("notes")::add);
+        return json -> {
+            json.writeFieldName("preflight");
+            mapper.writeTree(json, root);
+        };
+    }
+
+    private static void addSteps(ObjectNode node, List<Integer> steps) {
+        ArrayNode numbers = node.putArray("statements");
+        steps.forEach(step -> numbers.add(step + 1));
     }
 
     private static List<String> blocker(PreflightReport.Blocker blocker) {

@@ -147,7 +147,9 @@ final class RowCounter {
             Connections.execute(
                     connection,
                     "BEGIN READ ONLY; SET LOCAL row_security = off; SET LOCAL statement_timeout = "
-                            + Math.min(Integer.MAX_VALUE, Math.max(1, timeout.toMillis()))
+                            + Math.min(
+                                    Integer.MAX_VALUE,
+                                    timeout.plusNanos(999_999).toMillis())
                             + "; SELECT pg_catalog.set_config('search_path', "
                             + literal(Quoting.quoteAll(subject.searchPath())) + ", true)");
             return search.run();

@@ -51,6 +51,7 @@ public final class Config {
             List.of(ConfigKey.SKIP_PARTITION_CHILD, ConfigKey.OMIT_PARTITION_CHILD_INDEX),
             List.of(ConfigKey.SORT_BY_DEPS, ConfigKey.SPLIT),
             List.of(ConfigKey.REVERSE, ConfigKey.OUT),
+            List.of(ConfigKey.REVERSE, ConfigKey.PREFLIGHT_ROWS),
             List.of(ConfigKey.REVERSE, ConfigKey.PREFLIGHT));
 
     private final Map<ConfigKey, List<String>> values;

@@ -50,6 +50,7 @@ public enum ConfigKey {
     OUT(Type.PATH),
     REVERSE(Type.SWITCH),
     PREFLIGHT(Type.SWITCH),
+    PREFLIGHT_ROWS(Type.DURATION),
     SCRATCH(Type.TEXT),
 
     WITH_TX(Type.SWITCH),

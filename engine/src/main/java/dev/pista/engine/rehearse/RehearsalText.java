@@ -15,10 +15,12 @@ public final class RehearsalText {
     private RehearsalText() {}
 
     public static List<String> lines(Rehearsal rehearsal) {
-        if (rehearsal.plan().isEmpty()) {
-            return List.of("-- No changes");
-        }
         List<String> lines = new ArrayList<>();
+        rehearsal.plan().skipped().forEach(drop -> lines.add(Quoting.comment("skipped: " + drop.sql())));
+        if (rehearsal.plan().isEmpty()) {
+            lines.add("-- No changes");
+            return lines;
+        }
         for (Rehearsal.RehearsedStep step : rehearsal.steps()) {
             lines.add(step.step().sql());
             remarks(step).forEach(remark -> lines.add(Quoting.comment("  " + remark)));

@@ -30,12 +30,21 @@ public final class PlanJson {
 
     /** Takes the plan, its pre-SQL and its refused steps from the text. Effects are there at any level of detail. */
     public static String of(PlanText text) {
-        return JsonText.of(json -> new PlanJson(json, text).write());
+        return of(text, json -> {});
+    }
+
+    /** With further keys at the end of the document. */
+    public static String of(PlanText text, JsonText.Content further) {
+        return JsonText.of(json -> {
+            json.writeStartObject();
+            new PlanJson(json, text).write();
+            further.writeTo(json);
+            json.writeEndObject();
+        });
     }
 
     private void write() throws IOException {
         Plan plan = text.plan();
-        json.writeStartObject();
         strings("schemas", plan.schemas());
         strings("pre_sql", text.preSql().before(plan));
         json.writeArrayFieldStart("statements");
@@ -49,7 +58,6 @@ public final class PlanJson {
         strings(
                 "warnings",
                 plan.warnings().stream().map(DiagnosticText::oneLine).toList());
-        json.writeEndObject();
     }
 
     private void step(Step step) throws IOException {

@@ -1,0 +1,55 @@
+package dev.pista.app.cli;
+
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.rehearse.Rehearsal;
+import dev.pista.engine.rehearse.RehearsalText;
+import dev.pista.engine.rehearse.Rehearser;
+import dev.pista.engine.report.PlanText;
+import dev.pista.engine.text.PistaException;
+import java.util.List;
+
+/** {@code pista rehearse} */
+final class RehearseCommand implements Command {
+    @Override
+    public String name() {
+        return "rehearse";
+    }
+
+    @Override
+    public List<ConfigKey> options() {
+        return OptionGroups.join(
+                OptionGroups.CONNECTION,
+                List.of(ConfigKey.SCRATCH),
+                OptionGroups.SCOPE,
+                OptionGroups.NAMING,
+                OptionGroups.PLANNING);
+    }
+
+    @Override
+    public Operands operands() {
+        return Operands.FILES;
+    }
+
+    @Override
+    public Exit run(Invocation invocation) {
+        Config config = invocation.config();
+        Output output = invocation.output();
+        DesiredSchema desired = invocation.parse(invocation.readFiles());
+        Target target = invocation.target();
+        Target scratch = config.text(ConfigKey.SCRATCH).map(invocation::target).orElse(null);
+        Rehearsal rehearsal = new Rehearser(target, scratch)
+                .rehearse(desired, config.planOptions(), invocation.cancellation(), output::status);
+        output.warnings(rehearsal.plan().warnings());
+        rehearsal.warnings().forEach(warning -> output.note("warning: " + warning));
+        output.sql(PlanText.header(target.describe(), "Rehearsal for", rehearsal.plan()));
+        output.sql(RehearsalText.lines(rehearsal));
+        if (!rehearsal.succeeded()) {
+            throw new PistaException(
+                    "the rehearsal failed: " + rehearsal.failure().orElse("a second plan is not empty"));
+        }
+        return Exit.SUCCESS;
+    }
+}
