@@ -20,7 +20,7 @@ public final class Main {
     }
 
     /** JavaFX is loaded only once one of these methods is called. */
-    private static final class Window implements Workbench {
+    static final class Window implements Workbench {
         @Override
         public void open(@Nullable Path folderOrFile) {
             Launcher.gui(folderOrFile);

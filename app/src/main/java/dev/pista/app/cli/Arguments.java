@@ -58,18 +58,15 @@ final class Arguments {
         return !values(flag).isEmpty();
     }
 
-    /** One for each time that the flag is given; {@code true} for a bare switch. */
+    /** One for each time that the flag is given; for a switch, {@code true} or {@code false}. */
     List<String> values(String flag) {
         List<String> values = new ArrayList<>();
         for (ParseResult level : levels) {
             OptionSpec option = level.matchedOption(flag);
-            if (option != null) {
-                List<String> given = option.originalStringValues();
-                given.forEach(
-                        value -> values.add(value.isEmpty() && option.typeInfo().isBoolean() ? "true" : value));
-                if (given.isEmpty()) {
-                    values.add("true");
-                }
+            if (option != null && option.typeInfo().isBoolean()) {
+                values.add(String.valueOf(option.<Boolean>getValue()));
+            } else if (option != null) {
+                values.addAll(option.originalStringValues());
             }
         }
         return values;

@@ -2,6 +2,7 @@ package dev.pista.app.cli;
 
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.text.PistaException;
 import java.io.File;
 import java.util.List;
 import java.util.Set;
@@ -88,7 +89,9 @@ final class Syntax {
                 letter.isEmpty() ? OptionSpec.builder(key.flag()) : OptionSpec.builder(letter, key.flag());
         option.description(help.option(command, key)).hidden(HIDDEN.contains(key));
         if (key.type() == ConfigKey.Type.SWITCH) {
-            return option.type(boolean.class).converters(text -> true).build();
+            return option.type(boolean.class)
+                    .converters(text -> isOn(key, text))
+                    .build();
         }
         if (!key.choices().isEmpty()) {
             option.completionCandidates(key.choices());
@@ -97,6 +100,14 @@ final class Syntax {
                 .arity("1")
                 .type(key.type() == ConfigKey.Type.PATH ? File.class : String.class)
                 .build();
+    }
+
+    private static boolean isOn(ConfigKey key, String text) {
+        try {
+            return Config.EMPTY.with(key, text).isOn(key);
+        } catch (PistaException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
     }
 
     private static String letter(ConfigKey key) {
