@@ -1,0 +1,143 @@
+package dev.pista.engine.spelling;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.IndexKey;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.spelling.Part.Call;
+import dev.pista.engine.spelling.Part.Text;
+import dev.pista.engine.spelling.Part.Verbatim;
+import dev.pista.engine.spelling.Part.Word;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the bounds of partitions. The server stores their values, not their expressions. */
+final class PartitionBounds {
+    private static final Pattern INTEGER = Pattern.compile("-?(0|[1-9]\\d*)");
+
+    /** A bound is evaluated only if it calls nothing else. */
+    private static final Set<String> HARMLESS = Set.of(
+            "date_trunc", "to_date", "to_timestamp", "make_date", "make_timestamp", "make_timestamptz", "concat");
+
+    /** The kind is {@code in}, {@code from} or {@code with}. A range has its lower values, then its upper ones. */
+    private record Bound(String kind, List<List<Part>> values) {
+        static Bound of(List<Part> text) {
+            List<List<Part>> values = new ArrayList<>();
+            text.stream().filter(Part::isRound).forEach(list -> values.addAll(Parts.split(list.inside(), ",")));
+            return new Bound(Parts.at(text, 2).keyword(), values);
+        }
+
+        List<List<Part>> constants() {
+            return values.stream().map(PartitionBounds::constant).toList();
+        }
+    }
+
+    private PartitionBounds() {}
+
+    static boolean haveEqualConstants(TextPair pair) {
+        Bound current = Bound.of(pair.current());
+        Bound declared = Bound.of(pair.declared());
+        if (!current.kind().equals(declared.kind())) {
+            return false;
+        }
+        return current.kind().equals("from")
+                ? current.constants().equals(declared.constants())
+                : Set.copyOf(current.constants()).equals(Set.copyOf(declared.constants()));
+    }
+
+    /** Null while a probe is pending. */
+    static @Nullable Answer compare(
+            Question.PartitionBound question, TextPair pair, Vocabulary vocabulary, Probes probes) {
+        Bound current = Bound.of(pair.current());
+        Bound declared = Bound.of(pair.declared());
+        if (!current.kind().equals(declared.kind()) || current.kind().equals("with")) {
+            return Answer.DIFFERENT;
+        }
+        if (!(vocabulary.futureRelation(question.parent()) instanceof Table parent) || parent.partitionKey() == null) {
+            return Answer.UNVERIFIED;
+        }
+        boolean evaluate =
+                declared.values().stream().noneMatch(value -> Parts.any(value, PartitionBounds::isUnknownCall));
+        List<Probe.Result> results = Stream.of(current, declared)
+                .map(bound -> query(bound, parent, question.searchPath(), vocabulary))
+                .map(sql -> probes.ask(
+                        evaluate ? new Probe(sql, question.searchPath()) : Probe.explain(sql, question.searchPath())))
+                .toList();
+        if (results.stream().anyMatch(Probe.Result::isPending)) {
+            return null;
+        }
+        if (results.get(0).failed()) {
+            return Answer.UNVERIFIED;
+        }
+        return !results.get(1).failed()
+                        && Plans.same(results.get(0).text(), results.get(1).text())
+                ? Answer.SAME
+                : Answer.DIFFERENT;
+    }
+
+    private static String query(Bound bound, Table parent, List<String> path, Vocabulary vocabulary) {
+        List<IndexKey> keys = requireNonNull(parent.partitionKey()).keys();
+        PartWriter writer = new PartWriter(vocabulary);
+        List<List<Part>> shown = new ArrayList<>();
+        for (int i = 0; i < bound.values().size(); i++) {
+            List<Part> value = Parts.unwrapped(bound.values().get(i));
+            Expression key = keys.get(i % keys.size()).expression();
+            if (value.size() == 1
+                    && value.get(0) instanceof Word word
+                    && word.value().endsWith("value")) {
+                shown.add(List.of(new Text(word.value())));
+            } else {
+                shown.add(Parts.fill(
+                        "pg_catalog.quote_nullable((%)::text)",
+                        asKey(value, key, parent, new Names(vocabulary, path, true))));
+            }
+        }
+        String columns = parent.columns().stream()
+                .filter(column -> keys.stream()
+                        .anyMatch(key -> key.expression().asColumn().isEmpty()))
+                .map(column ->
+                        "NULL::" + writer.type(vocabulary.baseType(column.type())) + " AS " + quote(column.name()))
+                .collect(joining(", "));
+        return "SELECT " + (bound.kind().equals("in") ? "DISTINCT " : "") + "pg_catalog.unnest(ARRAY["
+                + writer.sql(Parts.joined(shown)) + "]) FROM (SELECT " + columns + ") AS "
+                + quote(parent.name().name()) + (bound.kind().equals("in") ? " ORDER BY 1" : "");
+    }
+
+    private static List<Part> asKey(List<Part> value, Expression key, Table parent, Names names) {
+        TypeRef type = key.asColumn().flatMap(parent::column).map(Column::type).orElse(null);
+        if (type == null) {
+            return Parts.fill(
+                    "CASE WHEN false THEN (%) ELSE (%) END",
+                    PartReader.read(key, names).orElse(List.of()), value);
+        }
+        // A cast would cut a string that is too long, where the bound would be refused.
+        return Parts.cast(value, type.isBuiltIn("character varying") ? type.withoutModifier() : type);
+    }
+
+    private static boolean isUnknownCall(List<Part> level, int index) {
+        return level.get(index) instanceof Call
+                || level.get(index).is("select")
+                || (level.get(index) instanceof Word word
+                        && Parts.at(level, index + 1).isRound()
+                        && !HARMLESS.contains(word.value()));
+    }
+
+    /** The server quotes some integers. */
+    private static List<Part> constant(List<Part> value) {
+        boolean negative = Parts.at(value, 0).is("-");
+        if (value.size() == (negative ? 2 : 1) && value.get(value.size() - 1) instanceof Verbatim number) {
+            String digits = (negative ? "-" : "") + number.sql();
+            return INTEGER.matcher(digits).matches() ? List.of(new Text(digits)) : value;
+        }
+        return value;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.pista.engine.spelling;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Parameter;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.View;
+import dev.pista.engine.spelling.Part.Group;
+import dev.pista.engine.spelling.Part.Relation;
+import dev.pista.engine.spelling.Part.Text;
+import dev.pista.engine.spelling.Part.Verbatim;
+import dev.pista.engine.text.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the queries whose plans tell whether the two texts of a question mean the same. */
+final class ProbeQueries {
+    private static final Pattern BOOLEAN =
+            Pattern.compile("(?i)\\s*(t|tr|tru|true|f|fa|fal|fals|false|y|ye|yes|n|no|on|of|off|0|1)\\s*");
+
+    private final TextPair pair;
+    private final Vocabulary vocabulary;
+    private final StandIns standIns;
+    private final PartWriter writer;
+
+    ProbeQueries(TextPair pair, Vocabulary vocabulary, ChangedViews views) {
+        this.pair = pair;
+        this.vocabulary = vocabulary;
+        standIns = new StandIns(pair, vocabulary, views);
+        writer = new PartWriter(vocabulary);
+    }
+
+    boolean canRead(Reading reading) {
+        return !reading.usesRealTables() || (!pair.relations().isEmpty() && standIns.realTablesFit());
+    }
+
+    Probe current(Reading reading) {
+        return explain(pair.current(), false, reading);
+    }
+
+    Probe declared(Reading reading) {
+        return explain(pair.declared(), true, reading);
+    }
+
+    /** The declared query of a view, with nothing in it that could change its columns. */
+    String viewQuery(Reading reading) {
+        List<Part> query = ChangedViews.withoutNewEnumValues(pair.declared(), vocabulary);
+        return standIns.sql(reading.isDisguised() ? CallStandIns.replace(query, vocabulary) : query, reading);
+    }
+
+    /** A {@code WITH} that names a query {@code q}. Its plan's first line of outputs then shows the result columns. */
+    static String named(String query, List<String> columnNames) {
+        return "WITH q" + (columnNames.isEmpty() ? "" : "(" + Quoting.quoteAll(columnNames) + ")")
+                + " AS MATERIALIZED (" + query + ") ";
+    }
+
+    private Probe explain(List<Part> text, boolean declared, Reading reading) {
+        Question question = pair.question();
+        if (question instanceof Question.ViewQuery query) {
+            View view = declared ? query.declared() : query.current();
+            List<String> names = declared || view.columns().isEmpty()
+                    ? view.columnNames()
+                    : view.columns().stream().map(Attribute::name).toList();
+            return Probe.explain(
+                    named(standIns.sql(prepared(text, reading), reading), names) + "TABLE q", question.searchPath());
+        }
+        return Probe.explain(standIns.sql(select(text, reading), reading), question.searchPath());
+    }
+
+    private List<Part> select(List<Part> text, Reading reading) {
+        Question question = pair.question();
+        if (question instanceof Question.RoutineBody body) {
+            return routine(text, body.declared(), reading);
+        }
+        List<Part> value =
+                prepared(question instanceof Question.RuleAction ? Writes.asQueries(text, vocabulary) : text, reading);
+        if (question instanceof Question.Value stored) {
+            return Parts.fill("SELECT %", assigned(value, stored.type()));
+        } else if (question instanceof Question.DomainCheck check) {
+            List<Part> source =
+                    List.of(new Verbatim(StandIns.source(0, List.of("value " + writer.type(check.base())))));
+            return Parts.fill("SELECT (%) FROM % AS d", value, source);
+        }
+        Name relation = requireNonNull(pair.subject());
+        if (question instanceof Question.RowExpression row) {
+            boolean named = Parts.words(pair.both()).contains(relation.name());
+            return Parts.fill(
+                    "SELECT % FROM %",
+                    assigned(value, row.type()), source(relation, named ? relation.name() : "pista"));
+        }
+        List<Part> shown = question instanceof Question.RuleAction ? Parts.rows(value) : value;
+        // A rule on INSERT or DELETE has just one of the two rows, and may use its columns bare.
+        Set<String> words = Parts.words(pair.both());
+        List<List<Part>> rows = Stream.of("old", "new")
+                .filter(words::contains)
+                .map(row -> source(relation, row))
+                .toList();
+        return Parts.fill(rows.isEmpty() ? "SELECT (%) %" : "SELECT (%) FROM %", shown, Parts.joined(rows));
+    }
+
+    /** Each statement is a subquery, which sees the parameters as the columns of a relation named after the routine. */
+    private List<Part> routine(List<Part> body, Routine routine, Reading reading) {
+        List<Parameter> inputs =
+                routine.parameters().stream().filter(Parameter::isInput).toList();
+        String label = quote(routine.name().name());
+        Map<Part, Part> references = new HashMap<>();
+        List<String> definitions = new ArrayList<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            String name = quote(
+                    inputs.get(i).name().isEmpty()
+                            ? "$" + (i + 1)
+                            : inputs.get(i).name());
+            references.put(new Verbatim("$" + (i + 1)), new Verbatim(label + "." + name));
+            definitions.add(name + " " + writer.type(inputs.get(i).type()));
+        }
+        List<List<Part>> statements = new ArrayList<>();
+        for (List<Part> statement : Parts.split(
+                Parts.at(body, 0).is("begin") ? Parts.from(body.subList(0, body.size() - 1), 2) : body, ";")) {
+            if (!statement.isEmpty()) {
+                List<Part> query =
+                        statement.get(0).is("return") ? Parts.fill("SELECT %", Parts.from(statement, 1)) : statement;
+                query = Parts.replace(
+                        prepared(Writes.asQueries(query, vocabulary), reading),
+                        (level, i) -> List.of(
+                                level.get(i) instanceof Verbatim
+                                        ? references.getOrDefault(level.get(i), level.get(i))
+                                        : level.get(i)));
+                statements.add(Parts.rows(query));
+            }
+        }
+        return Parts.fill(
+                "SELECT % FROM %",
+                Parts.joined(statements), List.of(new Verbatim(StandIns.source(-1, definitions) + " AS " + label)));
+    }
+
+    private List<Part> prepared(List<Part> text, Reading reading) {
+        List<Part> exposed =
+                new Exposure(reading.isDisguised(), reading.isDisguised() && !spellsBooleanAsString()).apply(text);
+        return reading.isDisguised() ? CallStandIns.replace(exposed, vocabulary) : exposed;
+    }
+
+    private boolean spellsBooleanAsString() {
+        List<Text> current = Parts.all(pair.current(), Text.class);
+        return Parts.all(pair.declared(), Text.class).stream()
+                .anyMatch(text -> BOOLEAN.matcher(text.value()).matches() && !current.contains(text));
+    }
+
+    /** Without its modifier, since a cast would cut or round what the server stores whole. An interval's changes how it is read. */
+    private static List<Part> assigned(List<Part> value, @Nullable TypeRef type) {
+        if (type == null || CallStandIns.isPseudoType(type)) {
+            return List.of(Group.round(value));
+        }
+        return Parts.cast(value, type.isBuiltIn("interval") ? type : type.withoutModifier());
+    }
+
+    private static List<Part> source(Name relation, String label) {
+        return List.of(new Relation(relation, true, true, false, label));
+    }
+}

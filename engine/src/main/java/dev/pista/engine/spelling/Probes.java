@@ -1,0 +1,196 @@
+package dev.pista.engine.spelling;
+
+import static dev.pista.engine.text.Quoting.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Quoting;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers probes, runs them together in one round trip, and keeps their results. */
+final class Probes {
+    private static final int MAX_KEPT = 200_000;
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+    /** These keep a plan close to its query, and quick to make. */
+    private static final String SETTINGS = """
+            SET LOCAL transaction_read_only = on;
+            SET LOCAL jit = off;
+            SET LOCAL max_parallel_workers_per_gather = 0;
+            SET LOCAL join_collapse_limit = 1;
+            SET LOCAL from_collapse_limit = 1;
+            SET LOCAL constraint_exclusion = off;
+            SET LOCAL enable_partition_pruning = off;
+            SET LOCAL enable_indexscan = off;
+            SET LOCAL enable_indexonlyscan = off;
+            SET LOCAL enable_bitmapscan = off;
+            SET LOCAL client_min_messages = error;
+            """;
+
+    /** The probes arrive as data. A cursor takes only a single query, and a failure ends only its own probe. */
+    private static final String BATCH = """
+            SELECT pg_catalog.set_config('pista.probes', ?::text[]::text, true) IS NULL,
+                   pg_catalog.set_config('pista.paths', ?::text[]::text, true) IS NULL;
+            DO $$
+            DECLARE
+                probes text[] := pg_catalog.current_setting('pista.probes');
+                paths text[] := pg_catalog.current_setting('pista.paths');
+                results text[] := '{}';
+                lines text[];
+                line text;
+            BEGIN
+                FOR i IN 1 .. pg_catalog.cardinality(probes) LOOP
+                    IF paths[i] IS DISTINCT FROM paths[i - 1] THEN
+                        PERFORM pg_catalog.set_config('search_path', paths[i], true);
+                    END IF;
+                    BEGIN
+                        lines := '{}';
+                        FOR line IN EXECUTE probes[i] LOOP
+                            lines := pg_catalog.array_append(lines, line);
+                        END LOOP;
+                        results[i] := pg_catalog.array_to_string(lines, E'\\n');
+                    EXCEPTION
+                        WHEN lock_not_available OR deadlock_detected OR transaction_rollback OR insufficient_resources THEN
+                            RAISE;
+                        WHEN OTHERS THEN
+                            results[i] := NULL;
+                    END;
+                END LOOP;
+                PERFORM pg_catalog.set_config('pista.results', results::text, true);
+            END $$;
+            SELECT pg_catalog.unnest(pg_catalog.current_setting('pista.results')::text[]);
+            """;
+
+    private final Connection connection;
+    private final Map<Probe, Probe.Result> results = new HashMap<>();
+    private final Set<Probe> wanted = new LinkedHashSet<>();
+
+    Probes(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** The result if it is known; otherwise the probe joins the next batch. */
+    Probe.Result ask(Probe probe) {
+        Probe.Result result = results.get(probe);
+        if (result == null) {
+            wanted.add(probe);
+        }
+        return result == null ? Probe.Result.PENDING : result;
+    }
+
+    void forget() {
+        results.clear();
+    }
+
+    /** A long editing session leaves a result behind for each state of the text. */
+    void trim() {
+        if (results.size() > MAX_KEPT) {
+            forget();
+        }
+    }
+
+    void runWanted() {
+        List<Probe> batch = List.copyOf(wanted);
+        wanted.clear();
+        try {
+            if (!batch.isEmpty() && !runTogether(batch)) {
+                for (Probe probe : batch) {
+                    results.put(probe, runAlone(probe));
+                }
+            }
+        } catch (SQLException e) {
+            throw new PistaException(
+                    LOCK_NOT_AVAILABLE.equals(e.getSQLState())
+                            ? "failed to compare expressions: timed out waiting for a table that another session has locked"
+                            : "failed to compare expressions: " + ServerErrors.describe(e),
+                    e);
+        }
+    }
+
+    /** False where PL/pgSQL may not be used, or some text does not fit the server's encoding. */
+    private boolean runTogether(List<Probe> batch) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(begin() + BATCH + end())) {
+            statement.setObject(1, batch.stream().map(Probe::sql).toArray(String[]::new));
+            statement.setObject(2, batch.stream().map(Probes::path).toArray(String[]::new));
+            List<Probe.Result> rows = lastRows(statement, statement.execute());
+            for (int i = 0; i < batch.size(); i++) {
+                results.put(batch.get(i), rows.get(i));
+            }
+            return true;
+        } catch (SQLException e) {
+            recover(e);
+            return false;
+        }
+    }
+
+    private Probe.Result runAlone(Probe probe) throws SQLException {
+        String path = "SELECT pg_catalog.set_config('search_path', " + literal(path(probe)) + ", true);";
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            List<Probe.Result> rows =
+                    lastRows(statement, statement.execute(begin() + path + probe.sql() + ";" + end()));
+            return new Probe.Result(
+                    Probe.Status.DONE, rows.stream().map(Probe.Result::text).collect(joining("\n")));
+        } catch (SQLException e) {
+            recover(e);
+            return Probe.Result.FAILED;
+        }
+    }
+
+    private static List<Probe.Result> lastRows(Statement statement, boolean firstHasRows) throws SQLException {
+        List<Probe.Result> last = new ArrayList<>();
+        for (boolean hasRows = firstHasRows;
+                hasRows || statement.getUpdateCount() >= 0;
+                hasRows = statement.getMoreResults()) {
+            if (hasRows) {
+                last.clear();
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    String text = rows.getString(1);
+                    last.add(text == null ? Probe.Result.FAILED : new Probe.Result(Probe.Status.DONE, text));
+                }
+            }
+        }
+        return last;
+    }
+
+    /** Ends the failed transaction. It rethrows what is no fault of the text: a lost connection, a cancel, a lock. */
+    private void recover(SQLException failure) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(end());
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+            throw failure;
+        }
+        String state = Objects.requireNonNullElse(failure.getSQLState(), "08");
+        if (state.equals(LOCK_NOT_AVAILABLE)
+                || Stream.of("08", "40", "53", "57").anyMatch(state::startsWith)) {
+            throw failure;
+        }
+    }
+
+    private String begin() throws SQLException {
+        return (connection.getAutoCommit() ? "BEGIN;" : "SAVEPOINT pista_probes;") + SETTINGS;
+    }
+
+    private String end() throws SQLException {
+        return connection.getAutoCommit() ? "ROLLBACK" : "ROLLBACK TO pista_probes; RELEASE pista_probes";
+    }
+
+    private static String path(Probe probe) {
+        return Quoting.quoteAll(probe.searchPath());
+    }
+}
