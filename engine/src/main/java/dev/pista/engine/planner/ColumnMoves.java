@@ -311,6 +311,7 @@ final class ColumnMoves {
                     .provides(Fact.released(id))
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
+        refuseIfPartitionKey(column, steps);
         if (conversion.losesPrecision()) {
             move.caution(
                     Caution.Type.LOSES_PRECISION,
@@ -331,6 +332,21 @@ final class ColumnMoves {
                     .forEach(other -> move.needs(Fact.ready(other.id())));
             others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
             move.alone = !others.isEmpty();
+        }
+    }
+
+    private void refuseIfPartitionKey(Column column, ColumnSteps steps) {
+        for (ObjectId id : steps.reached()) {
+            Table.PartitionKey key =
+                    requireNonNull(draft.current.table(id.parentName())).partitionKey();
+            if (key != null
+                    && key.keys().stream()
+                            .anyMatch(part -> new Mentions(part.expression().sql()).has(column.name()))) {
+                draft.refuse(
+                        column.id(),
+                        "cannot change the type of " + column.id().label() + ", which is in the partition key of "
+                                + id.parentName() + ": " + TableMoves.WAY_OUT);
+            }
         }
     }
 

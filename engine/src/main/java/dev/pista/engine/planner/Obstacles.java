@@ -3,6 +3,7 @@ package dev.pista.engine.planner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Difference.Change;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
@@ -11,6 +12,7 @@ import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Publication;
@@ -28,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Deals with whatever depends on an object that a move drops or retypes: it goes first, or is rebuilt, or the plan is refused. */
@@ -66,6 +69,7 @@ final class Obstacles {
                         .forEach(dependent -> clear(move, disturbance, dependent));
             }
         }
+        changes.all().stream().map(Difference::after).filter(Objects::nonNull).forEach(this::checkWhatItReads);
         immovable.forEach(this::refuse);
         return changed;
     }
@@ -140,6 +144,16 @@ final class Obstacles {
         return target.kind() == Kind.TYPE
                 && draft.current.get(dependent) instanceof UserType type
                 && !(type instanceof Domain domain && !domain.base().name().equals(target.qualifiedName()));
+    }
+
+    /** A new text is not in the catalog yet, so only its words show that it reads a relation that goes. */
+    private void checkWhatItReads(SchemaObject object) {
+        for (Name name : draft.references.of(object).unknown()) {
+            ObjectId relation = draft.current.relationId(name);
+            if (changes.is(relation, Change.DROP)) {
+                immovable.computeIfAbsent(relation, id -> new LinkedHashSet<>()).add(object.id());
+            }
+        }
     }
 
     private boolean isRestorable(ObjectId id) {

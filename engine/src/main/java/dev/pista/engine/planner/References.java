@@ -46,6 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from declarations alone what each object uses, as {@code pg_depend} would say once it exists. */
@@ -342,6 +343,12 @@ final class References {
                                 .flatMap(namespace -> named(new Name(namespace, written.name())).stream())
                                 .toList();
                 mention(mention, candidates, mentions);
+                if (candidates.isEmpty()
+                        && mention.role() == Mentions.Role.RELATION
+                        && !mentions.isCommonTable(written)) {
+                    (written.schema().isEmpty() ? path.stream() : Stream.of(written.schema()))
+                            .forEach(namespace -> uses.unknown().add(new Name(namespace, written.name())));
+                }
             }
         }
 

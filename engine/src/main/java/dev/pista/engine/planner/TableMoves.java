@@ -31,6 +31,10 @@ import java.util.Objects;
 
 /** Creates, changes and drops tables as a whole. */
 final class TableMoves {
+    static final String WAY_OUT =
+            "PostgreSQL cannot alter it. Declare the new table under another name, copy the rows with -- pista:execute,"
+                    + " then drop the old one and take its name with -- pista:renamed-from";
+
     private final Draft draft;
     private final ColumnMoves columns;
     private final SequenceMoves sequences;
@@ -233,11 +237,7 @@ final class TableMoves {
     }
 
     private void refuseRebuild(Table table, String what) {
-        draft.refuse(
-                table.id(),
-                "cannot change " + what + " table " + table.name()
-                        + ": PostgreSQL cannot alter it. Declare the new table under another name,"
-                        + " copy the rows with -- pista:execute, then drop the old one and take its name with -- pista:renamed-from");
+        draft.refuse(table.id(), "cannot change " + what + " table " + table.name() + ": " + WAY_OUT);
     }
 
     private void settings(Table before, Table after, Storage storage) {
