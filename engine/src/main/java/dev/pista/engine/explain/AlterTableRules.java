@@ -18,16 +18,8 @@ import java.util.Set;
 /** {@code ALTER TABLE}, which takes the strongest lock of its clauses on every table that they reach. */
 final class AlterTableRules extends Rules {
     /** All other storage parameters can be set beside readers and writers. */
-    private static final Set<String> EXCLUSIVE_PARAMETERS = Set.of(
-            "user_catalog_table",
-            "security_barrier",
-            "security_invoker",
-            "check_option",
-            "buffering",
-            "fastupdate",
-            "gin_pending_list_limit",
-            "pages_per_range",
-            "autosummarize");
+    private static final Set<String> EXCLUSIVE_PARAMETERS =
+            Set.of("user_catalog_table", "security_barrier", "security_invoker", "check_option");
 
     AlterTableRules(Context context) {
         super(context);
@@ -37,6 +29,14 @@ final class AlterTableRules extends Rules {
         Relation table = picture.relation(name);
         LockMode lock = clauses.stream().map(AlterTableRules::lock).reduce(LockMode.ACCESS_SHARE, Footprint::stronger);
         footprint.lock(table, lock);
+        // Whether any change of type rewrites is settled first, since foreign keys are then checked again for all of
+        // them.
+        for (TableClause clause : clauses) {
+            if (clause instanceof ColumnClause.ChangeType change) {
+                footprint.lock(table.family(), lock);
+                new RetypeRules(context).noteRewrite(table.family(), change);
+            }
+        }
         for (TableClause clause : clauses.stream()
                 .sorted(Comparator.comparing(AlterTableRules::pass))
                 .toList()) {
@@ -50,7 +50,7 @@ final class AlterTableRules extends Rules {
         }
     }
 
-    static LockMode lockToSet(Collection<String> parameters) {
+    private static LockMode lockToSet(Collection<String> parameters) {
         return Collections.disjoint(parameters, EXCLUSIVE_PARAMETERS)
                 ? LockMode.SHARE_UPDATE_EXCLUSIVE
                 : LockMode.ACCESS_EXCLUSIVE;
@@ -99,13 +99,13 @@ final class AlterTableRules extends Rules {
         return LockMode.ACCESS_EXCLUSIVE;
     }
 
-    /** However they are written, PostgreSQL runs the drops first and adds constraints last. */
+    /** However they are written, PostgreSQL runs the drops first, then changes of type, and adds constraints last. */
     private static int pass(TableClause clause) {
         if (clause instanceof ColumnClause.DropColumn
                 || clause instanceof ColumnClause.DropNotNull
                 || clause instanceof ConstraintClause.DropConstraint) {
             return 0;
         }
-        return clause instanceof ColumnClause ? 1 : 2;
+        return clause instanceof ColumnClause.ChangeType ? 1 : clause instanceof ColumnClause ? 2 : 3;
     }
 }

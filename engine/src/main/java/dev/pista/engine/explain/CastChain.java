@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads a {@code USING} expression that does nothing but cast its column, which alone can spare a rewrite. */
+/** Reads the casts of an expression. A {@code USING} that does nothing but cast its column can spare a rewrite. */
 final class CastChain {
     private static final Map<String, String> KEYWORD_ALIASES = Map.of(
             "int", "integer",
@@ -37,6 +37,23 @@ final class CastChain {
     Optional<List<TypeUse>> read(Expression using, String column) {
         List<TypeUse> casts = new ArrayList<>();
         return read(Tokens.of(using.sql()), column, casts) ? Optional.of(casts) : Optional.empty();
+    }
+
+    /** The type of a constant, or of an expression that ends in a cast. A bare string counts as text, which PostgreSQL prefers. */
+    Optional<TypeUse> typeOf(List<Token> expression) {
+        List<List<Token>> parts = Phrases.split(Phrases.unwrapped(expression), "::");
+        List<Token> last = parts.get(parts.size() - 1);
+        if (parts.size() > 1) {
+            return isTypeName(last) ? Optional.of(type(last)) : Optional.empty();
+        }
+        return Optional.ofNullable(Conditions.constant(last))
+                .filter(constant -> last.size() == 1)
+                .map(constant -> switch (last.get(0).type()) {
+                    case NUMBER -> constant.matches("\\d+") ? "integer" : "numeric";
+                    case STRING -> "text";
+                    default -> "boolean";
+                })
+                .map(name -> picture.types.use(TypeRef.builtIn(name)));
     }
 
     private boolean read(List<Token> wrapped, String column, List<TypeUse> casts) {

@@ -33,6 +33,9 @@ sealed interface Condition {
     record Comparison(String operand, String constant, boolean below, boolean equal, boolean above)
             implements Condition {
         static Comparison of(String operand, String operator, String constant) {
+            if (constant.equals("false") && operator.equals("=")) {
+                return of(operand, "<>", "true");
+            }
             boolean unequal = operator.equals("!=");
             return new Comparison(
                     operand,

@@ -71,6 +71,9 @@ final class Conditions {
         if (Phrases.isAt(tokens, 0, "not")) {
             return parse(tokens.subList(1, tokens.size())).negated();
         }
+        if (tokens.size() == 1 && tokens.get(0).isName()) {
+            return Condition.Comparison.of(tokens.get(0).value(), "=", "true");
+        }
         Condition test = test(tokens);
         return test != null ? test : new Condition.Opaque(Phrases.outline(tokens), true);
     }

@@ -47,22 +47,20 @@ final class ForeignKeyRules extends Rules {
     }
 
     void drop(KnownForeignKey key) {
-        lockBothSides(key);
+        footprint.lock(key.table.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        footprint.lock(key.target.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
         key.forget();
     }
 
     /** Drops the key and adds it again. Its rows are checked again if the values are compared in another way now. */
     void rebuild(KnownForeignKey key, boolean comparedAnew) {
-        lockBothSides(key);
-        if (key.valid && (comparedAnew || key.table.isPartitioned())) {
-            key.table.withPartitions().forEach(leaf -> check(key, leaf));
-        }
-    }
-
-    private void lockBothSides(KnownForeignKey key) {
         footprint.lock(key.table.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
-        if (key.declared.enforced()) {
-            footprint.lock(key.target.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
+        // A key that is not enforced has no triggers to remove.
+        footprint.lock(
+                key.target.withPartitions(),
+                key.declared.enforced() ? LockMode.ACCESS_EXCLUSIVE : LockMode.SHARE_ROW_EXCLUSIVE);
+        if (key.valid && comparedAnew) {
+            key.table.withPartitions().forEach(leaf -> check(key, leaf));
         }
     }
 

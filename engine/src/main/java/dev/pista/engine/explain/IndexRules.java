@@ -4,10 +4,7 @@ import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.plan.LockMode;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 
 /** Statements about indexes, and the indexes that keys and new partitions bring with them. */
 final class IndexRules extends Rules {
@@ -71,19 +68,6 @@ final class IndexRules extends Rules {
         copy.attachTo(index);
         footprint.scan(partition);
         partition.children.forEach(child -> extend(copy, child));
-    }
-
-    /** A change of an index's parameters or tablespace locks the index alone. */
-    void alter(Index before, Index after) {
-        Set<String> parameters =
-                new HashSet<>(before.shape().parameters().values().keySet());
-        parameters.addAll(after.shape().parameters().values().keySet());
-        parameters.removeIf(name -> Objects.equals(
-                before.shape().parameters().get(name),
-                after.shape().parameters().get(name)));
-        boolean moved =
-                !Objects.equals(before.shape().tablespace(), after.shape().tablespace());
-        footprint.lock(known(after), moved ? LockMode.ACCESS_EXCLUSIVE : AlterTableRules.lockToSet(parameters));
     }
 
     private void reindex(IndexAction.Reindex reindex) {

@@ -109,11 +109,7 @@ final class ObjectRules extends Rules {
     }
 
     private void alter(SchemaObject before, SchemaObject after) {
-        Index oldIndex = Indexes.of(before);
-        Index newIndex = Indexes.of(after);
-        if (oldIndex != null && newIndex != null) {
-            new IndexRules(context).alter(oldIndex, newIndex);
-        } else if (before instanceof Sequence old && after instanceof Sequence sequence) {
+        if (before instanceof Sequence old && after instanceof Sequence sequence) {
             boolean rewritten = old.unlogged() != sequence.unlogged();
             lockItself(after.id(), rewritten ? LockMode.ACCESS_EXCLUSIVE : LockMode.SHARE_ROW_EXCLUSIVE);
         } else if (before instanceof Publication old && after instanceof Publication publication) {

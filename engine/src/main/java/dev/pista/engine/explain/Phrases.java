@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Finds columns, casts and calls among the tokens of an expression. */
 final class Phrases {
     /** A call of a function. The schema is empty if the name is bare. */
-    record Call(Name name, int arguments) {
+    record Call(Name name, List<List<Token>> arguments) {
         /** Where the name may be found, in the order that PostgreSQL looks. */
         List<Name> places(List<String> searchPath) {
             if (!name.schema().isEmpty()) {
@@ -110,7 +110,7 @@ final class Phrases {
                     List<Token> arguments = tokens.subList(i + 1, Math.max(i + 1, closing(tokens, i)));
                     calls.add(new Call(
                             new Name(qualified ? tokens.get(i - 3).value() : "", token.value()),
-                            arguments.isEmpty() ? 0 : split(arguments, ",").size()));
+                            arguments.isEmpty() ? List.of() : split(arguments, ",")));
                 }
             }
         }

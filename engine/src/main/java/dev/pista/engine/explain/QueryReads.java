@@ -115,7 +115,7 @@ final class QueryReads {
 
     private void follow(Phrases.Call call) {
         for (Name place : call.places(searchPath)) {
-            for (Routine routine : routines.candidates(place, call.arguments())) {
+            for (Routine routine : routines.candidates(place, call.arguments().size())) {
                 if (!visited.add(routine.id())) {
                     continue;
                 }

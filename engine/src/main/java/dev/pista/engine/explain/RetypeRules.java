@@ -20,19 +20,28 @@ final class RetypeRules extends Rules {
         conversions = new Conversions(picture);
     }
 
+    /** Notes whether the change itself rewrites the tables, and returns that work. */
+    Work noteRewrite(List<Relation> family, ColumnClause.ChangeType change) {
+        KnownColumn known = family.get(0).columns.get(change.column().name());
+        TypeUse from = known != null ? known.type : picture.types.use(change.from());
+        Work work = known != null && known.virtual
+                ? Work.NONE
+                : work(from, picture.types.use(change.column().type()), change);
+        family.forEach(table -> footprint.work(table, work));
+        return work;
+    }
+
     void changeType(List<Relation> family, ColumnClause.ChangeType change) {
         String name = change.column().name();
-        KnownColumn known = family.get(0).columns.get(name);
-        TypeUse from = known != null ? known.type : picture.types.use(change.from());
         TypeUse to = picture.types.use(change.column().type());
         Name collation = change.column().collation();
-        Work work = known != null && known.virtual ? Work.NONE : work(from, to, change);
-        family.forEach(table -> footprint.work(table, work));
+        Work work = noteRewrite(family, change);
         for (Relation table : family) {
             KnownColumn column = table.columns.get(name);
             if (column == null) {
                 continue;
             }
+            TypeUse from = column.type;
             if (work == Work.NONE) {
                 boolean sameCollation = Objects.equals(
                         picture.types.collation(from, column.collation), picture.types.collation(to, collation));

@@ -4,6 +4,7 @@ import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -67,7 +69,7 @@ final class Volatility {
     private Work of(List<Token> tokens) {
         Stream<Work> operators = tokens.stream()
                 .filter(Volatility::isOperator)
-                .map(token -> ofOperator(new Phrases.Call(Name.bare(token.value()), 2)));
+                .map(token -> ofOperator(new Phrases.Call(Name.bare(token.value()), List.of())));
         return heaviest(Stream.concat(Phrases.calls(tokens).stream().map(this::of), operators));
     }
 
@@ -84,14 +86,33 @@ final class Volatility {
         for (Name place : call.places(searchPath)) {
             boolean changed = picture.routines.isChanged(place);
             usesChangedRoutine |= changed;
-            List<Routine> routines = picture.routines.candidates(place, call.arguments());
-            routines.forEach(routine -> candidates.add(of(routine, call.arguments())));
+            List<Routine> routines = bestFitting(
+                    picture.routines.candidates(place, call.arguments().size()), call);
+            routines.forEach(
+                    routine -> candidates.add(of(routine, call.arguments().size())));
             Boolean onServer = (changed || !routines.isEmpty()) ? null : picture.server.anyVolatile(place);
             if (onServer != null) {
                 candidates.add(onServer ? Work.REWRITE : Work.NONE);
             }
         }
         return candidates.isEmpty() && picture.extensionPending ? Work.MAY_REWRITE : heaviest(candidates.stream());
+    }
+
+    /** Of several overloads, those that take exactly the types that the arguments show; all of them if none does. */
+    private List<Routine> bestFitting(List<Routine> overloads, Phrases.Call call) {
+        List<Routine> exact = overloads.size() < 2
+                ? overloads
+                : overloads.stream().filter(routine -> fits(routine, call)).toList();
+        return exact.isEmpty() ? overloads : exact;
+    }
+
+    private boolean fits(Routine routine, Phrases.Call call) {
+        List<TypeRef> inputs = Parameter.inputTypes(routine.parameters());
+        CastChain casts = new CastChain(picture, searchPath);
+        return IntStream.range(0, Math.min(inputs.size(), call.arguments().size()))
+                .allMatch(i -> casts.typeOf(call.arguments().get(i))
+                        .map(picture.types.use(inputs.get(i))::isSameType)
+                        .orElse(true));
     }
 
     private Work of(Routine routine, int arguments) {

@@ -16,10 +16,11 @@ import dev.pista.engine.plan.Caution;
 import dev.pista.engine.sql.Designations;
 import dev.pista.engine.sql.PrivilegeDdl;
 import dev.pista.engine.sql.PublicationDdl;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The objects that belong to the database as a whole: schemas, extensions, publications and default privileges. */
 final class DatabaseMoves {
@@ -95,10 +96,11 @@ final class DatabaseMoves {
                 && (table.filter() != null || !table.columns().isEmpty());
         BiPredicate<Publication.Published, Publication.Published> stays =
                 (old, wanted) -> !inTheWay.test(old) && draft.equivalence.code().samePublished(id, old, wanted);
+        Publication bare = withTables(after);
         Move previous = null;
         for (Publication.Published old : before.tables()) {
             if (after.tables().stream().noneMatch(wanted -> stays.test(old, wanted))) {
-                previous = alter(before, after, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW)
+                previous = alter(withTables(after, old), bare, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW)
                         .after(previous)
                         .inUnit(id);
                 if (draft.changes.resets(id)
@@ -113,26 +115,36 @@ final class DatabaseMoves {
         for (String schema : before.schemas().stream()
                 .filter(schema -> !after.schemas().contains(schema))
                 .toList()) {
-            previous = alter(before, after, "DROP " + PublicationDdl.schema(schema), Phase.DROP_VIEW)
+            previous = alter(bare, bare, "DROP " + PublicationDdl.schema(schema), Phase.DROP_VIEW)
                     .after(previous)
                     .inUnit(id);
         }
-        Stream<String> tables = after.tables().stream()
+        Map<String, Publication> additions = new LinkedHashMap<>();
+        if (!before.options().equals(after.options())) {
+            additions.put(PublicationDdl.setOptions(before.options(), after.options()), bare);
+        }
+        after.tables().stream()
                 .filter(wanted -> before.tables().stream().noneMatch(old -> stays.test(old, wanted)))
-                .map(table -> "ADD TABLE " + PublicationDdl.table(table));
-        Stream<String> schemas = after.schemas().stream()
+                .forEach(table -> additions.put("ADD TABLE " + PublicationDdl.table(table), withTables(after, table)));
+        after.schemas().stream()
                 .filter(schema -> !before.schemas().contains(schema))
-                .map(schema -> "ADD " + PublicationDdl.schema(schema));
-        Stream<String> options = before.options().equals(after.options())
-                ? Stream.empty()
-                : Stream.of(PublicationDdl.setOptions(before.options(), after.options()));
-        for (String clause :
-                Stream.of(options, tables, schemas).flatMap(Function.identity()).toList()) {
-            previous = draft.afterCauses(alter(before, after, clause, Phase.PUBLICATION), id)
+                .forEach(schema -> additions.put("ADD " + PublicationDdl.schema(schema), bare));
+        for (Map.Entry<String, Publication> addition : additions.entrySet()) {
+            previous = draft.afterCauses(alter(bare, addition.getValue(), addition.getKey(), Phase.PUBLICATION), id)
                     .after(previous)
                     .inUnit(id)
                     .uses(draft.references.of(after));
         }
+    }
+
+    /** The states of an action hold only the table that its statement adds or drops, since no other is locked. */
+    private static Publication withTables(Publication publication, Publication.Published... tables) {
+        return new Publication(
+                publication.name(),
+                publication.allTables(),
+                List.of(tables),
+                publication.schemas(),
+                publication.options());
     }
 
     private Move alter(SchemaObject before, SchemaObject after, String clause, Phase phase) {

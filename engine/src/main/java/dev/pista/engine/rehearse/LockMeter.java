@@ -1,6 +1,7 @@
 package dev.pista.engine.rehearse;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,11 +41,11 @@ final class LockMeter {
             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             WHERE c.oid >= 16384 AND c.relkind <> 't' AND n.nspname <> 'pg_toast'""";
 
-    /** Only what has been scanned, with an index's scans counted for its table. */
+    /** Each table or index that has been scanned, with the table that it counts for. */
     private static final String SCANS = """
-            SELECT coalesce(i.indrelid, c.oid), sum(pg_catalog.pg_stat_get_xact_numscans(c.oid))
+            SELECT coalesce(i.indrelid, c.oid), c.oid, pg_catalog.pg_stat_get_xact_numscans(c.oid)
             FROM pg_catalog.pg_class c LEFT JOIN pg_catalog.pg_index i ON i.indexrelid = c.oid
-            WHERE c.oid >= 16384 AND pg_catalog.pg_stat_get_xact_numscans(c.oid) > 0 GROUP BY 1""";
+            WHERE c.oid >= 16384 AND pg_catalog.pg_stat_get_xact_numscans(c.oid) > 0""";
 
     private static final String LOCKS =
             "SELECT relation, mode FROM pg_catalog.pg_locks WHERE relation >= 16384 AND mode <> 'SIReadLock'";
@@ -51,6 +53,8 @@ final class LockMeter {
     private static final Duration POLL = Duration.ofMillis(5);
 
     private record State(Name name, boolean table, boolean hasRows, long file, List<Long> parents) {}
+
+    private record Counter(long table, long relation, long scans) {}
 
     private final Connection connection;
     private final Target database;
@@ -79,11 +83,15 @@ final class LockMeter {
     List<Measurement> run(String sql) throws SQLException {
         Connections.execute(connection, "BEGIN");
         try {
-            Map<Long, Long> before = scans();
+            // The counters may still hold the scans of earlier transactions.
+            Set<Counter> before = counters();
             Connections.execute(connection, sql);
             Map<Long, LockMode> locks = locks(connection);
-            Map<Long, Long> after = scans();
-            return measurements(locks, oid -> after.getOrDefault(oid, 0L) > before.getOrDefault(oid, 0L));
+            Set<Long> scanned = counters().stream()
+                    .filter(counter -> !before.contains(counter))
+                    .map(Counter::table)
+                    .collect(toSet());
+            return measurements(locks, scanned::contains);
         } finally {
             // After an error this is a rollback.
             if (!connection.isClosed()) {
@@ -118,7 +126,9 @@ final class LockMeter {
             building = Queries.strings(reader, "SELECT relid FROM pg_stat_progress_create_index WHERE pid = " + pid);
         }
         await(running);
-        return measurements(locks, oid -> building.contains(oid.toString()));
+        List<Measurement> measured = measurements(locks, oid -> building.contains(oid.toString()));
+        catchUp();
+        return measured;
     }
 
     private List<Measurement> measurements(Map<Long, LockMode> locks, Predicate<Long> scanned) throws SQLException {
@@ -169,15 +179,15 @@ final class LockMeter {
         return found;
     }
 
-    private Map<Long, Long> scans() throws SQLException {
-        Map<Long, Long> scans = new HashMap<>();
+    private Set<Counter> counters() throws SQLException {
+        Set<Counter> counters = new HashSet<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(SCANS)) {
             while (rows.next()) {
-                scans.put(rows.getLong(1), rows.getLong(2));
+                counters.add(new Counter(rows.getLong(1), rows.getLong(2), rows.getLong(3)));
             }
         }
-        return scans;
+        return counters;
     }
 
     private Map<Long, LockMode> locks(Connection reader) throws SQLException {
