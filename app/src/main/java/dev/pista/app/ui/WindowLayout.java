@@ -3,14 +3,18 @@ package dev.pista.app.ui;
 import dev.pista.app.ui.services.Settings;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
+import javafx.application.Platform;
 import javafx.geometry.Rectangle2D;
+import javafx.scene.layout.Region;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
+import javafx.stage.WindowEvent;
 
 /** Puts the window and its dividers where they were, and remembers where they are when it closes. */
 final class WindowLayout {
     private static final double DEFAULT_WIDTH = 1440;
     private static final double DEFAULT_HEIGHT = 900;
+    private static final double SHARE_OF_SCREEN = 0.92;
     private static final double MIN_WIDTH = 900;
     private static final double MIN_HEIGHT = 520;
 
@@ -20,10 +24,17 @@ final class WindowLayout {
         Stage stage = shell.stage();
         SettingsStore settings = shell.services().settings();
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        stage.setMinWidth(MIN_WIDTH);
-        stage.setMinHeight(MIN_HEIGHT);
-        stage.setWidth(Math.min(DEFAULT_WIDTH, screen.getWidth()));
-        stage.setHeight(Math.min(DEFAULT_HEIGHT, screen.getHeight()));
+        // Under GTK, a window that has a least size when it shows opens at that size.
+        stage.addEventHandler(
+                WindowEvent.WINDOW_SHOWN,
+                shown -> Platform.runLater(() -> {
+                    stage.setMinWidth(MIN_WIDTH);
+                    stage.setMinHeight(MIN_HEIGHT);
+                }));
+        resize(
+                stage,
+                Math.min(DEFAULT_WIDTH, screen.getWidth() * SHARE_OF_SCREEN),
+                Math.min(DEFAULT_HEIGHT, screen.getHeight() * SHARE_OF_SCREEN));
         Settings.Layout saved = settings.get().layout();
         if (saved != null) {
             restore(stage, saved);
@@ -33,8 +44,8 @@ final class WindowLayout {
             Settings.Layout layout = new Settings.Layout(
                     stage.getX(),
                     stage.getY(),
-                    stage.getWidth(),
-                    stage.getHeight(),
+                    stage.getScene().getWidth(),
+                    stage.getScene().getHeight(),
                     stage.isMaximized(),
                     editView.dividers());
             settings.update(current -> current.withLayout(layout));
@@ -47,9 +58,13 @@ final class WindowLayout {
                 .isEmpty()) {
             stage.setX(layout.x());
             stage.setY(layout.y());
-            stage.setWidth(Math.max(MIN_WIDTH, layout.width()));
-            stage.setHeight(Math.max(MIN_HEIGHT, layout.height()));
+            resize(stage, Math.max(MIN_WIDTH, layout.width()), Math.max(MIN_HEIGHT, layout.height()));
         }
         stage.setMaximized(layout.maximized());
+    }
+
+    /** Sizes the content, since the size of the frame is not known until the window shows. */
+    private static void resize(Stage stage, double width, double height) {
+        ((Region) stage.getScene().getRoot()).setPrefSize(width, height);
     }
 }

@@ -124,7 +124,7 @@ class ProjectFilesTest extends EditingTestBase {
         assertThat(text()).isEqualTo(MINE);
         awaitText("second.sql •");
         assertThat(fromFx(() -> lookup(".sql-editor").queryAll().size())).isEqualTo(2);
-        assertThat(shell().stage().getWidth()).isEqualTo(1111);
+        assertThat(shell().stage().getScene().getWidth()).isEqualTo(1111);
         assertThat(shell().services().settings().get().fontSize()).isEqualTo(Settings.DEFAULT_FONT_SIZE + 1);
         assertThat(file.resolveSibling("tables/second.sql")).isEmptyFile();
     }

@@ -2,8 +2,10 @@ package dev.pista.engine.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.dump.Dump;
+import dev.pista.engine.dump.DumpOptions;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Scope;
@@ -12,8 +14,12 @@ import dev.pista.engine.text.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes a dump into a folder as a project that plans as no change. */
 public final class NewProject {
@@ -31,8 +37,31 @@ public final class NewProject {
         }
     }
 
-    /** Writes one file for each object and a {@code pista.yml} for the scope. After a failure or a cancel, none is left. */
-    public static void write(Path folder, Dump dump, Scope scope, Cancellation cancellation) {
+    /** The database's own schemas. {@code public} comes first, since the first is the one that bare names belong to. */
+    public static List<String> allSchemas(Connection connection) {
+        return CatalogReader.schemaNames(connection).stream()
+                .sorted(Comparator.comparing((String name) -> !name.equals("public"))
+                        .thenComparing(Comparator.naturalOrder()))
+                .toList();
+    }
+
+    /** Every kind of object, so that the files can build an empty database; owners and grants only on request. */
+    public static DumpOptions dumpOptions(List<String> schemas, boolean privileges) {
+        Set<Scope.Managed> managed = EnumSet.allOf(Scope.Managed.class);
+        if (!privileges) {
+            managed.remove(Scope.Managed.GRANTS);
+        }
+        return DumpOptions.of(Scope.of(schemas, managed));
+    }
+
+    /** Writes a file for each object of a dump made with {@link #dumpOptions}. After a failure or a cancel, none is left. */
+    public static void write(
+            Path folder, Dump dump, List<String> schemas, boolean privileges, Cancellation cancellation) {
+        // The one option that manages the rarer kinds manages privileges too. Without it they are created, but never
+        // dropped.
+        Set<Scope.Managed> managed = privileges
+                ? EnumSet.allOf(Scope.Managed.class)
+                : EnumSet.of(Scope.Managed.ROUTINES, Scope.Managed.STORAGE_PARAMETERS);
         requireUnused(folder);
         List<SourceFile> dumped = dump.tidyFiles();
         List<SourceFile> files = dumped.isEmpty() ? List.of(new SourceFile("schema.sql", "")) : dumped;
@@ -45,7 +74,7 @@ public final class NewProject {
                 AtomicFiles.write(path, file.text());
                 written.add(path);
             }
-            new Project(folder, Project.configFor(scope)).save();
+            new Project(folder, Project.configFor(Scope.of(schemas, managed))).save();
         } catch (PistaException failure) {
             // Half a project would plan to drop the other half.
             written.forEach(path -> delete(path, failure));

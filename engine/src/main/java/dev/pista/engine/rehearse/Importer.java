@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns scripts whose result is known only by running them, such as a folder of migrations, into declarations. */
 public final class Importer {
-    /** The schema that the scripts built, and what was skipped on the way or left out of the dump. */
-    public record Imported(Dump dump, List<Diagnostic> warnings) {}
+    /** The schema that the scripts built, the schemas that its dump covers, and what was skipped or left out. */
+    public record Imported(Dump dump, List<String> schemas, List<Diagnostic> warnings) {}
 
     private final @Nullable Target scratchServer;
 
@@ -69,9 +69,10 @@ public final class Importer {
             }
             warnings.addAll(runner.warnings());
             progress.accept("Reading the schema");
-            Dump dump = Dumper.dump(connection, withSchemas(options, connection, warnings));
+            DumpOptions settled = withSchemas(options, connection, warnings);
+            Dump dump = Dumper.dump(connection, settled);
             warnings.addAll(dump.warnings());
-            return new Imported(dump, List.copyOf(warnings));
+            return new Imported(dump, settled.scope().schemas(), List.copyOf(warnings));
         } catch (SQLException e) {
             cancellation.throwIfRequested();
             throw new PistaException("the scratch database failed: " + ServerErrors.describe(e), e);

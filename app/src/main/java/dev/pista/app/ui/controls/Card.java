@@ -27,6 +27,7 @@ public class Card extends HBox {
         body.getStyleClass().add("entry-body");
         StackPane margin = new StackPane(mark);
         margin.getStyleClass().add("entry-margin");
+        margin.setMinWidth(USE_PREF_SIZE);
         Label label = Labels.wrapped(title, "entry-title");
         label.setMaxWidth(Double.MAX_VALUE);
         setHgrow(label, Priority.ALWAYS);
@@ -39,13 +40,18 @@ public class Card extends HBox {
 
     /** An icon for the margin. */
     public static Node mark(Ikon icon, Tone tone) {
-        FontIcon mark = tone.on(new FontIcon(icon));
-        mark.getStyleClass().add("toned");
+        FontIcon sign = tone.on(new FontIcon(icon));
+        sign.getStyleClass().add("toned");
+        StackPane mark = new StackPane(sign);
+        mark.getStyleClass().add("entry-mark");
         return mark;
     }
 
     /** Adds a status or a button at the end of the headline. */
     public final void addTrailing(Node node) {
+        if (node instanceof Label label) {
+            label.setMinWidth(USE_PREF_SIZE);
+        }
         headline.getChildren().add(node);
     }
 

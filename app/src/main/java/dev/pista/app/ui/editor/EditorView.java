@@ -91,8 +91,8 @@ public final class EditorView extends StackPane {
     }
 
     private void followFontSize(SettingsStore settings) {
-        Consumer<Integer> use =
-                size -> getStylesheets().setAll("data:text/css,.code-area.sql-editor{-fx-font-size:" + size + "px;}");
+        Consumer<Integer> use = size -> getStylesheets()
+                .setAll("data:text/css,.styled-text-area.code-area.sql-editor{-fx-font-size:" + size + "px;}");
         use.accept(settings.get().fontSize());
         settings.property().addListener((property, old, changed) -> {
             if (old.fontSize() != changed.fontSize()) {

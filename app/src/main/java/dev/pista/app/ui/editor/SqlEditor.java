@@ -4,6 +4,7 @@ import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.text.Position;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,8 @@ final class SqlEditor extends CodeArea {
         this.highlighter = new Highlighter(this, document, background);
         this.gutter = new Gutter(this, this::showInPlan);
         getStyleClass().add("sql-editor");
+        moveTo(0);
+        showParagraphAtTop(0);
         setAccessibleText("Text of " + document.name());
         multiPlainChanges().subscribe(changes -> changes.forEach(this::typed));
         document.addListener(documentListener);

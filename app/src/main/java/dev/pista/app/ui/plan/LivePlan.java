@@ -133,6 +133,7 @@ public final class LivePlan {
         if (closed) {
             return;
         }
+        workspace.withdrawPlan(PlanStatus.PLANNING.whyNoPlan());
         OpenProject project = workspace.projectProperty().get();
         Config config = project == null ? Config.EMPTY : project.config();
         followTarget(config.scope());

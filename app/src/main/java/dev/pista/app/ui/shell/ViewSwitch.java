@@ -15,6 +15,7 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -41,6 +42,7 @@ final class ViewSwitch {
         Command command = commands.add(new Command(Command.Menu.VIEW, view.label(), keys, () -> show(view))
                 .disabledWhen(toggle.disableProperty()));
         toggle.setDisable(true);
+        toggle.setMinWidth(Region.USE_PREF_SIZE);
         toggle.setTooltip(Labels.tooltip(Buttons.hint(command)));
         toggle.setOnAction(event -> show(view));
         toggles.put(view, toggle);

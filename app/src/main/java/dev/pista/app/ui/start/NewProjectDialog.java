@@ -47,7 +47,7 @@ final class NewProjectDialog extends Dialog<ButtonType> {
                 "Write to",
                 field("folder", "An empty or new folder", model.folderProperty()),
                 Buttons.text("Browse…", model::chooseFolder));
-        CheckBox everything = new CheckBox("Also extensions, schemas, owners, grants and the rarer kinds");
+        CheckBox everything = new CheckBox("Manage owners and grants too");
         everything.selectedProperty().bindBidirectional(model.privilegesProperty());
         form.add(everything, 1, form.getRowCount());
         form.getStyleClass().add("form");

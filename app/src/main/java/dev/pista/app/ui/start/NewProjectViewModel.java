@@ -107,7 +107,7 @@ final class NewProjectViewModel {
     void start(Runnable succeeded) {
         cancellation = new Cancellation();
         failure.set("");
-        progress.set("Starting…");
+        progress.set("Starting");
         List<String> names = Stream.of(schemas.get().split(",", -1))
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())

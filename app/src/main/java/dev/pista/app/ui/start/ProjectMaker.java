@@ -1,26 +1,19 @@
 package dev.pista.app.ui.start;
 
-import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.dump.Dump;
-import dev.pista.engine.dump.DumpOptions;
 import dev.pista.engine.dump.Dumper;
-import dev.pista.engine.model.Scope;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.NewProject;
+import dev.pista.engine.rehearse.Importer;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -35,37 +28,29 @@ record ProjectMaker(
 
     Made fromDatabase(Target target) {
         NewProject.requireUnused(path(folder));
-        progress.accept("Connecting…");
-        try (Connection connection = Connections.open(target, true, cancellation)) {
-            return from(connection);
-        } catch (SQLException failure) {
-            throw new PistaException(ServerErrors.describe(failure), failure);
+        progress.accept("Connecting");
+        Connection connection = Connections.open(target, true, cancellation);
+        try {
+            progress.accept("Reading the schema");
+            List<String> names = schemas.isEmpty() ? NewProject.allSchemas(connection) : schemas;
+            Dump dump = Dumper.dump(connection, NewProject.dumpOptions(names, privileges));
+            return write(dump, names, dump.warnings());
+        } finally {
+            Connections.close(connection);
         }
     }
 
     Made fromScripts(String scripts) {
         NewProject.requireUnused(path(folder));
-        throw new PistaException("cannot import " + scripts);
+        Importer.Imported imported = new Importer(null)
+                .run(List.of(path(scripts)), NewProject.dumpOptions(schemas, privileges), cancellation, progress);
+        return write(imported.dump(), imported.schemas(), imported.warnings());
     }
 
-    private Made from(Connection connection) {
-        progress.accept("Reading the schema…");
-        Scope scope = scope(schemas.isEmpty() ? CatalogReader.schemaNames(connection) : schemas);
-        Dump dump = Dumper.dump(connection, DumpOptions.of(scope));
-        progress.accept("Writing the files…");
-        NewProject.write(path(folder), dump, scope, cancellation);
-        return new Made(path(folder), dump.warnings());
-    }
-
-    private Scope scope(List<String> names) {
-        Set<Scope.Managed> managed = privileges
-                ? EnumSet.allOf(Scope.Managed.class)
-                : EnumSet.of(Scope.Managed.ROUTINES, Scope.Managed.STORAGE_PARAMETERS);
-        // The first schema is the one that bare names belong to.
-        List<String> publicFirst = names.stream()
-                .sorted(Comparator.comparing(name -> !name.equals("public")))
-                .toList();
-        return Scope.of(schemas.isEmpty() ? publicFirst : names, managed);
+    private Made write(Dump dump, List<String> names, List<Diagnostic> warnings) {
+        progress.accept("Writing the files");
+        NewProject.write(path(folder), dump, names, privileges, cancellation);
+        return new Made(path(folder), warnings);
     }
 
     private static Path path(String text) {

@@ -219,8 +219,8 @@ public final class Workspace {
     }
 
     public void withdrawPlan(String reason) {
-        whyNoPlan.set(reason);
         reviewedPlan.set(null);
+        whyNoPlan.set(reason);
     }
 
     /** Reads the target's catalog again, and plans again. */

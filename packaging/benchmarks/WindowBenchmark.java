@@ -1,0 +1,257 @@
+import dev.pista.app.ui.Workbench;
+import dev.pista.app.ui.plan.LivePlan;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.services.UserDirectories;
+import dev.pista.app.ui.shell.WindowDialogs;
+import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.embedded.EmbeddedServer;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javafx.application.Platform;
+import javafx.scene.control.skin.VirtualFlow;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.stage.Stage;
+import org.fxmisc.richtext.CodeArea;
+
+/** Drives the real window against an embedded server, and prints how fast it answers. See {@code window}. */
+public final class WindowBenchmark {
+    private static final int WARM_UP = 40;
+    private static final int SAMPLES = 100;
+    private static final int TABLES = 1_000;
+    private static final int STEPS = 10_000;
+    private static final int LARGE_FILE_CHARS = 1 << 20;
+    private static final int KEY_INTERVAL_MILLIS = 100;
+    private static final int PIXELS_PER_FRAME = 60;
+
+    private final Path folder;
+    private final Stage stage;
+    private final Workspace workspace;
+
+    private WindowBenchmark(Path folder) throws Exception {
+        this.folder = folder;
+        Services services = Services.create(UserDirectories.under(folder), Map.of(), new WindowDialogs());
+        stage = fromFx(Stage::new);
+        workspace = fromFx(() -> new Workbench(stage, services).shell().workspace());
+        onFx(stage::show);
+    }
+
+    /** The first argument is an empty folder to work in; any others name the measurements to take. */
+    public static void main(String[] arguments) throws Exception {
+        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll");
+        Platform.startup(() -> {});
+        try (EmbeddedServer server = EmbeddedServer.start()) {
+            createTables(server.target());
+            WindowBenchmark benchmark = new WindowBenchmark(Path.of(arguments[0]));
+            onFx(() -> benchmark.workspace.targetProperty().set(new ActiveTarget("benchmark", server.target())));
+            System.out.printf("%-62s %7s %7s %7s%n", "milliseconds", "median", "95th", "worst");
+            if (wanted.contains("plan")) {
+                benchmark.pauseToPlan();
+            }
+            if (wanted.contains("keys")) {
+                benchmark.keystrokes();
+            }
+            if (wanted.contains("scroll")) {
+                benchmark.scrolling();
+            }
+        } finally {
+            Platform.exit();
+        }
+    }
+
+    /** Each sample gives a column of another table a new type, and ends when that plan has been laid out. */
+    private void pauseToPlan() throws Exception {
+        CodeArea editor = open("plan", tables(TABLES));
+        List<Double> samples = new ArrayList<>();
+        for (int i = 0; i < WARM_UP + SAMPLES; i++) {
+            String table = "t" + (i * 7 % TABLES);
+            int type = fromFx(() -> {
+                String text = workspace.documents().all().get(0).text();
+                int offset = text.indexOf("int NOT NULL DEFAULT 0", text.indexOf("CREATE TABLE " + table + " "));
+                editor.moveTo(offset);
+                editor.requestFollowCaret();
+                return offset;
+            });
+            Thread.sleep(KEY_INTERVAL_MILLIS);
+            long edited = fromFx(() -> {
+                editor.insertText(type, "big");
+                return System.nanoTime();
+            });
+            long shown = awaitPlan(reviewed ->
+                    reviewed.plan().steps().stream().anyMatch(step -> step.sql().contains(table + " ")));
+            samples.add((shown - edited) / 1e6 - LivePlan.TYPING_PAUSE.toMillis());
+            onFx(() -> editor.deleteText(type, type + "big".length()));
+        }
+        report("1,000 tables: end of the typing pause to the plan laid out", samples);
+    }
+
+    /** All that the FX thread does from one key to the next counts: editing, highlighting, layout and timers. */
+    private void keystrokes() throws Exception {
+        int count = LARGE_FILE_CHARS / table(TABLES).length() * 11 / 10;
+        String text = tables(count);
+        CodeArea editor = open("keys", text.substring(0, text.indexOf("CREATE TABLE", LARGE_FILE_CHARS)));
+        onFx(() -> {
+            editor.moveTo(text.indexOf("    deleted_at", LARGE_FILE_CHARS / 2));
+            editor.requestFollowCaret();
+        });
+        String typed = "note varchar(20) NOT NULL DEFAULT 'none',\n";
+        List<Double> samples = fxWork(KEY_INTERVAL_MILLIS, i -> press(editor, typed.charAt(i % typed.length())));
+        report("1 MB file: FX thread's CPU time for a keystroke", samples);
+        onFx(() -> workspace.documents().unsaved().forEach(document -> document.revert()));
+    }
+
+    private void scrolling() throws Exception {
+        String indexes = IntStream.range(0, STEPS)
+                .mapToObj(n -> "CREATE INDEX extra_%d ON t%d (amount, quantity);\n".formatted(n, n % TABLES))
+                .collect(Collectors.joining());
+        open("scroll", tables(TABLES) + indexes);
+        awaitPlan(reviewed -> reviewed.plan().steps().size() == STEPS);
+        VirtualFlow<?> list = fromFx(() -> (VirtualFlow<?>) stage.getScene().lookup("#plan .virtual-flow"));
+        report(
+                "10,000 steps: FX thread's CPU time for a frame of scrolling",
+                fxWork(0, i -> list.scrollPixels(PIXELS_PER_FRAME)));
+        report(
+                "10,000 steps: the same for a jump to another page",
+                fxWork(0, i -> list.setPosition(i * 37 % 100 / 100.0)));
+    }
+
+    private List<Double> fxWork(int intervalMillis, IntConsumer action) throws Exception {
+        Callable<Long> cpuTime = ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
+        List<Double> samples = new ArrayList<>();
+        for (int i = 0; i < WARM_UP + SAMPLES; i++) {
+            int number = i;
+            long before = fromFx(cpuTime);
+            onFx(() -> action.accept(number));
+            fromFx(this::nextLayout).get();
+            Thread.sleep(intervalMillis);
+            samples.add((fromFx(cpuTime) - before) / 1e6);
+        }
+        return samples;
+    }
+
+    private static void press(CodeArea editor, char key) {
+        editor.fireEvent(
+                key == '\n'
+                        ? new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.ENTER, false, false, false, false)
+                        : new KeyEvent(
+                                KeyEvent.KEY_TYPED, "" + key, "", KeyCode.UNDEFINED, false, false, false, false));
+    }
+
+    private CodeArea open(String name, String text) throws Exception {
+        Path file = Files.writeString(folder.resolve(name + ".sql"), text);
+        onFx(() -> workspace.open(file));
+        awaitPlan(reviewed -> reviewed.files().files().get(0).name().equals(name + ".sql"));
+        return fromFx(() -> (CodeArea) stage.getScene().lookup(".sql-editor"));
+    }
+
+    /** The time at which the window has laid out a plan that passes the test. */
+    private long awaitPlan(Predicate<ReviewedPlan> test) throws Exception {
+        CompletableFuture<Long> shown = new CompletableFuture<>();
+        Runnable check = () -> {
+            ReviewedPlan reviewed = workspace.reviewedPlanProperty().get();
+            if (reviewed != null && test.test(reviewed)) {
+                shown.complete(System.nanoTime());
+            }
+        };
+        onFx(() -> {
+            stage.getScene().addPostLayoutPulseListener(check);
+            Platform.requestNextPulse();
+        });
+        long time = shown.get(5, TimeUnit.MINUTES);
+        onFx(() -> stage.getScene().removePostLayoutPulseListener(check));
+        return time;
+    }
+
+    private CompletableFuture<Void> nextLayout() {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        Runnable listener = () -> done.complete(null);
+        stage.getScene().addPostLayoutPulseListener(listener);
+        Platform.requestNextPulse();
+        return done.thenRunAsync(() -> stage.getScene().removePostLayoutPulseListener(listener), Platform::runLater);
+    }
+
+    private static void report(String name, List<Double> samples) {
+        List<Double> sorted = samples.stream().skip(WARM_UP).sorted().toList();
+        System.out.printf(
+                Locale.ROOT,
+                "%-62s %7.1f %7.1f %7.1f%n",
+                name,
+                sorted.get(SAMPLES / 2),
+                sorted.get(SAMPLES * 95 / 100 - 1),
+                sorted.get(SAMPLES - 1));
+    }
+
+    private static void createTables(Target target) throws SQLException, IOException {
+        try (Connection connection = Connections.open(target, false, new Cancellation());
+                Statement statement = connection.createStatement()) {
+            for (int n = 0; n < TABLES; n++) {
+                statement.execute(table(n));
+            }
+            statement.execute("ANALYZE");
+        }
+    }
+
+    private static String tables(int count) {
+        return IntStream.range(0, count).mapToObj(WindowBenchmark::table).collect(Collectors.joining());
+    }
+
+    /** Written by hand, so that the server spells its defaults, checks and views another way. */
+    private static String table(int n) {
+        String view = """
+                CREATE VIEW v%1$d AS SELECT a.id, a.title, b.code FROM t%1$d a JOIN t%2$d b ON b.id = a.parent_id
+                    WHERE a.state IN ('new', 'open');
+                """;
+        String table = """
+                CREATE TABLE t%1$d (
+                    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+                    parent_id bigint REFERENCES t%2$d (id),
+                    code varchar(32) NOT NULL,
+                    title text NOT NULL DEFAULT 'untitled %1$d',
+                    state varchar(16) NOT NULL DEFAULT 'new' CHECK (state IN ('new', 'open', 'done%1$d')),
+                    amount numeric(12, 2),
+                    quantity int NOT NULL DEFAULT 0,
+                    details jsonb NOT NULL DEFAULT '{}',
+                    created_at timestamptz NOT NULL DEFAULT now(),
+                    deleted_at timestamptz
+                );
+                CREATE INDEX t%1$d_parent_idx ON t%1$d (parent_id);
+                CREATE UNIQUE INDEX t%1$d_code_idx ON t%1$d (code) WHERE deleted_at IS NULL;
+                """;
+        return (n % 10 == 1 ? table + view : table).formatted(n, Math.max(0, n - 1));
+    }
+
+    private static void onFx(Runnable action) throws Exception {
+        fromFx(() -> {
+            action.run();
+            return null;
+        });
+    }
+
+    private static <T> T fromFx(Callable<T> query) throws Exception {
+        FutureTask<T> task = new FutureTask<>(query);
+        Platform.runLater(task);
+        return task.get();
+    }
+}
