@@ -123,6 +123,14 @@ final class Obstacles {
     private boolean blocks(Disturbance disturbance, ObjectId dependent) {
         ObjectId target = disturbance.target();
         SchemaObject object = draft.current.get(dependent);
+        if (dependent.kind() == Kind.DEFAULT
+                && !changes.rebuilds(target)
+                && draft.current.get(dependent.withKind(Kind.COLUMN)) instanceof Column column
+                && target.kind() == Kind.TYPE
+                && column.type().name().equals(target.qualifiedName())
+                && !provided.contains(Fact.released(dependent))) {
+            return false; // It holds only the cast to its column's type, which goes when that changes.
+        }
         if (target.kind() != Kind.COLUMN) {
             return !(object instanceof Publication) || (target.kind() != Kind.TABLE && target.kind() != Kind.SCHEMA);
         }

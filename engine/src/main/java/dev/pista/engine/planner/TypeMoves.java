@@ -141,8 +141,8 @@ final class TypeMoves {
             move.disturbances.add(new Move.Disturbance(id, Move.Disturbance.Type.DROP));
         } else {
             move = draft.drop(new ObjectAction.Drop(type), type, Phase.DROP);
+            takeConstraints(move, type);
         }
-        takeConstraints(move, type);
         if (replacement != null) {
             lost(type, replacement).ifPresent(what -> {
                 move.gate = new Move.Gate(Gates.kind(type, false).orElseThrow(), id, Ddl.drop(type));
