@@ -58,7 +58,7 @@ final class WorkingSession implements AutoCloseable {
 
     /** Refuses what cannot be applied to, before anything is set or locked there. */
     void prepare(Target target) throws SQLException {
-        if (isTrue("SELECT pg_catalog.pg_is_in_recovery()")) {
+        if (Connections.isStandby(connection)) {
             throw new PistaException(target.describe() + " is a standby: apply to the primary");
         }
         pid = Poolers.backendPid(connection);

@@ -3,6 +3,7 @@ package dev.pista.engine.connect;
 import dev.pista.engine.text.PistaException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +36,7 @@ record ClientFiles(Path home, boolean windows) {
             return (text.startsWith("\uFEFF") ? text.substring(1) : text)
                     .lines()
                     .toList();
-        } catch (java.nio.charset.CharacterCodingException notText) {
+        } catch (CharacterCodingException notText) {
             throw new PistaException(file + " is not UTF-8", notText);
         } catch (IOException unreadable) {
             throw new PistaException("cannot read " + file, unreadable);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.text.PistaException;
+import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -118,7 +119,7 @@ public final class ConnectionString {
 
     private static String decode(String encoded) {
         try {
-            return java.net.URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
+            return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException badEscape) {
             throw invalid("a % is not followed by two hexadecimal digits" + ENCODE_HINT);
         }

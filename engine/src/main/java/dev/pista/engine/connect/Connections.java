@@ -22,7 +22,11 @@ public final class Connections {
     /** The cancellation stops only the attempt to connect. */
     public static Connection openDetached(Target target, boolean readOnly, Cancellation cancellation) {
         return Background.await(
-                () -> new Connector(target, readOnly || target.readOnly()).connect(), Connections::close, cancellation);
+                () -> new Connector(target, readOnly || target.readOnly())
+                        .connect()
+                        .connection(),
+                Connections::close,
+                cancellation);
     }
 
     /**
@@ -69,6 +73,10 @@ public final class Connections {
             }
             throw new SQLException("the query must give one boolean that is not NULL");
         }
+    }
+
+    public static boolean isStandby(Connection connection) throws SQLException {
+        return value(connection, "SELECT pg_catalog.pg_is_in_recovery()").equals("t");
     }
 
     /** The process id given at login. A pooler makes one up, so it differs from {@code pg_backend_pid()}. */

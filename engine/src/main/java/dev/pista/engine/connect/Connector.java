@@ -1,47 +1,79 @@
 package dev.pista.engine.connect;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.text.PistaException;
+import dev.pista.engine.connect.ConnectionTest.Layer;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Properties;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
-/** Tries a target's servers in turn. */
+/** Tries a target's servers in turn, as libpq does. */
 record Connector(Target target, boolean readOnly) {
-    Connection connect() {
-        Endpoint endpoint = target.endpoints().get(0);
-        Properties properties = new Properties();
-        properties.setProperty("user", target.user());
-        properties.setProperty(
-                "password",
-                target.value(Keyword.PASSWORD)
-                        .or(() -> PasswordFile.of(target).lookUp(endpoint, target))
-                        .orElse(""));
-        properties.setProperty(
-                "ApplicationName", target.value(Keyword.APPLICATION_NAME).orElse("pista"));
-        properties.setProperty("assumeMinServerVersion", "14");
-        properties.setProperty("preferQueryMode", "extendedForPrepared");
-        properties.setProperty("prepareThreshold", "0");
-        properties.setProperty(
-                "sslmode",
-                endpoint.isSocket() ? "disable" : target.value(Keyword.SSLMODE).orElse("prefer"));
-        target.value(Keyword.OPTIONS).ifPresent(options -> properties.setProperty("options", options));
-        if (endpoint.isSocket()) {
-            properties.setProperty("socketFactory", "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
-            properties.setProperty("socketFactoryArg", endpoint.socketFile());
+    /** A connection and the way by which it was made. */
+    record Connected(Connection connection, Route route) {}
+
+    Connected connect() {
+        List<Endpoint> endpoints = new ArrayList<>(target.endpoints());
+        if (target.value(Keyword.LOAD_BALANCE_HOSTS).orElse("").equals("random")) {
+            Collections.shuffle(endpoints);
         }
-        String url = "jdbc:postgresql://" + (endpoint.isSocket() ? "localhost" : endpoint) + "/"
-                + Target.encode(target.database());
+        String wanted = target.value(Keyword.TARGET_SESSION_ATTRS).orElse("any");
+        if (!wanted.equals("prefer-standby")) {
+            return firstOf(endpoints, wanted);
+        }
         try {
-            Connection connection = requireNonNull(new org.postgresql.Driver().connect(url, properties));
+            return firstOf(endpoints, "standby");
+        } catch (ConnectFailure noStandby) {
+            return firstOf(endpoints, "any");
+        }
+    }
+
+    private Connected firstOf(List<Endpoint> endpoints, String wanted) {
+        List<ConnectFailure> failures = new ArrayList<>();
+        for (Endpoint endpoint : endpoints) {
+            try {
+                Route route = new Route(target, endpoint);
+                return new Connected(prepared(new Login(target, route).connect(), endpoint, wanted), route);
+            } catch (ConnectFailure failure) {
+                failures.add(failure);
+                if (failure.layer() == Layer.LOGIN) {
+                    break;
+                }
+            }
+        }
+        ConnectFailure last = failures.get(failures.size() - 1);
+        String reasons = failures.stream().map(ConnectFailure::reason).collect(joining("; "));
+        throw new ConnectFailure(last.layer(), reasons, last.isAboutPassword(), last.getCause());
+    }
+
+    private Connection prepared(Connection connection, Endpoint endpoint, String wanted) {
+        try {
+            if (!isOfKind(connection, wanted)) {
+                Connections.close(connection);
+                throw new ConnectFailure(
+                        Layer.SERVER, endpoint + " is not " + wanted + ", as target_session_attrs requires", null);
+            }
             if (readOnly) {
                 connection.setReadOnly(true);
                 Connections.setForSession(connection, "default_transaction_read_only", "on");
             }
+            // The limit on logging in must not cut statements short.
+            connection.setNetworkTimeout(Runnable::run, 0);
             return connection;
         } catch (SQLException failure) {
-            throw new PistaException("failed to connect to database: " + ServerErrors.describe(failure), failure);
+            Connections.close(connection);
+            throw new ConnectFailure(Layer.SERVER, endpoint + ": " + ServerErrors.describe(failure), failure);
         }
+    }
+
+    private static boolean isOfKind(Connection connection, String wanted) throws SQLException {
+        return switch (wanted) {
+            case "read-write", "read-only" ->
+                Connections.value(connection, "SHOW transaction_read_only").equals("on") == wanted.equals("read-only");
+            case "primary", "standby" -> Connections.isStandby(connection) == wanted.equals("standby");
+            default -> true;
+        };
     }
 }

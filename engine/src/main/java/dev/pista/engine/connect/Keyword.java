@@ -50,7 +50,7 @@ public enum Keyword {
     TIMEZONE("PGTZ"),
     /** Where to tunnel through: a name from the user's SSH config, or {@code [user@]host[:port]}. */
     SSH("PISTA_SSH"),
-    /** A file to read in place of {@code ~/.ssh/config}. */
+    /** A file to read in place of {@code ~/.ssh/config}. It can run commands, so no connection string may name it. */
     SSH_CONFIG("PISTA_SSH_CONFIG");
 
     private final @Nullable String variable;
@@ -74,7 +74,7 @@ public enum Keyword {
 
     static Optional<Keyword> named(String label) {
         return Arrays.stream(values())
-                .filter(keyword -> keyword.label().equals(label))
+                .filter(keyword -> keyword != SSH_CONFIG && keyword.label().equals(label))
                 .findFirst();
     }
 

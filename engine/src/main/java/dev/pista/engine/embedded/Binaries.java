@@ -7,11 +7,14 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.tukaani.xz.XZInputStream;
@@ -68,7 +71,7 @@ final class Binaries {
         return folder;
     }
 
-    private static java.net.URL archive() {
+    private static URL archive() {
         String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
         String system = os.startsWith("mac") ? "darwin" : os.startsWith("windows") ? "windows" : os;
         // The macOS build is universal.
@@ -76,7 +79,7 @@ final class Binaries {
         String platform = system
                 + (arm ? "-arm_64" : "-x86_64")
                 + (Files.exists(Path.of("/etc/alpine-release")) ? "-alpine_linux" : "");
-        java.net.URL archive = Binaries.class.getResource("/postgres-" + platform + ".txz");
+        URL archive = Binaries.class.getResource("/postgres-" + platform + ".txz");
         if (archive == null) {
             throw new PistaException("this build has no embedded PostgreSQL for " + platform
                     + " (--scratch names a server to use instead)");
@@ -85,7 +88,7 @@ final class Binaries {
     }
 
     private static String fingerprint() throws IOException {
-        try (var bytes = new java.util.zip.CheckedInputStream(archive().openStream(), new java.util.zip.CRC32())) {
+        try (var bytes = new CheckedInputStream(archive().openStream(), new CRC32())) {
             bytes.transferTo(OutputStream.nullOutputStream());
             return Long.toHexString(bytes.getChecksum().getValue());
         }

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,8 +32,8 @@ record Programs(Path installation, List<String> prefix, Path folder) {
         if (!works(AS_NOBODY)) {
             throw new IOException("PostgreSQL does not run as root, and neither unshare nor setpriv works here");
         }
-        Files.setPosixFilePermissions(folder, java.nio.file.attribute.PosixFilePermissions.fromString("rwx--x--x"));
-        Files.setPosixFilePermissions(cluster, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.setPosixFilePermissions(cluster, PosixFilePermissions.fromString("rwx------"));
         Files.setAttribute(cluster, "unix:uid", NOBODY);
         // Root's cache is out of nobody's reach.
         return new Programs(Binaries.unpackInto(folder.resolve("programs")), AS_NOBODY, folder);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -65,7 +66,7 @@ final class RunFolder {
             try (FileChannel theirs = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE)) {
                 return theirs.tryLock() != null;
             }
-        } catch (IOException | java.nio.channels.OverlappingFileLockException goneOrBeingSwept) {
+        } catch (IOException | OverlappingFileLockException goneOrBeingSwept) {
             return false;
         }
     }

@@ -1,6 +1,7 @@
 package dev.pista.engine.testing;
 
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits for what another thread or process brings about, with a deadline that a loaded machine can meet. */
@@ -15,7 +16,7 @@ public final class Eventually {
             if (System.nanoTime() - end > 0) {
                 throw new AssertionError("never came true: " + what);
             }
-            java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+            LockSupport.parkNanos(20_000_000);
         }
     }
 }

@@ -1,0 +1,193 @@
+package dev.pista.engine.connect;
+
+import dev.pista.engine.connect.ConnectionTest.Layer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.CollectionCertStoreParameters;
+import java.security.cert.PKIXBuilderParameters;
+import java.security.cert.PKIXReason;
+import java.security.cert.TrustAnchor;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.CertPathTrustManagerParameters;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.postgresql.ssl.NonValidatingFactory;
+
+/** libpq's rules for which certificates to trust and to present. The driver checks the host name. */
+final class Tls {
+    private static final String SYSTEM_ROOTS = "system";
+    private static final Pattern HOST_NAME = Pattern.compile("(?![0-9.]+$)[A-Za-z0-9.-]*[A-Za-z0-9]");
+
+    private Tls() {}
+
+    static String mode(Target target) {
+        boolean system = target.value(Keyword.SSLROOTCERT).orElse("").equals(SYSTEM_ROOTS);
+        String mode = target.value(Keyword.SSLMODE).orElse(system ? "verify-full" : "prefer");
+        if (system && !mode.equals("verify-full")) {
+            throw new ConnectFailure(
+                    Layer.TLS,
+                    "sslrootcert=system needs sslmode=verify-full: anybody can get a certificate from a public authority",
+                    null);
+        }
+        return mode;
+    }
+
+    /** As in libpq, {@code require} checks the certificate too if there is a root file to check it by. */
+    static boolean verifies(Target target) {
+        return mode(target).startsWith("verify") || (mode(target).equals("require") && Files.exists(roots(target)));
+    }
+
+    static SSLSocket wrap(Socket plain, Endpoint endpoint, Target target) throws IOException {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(
+                    identity(target),
+                    verifies(target) ? trust(target) : new TrustManager[] {new NonValidatingFactory.NonValidatingTM()},
+                    null);
+            SSLSocket socket =
+                    (SSLSocket) context.getSocketFactory().createSocket(plain, endpoint.host(), endpoint.port(), true);
+            SSLParameters parameters = socket.getSSLParameters();
+            boolean named = target.value(Keyword.SSLSNI).orElse("1").equals("1")
+                    && HOST_NAME.matcher(endpoint.host()).matches();
+            parameters.setServerNames(named ? List.of(new SNIHostName(endpoint.host())) : List.of());
+            String oldest = target.value(Keyword.SSL_MIN_PROTOCOL_VERSION).orElse("TLSv1.2");
+            Optional<String> newest = target.value(Keyword.SSL_MAX_PROTOCOL_VERSION);
+            parameters.setProtocols(Stream.of(parameters.getProtocols())
+                    .filter(protocol ->
+                            protocol.compareTo(oldest) >= 0 && protocol.compareTo(newest.orElse(protocol)) <= 0)
+                    .toArray(String[]::new));
+            socket.setSSLParameters(parameters);
+            return socket;
+        } catch (GeneralSecurityException | ConnectFailure failure) {
+            plain.close();
+            throw new IOException(
+                    failure instanceof ConnectFailure
+                            ? failure
+                            : new ConnectFailure(Layer.TLS, failure.toString(), failure));
+        }
+    }
+
+    static String describe(Throwable handshake, Target target) {
+        Throwable root = handshake;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        boolean untrusted = root instanceof CertPathBuilderException
+                || (root instanceof CertPathValidatorException invalid
+                        && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR);
+        return untrusted
+                ? "the server's certificate is not signed by an authority in " + roots(target)
+                : "TLS failed: " + root.getMessage();
+    }
+
+    private static Path roots(Target target) {
+        return file(target, Keyword.SSLROOTCERT, "root.crt");
+    }
+
+    private static Path file(Target target, Keyword keyword, String usualName) {
+        return target.value(keyword)
+                .map(Path::of)
+                .orElseGet(() -> target.files().tlsFile(usualName));
+    }
+
+    private static TrustManager[] trust(Target target) throws GeneralSecurityException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        if (target.value(Keyword.SSLROOTCERT).orElse("").equals(SYSTEM_ROOTS)) {
+            factory.init((KeyStore) null);
+            return factory.getTrustManagers();
+        }
+        if (!Files.exists(roots(target))) {
+            throw new ConnectFailure(
+                    Layer.TLS,
+                    "root certificate file " + roots(target)
+                            + " does not exist: name one with sslrootcert, or use sslrootcert=system",
+                    null);
+        }
+        Set<TrustAnchor> anchors = certificates(roots(target)).stream()
+                .map(root -> new TrustAnchor((X509Certificate) root, null))
+                .collect(Collectors.toSet());
+        PKIXBuilderParameters parameters = new PKIXBuilderParameters(anchors, null);
+        Path revoked = file(target, Keyword.SSLCRL, "root.crl");
+        parameters.setRevocationEnabled(
+                Files.exists(revoked) || target.value(Keyword.SSLCRL).isPresent());
+        if (parameters.isRevocationEnabled()) {
+            var lists = new CollectionCertStoreParameters(
+                    read(revoked, "revocation list", CertificateFactory::generateCRLs));
+            parameters.addCertStore(CertStore.getInstance("Collection", lists));
+        }
+        factory.init(new CertPathTrustManagerParameters(parameters));
+        return factory.getTrustManagers();
+    }
+
+    private static KeyManager[] identity(Target target) throws GeneralSecurityException, IOException {
+        Path certificate = file(target, Keyword.SSLCERT, "postgresql.crt");
+        if (!Files.exists(certificate)
+                || target.value(Keyword.SSLCERTMODE).orElse("").equals("disable")) {
+            return new KeyManager[0];
+        }
+        char[] noPassword = new char[0];
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        store.setKeyEntry(
+                "client",
+                PemKeys.read(file(target, Keyword.SSLKEY, "postgresql.key"), target.value(Keyword.SSLPASSWORD)),
+                noPassword,
+                certificates(certificate).toArray(Certificate[]::new));
+        KeyManagerFactory factory = KeyManagerFactory.getInstance("SunX509");
+        factory.init(store, noPassword);
+        return factory.getKeyManagers();
+    }
+
+    private static Collection<? extends Certificate> certificates(Path file) {
+        return read(file, "certificate", CertificateFactory::generateCertificates);
+    }
+
+    private interface Decoder<T> {
+        Collection<? extends T> decode(CertificateFactory factory, InputStream bytes) throws GeneralSecurityException;
+    }
+
+    private static <T> Collection<? extends T> read(Path file, String what, Decoder<T> decoder) {
+        try {
+            // A certificate may share its file with its key, at which the decoder would stop.
+            String text = Files.readString(file, StandardCharsets.ISO_8859_1)
+                    .replaceAll("(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?PRIVATE KEY-----", "");
+            var found = decoder.decode(
+                    CertificateFactory.getInstance("X.509"),
+                    new ByteArrayInputStream(text.strip().getBytes(StandardCharsets.ISO_8859_1)));
+            if (found.isEmpty()) {
+                throw new CertificateException("empty");
+            }
+            return found;
+        } catch (IOException unreadable) {
+            throw new ConnectFailure(Layer.TLS, "cannot read the " + what + " file " + file, unreadable);
+        } catch (GeneralSecurityException damaged) {
+            throw new ConnectFailure(Layer.TLS, file + " holds no " + what + " in PEM form", damaged);
+        }
+    }
+}

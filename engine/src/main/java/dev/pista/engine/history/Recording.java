@@ -1,0 +1,125 @@
+package dev.pista.engine.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.files.FileErrors;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.report.PlanText;
+import dev.pista.engine.text.PistaException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one apply down as its events arrive. A failure to write does not stop the apply halfway: the record ends
+ * there, and {@link #problem} says why.
+ */
+public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
+    private final Path file;
+    private final FileChannel channel;
+    private final long startNanos = System.nanoTime();
+    private Duration exclusiveWait = Duration.ZERO;
+    private boolean inTransaction;
+    private boolean ended;
+    private @Nullable PistaException problem;
+
+    Recording(Path file, Entry.Started started) throws IOException {
+        this.file = file;
+        channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.APPEND);
+        write(started, true);
+    }
+
+    /** Give it before the first step, so that a crash leaves the way back on record. */
+    public synchronized void reverse(Plan plan) {
+        write(
+                new Entry.Reverse(Secrets.blank(String.join(
+                        "\n", PlanText.of(plan, PlanText.Detail.PLAIN).body()))),
+                false);
+    }
+
+    @Override
+    public synchronized void accept(ApplyEvent event) {
+        if (event instanceof ApplyEvent.WaitingForExclusiveLock waiting) {
+            exclusiveWait = waiting.waited();
+        } else if (event instanceof ApplyEvent.Planned planned) {
+            List<String> statements = planned.plan().steps().stream()
+                    .map(step -> Secrets.blank(step.sql()))
+                    .toList();
+            write(new Entry.Planned(statements, exclusiveWait.toMillis()), false);
+        } else if (event instanceof ApplyEvent.SetupStarted setup) {
+            write(new Entry.Setup(Secrets.blank(setup.sql())), false);
+        } else if (event instanceof ApplyEvent.StepStarted step) {
+            // It must be on disk before the step can commit, but no wait for the disk should prolong a held lock.
+            write(new Entry.Progress(step.index(), StepResult.Status.UNKNOWN, 0, 0, step.attempt()), !inTransaction);
+            inTransaction = true;
+        } else if (event instanceof ApplyEvent.StepSettled settled) {
+            StepResult result = settled.result();
+            write(
+                    new Entry.Progress(
+                            settled.index(),
+                            result.status(),
+                            result.took().toNanos() / 1000,
+                            result.waited().toMillis(),
+                            result.attempts()),
+                    false);
+            inTransaction &= result.status() == StepResult.Status.SKIPPED;
+        }
+    }
+
+    public synchronized void finish(ApplyOutcome outcome) {
+        String error = outcome.error() == null
+                ? ""
+                : Secrets.blank(String.valueOf(outcome.error().getMessage()));
+        end(ApplyRecord.Status.valueOf(outcome.status().name()), error, outcome.leftBehind());
+    }
+
+    /** Why the record is incomplete, if it is. */
+    public synchronized Optional<PistaException> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    /** A run that was not finished is recorded as cut off. */
+    @Override
+    public synchronized void close() {
+        end(ApplyRecord.Status.CUT_OFF, "", List.of());
+    }
+
+    private void end(ApplyRecord.Status status, String error, List<String> leftBehind) {
+        if (ended) {
+            return;
+        }
+        try (channel) {
+            write(new Entry.Ended(status, (System.nanoTime() - startNanos) / 1_000_000, error, leftBehind), true);
+        } catch (IOException failure) {
+            problem = FileErrors.of("write", file, failure);
+        }
+        ended = true;
+    }
+
+    private void write(Entry entry, boolean toDisk) {
+        if (problem != null || ended) {
+            return;
+        }
+        try {
+            ByteBuffer line = UTF_8.encode(RecordFile.JSON.writeValueAsString(entry) + "\n");
+            while (line.hasRemaining()) {
+                channel.write(line);
+            }
+            if (toDisk) {
+                channel.force(false);
+            }
+        } catch (IOException failure) {
+            problem = FileErrors.of("write", file, failure);
+        }
+    }
+}
