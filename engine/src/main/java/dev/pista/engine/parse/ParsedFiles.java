@@ -5,6 +5,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.parse.draft.Assembler;
 import dev.pista.engine.parse.draft.Instruction;
+import dev.pista.engine.parse.draft.Mention;
 import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.draft.Site;
 import dev.pista.engine.parse.read.FileSettings;
@@ -25,6 +26,7 @@ public final class ParsedFiles {
     private final FileSettings initial;
     private final Set<ObjectId> declared;
     private @Nullable Declarations offline;
+private List<Mention> mentions = List.of();
     /** Set once it is known that no database changes what the files declare. */
     private boolean selfContained;
 
@@ -61,21 +63,25 @@ public final class ParsedFiles {
     public synchronized Declarations declarations() {
         if (offline == null) {
             Outside outside = outside(null);
-            offline = assemble(outside);
+            Assembler assembler = assembler(outside);
+offline = assembler.assemble();
+mentions = assembler.mentions();
             selfContained = !outside.wasConsulted();
         }
         return offline;
     }
 
     public synchronized Declarations declarations(Surroundings surroundings) {
-        return selfContained ? declarations() : assemble(outside(surroundings));
-    }
+        return selfContained ? declarations() : assembler(outside(surroundings)).assemble(); }
+
+/** The statements and clauses that add to a declaration, for tools that rewrite one. */
+public synchronized List<Mention> mentions() { declarations(); return mentions; }
 
     private Outside outside(@Nullable Surroundings surroundings) {
         return new Outside(initial.searchPath(), surroundings, declared);
     }
 
-    private Declarations assemble(Outside outside) {
+    private Assembler assembler(Outside outside) {
         Assembler assembler =
                 new Assembler(outside, files.stream().map(SourceFile::name).toList());
         visit(outside, (reading, site) -> {
@@ -92,10 +98,9 @@ public final class ParsedFiles {
                         site.position(reading.skipped().span()));
             }
         });
-        return assembler.assemble();
-    }
+        return assembler; }
 
-    private void visit(Outside outside, BiConsumer<Reading, Site> visitor) {
+private void visit(Outside outside, BiConsumer<Reading, Site> visitor) {
         for (int file = 0; file < files.size(); file++) {
             FileSettings settings = initial;
             int line = 1;

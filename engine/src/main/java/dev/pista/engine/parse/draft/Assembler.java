@@ -6,6 +6,7 @@ import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -64,7 +65,10 @@ public final class Assembler {
         return draft.declarations();
     }
 
-    private void runWithFollowers(Task task) {
+    /** The later statements about each object, once it is assembled. */
+public List<Mention> mentions() { return Collections.unmodifiableList(draft.mentions()); }
+
+private void runWithFollowers(Task task) {
         run(task);
         for (String name = draft.nextArrival(); name != null; name = draft.nextArrival()) {
             List<Waiting> woken = waiting.isEmpty() ? null : waiting.remove(name);

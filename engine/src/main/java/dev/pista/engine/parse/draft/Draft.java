@@ -45,7 +45,8 @@ public final class Draft {
     private final PartitionIndexes partitionIndexes = new PartitionIndexes(this);
     private final Annotations annotations = new Annotations(this);
     private final List<Validation.ColumnUse> columnUses = new ArrayList<>();
-    private final Skipped skipped = new Skipped();
+    private final List<Mention> mentions = new ArrayList<>();
+private final Skipped skipped = new Skipped();
     private final Comparator<Position> fileOrder;
 
     private Site site = new Site("", 0, 1, 1, List.of());
@@ -63,7 +64,12 @@ public final class Draft {
         return fileOrder;
     }
 
-    Skipped skipped() {
+    /** Notes that the running instruction is about an object that is declared elsewhere. */
+public void mention(ObjectId id, Mention.Aspect aspect) { mentions.add(new Mention(id, aspect, position())); }
+
+List<Mention> mentions() { return mentions; }
+
+Skipped skipped() {
         return skipped;
     }
 
@@ -108,7 +114,8 @@ public final class Draft {
         } else if (!type.isInstance(found)) {
             throw new Mistake("this does not apply to " + TakenNames.describe(found) + " " + id.label());
         }
-        return type.cast(found);
+        mention(id, Mention.Aspect.DEFINITION);
+return type.cast(found);
     }
 
     /** The table, view or other relation of this name. */

@@ -88,7 +88,8 @@ public final class PartitionIndexes {
             throw Undeclared.of("index", index);
         }
         keep(holder);
-        return member;
+draft.mention(holder, Mention.Aspect.DEFINITION);
+return member;
     }
 
     public void keep(ObjectId id) {

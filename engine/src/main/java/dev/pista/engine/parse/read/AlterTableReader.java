@@ -1,5 +1,7 @@
 package dev.pista.engine.parse.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.grammar.SqlParser;
 import dev.pista.engine.grammar.SqlParser.AddColumnContext;
 import dev.pista.engine.grammar.SqlParser.AddConstraintContext;
@@ -33,6 +35,7 @@ import dev.pista.engine.parse.draft.Draft;
 import dev.pista.engine.parse.draft.Instruction.Phase;
 import dev.pista.engine.parse.draft.Lineage;
 import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.Mention;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.ObjectRef;
 import dev.pista.engine.parse.draft.OnClash;
@@ -76,16 +79,17 @@ final class AlterTableReader {
                 Span span = clauses.size() == 1
                         ? in.source().span(node)
                         : in.source().span(clause);
-                in.emit(Phase.OBJECTS, span, naming(reader.table, node.ifExists() != null, reader.effect(inner)));
+                in.emit(Phase.OBJECTS, span, naming(reader.table, node.ifExists() != null, inner instanceof AttachContext, reader.effect(inner)));
             }
         }
     }
 
     /** Waits for the table first, so that the message names the statement. */
-    private static Consumer<Draft> naming(Name table, boolean ifExists, Consumer<Draft> effect) {
+    private static Consumer<Draft> naming(Name table, boolean ifExists, boolean attaches, Consumer<Draft> effect) {
         return draft -> {
             if (draft.names().holder(table) != null) {
                 effect.accept(draft);
+if (!attaches) { draft.mention(requireNonNull(draft.names().holder(table)), Mention.Aspect.DEFINITION); }
             } else if (ifExists && draft.outside().holds(table)) {
                 draft.warn("skipped by IF EXISTS: table " + table + " is not declared");
             } else {

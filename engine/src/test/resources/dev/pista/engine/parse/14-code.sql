@@ -1,0 +1,55 @@
+CREATE SCHEMA app CREATE TABLE notes (id int PRIMARY KEY, body text) CREATE INDEX ON notes (body);
+SET search_path = app, public;
+CREATE TABLE public.log (id int, at timestamptz(3), note int REFERENCES notes);
+CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = app, pg_temp AS $f$
+BEGIN
+    RETURN new; -- ; not the end
+END
+$f$;
+CREATE FUNCTION spread(int, double precision, "time" time, left text DEFAULT 'a', VARIADIC rest varchar(3)[] = '{}')
+    RETURNS TABLE (n int, at log.at%TYPE) AS 'SELECT 1, now()' LANGUAGE 'sql' STABLE STRICT ROWS 5 COST 2.5 PARALLEL SAFE;
+CREATE FUNCTION outs(a IN OUT int, OUT b text) LANGUAGE sql IMMUTABLE LEAKPROOF SET datestyle = iso, mdy SET work_mem TO '8MB'
+    RETURN ROW(a, 'x'::text);
+CREATE FUNCTION all_notes() RETURNS SETOF notes RETURNS NULL ON NULL INPUT
+BEGIN ATOMIC
+    SELECT CASE WHEN true THEN 1 END;
+    SELECT * FROM notes;
+END;
+CREATE FUNCTION same(int, int) RETURNS boolean LANGUAGE internal AS 'int4eq';
+CREATE PROCEDURE tidy(INOUT done int DEFAULT 0) LANGUAGE plpgsql SET search_path FROM CURRENT AS 'BEGIN END';
+CREATE FUNCTION one() RETURNS int LANGUAGE sql AS 'SELECT 0';
+CREATE OR REPLACE FUNCTION one() RETURNS int LANGUAGE sql SET search_path = '' AS 'SELECT 1';
+ALTER FUNCTION one IMMUTABLE SET enable_seqscan = off;
+COMMENT ON FUNCTION outs(INOUT int, OUT text) IS 'outputs do not count';
+CREATE VIEW recent (n, words) WITH (security_barrier) AS SELECT id, body FROM notes WHERE id > 0 WITH LOCAL CHECK OPTION;
+ALTER VIEW recent ALTER COLUMN words SET DEFAULT 'none';
+CREATE RECURSIVE VIEW counting (n) AS VALUES (1) UNION ALL SELECT n + 1 FROM counting WHERE n < 3;
+CREATE MATERIALIZED VIEW totals WITH (fillfactor = 90) AS WITH t AS (SELECT count(*) AS n FROM notes) SELECT n FROM t WITH NO DATA;
+CREATE UNIQUE INDEX ON totals (n);
+COMMENT ON COLUMN recent.n IS 'of a view';
+CREATE TRIGGER stamped BEFORE UPDATE OF body, id OR INSERT ON notes FOR ROW WHEN (new.id > 0) EXECUTE PROCEDURE stamp(1, 'two', Three);
+CREATE TRIGGER summed AFTER UPDATE ON notes REFERENCING NEW TABLE AS fresh OLD TABLE stale EXECUTE FUNCTION app.stamp();
+CREATE CONSTRAINT TRIGGER checked AFTER DELETE ON notes FROM log INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION stamp();
+CREATE TRIGGER quiet BEFORE UPDATE ON log FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+CREATE TRIGGER instead INSTEAD OF DELETE ON recent FOR EACH ROW EXECUTE FUNCTION stamp();
+ALTER TABLE notes DISABLE TRIGGER summed, ENABLE ALWAYS TRIGGER stamped;
+CREATE RULE keep AS ON DELETE TO log WHERE old.id > 0 DO INSTEAD NOTHING;
+CREATE RULE twice AS ON INSERT TO log DO ALSO (UPDATE notes SET body = ''; NOTIFY changed;);
+ALTER TABLE log ENABLE REPLICA RULE twice, ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY, REPLICA IDENTITY FULL;
+CREATE POLICY anyone ON log USING (true);
+CREATE POLICY few ON log AS RESTRICTIVE FOR UPDATE TO pg_monitor, CURRENT_USER USING (id > 0);
+ALTER POLICY few ON log WITH CHECK (id > 1);
+COMMENT ON POLICY few ON log IS 'a policy';
+COMMENT ON TRIGGER quiet ON log IS 'a trigger';
+GRANT ALL ON notes, log TO pg_monitor WITH GRANT OPTION;
+REVOKE GRANT OPTION FOR INSERT ON notes FROM pg_monitor;
+REVOKE DELETE ON TABLE log FROM pg_monitor;
+GRANT SELECT (id), UPDATE (id, body) ON notes TO PUBLIC;
+REVOKE UPDATE ON notes FROM PUBLIC;
+REVOKE ALL ON ALL FUNCTIONS IN SCHEMA app FROM PUBLIC;
+GRANT USAGE ON SCHEMA app TO pg_monitor;
+ALTER VIEW counting OWNER TO pg_monitor;
+GRANT SELECT ON ALL TABLES IN SCHEMA app TO pg_signal_backend, pg_monitor;
+ALTER DEFAULT PRIVILEGES IN SCHEMA app GRANT SELECT ON TABLES TO pg_read_all_stats;
+ALTER DEFAULT PRIVILEGES GRANT USAGE ON SEQUENCES TO pg_read_all_stats;
+CREATE TABLE afterwards (id serial, n int GENERATED ALWAYS AS IDENTITY);
