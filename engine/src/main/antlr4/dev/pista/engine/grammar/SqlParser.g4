@@ -135,7 +135,7 @@ createIndex
     ;
 indexKeys     : OPEN indexKey (COMMA indexKey)* CLOSE;
 indexKey      : keyExpression collate? (operatorClass=qualifiedName optionList?)? (ASC | DESC)? (NULLS (FIRST | LAST))?;
-keyExpression : name | functionName group | enclosed;
+keyExpression : name | (functionName | CAST) group | enclosed;
 include       : INCLUDE names;
 nullsDistinct : NULLS NOT? DISTINCT;
 alterIndex

@@ -117,7 +117,8 @@ class SqlFormatterTest {
             Script.<String>empty().withText(Scripts.text(name), Chunk::text, statement -> TestDatabase.execute(connection, statement));
             Scope scope = Scope.of(List.of("public", "app"), EnumSet.allOf(Scope.Managed.class));
             String dump = Dumper.dump(database.connect(), DumpOptions.of(scope)).text();
-            assertThat(format(dump)).isEqualTo(dump);
+            assertThat(format(dump).lines().filter(line -> !dump.contains(line + "\n"))).isEmpty();
+assertThat(format(dump)).isEqualTo(dump);
         }
     }
 }
