@@ -8,7 +8,6 @@ import dev.pista.engine.dump.ObjectDdl;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -70,7 +69,8 @@ public final class Adoption {
      * @return the new text of each file that changes, by its name
      * @throws PistaException if the files have errors, or would have afterwards
      */
-    public static Map<String, String> adopt(List<SourceFile> files, Scope scope, Schema source, Collection<ObjectId> ids) {
+    public static Map<String, String> adopt(
+            List<SourceFile> files, Scope scope, Schema source, Collection<ObjectId> ids) {
         if (files.isEmpty()) {
             throw new PistaException("there is no file to write the declarations into");
         }
@@ -85,8 +85,10 @@ public final class Adoption {
 
     private void requireNoErrors(String when) {
         List<Diagnostic> errors = parsed.declarations().errors();
-if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
-            throw new PistaException("nothing was copied, since " + when + ": " + error.position() + ": " + error.message());
+        if (!errors.isEmpty()) {
+            Diagnostic error = errors.get(0);
+            throw new PistaException(
+                    "nothing was copied, since " + when + ": " + error.position() + ": " + error.message());
         }
     }
 
@@ -112,17 +114,22 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
             return unit(requireNonNull(sequence.owner()));
         }
         boolean inherited = known.get(id) instanceof Column column && !column.local();
-        return holder(id).filter(holder -> inherited || !declared.has(holder) || !source.has(holder)).orElse(id);
+        return holder(id)
+                .filter(holder -> inherited || !declared.has(holder) || !source.has(holder))
+                .orElse(id);
     }
 
     private boolean isWrittenAsSerial(Sequence sequence, Schema schema) {
         Declarations declared = parsed.declarations();
-        return declared.hasGeneratedName(sequence.id()) || (Serials.isSerial(sequence, schema) && !declared.schema().has(sequence.id()));
+        return declared.hasGeneratedName(sequence.id())
+                || (Serials.isSerial(sequence, schema) && !declared.schema().has(sequence.id()));
     }
 
     private Optional<ObjectId> holder(ObjectId id) {
         Schema known = source.has(id) ? source : parsed.declarations().schema();
-        return known.get(id) instanceof TableMember member ? Optional.of(known.relationId(member.table())) : Optional.empty();
+        return known.get(id) instanceof TableMember member
+                ? Optional.of(known.relationId(member.table()))
+                : Optional.empty();
     }
 
     private void adopt(ObjectId id) {
@@ -141,7 +148,10 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
         }
         edits.apply();
         parsed = parser.parse(
-                texts.entrySet().stream().map(file -> new SourceFile(file.getKey(), file.getValue())).toList(), scope.searchPath());
+                texts.entrySet().stream()
+                        .map(file -> new SourceFile(file.getKey(), file.getValue()))
+                        .toList(),
+                scope.searchPath());
     }
 
     /** The object and what is written or removed along with it. */
@@ -150,7 +160,9 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
         Name name = id.qualifiedName();
         if (id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.TYPE) {
             declared.schema().members(name).forEach(member -> parts.add(member.id()));
-            Stream.concat(declared.origins().keySet().stream(), parsed.mentions().stream().map(Mention::id))
+            Stream.concat(
+                            declared.origins().keySet().stream(),
+                            parsed.mentions().stream().map(Mention::id))
                     .filter(other -> other.isMember() && other.parentName().equals(name))
                     .forEach(parts::add);
         }
@@ -162,7 +174,6 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
         for (ObjectId part : List.copyOf(parts)) {
             if (declared.schema().get(part) instanceof Constraint key && key.body() instanceof Constraint.Indexed) {
                 parts.add(Indexes.indexId(key));
-                
             }
         }
         return parts;
@@ -180,7 +191,8 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
 
     /** Whether the statement is about other objects too, as a grant on several tables is. */
     private boolean isShared(Mention mention, Set<ObjectId> ids) {
-        return parsed.mentions().stream().anyMatch(other -> other.position().equals(mention.position()) && !ids.contains(other.id()));
+        return parsed.mentions().stream()
+                .anyMatch(other -> other.position().equals(mention.position()) && !ids.contains(other.id()));
     }
 
     private void write(ObjectId id, @Nullable Position own, Declarations declared, FileEdits edits) {
@@ -188,7 +200,10 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
         SchemaObject object = requireNonNull(source.get(id));
         if (own != null && edits.isStatement(own)) {
             edits.replaceStatement(own, sql);
-        } else if (own != null && object instanceof Constraint constraint && constraint.valid() && edits.isElement(own)) {
+        } else if (own != null
+                && object instanceof Constraint constraint
+                && constraint.valid()
+                && edits.isElement(own)) {
             edits.replace(own, ConstraintDdl.definition(constraint));
             edits.insertAfter(own, FileEdits.afterFirstStatement(sql));
         } else if (object instanceof TableMember member) {
@@ -200,19 +215,25 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
 
     private void writeColumn(Column column, Declarations declared, FileEdits edits) {
         boolean serial = source.all(Sequence.class).stream()
-                .anyMatch(sequence -> column.id().equals(sequence.owner()) && Serials.isSerial(sequence, source) && isWrittenAsSerial(sequence, source));
+                .anyMatch(sequence -> column.id().equals(sequence.owner())
+                        && Serials.isSerial(sequence, source)
+                        && isWrittenAsSerial(sequence, source));
         String definition = ColumnDdl.definition(column, serial);
         Position table = requireNonNull(declared.position(ObjectId.of(Kind.TABLE, column.table())));
         Position own = declared.position(column.id());
         Position last = requireNonNull(declared.schema().table(column.table())).columns().stream()
                 .map(other -> declared.position(other.id()))
-                .filter(other -> other != null && !other.equals(table) && FileEdits.contains(table, other) && edits.isElement(other))
+                .filter(other -> other != null
+                        && !other.equals(table)
+                        && FileEdits.contains(table, other)
+                        && edits.isElement(other))
                 .max(Comparator.comparingInt(Position::offset))
                 .orElse(null);
         if (own != null && !own.equals(table) && !edits.textAt(own).regionMatches(true, 0, "like ", 0, 5)) {
             edits.replace(own, definition + inlineConstraints(column.table(), own, declared, edits));
         } else if (own != null) {
-            throw new PistaException("column " + column.id().label() + " comes from another table; copy the whole table instead");
+            throw new PistaException(
+                    "column " + column.id().label() + " comes from another table; copy the whole table instead");
         } else if (last != null) {
             edits.insertElementAfter(last, definition);
         } else {
@@ -233,12 +254,18 @@ if (!errors.isEmpty()) { Diagnostic error = errors.get(0);
     private static Position lastAbout(TableMember member, Declarations declared) {
         Schema schema = declared.schema();
         Position table = requireNonNull(declared.position(schema.relationId(member.table())));
-        Stream<ObjectId> needed = member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key
-                ? Stream.concat(Stream.of(schema.relationId(key.target())), schema.members(key.target(), Constraint.class).stream().map(Constraint::id))
-                : member instanceof Trigger trigger ? Stream.of(ObjectId.routine(trigger.function(), List.of())) : Stream.empty();
+        Stream<ObjectId> needed = member instanceof Constraint constraint
+                        && constraint.body() instanceof Constraint.ForeignKey key
+                ? Stream.concat(
+                        Stream.of(schema.relationId(key.target())),
+                        schema.members(key.target(), Constraint.class).stream().map(Constraint::id))
+                : member instanceof Trigger trigger
+                        ? Stream.of(ObjectId.routine(trigger.function(), List.of()))
+                        : Stream.empty();
         return Stream.concat(needed, schema.members(member.table()).stream().map(TableMember::id))
                 .map(declared::position)
-                .filter(position -> position != null && position.file().equals(table.file()) && position.offset() > table.offset())
+                .filter(position ->
+                        position != null && position.file().equals(table.file()) && position.offset() > table.offset())
                 .max(Comparator.comparingInt(Position::offset))
                 .orElse(table);
     }

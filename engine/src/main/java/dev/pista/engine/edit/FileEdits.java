@@ -92,7 +92,9 @@ final class FileEdits {
     void append(String file, String sql) {
         String text = text(file);
         if (!text.isEmpty()) {
-            statementAt(new Position(file, 0, 0, text.length() - 1, 0)).missingSemicolon().ifPresent(offset -> insert(file, offset, ";"));
+            statementAt(new Position(file, 0, 0, text.length() - 1, 0))
+                    .missingSemicolon()
+                    .ifPresent(offset -> insert(file, offset, ";"));
         }
         insert(file, text.length(), (text.isBlank() ? "" : text.endsWith("\n") ? "\n" : "\n\n") + sql + "\n");
     }
@@ -100,7 +102,8 @@ final class FileEdits {
     /** Works from the back, so that the positions still to come stay right. */
     void apply() {
         List<Change> all = new ArrayList<>(changes.values());
-        all.removeIf(inner -> changes.keySet().stream().anyMatch(outer -> !outer.equals(inner.at()) && contains(outer, inner.at())));
+        all.removeIf(inner ->
+                changes.keySet().stream().anyMatch(outer -> !outer.equals(inner.at()) && contains(outer, inner.at())));
         all.forEach(change -> starts(change.at().file()));
         all.addAll(insertions);
         all.sort(Comparator.comparingInt(change -> change.at().offset()));
@@ -112,7 +115,9 @@ final class FileEdits {
                     at.file(),
                     change.text() == null
                             ? statementAt(at).cut(at.offset(), end(at))
-                            : text.substring(0, at.offset()) + inLineEnds(change.text(), text) + text.substring(end(at)));
+                            : text.substring(0, at.offset())
+                                    + inLineEnds(change.text(), text)
+                                    + text.substring(end(at)));
         }
     }
 
@@ -131,12 +136,11 @@ final class FileEdits {
     }
 
     private List<Integer> starts(String file) {
-        return statementStarts.computeIfAbsent(file, name -> Script.<Boolean>empty()
-                .withText(text(name), chunk -> true, value -> {})
-                .pieces()
-                .stream()
-                .map(Script.Piece::offset)
-                .toList());
+        return statementStarts.computeIfAbsent(
+                file,
+                name -> Script.<Boolean>empty().withText(text(name), chunk -> true, value -> {}).pieces().stream()
+                        .map(Script.Piece::offset)
+                        .toList());
     }
 
     private String text(String file) {

@@ -22,7 +22,18 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
 
     /** Names that would change their meaning in some place without their quotes, though PostgreSQL prints them so. */
     private static final Set<String> AMBIGUOUS = Set.of(
-            "if", "exclude", "nulls", "operator", "escape", "period", "double", "varying", "without", "generated", "storage", "compression");
+            "if",
+            "exclude",
+            "nulls",
+            "operator",
+            "escape",
+            "period",
+            "double",
+            "varying",
+            "without",
+            "generated",
+            "storage",
+            "compression");
 
     /** The items of a chunk, its closing semicolon included. */
     static List<LayoutItem> of(Chunk chunk, boolean dropQuotes) {
@@ -41,10 +52,17 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
         List<LayoutItem> items = new ArrayList<>();
         int end = 0;
         for (Lexeme lexeme : lexemes) {
-            String gap = chunk.text().substring(end, lexeme.start()).replace('\r', '\n').replace("\uFEFF", "");
+            String gap = chunk.text()
+                    .substring(end, lexeme.start())
+                    .replace('\r', '\n')
+                    .replace("\uFEFF", "");
             int breaks = (int) gap.chars().filter(c -> c == '\n').count();
             items.add(new LayoutItem(
-                    lexeme.lexerType(), text(chunk, lexeme, dropQuotes), lexeme.word(), breaks, gap.substring(gap.lastIndexOf('\n') + 1)));
+                    lexeme.lexerType(),
+                    text(chunk, lexeme, dropQuotes),
+                    lexeme.word(),
+                    breaks,
+                    gap.substring(gap.lastIndexOf('\n') + 1)));
             end = lexeme.end();
         }
         return items;
@@ -69,34 +87,44 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
     }
 
     private static boolean isBoundary(String text, int index) {
-        return index < 0 || index >= text.length() || Character.isWhitespace(text.charAt(index)) || "()[],;.:=<>+-*/|%".indexOf(text.charAt(index)) >= 0;
+        return index < 0
+                || index >= text.length()
+                || Character.isWhitespace(text.charAt(index))
+                || "()[],;.:=<>+-*/|%".indexOf(text.charAt(index)) >= 0;
     }
 
     /** The statement's tokens, with each query, {@code CASE} and routine body made one. */
     private static List<Lexeme> withBodies(Chunk chunk) {
         List<Lexeme> code = chunk.code();
         if (chunk.form() != Chunk.Form.SQL) {
-            return List.of(new Lexeme(BODY, code.get(0).start(), chunk.text().stripTrailing().length()));
+            return List.of(new Lexeme(
+                    BODY, code.get(0).start(), chunk.text().stripTrailing().length()));
         }
         List<Lexeme> lexemes = new ArrayList<>();
         int body = bodyStart(chunk);
         for (int i = 0; i < body; i++) {
             int last = lastOfNested(chunk, i, body);
-            lexemes.add(last == i ? code.get(i) : new Lexeme(BODY, code.get(i).start(), code.get(last).end()));
+            lexemes.add(
+                    last == i
+                            ? code.get(i)
+                            : new Lexeme(
+                                    BODY, code.get(i).start(), code.get(last).end()));
             i = last;
         }
         if (body < code.size()) {
             lexemes.add(new Lexeme(BODY, code.get(body).start(), chunk.codeEnd()));
         }
         if (chunk.closed()) {
-            lexemes.add(new Lexeme(SqlLexer.SEMICOLON, chunk.text().length() - 1, chunk.text().length()));
+            lexemes.add(new Lexeme(
+                    SqlLexer.SEMICOLON, chunk.text().length() - 1, chunk.text().length()));
         }
         return lexemes;
     }
 
     /** The token from which on the statement stays as it is; past the last if there is none. */
     private static int bodyStart(Chunk chunk) {
-        if (!Set.of("create", "alter", "comment", "grant", "revoke", "drop", "set").contains(chunk.word(0))) {
+        if (!Set.of("create", "alter", "comment", "grant", "revoke", "drop", "set")
+                .contains(chunk.word(0))) {
             return 0;
         }
         String kind = StatementLayout.createdKind(chunk);
@@ -109,7 +137,9 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
             boolean isRoutine = kind.equals("function") || kind.equals("procedure");
             if (isRoutine && (chunk.has(i, "return") || (chunk.has(i, "begin") && chunk.has(i + 1, "atomic")))) {
                 return i;
-            } else if (kind.equals("rule") ? chunk.has(i, "do") : (kind.equals("view") || kind.equals("table")) && chunk.has(i, "as")) {
+            } else if (kind.equals("rule")
+                    ? chunk.has(i, "do")
+                    : (kind.equals("view") || kind.equals("table")) && chunk.has(i, "as")) {
                 return i + 1;
             }
         }
@@ -118,7 +148,8 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
 
     /** The last token of the sub-query or {@code CASE} that starts at an index, or else that index. */
     private static int lastOfNested(Chunk chunk, int index, int limit) {
-        boolean isQuery = chunk.code().get(index).lexerType() == SqlLexer.OPEN && (chunk.has(index + 1, "select") || chunk.has(index + 1, "with"));
+        boolean isQuery = chunk.code().get(index).lexerType() == SqlLexer.OPEN
+                && (chunk.has(index + 1, "select") || chunk.has(index + 1, "with"));
         if (!isQuery && !chunk.has(index, "case")) {
             return index;
         }

@@ -31,7 +31,8 @@ public final class SqlFormatter {
         String text = file.text().replace("\r\n", "\n");
         String formatted = layOut(text, stripRenamedFrom, true);
         // A name that is also a keyword can read as that keyword in a few places, once its quotes are gone.
-        return formatted.equals(text) || errors(new SourceFile(file.name(), formatted)).isEmpty()
+        return formatted.equals(text)
+                        || errors(new SourceFile(file.name(), formatted)).isEmpty()
                 ? formatted
                 : layOut(text, stripRenamedFrom, false);
     }
@@ -57,7 +58,9 @@ public final class SqlFormatter {
         int breaksAbove = 0;
         for (LayoutItem item : items) {
             boolean isRename = item.type() == SqlLexer.LINE_COMMENT
-                    && DirectiveLine.of(item.text()).flatMap(DirectiveLine::directive).equals(Optional.of(Directive.RENAMED_FROM));
+                    && DirectiveLine.of(item.text())
+                            .flatMap(DirectiveLine::directive)
+                            .equals(Optional.of(Directive.RENAMED_FROM));
             if (isRename) {
                 breaksAbove = Math.max(breaksAbove, item.breaks());
             } else {

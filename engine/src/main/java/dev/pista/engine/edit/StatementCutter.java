@@ -65,13 +65,16 @@ final class StatementCutter {
         int after = indexAt(end);
         boolean isClause = chunk.has(0, "alter")
                 && (after == chunk.code().size() || typeAt(after) == SqlLexer.COMMA)
-                && !Set.of("constraint", "check", "unique", "primary", "references").contains(chunk.word(first));
+                && !Set.of("constraint", "check", "unique", "primary", "references")
+                        .contains(chunk.word(first));
         if (!isClause) {
             return text.substring(0, start).stripTrailing().length() == endOf(indexAt(start) - 1)
                     ? text.substring(0, endOf(indexAt(start) - 1)) + text.substring(end)
                     : text.substring(0, start) + text.substring(end);
         }
-        return typeAt(first - 1) == SqlLexer.COMMA || typeAt(after) == SqlLexer.COMMA ? cutItem(first, after) : cutStatement();
+        return typeAt(first - 1) == SqlLexer.COMMA || typeAt(after) == SqlLexer.COMMA
+                ? cutItem(first, after)
+                : cutStatement();
     }
 
     private String cutStatement() {
@@ -82,9 +85,9 @@ final class StatementCutter {
     private String cutItem(int first, int after) {
         int start = withDirectives(first);
         if (typeAt(after) == SqlLexer.COMMA) {
-            return without( start, endOf(after));
+            return without(start, endOf(after));
         }
-        String rest = without( start, endOf(after - 1));
+        String rest = without(start, endOf(after - 1));
         if (typeAt(first - 1) != SqlLexer.COMMA) {
             return rest;
         }
@@ -106,7 +109,8 @@ final class StatementCutter {
     /** Cuts a stretch, and if nothing else but a comment is on its lines, those too. */
     private String without(int start, int end) {
         int lineStart = text.lastIndexOf('\n', start - 1) + 1;
-        boolean startsLine = lineStart >= base && text.substring(lineStart, start).isBlank();
+        boolean startsLine =
+                lineStart >= base && text.substring(lineStart, start).isBlank();
         int lineEnd = lineEnd(text, end);
         if (startsLine && pastComment(end) == lineEnd) {
             String above = text.substring(0, lineStart);
@@ -135,7 +139,9 @@ final class StatementCutter {
     }
 
     private int typeAt(int index) {
-        return index >= 0 && index < chunk.code().size() ? chunk.code().get(index).lexerType() : SqlLexer.EOF;
+        return index >= 0 && index < chunk.code().size()
+                ? chunk.code().get(index).lexerType()
+                : SqlLexer.EOF;
     }
 
     private int startOf(int index) {

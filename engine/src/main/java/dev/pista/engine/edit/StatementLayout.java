@@ -13,8 +13,18 @@ import java.util.stream.IntStream;
 final class StatementLayout {
     private static final String INDENT = "    ";
     private static final Set<String> MODIFIERS = Set.of(
-            "or", "replace", "unlogged", "foreign", "global", "local", "temp", "temporary", "materialized", "recursive");
-    private static final Set<String> TABLE_CLAUSES = Set.of("inherits", "partition", "using", "with", "without", "on", "tablespace", "server", "options");
+            "or",
+            "replace",
+            "unlogged",
+            "foreign",
+            "global",
+            "local",
+            "temp",
+            "temporary",
+            "materialized",
+            "recursive");
+    private static final Set<String> TABLE_CLAUSES =
+            Set.of("inherits", "partition", "using", "with", "without", "on", "tablespace", "server", "options");
 
     private final StringBuilder out;
     private final List<LayoutItem> items;
@@ -34,7 +44,10 @@ final class StatementLayout {
         this.out = out;
         items = new ArrayList<>(written);
         kind = createdKind(chunk);
-        firstCode = IntStream.range(0, items.size()).filter(i -> !items.get(i).isComment()).findFirst().orElse(items.size());
+        firstCode = IntStream.range(0, items.size())
+                .filter(i -> !items.get(i).isComment())
+                .findFirst()
+                .orElse(items.size());
         listOpen = findList();
         listClose = listOpen < 0 ? -1 : closeOf(listOpen);
         moveCommasAheadOfComments();
@@ -66,9 +79,9 @@ final class StatementLayout {
 
     private void passed(int index) {
         LayoutItem item = items.get(index);
-        if (item.type() == SqlLexer.OPEN) {
+        if (item.type() == SqlLexer.OPEN || item.type() == SqlLexer.OPEN_BRACKET) {
             openIndents.push(index == listOpen ? "" : lineIndent);
-        } else if (item.type() == SqlLexer.CLOSE) {
+        } else if (closes(item)) {
             openIndents.poll();
         }
         if (!item.isComment()) {
@@ -76,8 +89,15 @@ final class StatementLayout {
         }
     }
 
+    private static boolean closes(LayoutItem item) {
+        return item.type() == SqlLexer.CLOSE || item.type() == SqlLexer.CLOSE_BRACKET;
+    }
+
     private boolean isElementComma(int index) {
-        return index > listOpen && index < listClose && items.get(index).type() == SqlLexer.COMMA && openIndents.size() == 1;
+        return index > listOpen
+                && index < listClose
+                && items.get(index).type() == SqlLexer.COMMA
+                && openIndents.size() == 1;
     }
 
     private int breaks(int index) {
@@ -101,7 +121,8 @@ final class StatementLayout {
                 && index > listClose
                 && openIndents.isEmpty()
                 && TABLE_CLAUSES.contains(items.get(index).word())
-                && !Set.of("values", "tablespace", "server", "using").contains(items.get(index - 1).word());
+                && !Set.of("values", "tablespace", "server", "using")
+                        .contains(items.get(index - 1).word());
     }
 
     private String indent(int index) {
@@ -110,7 +131,7 @@ final class StatementLayout {
         if (index <= firstCode) {
             return "";
         } else if (opener != null && (item.type() != LayoutItem.BODY || elementDue)) {
-            return item.type() == SqlLexer.CLOSE ? opener : opener + INDENT;
+            return closes(item) ? opener : opener + INDENT;
         } else if (opener == null && (kind.equals("function") || kind.equals("procedure"))) {
             return INDENT;
         }
@@ -128,7 +149,12 @@ final class StatementLayout {
                     default -> false;
                 };
         return switch (item.type()) {
-            case SqlLexer.COMMA, SqlLexer.SEMICOLON, SqlLexer.CLOSE, SqlLexer.OPEN_BRACKET, SqlLexer.CLOSE_BRACKET, SqlLexer.DOUBLE_COLON -> false;
+            case SqlLexer.COMMA,
+                    SqlLexer.SEMICOLON,
+                    SqlLexer.CLOSE,
+                    SqlLexer.OPEN_BRACKET,
+                    SqlLexer.CLOSE_BRACKET,
+                    SqlLexer.DOUBLE_COLON -> false;
             default -> !tightAfter && !item.space().isEmpty();
         };
     }
@@ -141,8 +167,14 @@ final class StatementLayout {
         for (int i = firstCode; i < items.size(); i++) {
             String word = items.get(i).word();
             if (items.get(i).type() == SqlLexer.OPEN) {
-                return isTable && IntStream.range(closeOf(i), items.size()).anyMatch(later -> items.get(later).word().equals("as")) ? -1 : i;
-            } else if (isTable && (word.equals("for") || word.equals("with") || word.equals("by") || word.equals("default"))) {
+                return isTable
+                                && IntStream.range(closeOf(i), items.size())
+                                        .anyMatch(
+                                                later -> items.get(later).word().equals("as"))
+                        ? -1
+                        : i;
+            } else if (isTable
+                    && (word.equals("for") || word.equals("with") || word.equals("by") || word.equals("default"))) {
                 return -1;
             }
         }

@@ -2,11 +2,8 @@ package dev.pista.engine.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,14 +67,12 @@ public final class Indexes {
     /** The name that PostgreSQL gives to a copy of the index or key on a partition. */
     public static String generatedName(SchemaObject object, Name partition, Predicate<String> taken) {
         IndexShape shape = requireNonNull(of(object)).shape();
-        Set<String> columns = new LinkedHashSet<>();
-        Stream.concat(shape.keys().stream().map(key -> keyName(key.expression())), shape.include().stream())
-                .forEach(name -> {
-                    String numbered = name;
-                    for (int number = 1; !columns.add(numbered); number++) {
-                        numbered = name + number;
-                    }
-                });
+        List<String> columns = KeyNames.distinct(Stream.concat(
+                        shape.keys().stream()
+                                .map(key ->
+                                        KeyNames.of(Tokens.of(key.expression().sql()))),
+                        shape.include().stream())
+                .toList());
         Constraint.Body body = object instanceof Constraint constraint ? constraint.body() : null;
         if (body instanceof Constraint.Key key && key.primary()) {
             return GeneratedNames.free(partition.name(), "", "pkey", taken);
@@ -87,15 +82,5 @@ public final class Indexes {
                 String.join("_", columns),
                 body == null ? "idx" : body instanceof Constraint.Key ? "key" : "excl",
                 taken);
-    }
-
-    private static String keyName(Expression key) {
-        return key.asColumn().orElseGet(() -> {
-            List<Token> tokens = Tokens.of(key.sql());
-            int open = tokens.size() > 3 && tokens.get(1).is(".") ? 3 : 1;
-            return tokens.get(0).isName() && Tokens.isEnclosed(tokens, open)
-                    ? tokens.get(open - 1).value()
-                    : "expr";
-        });
     }
 }

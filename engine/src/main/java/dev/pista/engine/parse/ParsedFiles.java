@@ -26,7 +26,7 @@ public final class ParsedFiles {
     private final FileSettings initial;
     private final Set<ObjectId> declared;
     private @Nullable Declarations offline;
-private List<Mention> mentions = List.of();
+    private List<Mention> mentions = List.of();
     /** Set once it is known that no database changes what the files declare. */
     private boolean selfContained;
 
@@ -64,18 +64,22 @@ private List<Mention> mentions = List.of();
         if (offline == null) {
             Outside outside = outside(null);
             Assembler assembler = assembler(outside);
-offline = assembler.assemble();
-mentions = assembler.mentions();
+            offline = assembler.assemble();
+            mentions = assembler.mentions();
             selfContained = !outside.wasConsulted();
         }
         return offline;
     }
 
     public synchronized Declarations declarations(Surroundings surroundings) {
-        return selfContained ? declarations() : assembler(outside(surroundings)).assemble(); }
+        return selfContained ? declarations() : assembler(outside(surroundings)).assemble();
+    }
 
-/** The statements and clauses that add to a declaration, for tools that rewrite one. */
-public synchronized List<Mention> mentions() { declarations(); return mentions; }
+    /** The statements and clauses that add to a declaration, for tools that rewrite one. */
+    public synchronized List<Mention> mentions() {
+        declarations();
+        return mentions;
+    }
 
     private Outside outside(@Nullable Surroundings surroundings) {
         return new Outside(initial.searchPath(), surroundings, declared);
@@ -98,9 +102,10 @@ public synchronized List<Mention> mentions() { declarations(); return mentions; 
                         site.position(reading.skipped().span()));
             }
         });
-        return assembler; }
+        return assembler;
+    }
 
-private void visit(Outside outside, BiConsumer<Reading, Site> visitor) {
+    private void visit(Outside outside, BiConsumer<Reading, Site> visitor) {
         for (int file = 0; file < files.size(); file++) {
             FileSettings settings = initial;
             int line = 1;

@@ -112,4 +112,13 @@ public final class Tokens {
         int open = find(tokens, "(", from);
         return tokens.subList(open + 1, find(tokens, ")", open + 1));
     }
+
+    /** The tokens without the parentheses around all of them. */
+    public static List<Token> unwrapped(List<Token> tokens) {
+        List<Token> inside = tokens;
+        while (isEnclosed(inside, 0) && inside.get(0).is("(")) {
+            inside = inside.subList(1, inside.size() - 1);
+        }
+        return inside;
+    }
 }

@@ -39,7 +39,11 @@ class AdoptionTest {
             """;
 
     private static String adopt(String file, String source, ObjectId... ids) {
-        return Adoption.adopt(List.of(new SourceFile("a.sql", file)), SCOPE, Scripts.declared(source).schema(), List.of(ids))
+        return Adoption.adopt(
+                        List.of(new SourceFile("a.sql", file)),
+                        SCOPE,
+                        Scripts.declared(source).schema(),
+                        List.of(ids))
                 .getOrDefault("a.sql", file);
     }
 
@@ -49,8 +53,14 @@ class AdoptionTest {
 
     @Test
     void aNewColumnJoinsTheList() {
-        assertThat(adopt(FILE, "CREATE TABLE users (mail text NOT NULL); COMMENT ON COLUMN users.mail IS 'm'", member(Kind.COLUMN, "mail")))
-                .isEqualTo(FILE.replace("age int -- in years\n);", "age int, -- in years\n    mail text NOT NULL\n);\nCOMMENT ON COLUMN public.users.mail IS 'm';"));
+        assertThat(adopt(
+                        FILE,
+                        "CREATE TABLE users (mail text NOT NULL); COMMENT ON COLUMN users.mail IS 'm'",
+                        member(Kind.COLUMN, "mail")))
+                .isEqualTo(
+                        FILE.replace(
+                                "age int -- in years\n);",
+                                "age int, -- in years\n    mail text NOT NULL\n);\nCOMMENT ON COLUMN public.users.mail IS 'm';"));
     }
 
     @Test
@@ -62,7 +72,8 @@ class AdoptionTest {
     @Test
     void aRemovedColumnTakesItsDirectiveAndCommaAlong() {
         assertThat(adopt(FILE, "CREATE TABLE users ()", member(Kind.COLUMN, "name")))
-                .isEqualTo(FILE.replace("    -- pista:renamed-from nick\n    name text UNIQUE, -- shown to others\n", ""));
+                .isEqualTo(
+                        FILE.replace("    -- pista:renamed-from nick\n    name text UNIQUE, -- shown to others\n", ""));
     }
 
     @Test
@@ -82,7 +93,11 @@ class AdoptionTest {
 
     @Test
     void constraintsAreCutFromAColumnOrAClause() {
-        assertThat(adopt(FILE, "CREATE TABLE users ()", member(Kind.CONSTRAINT, "users_name_key"), member(Kind.CONSTRAINT, "adult")))
+        assertThat(adopt(
+                        FILE,
+                        "CREATE TABLE users ()",
+                        member(Kind.CONSTRAINT, "users_name_key"),
+                        member(Kind.CONSTRAINT, "adult")))
                 .isEqualTo(FILE.replace(" UNIQUE", "").replace(" ADD CONSTRAINT adult CHECK (age > 17),", ""));
     }
 
@@ -90,18 +105,22 @@ class AdoptionTest {
     void aNewIndexFollowsItsTableInTheLineEndsOfTheFile() {
         String source = "CREATE TABLE users (name text); CREATE INDEX hotfix ON users (lower(name))";
         assertThat(adopt(FILE.replace("\n", "\r\n"), source, ObjectId.of(Kind.INDEX, USERS.sibling("hotfix"))))
-                .isEqualTo(FILE.replace("GRANT", "CREATE INDEX hotfix ON public.users USING btree (lower(name));\nGRANT").replace("\n", "\r\n"));
+                .isEqualTo(
+                        FILE.replace("GRANT", "CREATE INDEX hotfix ON public.users USING btree (lower(name));\nGRANT")
+                                .replace("\n", "\r\n"));
     }
 
     @Test
     void aRemovedTableTakesAllItsStatementsAlong() {
-        assertThat(adopt(FILE, "", ObjectId.of(Kind.TABLE, USERS))).isEqualTo("-- The people.\n\nCREATE TABLE other (n int);\n");
+        assertThat(adopt(FILE, "", ObjectId.of(Kind.TABLE, USERS)))
+                .isEqualTo("-- The people.\n\nCREATE TABLE other (n int);\n");
     }
 
     @Test
     void aReplacedTableKeepsGrantsThatAreNotManaged() {
         assertThat(adopt(FILE, "CREATE TABLE users (id int)", ObjectId.of(Kind.TABLE, USERS)))
-                .startsWith("-- The people.\nCREATE TABLE public.users (\n    id integer\n);\nGRANT SELECT ON users TO reader;\n");
+                .startsWith(
+                        "-- The people.\nCREATE TABLE public.users (\n    id integer\n);\nGRANT SELECT ON users TO reader;\n");
     }
 
     @Test
@@ -114,9 +133,14 @@ class AdoptionTest {
     @ValueSource(strings = {"14-types", "14-code", "15-newer"})
     void everyObjectCanBeAdoptedIntoAnEmptyFileAndOutOfItsOwn(String name) {
         Schema schema = Scripts.declared(Scripts.text(name)).schema();
-        ObjectId[] ids = schema.objects().stream().filter(object -> !(object instanceof DefaultPrivileges)).map(SchemaObject::id).toArray(ObjectId[]::new);
+        ObjectId[] ids = schema.objects().stream()
+                .filter(object -> !(object instanceof DefaultPrivileges))
+                .map(SchemaObject::id)
+                .toArray(ObjectId[]::new);
         String filled = adopt("", Scripts.text(name), ids);
-        assertThat(Scripts.declared(filled).schema().objects()).extracting(SchemaObject::id).containsExactlyInAnyOrder(ids);
+        assertThat(Scripts.declared(filled).schema().objects())
+                .extracting(SchemaObject::id)
+                .containsExactlyInAnyOrder(ids);
         assertThat(Scripts.declared(adopt(filled, "", ids)).schema().objects()).isEmpty();
     }
 }

@@ -61,7 +61,8 @@ class SqlFormatterTest {
 
     @Test
     void commentsStayWithTheirElement() {
-        assertThat(format("CREATE TABLE t (a int -- first\r\n-- pista:renamed-from c\r\n, b int /* last */)")).isEqualTo("""
+        assertThat(format("CREATE TABLE t (a int -- first\r\n-- pista:renamed-from c\r\n, b int /* last */)"))
+                .isEqualTo("""
                 CREATE TABLE t (
                     a int, -- first
                     -- pista:renamed-from c
@@ -89,14 +90,17 @@ class SqlFormatterTest {
 
     @Test
     void renameDirectivesCanBeStripped() {
-        String sql = "CREATE TABLE a ();\n\n-- pista:renamed-from old\nCREATE TABLE t (\n-- pista:renamed-from x\n-- pista:online\ny int);";
+        String sql =
+                "CREATE TABLE a ();\n\n-- pista:renamed-from old\nCREATE TABLE t (\n-- pista:renamed-from x\n-- pista:online\ny int);";
         assertThat(SqlFormatter.format(new SourceFile("schema.sql", sql), true))
                 .isEqualTo("CREATE TABLE a (\n);\n\nCREATE TABLE t (\n    -- pista:online\n    y int\n);\n");
     }
 
     @Test
     void aFileWithAnErrorIsRefusedButOneThatLeansOnAnotherIsNot() {
-        assertThatThrownBy(() -> format("CREATE TABLE t (a int,);")).isInstanceOf(PistaException.class).hasMessageContaining("syntax error");
+        assertThatThrownBy(() -> format("CREATE TABLE t (a int,);"))
+                .isInstanceOf(PistaException.class)
+                .hasMessageContaining("syntax error");
         assertThat(format("CREATE INDEX ON elsewhere ( a );")).isEqualTo("CREATE INDEX ON elsewhere (a);\n");
     }
 
@@ -105,7 +109,8 @@ class SqlFormatterTest {
     void formattingKeepsEveryTokenAndIsFinal(String name) {
         String formatted = format(Scripts.text(name));
         assertThat(Tokens.of(formatted).stream().map(Token::value))
-                .containsExactlyElementsOf(Tokens.of(Scripts.text(name)).stream().map(Token::value).toList());
+                .containsExactlyElementsOf(
+                        Tokens.of(Scripts.text(name)).stream().map(Token::value).toList());
         assertThat(format(formatted)).isEqualTo(formatted);
     }
 
@@ -114,11 +119,14 @@ class SqlFormatterTest {
     void aDumpIsAlreadyFormatted(String name) {
         try (TestDatabase database = TestPostgres.create("")) {
             Connection connection = database.connect();
-            Script.<String>empty().withText(Scripts.text(name), Chunk::text, statement -> TestDatabase.execute(connection, statement));
+            Script.<String>empty()
+                    .withText(
+                            Scripts.text(name), Chunk::text, statement -> TestDatabase.execute(connection, statement));
             Scope scope = Scope.of(List.of("public", "app"), EnumSet.allOf(Scope.Managed.class));
             String dump = Dumper.dump(database.connect(), DumpOptions.of(scope)).text();
-            assertThat(format(dump).lines().filter(line -> !dump.contains(line + "\n"))).isEmpty();
-assertThat(format(dump)).isEqualTo(dump);
+            assertThat(format(dump).lines().filter(line -> !dump.contains(line + "\n")))
+                    .isEmpty();
+            assertThat(format(dump)).isEqualTo(dump);
         }
     }
 }

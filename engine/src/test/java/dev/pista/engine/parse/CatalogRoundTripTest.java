@@ -50,7 +50,8 @@ class CatalogRoundTripTest {
                 Declarations declared = session.declarations(Scripts.parse(script));
                 assertThat(declared.diagnostics()).isEmpty();
                 assertSameRecords(declared.schema(), session.snapshot().schema());
-                assertThat(session.plan(declared, new PlanOptions(SCOPE, DropKind.all(), Set.of(), Set.of())).steps())
+                assertThat(session.plan(declared, new PlanOptions(SCOPE, DropKind.all(), Set.of(), Set.of()))
+                                .steps())
                         .extracting(Step::sql)
                         .isEmpty();
             }
@@ -66,10 +67,12 @@ class CatalogRoundTripTest {
     private static void assertSameRecords(Schema files, Schema catalog) {
         SoftAssertions softly = new SoftAssertions();
         List<SchemaObject> expected = catalog.objects().stream()
-                .filter(object -> !BuiltIns.isBuiltIn(object.id()) && (Indexes.parent(object) == null || files.has(object.id())))
+                .filter(object ->
+                        !BuiltIns.isBuiltIn(object.id()) && (Indexes.parent(object) == null || files.has(object.id())))
                 .toList();
         softly.assertThat(files.objects().stream().map(SchemaObject::id))
-                .containsExactlyInAnyOrderElementsOf(expected.stream().map(SchemaObject::id).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        expected.stream().map(SchemaObject::id).toList());
         for (SchemaObject object : expected) {
             if (!(object instanceof Extension) && files.has(object.id())) {
                 softly.assertThat(comparable(files.get(object.id()))).isEqualTo(comparable(object));
@@ -77,7 +80,8 @@ class CatalogRoundTripTest {
         }
         softly.assertThat(files.comments()).isEqualTo(withoutBuiltIns(catalog.comments()));
         softly.assertThat(files.grants()).isEqualTo(withoutBuiltIns(catalog.grants()));
-        softly.assertThat(catalog.owners().entrySet()).containsAll(files.owners().entrySet());
+        softly.assertThat(catalog.owners().entrySet())
+                .containsAll(files.owners().entrySet());
         softly.assertAll();
     }
 

@@ -19,14 +19,26 @@ class DiagnosticsTest {
 
     static Stream<Arguments> errors() {
         return Stream.of(
-                said("CREATE TABLE t (\n a int\n b int\n)", "E 3:2 syntax error at or near \"b\": is a comma missing before it?"),
-                said("CREATE TABLE t (\n a int DEFAULT 0\n b int\n)", "E 3:2 syntax error at or near \"b\": is a comma missing before it?"),
+                said(
+                        "CREATE TABLE t (\n a int\n b int\n)",
+                        "E 3:2 syntax error at or near \"b\": is a comma missing before it?"),
+                said(
+                        "CREATE TABLE t (\n a int DEFAULT 0\n b int\n)",
+                        "E 3:2 syntax error at or near \"b\": is a comma missing before it?"),
                 said("CREATE TABLE t (a int,)", "E 1:23 syntax error at or near \")\": remove the comma before it"),
-                said("CREATE TABLE t (a int;", "E 1:19 syntax error at the end of the statement: a closing parenthesis is missing"),
-                said("CREATE TABLE t (order int)", "E 1:17 syntax error at or near \"order\": it is a reserved word, so as a name it needs double quotes"),
-                said("CREATE TABLE t (a int PRIMRY KEY)", "E 1:23 syntax error at or near \"PRIMRY\": did you mean PRIMARY?"),
+                said(
+                        "CREATE TABLE t (a int;",
+                        "E 1:19 syntax error at the end of the statement: a closing parenthesis is missing"),
+                said(
+                        "CREATE TABLE t (order int)",
+                        "E 1:17 syntax error at or near \"order\": it is a reserved word, so as a name it needs double quotes"),
+                said(
+                        "CREATE TABLE t (a int PRIMRY KEY)",
+                        "E 1:23 syntax error at or near \"PRIMRY\": did you mean PRIMARY?"),
                 said("CRAETE TABLE t ()", "E 1:1 syntax error at or near \"CRAETE\": did you mean CREATE?"),
-                said("CREATE TABEL t ();\nCREATE INDEX ON t (a)", "E 1:8 syntax error at or near \"TABEL\": did you mean TABLE?"),
+                said(
+                        "CREATE TABEL t ();\nCREATE INDEX ON t (a)",
+                        "E 1:8 syntax error at or near \"TABEL\": did you mean TABLE?"),
                 said("CREATE TABLE t (a int CHECK (a >))", "E 1:33 syntax error at or near \")\""),
                 said("CREATE VIEW v AS SELECT 1, FROM t", "E 1:28 syntax error at or near \"FROM\""),
                 said("CREATE VIEW v AS SELCT 1", "E 1:18 syntax error at or near \"SELCT\": did you mean SELECT?"),
@@ -34,47 +46,93 @@ class DiagnosticsTest {
                 said("COMMENT ON TABLE t IS 'open;\n", "E 1:23 unterminated quoted string"),
                 said(TABLE + "/* open", "E 2:1 unterminated /* comment"),
                 said("INSERT INTO t VALUES ('open);\n" + TABLE, "E 1:23 unterminated quoted string"),
-                said("COPY t FROM stdin;\n1\n" + TABLE, "E 1:1 the rows of this COPY have no end: a line with \\. is missing"),
-                said("CREATE TABLE t (\n=======\n)", "E 2:1 this is a merge conflict marker; resolve the conflict first"),
-                said("CREATE TABLE t (\u00A0a int)", "E 1:17 unexpected character U+00A0 (NO-BREAK SPACE); use a plain space or straight quotes"),
+                said(
+                        "COPY t FROM stdin;\n1\n" + TABLE,
+                        "E 1:1 the rows of this COPY have no end: a line with \\. is missing"),
+                said(
+                        "CREATE TABLE t (\n=======\n)",
+                        "E 2:1 this is a merge conflict marker; resolve the conflict first"),
+                said(
+                        "CREATE TABLE t (\u00A0a int)",
+                        "E 1:17 unexpected character U+00A0 (NO-BREAK SPACE); use a plain space or straight quotes"),
                 said("CREATE TABLE t (a int, a text)", "E 1:24 duplicate column: a on public.t"),
                 said(TABLE + "CREATE TABLE t ()", "E 2:1 duplicate table: public.t; first declared at schema.sql:1:1"),
                 said(TABLE + "CREATE VIEW t AS SELECT 1", "E 2:1 duplicate relation name: public.t (table and view)"),
                 said(TABLE + "CREATE DOMAIN t AS int", "E 2:1 duplicate type name: public.t (table and domain)"),
-                said(TABLE + "CREATE INDEX i ON t (lower(nmae))", "E 2:1 column nmae referenced in index i does not exist on table public.t (did you mean name?)"),
-                said(TABLE + "CREATE TABLE u (a int REFERENCES t (id))", "E 2:23 column id referenced in foreign key u_a_fkey does not exist on table public.t"),
-                said("CREATE TABLE t (a int GENERATED ALWAYS AS (b) STORED)", "E 1:17 column b referenced in generated column a does not exist on table public.t"),
+                said(
+                        TABLE + "CREATE INDEX i ON t (lower(nmae))",
+                        "E 2:1 column nmae referenced in index i does not exist on table public.t (did you mean name?)"),
+                said(
+                        TABLE + "CREATE TABLE u (a int REFERENCES t (id))",
+                        "E 2:23 column id referenced in foreign key u_a_fkey does not exist on table public.t"),
+                said(
+                        "CREATE TABLE t (a int GENERATED ALWAYS AS (b) STORED)",
+                        "E 1:17 column b referenced in generated column a does not exist on table public.t"),
                 said("ALTER TABLE t ADD CHECK (a > 0)", "E 1:1 ALTER TABLE public.t: table public.t is not declared"),
                 said(TABLE + "ALTER TABLE t ALTER b SET NOT NULL", "E 2:1 column b does not exist on table public.t"),
-                said("CREATE TABLE t (a int PRIMARY KEY, b int PRIMARY KEY)", "E 1:42 table public.t already has the primary key t_pkey"),
-                said("CREATE TABLE t (a serial DEFAULT 1)", "E 1:26 column a has more than one default, identity or generation"),
-                said("CREATE TABLE t () INHERITS (t)", "E 1:1 table public.t is not declared here: it is dropped, or it depends on itself"),
-                said("CREATE SEQUENCE s MAXVALUE 5 START 9", "E 1:1 START value 9 is not between MINVALUE 1 and MAXVALUE 5"),
+                said(
+                        "CREATE TABLE t (a int PRIMARY KEY, b int PRIMARY KEY)",
+                        "E 1:42 table public.t already has the primary key t_pkey"),
+                said(
+                        "CREATE TABLE t (a serial DEFAULT 1)",
+                        "E 1:26 column a has more than one default, identity or generation"),
+                said(
+                        "CREATE TABLE t () INHERITS (t)",
+                        "E 1:1 table public.t is not declared here: it is dropped, or it depends on itself"),
+                said(
+                        "CREATE SEQUENCE s MAXVALUE 5 START 9",
+                        "E 1:1 START value 9 is not between MINVALUE 1 and MAXVALUE 5"),
                 said(TABLE + "ALTER TABLE t ADD PRIMARY KEY USING INDEX i", "E 2:1 index public.i is not declared"),
-                said("-- pista:concurently\n" + TABLE, "E 1:1 unknown directive: -- pista:concurently (did you mean -- pista:concurrently?)"),
+                said(
+                        "-- pista:concurently\n" + TABLE,
+                        "E 1:1 unknown directive: -- pista:concurently (did you mean -- pista:concurrently?)"),
                 said("/*\n-- pista:nothing\n*/", "E 2:1 unknown directive: -- pista:nothing"),
                 said("-- pista:\n" + TABLE, "E 1:1 invalid directive: -- pista: (missing directive name)"),
-                said("-- pista: ignore\n" + TABLE, "E 1:1 invalid directive: -- pista: ignore (remove the space after the colon)"),
+                said(
+                        "-- pista: ignore\n" + TABLE,
+                        "E 1:1 invalid directive: -- pista: ignore (remove the space after the colon)"),
                 said("-- pista:ignore it\n" + TABLE, "E 1:1 -- pista:ignore does not accept arguments"),
-                said("-- pista:renamed-from\n" + TABLE, "E 1:1 -- pista:renamed-from needs an argument: -- pista:renamed-from <old name>"),
-                said("CREATE TABLE u (); -- pista:ignore\n" + TABLE, "E 1:20 -- pista:ignore must be on a line of its own, above what it is about"),
+                said(
+                        "-- pista:renamed-from\n" + TABLE,
+                        "E 1:1 -- pista:renamed-from needs an argument: -- pista:renamed-from <old name>"),
+                said(
+                        "CREATE TABLE u (); -- pista:ignore\n" + TABLE,
+                        "E 1:20 -- pista:ignore must be on a line of its own, above what it is about"),
                 said(TABLE + "-- pista:ignore", "E 2:1 -- pista:ignore has nothing after it to apply to"),
-                said("-- pista:execute\n-- pista:execute-first\nSELECT 1", "E 2:1 -- pista:execute and -- pista:execute-first cannot both apply to one statement"),
-                said("-- pista:refuse-hazard slow\n" + TABLE, "E 1:1 -- pista:refuse-hazard: unknown hazard slow; expected rewrite, scan, blocks-reads, blocks-writes"),
-                said("CREATE TABLE t (\n-- pista:backfill 0\na int)", "E 3:1 -- pista:backfill needs a NOT NULL column with no default, identity or generation"),
-                said("CREATE TABLE t (\n-- pista:backfill 0; DROP TABLE t\na int NOT NULL)", "E 2:1 -- pista:backfill takes one expression"));
+                said(
+                        "-- pista:execute\n-- pista:execute-first\nSELECT 1",
+                        "E 2:1 -- pista:execute and -- pista:execute-first cannot both apply to one statement"),
+                said(
+                        "-- pista:refuse-hazard slow\n" + TABLE,
+                        "E 1:1 -- pista:refuse-hazard: unknown hazard slow; expected rewrite, scan, blocks-reads, blocks-writes"),
+                said(
+                        "CREATE TABLE t (\n-- pista:backfill 0\na int)",
+                        "E 3:1 -- pista:backfill needs a NOT NULL column with no default, identity or generation"),
+                said(
+                        "CREATE TABLE t (\n-- pista:backfill 0; DROP TABLE t\na int NOT NULL)",
+                        "E 2:1 -- pista:backfill takes one expression"));
     }
 
     static Stream<Arguments> warnings() {
         return Stream.of(
-                said("-- pista:concurrently\n" + TABLE, "W 1:1 -- pista:concurrently has no effect here: it belongs above CREATE INDEX"),
+                said(
+                        "-- pista:concurrently\n" + TABLE,
+                        "W 1:1 -- pista:concurrently has no effect here: it belongs above CREATE INDEX"),
                 said("-- Pista:ignore\n" + TABLE, "W 1:1 this is only a comment (did you mean -- pista:ignore?)"),
-                said("CREATE ROLE r\n  PASSWORD 'hidden'", "W 1:1 ignored unsupported statement: CREATE ROLE r PASSWORD '...'"),
+                said(
+                        "CREATE ROLE r\n  PASSWORD 'hidden'",
+                        "W 1:1 ignored unsupported statement: CREATE ROLE r PASSWORD '...'"),
                 said("GRANT admin TO someone", "W 1:1 ignored unsupported statement: GRANT admin TO someone"),
-                said("GRANT CREATE ON DATABASE d TO r", "W 1:1 ignored unsupported statement: GRANT CREATE ON DATABASE d TO r"),
-                said("\\i more.sql", "W 1:1 ignored unsupported statement: \\i more.sql (the file that it names is not read; give that file as an argument too)"),
+                said(
+                        "GRANT CREATE ON DATABASE d TO r",
+                        "W 1:1 ignored unsupported statement: GRANT CREATE ON DATABASE d TO r"),
+                said(
+                        "\\i more.sql",
+                        "W 1:1 ignored unsupported statement: \\i more.sql (the file that it names is not read; give that file as an argument too)"),
                 said("COMMENT ON TABLE gone IS ''", "W 1:1 ignored comment: table public.gone is not declared"),
-                said("ALTER TABLE auth.users ADD a int", "W 1:1 ignored statement: ALTER TABLE auth.users: table auth.users is not declared"),
+                said(
+                        "ALTER TABLE auth.users ADD a int",
+                        "W 1:1 ignored statement: ALTER TABLE auth.users: table auth.users is not declared"),
                 said(
                         "DO $$ BEGIN END $$",
                         "W 1:1 ignored unsupported statement: DO $$ BEGIN END $$ (put -- pista:execute above it to have it run, or turn the script into declarations with pista import)"),
@@ -94,41 +152,61 @@ class DiagnosticsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CREATE VIEW v AS SELECT 1 AS n", "CREATE TABLE u (a int)", "INSERT INTO u VALUES (1)", "BEGIN", "SET lock_timeout = 0", "CREATE ROLE r",
-        "DO $$ $$", "SELECT setval('s', 1)", "CREATE FUNCTION f() RETURNS int RETURN 1", "DROP TABLE u", "-- pista:execute\nSELECT 1",
-        "CREATE CAST (int AS text) WITH INOUT", "ALTER TABLE u RENAME TO w"
-    })
+    @ValueSource(
+            strings = {
+                "CREATE VIEW v AS SELECT 1 AS n",
+                "CREATE TABLE u (a int)",
+                "INSERT INTO u VALUES (1)",
+                "BEGIN",
+                "SET lock_timeout = 0",
+                "CREATE ROLE r",
+                "DO $$ $$",
+                "SELECT setval('s', 1)",
+                "CREATE FUNCTION f() RETURNS int RETURN 1",
+                "DROP TABLE u",
+                "-- pista:execute\nSELECT 1",
+                "CREATE CAST (int AS text) WITH INOUT",
+                "ALTER TABLE u RENAME TO w"
+            })
     void aMissingSemicolonNeverHidesTheNextStatement(String first) {
         for (String next : List.of(TABLE, "ALTER TABLE t ADD b int;", "COMMENT ON TABLE t IS 'x';")) {
-            assertThat(Scripts.parse(first + "\n" + next).statementErrors()).as(next).hasSize(1);
+            assertThat(Scripts.parse(first + "\n" + next).statementErrors())
+                    .as(next)
+                    .hasSize(1);
         }
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "INDEX i ON t (a)|it is not a unique index",
-        "UNIQUE INDEX i ON t (a) WHERE a > 0|it is a partial index",
-        "UNIQUE INDEX i ON t ((a + 1))|the index contains expressions",
-        "UNIQUE INDEX i ON t (a DESC)|default sort order",
-        "UNIQUE INDEX i ON t (name text_pattern_ops)|default sort order",
-        "UNIQUE INDEX i ON t USING hash (a)|it is not a B-tree index"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "INDEX i ON t (a)|it is not a unique index",
+                "UNIQUE INDEX i ON t (a) WHERE a > 0|it is a partial index",
+                "UNIQUE INDEX i ON t ((a + 1))|the index contains expressions",
+                "UNIQUE INDEX i ON t (a DESC)|default sort order",
+                "UNIQUE INDEX i ON t (name text_pattern_ops)|default sort order",
+                "UNIQUE INDEX i ON t USING hash (a)|it is not a B-tree index"
+            })
     void aKeyTakesOverOnlyAPlainUniqueIndex(String index, String reason) {
         assertThat(Scripts.diagnostics(TABLE + "CREATE " + index + ";\nALTER TABLE t ADD UNIQUE USING INDEX i"))
-                .singleElement().asString().startsWith("E 3:1").contains(reason);
+                .singleElement()
+                .asString()
+                .startsWith("E 3:1")
+                .contains(reason);
     }
 
     @Test
     void allMistakesAreReportedInFileOrder() {
-        assertThat(Scripts.diagnostics(TABLE + "CREATE INDEX i ON t (x);\r\nCREATE TABLE (;\r\n  CREATE TABLE u (a int CHECK (y > z))"))
+        assertThat(Scripts.diagnostics(TABLE
+                        + "CREATE INDEX i ON t (x);\r\nCREATE TABLE (;\r\n  CREATE TABLE u (a int CHECK (y > z))"))
                 .extracting(said -> said.substring(0, said.indexOf(' ', 2)))
                 .containsExactly("E 2:1", "E 3:14", "E 4:25", "E 4:25");
     }
 
     @Test
     void nestingIsReadUpToItsLimit() {
-        IntFunction<String> nested = depth -> "CREATE TABLE t (a int DEFAULT " + "(".repeat(depth - 1) + "1" + ")".repeat(depth - 1) + ")";
+        IntFunction<String> nested =
+                depth -> "CREATE TABLE t (a int DEFAULT " + "(".repeat(depth - 1) + "1" + ")".repeat(depth - 1) + ")";
         assertThat(Scripts.diagnostics(nested.apply(TokenChecks.MAX_DEPTH))).isEmpty();
         assertThat(Scripts.diagnostics(nested.apply(TokenChecks.MAX_DEPTH + 1)))
                 .containsExactly("E 1:1 the statement nests deeper than the limit of 500 levels");

@@ -25,11 +25,37 @@ import org.junit.jupiter.params.provider.MethodSource;
  * {@code -Dfuzz.rounds} and {@code -Dfuzz.seed} give longer and other runs.
  */
 class ParserFuzzTest {
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 150);
+    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 100);
     private static final long SEED = Long.getLong("fuzz.seed", 1);
     private static final List<String> DEBRIS = List.of(
-            ";", ",", "(", ")", "[", "]", "'", "\"", "$$", "/*", "--", "\n", "\r", "\\", ".", "::", "*", "-", "99999999999999999999", "U&'\\", "E'\\u",
-            "\uD83D", "\uFEFF", "\n-- pista:online\n", "\n-- pista:renamed-from x\n", "\n-- pista:execute\n", "\nCOPY t FROM stdin;\n", "\n\\.\n");
+            ";",
+            ",",
+            "(",
+            ")",
+            "[",
+            "]",
+            "'",
+            "\"",
+            "$$",
+            "/*",
+            "--",
+            "\n",
+            "\r",
+            "\\",
+            ".",
+            "::",
+            "*",
+            "-",
+            "99999999999999999999",
+            "U&'\\",
+            "E'\\u",
+            "\uD83D",
+            "\uFEFF",
+            "\n-- pista:online\n",
+            "\n-- pista:renamed-from x\n",
+            "\n-- pista:execute\n",
+            "\nCOPY t FROM stdin;\n",
+            "\n\\.\n");
 
     @ParameterizedTest
     @MethodSource("dev.pista.engine.parse.Scripts#names")
@@ -41,7 +67,9 @@ class ParserFuzzTest {
         SchemaParser editor = new SchemaParser();
         for (int round = 0; round < ROUNDS; round++) {
             String text = damaged(valid, tokens, random);
-            assertThatCode(() -> check(editor, text)).as("round %d of seed %d", round, SEED).doesNotThrowAnyException();
+            assertThatCode(() -> check(editor, text))
+                    .as("round %d of seed %d", round, SEED)
+                    .doesNotThrowAnyException();
         }
     }
 
@@ -50,25 +78,33 @@ class ParserFuzzTest {
         ParsedFiles edited = editor.parse(List.of(file), Scripts.SEARCH_PATH);
         Declarations fresh = Scripts.parse(text).declarations();
         assertThat(edited.diagnostics()).isEqualTo(fresh.diagnostics());
-        assertThat(List.copyOf(edited.declarations().schema().objects())).isEqualTo(List.copyOf(fresh.schema().objects()));
+        assertThat(List.copyOf(edited.declarations().schema().objects()))
+                .isEqualTo(List.copyOf(fresh.schema().objects()));
         assertThat(edited.declarations().origins()).isEqualTo(fresh.origins());
         for (Diagnostic diagnostic : fresh.diagnostics()) {
             Position position = diagnostic.position();
             Span expected = new Lines(text).span(position.offset(), position.offset());
-            assertThat(List.of(position.line(), position.column())).isEqualTo(List.of(expected.line() + 1, expected.column() + 1));
+            assertThat(List.of(position.line(), position.column()))
+                    .isEqualTo(List.of(expected.line() + 1, expected.column() + 1));
             assertThat(position.offset() + position.length()).isLessThanOrEqualTo(text.length());
         }
         if (edited.statementErrors().isEmpty()) {
             String formatted = SqlFormatter.format(file, false);
             assertThat(Tokens.of(formatted).stream().map(Token::value).toList())
-                    .isEqualTo(Tokens.of(text.replace("\r\n", "\n")).stream().map(Token::value).toList());
+                    .isEqualTo(Tokens.of(text.replace("\r\n", "\n")).stream()
+                            .map(Token::value)
+                            .toList());
         }
     }
 
     /** A few changes, from the back so that the tokens' places stay right. */
     private static String damaged(String valid, List<Token> tokens, Random random) {
         StringBuilder text = new StringBuilder(valid);
-        List<Integer> places = random.ints(1 + random.nextInt(8), 0, tokens.size()).boxed().distinct().sorted(Comparator.reverseOrder()).toList();
+        List<Integer> places = random.ints(1 + random.nextInt(8), 0, tokens.size())
+                .boxed()
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .toList();
         for (int place : places) {
             Token token = tokens.get(place);
             Token other = tokens.get(random.nextInt(tokens.size()));

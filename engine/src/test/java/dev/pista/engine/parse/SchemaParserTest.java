@@ -45,7 +45,9 @@ class SchemaParserTest {
             """;
 
     private static Declarations ofFiles(String... texts) {
-        List<SourceFile> files = IntStream.range(0, texts.length).mapToObj(i -> new SourceFile(i + ".sql", texts[i])).toList();
+        List<SourceFile> files = IntStream.range(0, texts.length)
+                .mapToObj(i -> new SourceFile(i + ".sql", texts[i]))
+                .toList();
         return new SchemaParser().parse(files, Scripts.SEARCH_PATH).declarations();
     }
 
@@ -61,13 +63,22 @@ class SchemaParserTest {
     @MethodSource("sameMeaning")
     void howAFileIsSavedChangesNothing(String saved) {
         Declarations declared = Scripts.declared(saved);
-        assertThat(declared.schema().objects()).containsExactlyElementsOf(Scripts.declared(CLEAN).schema().objects());
-        assertThat(declared.hints(ObjectId.of(Kind.INDEX, T.sibling("t_a_idx")))).containsExactly(Hint.Flag.CONCURRENTLY);
+        assertThat(declared.schema().objects())
+                .containsExactlyElementsOf(Scripts.declared(CLEAN).schema().objects());
+        assertThat(declared.hints(ObjectId.of(Kind.INDEX, T.sibling("t_a_idx"))))
+                .containsExactly(Hint.Flag.CONCURRENTLY);
     }
 
     @Test
     void anExpressionKeepsItsSpellingWithoutComments() {
-        assertThat(Scripts.declared(CLEAN).schema().table(T).columns().get(0).defaultValue().sql()).isEqualTo("1 +\n    2");
+        assertThat(Scripts.declared(CLEAN)
+                        .schema()
+                        .table(T)
+                        .columns()
+                        .get(0)
+                        .defaultValue()
+                        .sql())
+                .isEqualTo("1 +\n    2");
     }
 
     @Test
@@ -104,20 +115,28 @@ class SchemaParserTest {
                 "CREATE TYPE mood AS ENUM (); CREATE TABLE t (id int)");
         Name a = new Name("app", "a");
         assertThat(declared.schema().table(a).columns().get(0).type().name()).isEqualTo(T.sibling("mood"));
-        assertThat(declared.schema().members(a, Constraint.class).get(0).body()).hasFieldOrPropertyWithValue("target", T);
+        assertThat(declared.schema().members(a, Constraint.class).get(0).body())
+                .hasFieldOrPropertyWithValue("target", T);
         assertThat(declared.searchPath(ObjectId.of(Kind.TABLE, a))).containsExactly("app", "public");
     }
 
     @Test
     void aDropInAnotherFileTakesNothingAway() {
-        assertThat(ofFiles("CREATE TABLE t ()", "DROP TABLE IF EXISTS t").schema().table(T)).isNotNull();
+        assertThat(ofFiles("CREATE TABLE t ()", "DROP TABLE IF EXISTS t")
+                        .schema()
+                        .table(T))
+                .isNotNull();
     }
 
     @Test
     void aTableFromAQueryIsLeftAsItIs() {
         Declarations declared = Scripts.declared("CREATE TABLE t AS SELECT 1 AS n; CREATE INDEX ON t (n)");
         assertThat(declared.hints(ObjectId.of(Kind.TABLE, T))).containsExactly(Hint.Flag.IGNORE);
-        assertThat(declared.diagnostics()).singleElement().extracting(Diagnostic::message).asString().contains("public.t is left as it is");
+        assertThat(declared.diagnostics())
+                .singleElement()
+                .extracting(Diagnostic::message)
+                .asString()
+                .contains("public.t is left as it is");
     }
 
     @Test
@@ -147,12 +166,17 @@ class SchemaParserTest {
                 """);
         assertThat(declared.diagnostics()).isEmpty();
         assertThat(declared.hints(ObjectId.of(Kind.TABLE, T)))
-                .containsExactly(new Hint.RenamedFrom(new Name("old", "T")), new Hint.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)));
-        assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "a"))).containsExactly(new Hint.RetypeUsing(new Expression("a::int")), Hint.Flag.ONLINE);
-        assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "t_a_key"))).containsExactly(Hint.Flag.ONLINE);
+                .containsExactly(
+                        new Hint.RenamedFrom(new Name("old", "T")),
+                        new Hint.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)));
+        assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "a")))
+                .containsExactly(new Hint.RetypeUsing(new Expression("a::int")), Hint.Flag.ONLINE);
+        assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "t_a_key")))
+                .containsExactly(Hint.Flag.ONLINE);
         assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "b")))
                 .containsExactly(new Hint.Backfill(new Expression("coalesce(1, 2)")), Hint.Flag.NOT_NULL_VIA_CHECK);
-        assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "c"))).containsExactly(new Hint.RenamedFrom(Name.bare("before")));
+        assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "c")))
+                .containsExactly(new Hint.RenamedFrom(Name.bare("before")));
         assertThat(declared.hints(ObjectId.of(Kind.TYPE, T.sibling("e"))))
                 .containsExactly(new Hint.ValueRenamedFrom("Bare Word", "x"), new Hint.ValueRenamedFrom("it's", "y"));
         assertThat(declared.executes())
@@ -163,13 +187,18 @@ class SchemaParserTest {
     @Test
     void aDatabaseSuppliesWhatFilesOnlyUse() {
         Scope scope = Scope.of(List.of("public"), Set.of());
-        try (TestDatabase database = TestPostgres.create("CREATE EXTENSION citext; CREATE SCHEMA auth; CREATE TABLE auth.users (uid int PRIMARY KEY)");
+        try (TestDatabase database = TestPostgres.create(
+                        "CREATE EXTENSION citext; CREATE SCHEMA auth; CREATE TABLE auth.users (uid int PRIMARY KEY)");
                 PlanningSession session = PlanningSession.open(database.target(), scope, new Cancellation())) {
-            ParsedFiles files = Scripts.parse("CREATE TABLE t (mail citext, LIKE auth.users, FOREIGN KEY (uid) REFERENCES auth.users)");
+            ParsedFiles files = Scripts.parse(
+                    "CREATE TABLE t (mail citext, LIKE auth.users, FOREIGN KEY (uid) REFERENCES auth.users)");
             assertThat(files.declarations().errors()).isEmpty();
             Schema schema = session.declarations(files).schema();
-            assertThat(schema.table(T).columns()).extracting(column -> column.type().sql()).containsExactly("public.citext", "integer");
-            assertThat(schema.members(T, Constraint.class).get(0).body()).hasFieldOrPropertyWithValue("targetColumns", List.of("uid"));
+            assertThat(schema.table(T).columns())
+                    .extracting(column -> column.type().sql())
+                    .containsExactly("public.citext", "integer");
+            assertThat(schema.members(T, Constraint.class).get(0).body())
+                    .hasFieldOrPropertyWithValue("targetColumns", List.of("uid"));
         }
     }
 

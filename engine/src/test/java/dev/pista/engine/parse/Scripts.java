@@ -42,7 +42,8 @@ public final class Scripts {
     /** Each diagnostic as {@code E 3:5 message} or {@code W 3:5 message}. */
     public static List<String> diagnostics(String sql) {
         return parse(sql).diagnostics().stream()
-                .map(found -> (found.isError() ? "E " : "W ") + found.position().line() + ":" + found.position().column() + " " + found.message())
+                .map(found -> (found.isError() ? "E " : "W ") + found.position().line() + ":"
+                        + found.position().column() + " " + found.message())
                 .toList();
     }
 }

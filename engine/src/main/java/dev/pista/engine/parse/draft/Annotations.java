@@ -50,7 +50,7 @@ public final class Annotations {
 
     /** An empty text is no comment. It is kept only where leaving it out would mean the built-in one. */
     public void comment(ObjectId id, String text) {
-draft.mention(id, Mention.Aspect.COMMENT);
+        draft.mention(id, Mention.Aspect.COMMENT);
         if (text.isEmpty() && id.kind() != Kind.EXTENSION && !id.equals(PUBLIC_SCHEMA)) {
             comments.remove(id);
             commentSources.remove(id);
@@ -64,14 +64,14 @@ draft.mention(id, Mention.Aspect.COMMENT);
     }
 
     public void owner(ObjectId id, String role) {
-draft.mention(id, Mention.Aspect.PRIVILEGES);
+        draft.mention(id, Mention.Aspect.PRIVILEGES);
         if (id.kind() != Kind.INDEX) {
             owners.put(id, draft.outside().role(role));
         }
     }
 
     public void change(ObjectId id, PrivilegeChange change) {
-draft.mention(id, Mention.Aspect.PRIVILEGES);
+        draft.mention(id, Mention.Aspect.PRIVILEGES);
         for (PrivilegeChange.Privilege privilege : change.privileges()) {
             if (privilege.columns().isEmpty()) {
                 change.applyTo(held(id), privilege, id.kind(), draft.outside());
@@ -166,7 +166,8 @@ draft.mention(id, Mention.Aspect.PRIVILEGES);
     }
 
     private List<Grant> builtIn(ObjectId id) {
-        if (!id.equals(PUBLIC_SCHEMA) ){ return Grant.builtIn(id.kind());
+        if (!id.equals(PUBLIC_SCHEMA)) {
+            return Grant.builtIn(id.kind());
         }
         Grant usage = new Grant(Grant.PUBLIC, "USAGE", false);
         return draft.outside().majorVersion() >= 15

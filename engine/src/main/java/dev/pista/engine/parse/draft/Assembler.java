@@ -66,9 +66,11 @@ public final class Assembler {
     }
 
     /** The later statements about each object, once it is assembled. */
-public List<Mention> mentions() { return Collections.unmodifiableList(draft.mentions()); }
+    public List<Mention> mentions() {
+        return Collections.unmodifiableList(draft.mentions());
+    }
 
-private void runWithFollowers(Task task) {
+    private void runWithFollowers(Task task) {
         run(task);
         for (String name = draft.nextArrival(); name != null; name = draft.nextArrival()) {
             List<Waiting> woken = waiting.isEmpty() ? null : waiting.remove(name);

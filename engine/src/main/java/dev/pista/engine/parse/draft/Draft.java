@@ -46,7 +46,7 @@ public final class Draft {
     private final Annotations annotations = new Annotations(this);
     private final List<Validation.ColumnUse> columnUses = new ArrayList<>();
     private final List<Mention> mentions = new ArrayList<>();
-private final Skipped skipped = new Skipped();
+    private final Skipped skipped = new Skipped();
     private final Comparator<Position> fileOrder;
 
     private Site site = new Site("", 0, 1, 1, List.of());
@@ -65,11 +65,15 @@ private final Skipped skipped = new Skipped();
     }
 
     /** Notes that the running instruction is about an object that is declared elsewhere. */
-public void mention(ObjectId id, Mention.Aspect aspect) { mentions.add(new Mention(id, aspect, position())); }
+    public void mention(ObjectId id, Mention.Aspect aspect) {
+        mentions.add(new Mention(id, aspect, position()));
+    }
 
-List<Mention> mentions() { return mentions; }
+    List<Mention> mentions() {
+        return mentions;
+    }
 
-Skipped skipped() {
+    Skipped skipped() {
         return skipped;
     }
 
@@ -115,7 +119,7 @@ Skipped skipped() {
             throw new Mistake("this does not apply to " + TakenNames.describe(found) + " " + id.label());
         }
         mention(id, Mention.Aspect.DEFINITION);
-return type.cast(found);
+        return type.cast(found);
     }
 
     /** The table, view or other relation of this name. */

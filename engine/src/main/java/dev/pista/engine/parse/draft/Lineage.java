@@ -29,7 +29,7 @@ public final class Lineage {
                 .toList();
         draft.replace(table.withParents(partition, List.of()).withColumns(columns));
         draft.tables().link(parent.name(), child);
-draft.mention(table.id(), Mention.Aspect.DEFINITION);
+        draft.mention(table.id(), Mention.Aspect.DEFINITION);
         draft.partitionIndexes().copyAll(parent.name(), child, mark);
     }
 

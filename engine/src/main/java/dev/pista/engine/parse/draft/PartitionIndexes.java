@@ -88,8 +88,8 @@ public final class PartitionIndexes {
             throw Undeclared.of("index", index);
         }
         keep(holder);
-draft.mention(holder, Mention.Aspect.DEFINITION);
-return member;
+        draft.mention(holder, Mention.Aspect.DEFINITION);
+        return member;
     }
 
     public void keep(ObjectId id) {

@@ -126,7 +126,8 @@ public final class Tables {
     public void changeColumn(Name table, boolean only, String name, UnaryOperator<Column> change) {
         if (column(table, name) != null) {
             changeIfPresent(table, only, name, change);
-draft.mention(ObjectId.member(Kind.COLUMN, table, name), Mention.Aspect.DEFINITION); }
+            draft.mention(ObjectId.member(Kind.COLUMN, table, name), Mention.Aspect.DEFINITION);
+        }
     }
 
     void changeIfPresent(Name table, boolean only, String name, UnaryOperator<Column> change) {

@@ -47,8 +47,10 @@ final class UsingIndex {
         }
         Constraint.Key key = new Constraint.Key(primary, index.shape(), false, null);
         Constraint constraint = Constraints.withBody(named, key);
-        if (origin != null) { draft.mentions().add(new Mention(constraint.id(), Mention.Aspect.DEFINITION, origin.position())); }
-draft.remove(index.id());
+        if (origin != null) {
+            draft.mentions().add(new Mention(constraint.id(), Mention.Aspect.DEFINITION, origin.position()));
+        }
+        draft.remove(index.id());
         draft.declare(constraint, mark, OnClash.FAIL);
         draft.annotations().renamedIndex(index.name(), Indexes.indexId(constraint));
         draft.usesColumns(

@@ -79,7 +79,14 @@ final class AlterTableReader {
                 Span span = clauses.size() == 1
                         ? in.source().span(node)
                         : in.source().span(clause);
-                in.emit(Phase.OBJECTS, span, naming(reader.table, node.ifExists() != null, inner instanceof AttachContext, reader.effect(inner)));
+                in.emit(
+                        Phase.OBJECTS,
+                        span,
+                        naming(
+                                reader.table,
+                                node.ifExists() != null,
+                                inner instanceof AttachContext,
+                                reader.effect(inner)));
             }
         }
     }
@@ -89,7 +96,9 @@ final class AlterTableReader {
         return draft -> {
             if (draft.names().holder(table) != null) {
                 effect.accept(draft);
-if (!attaches) { draft.mention(requireNonNull(draft.names().holder(table)), Mention.Aspect.DEFINITION); }
+                if (!attaches) {
+                    draft.mention(requireNonNull(draft.names().holder(table)), Mention.Aspect.DEFINITION);
+                }
             } else if (ifExists && draft.outside().holds(table)) {
                 draft.warn("skipped by IF EXISTS: table " + table + " is not declared");
             } else {

@@ -110,7 +110,15 @@ public final class Grammar {
     }
 
     private static Mistake explain(Source source, RecognitionException failure, Function<SqlParser, ?> rule) {
-        int index = failure.getOffendingToken().getTokenIndex();
+        int offending = failure.getOffendingToken().getTokenIndex();
+        // A name at the start of a line can pass for part of the line before, until the token after it rules that out.
+        boolean mistookName = offending > 1
+                && offending < source.chunk().code().size()
+                && source.chunk().code().get(offending - 1).getType() == SqlParser.WORD
+                && source.chunk()
+                        .isFirstOnLine(source.chunk().code().get(offending - 1).start())
+                && accepts(source, offending - 1, SqlParser.COMMA, rule);
+        int index = mistookName ? offending - 1 : offending;
         return source.syntaxError(
                 index, new SyntaxAdvice(source.chunk(), index, type -> accepts(source, index, type, rule)).text());
     }

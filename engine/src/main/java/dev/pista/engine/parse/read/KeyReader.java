@@ -5,6 +5,7 @@ import dev.pista.engine.grammar.SqlParser.IndexKeyContext;
 import dev.pista.engine.grammar.SqlParser.KeyExpressionContext;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.IndexKey;
+import dev.pista.engine.model.KeyNames;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.text.Keywords;
@@ -72,7 +73,7 @@ final class KeyReader {
                 node.collate() == null ? null : in.written(node.collate().qualifiedName());
         // PostgreSQL moves a collation that covers the whole expression to the key.
         List<Token> all = in.source().tokens(from, to);
-        List<Token> inside = KeyNames.unwrapped(all);
+        List<Token> inside = Tokens.unwrapped(all);
         int collate = closingCollate(inside);
         if (collate > 0) {
             Token last = inside.get(inside.size() - 1);
@@ -110,7 +111,7 @@ final class KeyReader {
 
     private Expression expression(int from, int to) {
         List<Token> all = in.source().tokens(from, to);
-        List<Token> tokens = KeyNames.unwrapped(all);
+        List<Token> tokens = Tokens.unwrapped(all);
         Token last = tokens.isEmpty() ? null : tokens.get(tokens.size() - 1);
         boolean qualified =
                 tokens.size() == 3 && tokens.get(0).isName() && tokens.get(1).is(".");

@@ -128,7 +128,10 @@ public final class TokenChecks {
         String next = chunk.word(index + 1);
         return switch (chunk.word(index)) {
             case "create" -> !next.isEmpty() && !next.equals("on") && !chunk.has(1, "schema");
-            case "alter", "drop" -> OBJECT_WORDS.contains(next) && !next.equals("column") && !chunk.has(0, "alter");
+            case "alter", "drop" ->
+                OBJECT_WORDS.contains(next)
+                        && !next.equals("column")
+                        && (next.equals("table") || !chunk.has(0, "alter"));
             case "comment" -> next.equals("on") && OBJECT_WORDS.contains(chunk.word(index + 2));
             case "insert" ->
                 next.equals("into")

@@ -7,6 +7,7 @@ import dev.pista.engine.grammar.SqlParser.ModifiersContext;
 import dev.pista.engine.grammar.SqlParser.QualifiedNameContext;
 import dev.pista.engine.grammar.SqlParser.TypeNameContext;
 import dev.pista.engine.grammar.SqlParser.WordContext;
+import dev.pista.engine.model.BuiltInTypes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;

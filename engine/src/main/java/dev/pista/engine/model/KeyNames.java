@@ -1,4 +1,4 @@
-package dev.pista.engine.parse.read;
+package dev.pista.engine.model;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What an expression contributes to the generated name of an index. */
-final class KeyNames {
+public final class KeyNames {
     private KeyNames() {}
 
     /** The names, with a number after each repeat. */
-    static List<String> distinct(List<String> names) {
+    public static List<String> distinct(List<String> names) {
         Set<String> distinct = new LinkedHashSet<>();
         for (String name : names) {
             String numbered = name;
@@ -26,13 +26,13 @@ final class KeyNames {
         return List.copyOf(distinct);
     }
 
-    static String of(List<Token> expression) {
+    public static String of(List<Token> expression) {
         return ownName(expression).or(() -> weakName(expression)).orElse("expr");
     }
 
     /** The name of a column, a function or a field, which casts and subscripts leave as it is. */
     private static Optional<String> ownName(List<Token> expression) {
-        List<Token> tokens = unwrapped(expression);
+        List<Token> tokens = Tokens.unwrapped(expression);
         List<Integer> outer = outerIndexes(tokens);
         if (tokens.isEmpty() || tokens.get(0).is("case")) {
             int otherwise = lastOuter(tokens, "else");
@@ -59,7 +59,7 @@ final class KeyNames {
 
     /** What serves when there is no name of its own: the type of a cast, or {@code case}. */
     private static Optional<String> weakName(List<Token> expression) {
-        List<Token> tokens = unwrapped(expression);
+        List<Token> tokens = Tokens.unwrapped(expression);
         if (!tokens.isEmpty() && tokens.get(0).is("case")) {
             return Optional.of("case");
         } else if (tokens.isEmpty() || hasOperator(tokens, outerIndexes(tokens))) {
@@ -111,15 +111,6 @@ final class KeyNames {
                 .anyMatch(token -> token.type() == Token.Type.SYMBOL
                         ? !punctuation.contains(token.value())
                         : token.type() == Token.Type.WORD && keywords.contains(token.value()));
-    }
-
-    /** The tokens without the parentheses around all of them. */
-    static List<Token> unwrapped(List<Token> tokens) {
-        List<Token> inside = tokens;
-        while (Tokens.isEnclosed(inside, 0)) {
-            inside = inside.subList(1, inside.size() - 1);
-        }
-        return inside;
     }
 
     private static int lastOuter(List<Token> tokens, String word) {

@@ -1,4 +1,4 @@
-package dev.pista.engine.parse.read;
+package dev.pista.engine.model;
 
 import static java.util.stream.Collectors.toCollection;
 
@@ -81,17 +81,17 @@ public final class BuiltInTypes {
     }
 
     /** The name in {@code pg_type} for an unquoted word. */
-    static String unalias(String word) {
+    public static String unalias(String word) {
         return KEYWORDS.getOrDefault(word, word);
     }
 
     /** The printed name for a name in {@code pg_type}; null if it is not one of these. */
-    static @Nullable String printed(String name) {
+    public static @Nullable String printed(String name) {
         return OTHERS.contains(name) ? name : PRINTED.get(name);
     }
 
     /** The name in {@code pg_type} for a printed name. */
-    static String stored(String printed) {
+    public static String stored(String printed) {
         return PRINTED.entrySet().stream()
                 .filter(entry -> entry.getValue().equals(printed))
                 .map(Map.Entry::getKey)
@@ -100,7 +100,7 @@ public final class BuiltInTypes {
     }
 
     /** The integer type behind a serial pseudo-type, or null. */
-    static @Nullable String serial(String name) {
+    public static @Nullable String serial(String name) {
         return SERIALS.get(name);
     }
 }
