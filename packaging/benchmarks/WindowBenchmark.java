@@ -2,6 +2,7 @@ import dev.pista.app.ui.Workbench;
 import dev.pista.app.ui.plan.LivePlan;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.services.UserDirectories;
+import dev.pista.app.ui.shell.OpeningSizeGuard;
 import dev.pista.app.ui.shell.WindowDialogs;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.ReviewedPlan;
@@ -61,7 +62,7 @@ public final class WindowBenchmark {
     /** The first argument is an empty folder to work in; any others name the measurements to take. */
     public static void main(String[] arguments) throws Exception {
         List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll");
-        Platform.startup(() -> {});
+        Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
             createTables(server.target());
             WindowBenchmark benchmark = new WindowBenchmark(Path.of(arguments[0]));

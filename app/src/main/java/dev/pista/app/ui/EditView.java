@@ -27,18 +27,20 @@ import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 
 /** The Edit view: navigator, editor and plan side by side, or the start screen while no project is open. */
 final class EditView extends StackPane {
-    private static final List<Double> DEFAULT_DIVIDERS = List.of(0.16, 0.6);
+    private static final double MIN_PANE_WIDTH = 120;
 
     private final SplitPane panes = new SplitPane();
     private final TabPane sideTabs = new TabPane();
     private final NavigatorView navigator;
     private final EditorView editor;
     private final PlanTab plan;
+    private List<Double> dividers = List.of(0.16, 0.6);
 
     EditView(Shell shell, Node startScreen) {
         Workspace workspace = shell.workspace();
@@ -62,9 +64,8 @@ final class EditView extends StackPane {
                         new ProblemsTab(shell, new ProblemsViewModel(workspace)));
         followFeatureTabs(shell.planTabs());
         panes.getItems().addAll(navigator, editor, sideTabs);
-        panes.getItems().forEach(pane -> ((Region) pane).setMinWidth(120));
-        SplitPane.setResizableWithParent(navigator, false);
-        setDividers(DEFAULT_DIVIDERS);
+        panes.getItems().forEach(pane -> ((Region) pane).setMinWidth(MIN_PANE_WIDTH));
+        keepDividersWhereDragged();
 
         panes.visibleProperty().bind(workspace.projectProperty().isNotNull().or(Bindings.isNotEmpty(shell.planTabs())));
         startScreen.visibleProperty().bind(panes.visibleProperty().not());
@@ -84,12 +85,23 @@ final class EditView extends StackPane {
     }
 
     List<Double> dividers() {
-        return Arrays.stream(panes.getDividerPositions()).boxed().toList();
+        return dividers;
     }
 
     void setDividers(List<Double> positions) {
+        dividers = positions;
         panes.setDividerPositions(
                 positions.stream().mapToDouble(Double::doubleValue).toArray());
+    }
+
+    /** A split pane that is squeezed for a moment, as a window can be while it opens, forgets its dividers. */
+    private void keepDividersWhereDragged() {
+        setDividers(dividers);
+        panes.widthProperty().addListener((property, old, width) -> Platform.runLater(() -> setDividers(dividers)));
+        panes.addEventFilter(
+                MouseEvent.MOUSE_RELEASED,
+                release -> dividers =
+                        Arrays.stream(panes.getDividerPositions()).boxed().toList());
     }
 
     private void followFeatureTabs(ObservableList<Tab> tabs) {

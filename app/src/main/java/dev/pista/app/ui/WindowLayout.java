@@ -3,12 +3,10 @@ package dev.pista.app.ui;
 import dev.pista.app.ui.services.Settings;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
-import javafx.application.Platform;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.layout.Region;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
-import javafx.stage.WindowEvent;
 
 /** Puts the window and its dividers where they were, and remembers where they are when it closes. */
 final class WindowLayout {
@@ -24,13 +22,8 @@ final class WindowLayout {
         Stage stage = shell.stage();
         SettingsStore settings = shell.services().settings();
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        // Under GTK, a window that has a least size when it shows opens at that size.
-        stage.addEventHandler(
-                WindowEvent.WINDOW_SHOWN,
-                shown -> Platform.runLater(() -> {
-                    stage.setMinWidth(MIN_WIDTH);
-                    stage.setMinHeight(MIN_HEIGHT);
-                }));
+        stage.setMinWidth(MIN_WIDTH);
+        stage.setMinHeight(MIN_HEIGHT);
         resize(
                 stage,
                 Math.min(DEFAULT_WIDTH, screen.getWidth() * SHARE_OF_SCREEN),

@@ -2,6 +2,7 @@ package dev.pista.app.ui;
 
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.services.UserDirectories;
+import dev.pista.app.ui.shell.OpeningSizeGuard;
 import dev.pista.app.ui.shell.WindowDialogs;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class WorkbenchApplication extends Application {
     public void start(Stage stage) {
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, failure) -> services.errors().report("Something went wrong", failure));
+        OpeningSizeGuard.install();
         Workbench workbench = new Workbench(stage, services);
         stage.show();
         List<String> arguments = getParameters().getRaw();

@@ -6,6 +6,7 @@ import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.Documents;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.edit.SqlFormatter;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.project.ConfigFile;
 import dev.pista.engine.project.Project;
@@ -128,7 +129,7 @@ public final class EditorViewModel {
         };
         services.background()
                 .run(
-                        () -> source.text(),
+                        () -> SqlFormatter.format(source, false),
                         done,
                         failure -> services.errors().report("Could not format " + document.name(), failure));
     }

@@ -19,6 +19,8 @@ import org.fxmisc.wellbehaved.event.Nodes;
 
 /** The text of one document. What is typed goes into the document, and what others do to the document shows here. */
 final class SqlEditor extends CodeArea {
+    private static final int LINES_ABOVE_CARET = 8;
+
     private final Document document;
     private final Workspace workspace;
     private final Highlighter highlighter;
@@ -67,15 +69,15 @@ final class SqlEditor extends CodeArea {
         revealCaret();
     }
 
-    /** Scrolls so that the caret is in the middle, if it is out of sight. */
+    /** Scrolls to the caret, with some lines above it, if it is out of sight. */
     void revealCaret() {
         int paragraph = getCurrentParagraph();
         if (getHeight() == 0) {
-            showParagraphAtTop(Math.max(0, paragraph - 5));
+            showParagraphAtTop(Math.max(0, paragraph - LINES_ABOVE_CARET));
         } else if (getVisibleParagraphs().isEmpty()
                 || paragraph <= firstVisibleParToAllParIndex()
                 || paragraph >= lastVisibleParToAllParIndex()) {
-            showParagraphAtTop(Math.max(0, paragraph - getVisibleParagraphs().size() / 3));
+            showParagraphAtTop(Math.max(0, paragraph - LINES_ABOVE_CARET));
         }
         requestFollowCaret();
     }

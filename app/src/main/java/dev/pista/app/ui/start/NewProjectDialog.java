@@ -5,6 +5,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Workspace;
+import javafx.application.Platform;
 import javafx.beans.property.StringProperty;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
@@ -53,12 +54,13 @@ final class NewProjectDialog extends Dialog<ButtonType> {
         form.getStyleClass().add("form");
         form.disableProperty().bind(model.progressProperty().isNotEmpty());
         String about = fromDatabase
-                ? "Writes one file for each table, view, type and routine, and a pista.yml. The database is only read."
+                ? "Writes a file for each object, and a pista.yml. The database is only read."
                 : "Runs the scripts in version order on a throwaway PostgreSQL, and writes the schema that they leave.";
         VBox content = new VBox(Labels.wrapped(about, Styles.TEXT_MUTED), form, status());
         content.getStyleClass().add("new-project");
         getDialogPane().setContent(content);
         addButtons(fromDatabase ? "Write files" : "Import");
+        setOnShown(event -> Platform.runLater(form.lookup(fromDatabase ? "#folder" : "#scripts")::requestFocus));
     }
 
     private void addDatabase(Workspace workspace) {
