@@ -54,6 +54,11 @@
       <version>12.4.0</version>
     </dependency>
     <dependency>
+      <groupId>com.github.javakeyring</groupId>
+      <artifactId>java-keyring</artifactId>
+      <version>1.0.4</version>
+    </dependency>
+    <dependency>
       <groupId>dev.dirs</groupId>
       <artifactId>directories</artifactId>
       <version>26</version>

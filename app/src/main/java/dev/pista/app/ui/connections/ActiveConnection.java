@@ -1,0 +1,17 @@
+package dev.pista.app.ui.connections;
+
+import static java.util.stream.Collectors.joining;
+
+/** A saved connection with its service read and its password found, ready to be opened. */
+public record ActiveConnection(SavedConnection saved, Target target) {
+
+    public Environment environment() {
+        return saved.environment();
+    }
+
+    /** Role, host and database, such as {@code app@db1:5432/shop}. */
+    public String address() {
+        String hosts = target.endpoints().stream().map(Endpoint::toString).collect(joining(","));
+        return target.user() + "@" + hosts + "/" + target.database();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.pista.app.ui.connections;
+
+/** An environment, by word and colour. */
+public final class EnvironmentBadge extends Badge {
+    public EnvironmentBadge(Environment environment) {
+        super(environment.name(), tone(environment));
+        getStyleClass().add("environment-badge");
+        setAccessibleText("Environment: " + environment.label());
+    }
+
+    private static Tone tone(Environment environment) {
+        return switch (environment) {
+            case DEVELOPMENT -> Tone.SUCCESS;
+            case STAGING -> Tone.WARNING;
+            case PRODUCTION -> Tone.DANGER;
+        };
+    }
+}

@@ -1,0 +1,60 @@
+package dev.pista.app.ui.connections;
+
+import atlantafx.base.theme.Styles;
+import dev.pista.engine.catalog.ServerInfo;
+import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Shows the target in the toolbar. A click only opens the list of connections, so no stray one changes the target. */
+final class TargetButton extends Button {
+    private final ConnectionsViewModel connections;
+    private final Workspace workspace;
+
+    TargetButton(ConnectionsViewModel connections, Workspace workspace, Command choose) {
+        this.connections = connections;
+        this.workspace = workspace;
+        getStyleClass().addAll(Styles.FLAT, "target-button");
+        setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
+        setTooltip(Labels.tooltip(Buttons.hint(choose)));
+        setOnAction(event -> choose.run());
+        connections.activeProperty().addListener((property, before, now) -> update());
+        workspace.serverProperty().addListener((property, before, now) -> update());
+        workspace.connectionErrorProperty().addListener((property, before, now) -> update());
+        update();
+    }
+
+    private void update() {
+        ActiveConnection active = connections.activeProperty().get();
+        HBox line = active == null ? invitation() : describe(active);
+        line.getChildren().add(new FontIcon(Feather.CHEVRON_DOWN));
+        setGraphic(line);
+        setAccessibleText(active == null ? "Connect to a database" : "Target: " + line.getAccessibleText());
+    }
+
+    private static HBox invitation() {
+        HBox line = new HBox(new FontIcon(Feather.DATABASE), new Label("Connect to a database"));
+        line.getStyleClass().add("target-line");
+        return line;
+    }
+
+    private HBox describe(ActiveConnection active) {
+        TargetLine line = TargetLine.of(active);
+        ServerInfo server = workspace.serverProperty().get();
+        if (workspace.connectionErrorProperty().get() != null) {
+            line.getChildren().add(new Badge("not connected", Tone.DANGER));
+        } else if (server != null) {
+            Label version = Labels.styled("· PostgreSQL " + server.majorVersion(), Styles.TEXT_MUTED);
+            version.setMinWidth(USE_PREF_SIZE);
+            line.getChildren().add(version);
+            if (server.standby()) {
+                line.getChildren().add(new Badge("standby", Tone.WARNING));
+            }
+        }
+        line.getChildren().addAll(TargetLine.marksOf(active.saved()));
+        return line;
+    }
+}

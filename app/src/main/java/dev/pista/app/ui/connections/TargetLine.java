@@ -1,0 +1,36 @@
+package dev.pista.app.ui.connections;
+
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.layout.HBox;
+
+/** A database in one line: its environment, its name, and the role, host and database behind that name. */
+public final class TargetLine extends HBox {
+    public TargetLine(Environment environment, String name, String address) {
+        getStyleClass().add("target-line");
+        Label title = Labels.styled(name, "target-name");
+        title.setMinWidth(USE_PREF_SIZE);
+        Label place = Labels.styled(address, Styles.TEXT_MUTED);
+        // The database's name stands last, and matters most.
+        place.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        getChildren().addAll(new EnvironmentBadge(environment), title, place);
+        setAccessibleText(environment.label() + ", " + name + ", " + address);
+    }
+
+    public static TargetLine of(ActiveConnection connection) {
+        return new TargetLine(connection.environment(), connection.saved().name(), connection.address());
+    }
+
+    /** A badge for each thing that the user has declared about the connection. */
+    static List<Badge> marksOf(SavedConnection connection) {
+        List<Badge> marks = new ArrayList<>();
+        if (connection.readOnly()) {
+            marks.add(new Badge("read-only", Tone.NEUTRAL));
+        }
+        if (connection.pooler()) {
+            marks.add(new Badge("pooler", Tone.NEUTRAL));
+        }
+        return marks;
+    }
+}
