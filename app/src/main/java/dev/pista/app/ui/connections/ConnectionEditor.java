@@ -132,6 +132,11 @@ final class ConnectionEditor extends Dialog<ButtonType> {
     }
 
     private static Node line(ConnectionTest.Finding finding) {
-        return new Label(finding.toString());
+        String text = finding.layer().label() + ": " + finding.message();
+        return switch (finding.verdict()) {
+            case PASSED -> Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, text);
+            case WARNING -> Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, text);
+            case FAILED -> Labels.note(Feather.X_CIRCLE, Tone.DANGER, text);
+        };
     }
 }

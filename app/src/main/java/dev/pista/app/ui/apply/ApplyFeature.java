@@ -1,0 +1,170 @@
+package dev.pista.app.ui.apply;
+
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.connections.ConnectionsViewModel;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.services.Commands;
+import dev.pista.app.ui.sessions.SessionsViewModel;
+import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.apply.StepResult;
+import java.util.stream.Node;
+import javafx.application.Platform;
+import javafx.beans.binding.BooleanBinding;
+import javafx.css.PseudoClass;
+import javafx.scene.control.Button;
+import javafx.scene.control.ButtonType;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Puts Apply into the window: its button and commands, and the bar and tab of each run. */
+public final class ApplyFeature {
+    private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
+
+    private final Shell shell;
+    private final ApplyViewModel model;
+    private final ProjectApplyViewModel project;
+    private final Command cancel;
+    private final Command report;
+    private final VBox bars = new VBox();
+    private @Nullable RunTab tab;
+
+    private ApplyFeature(Shell shell, ConnectionsViewModel connections) {
+        this.shell = shell;
+        Workspace workspace = shell.workspace();
+        model = new ApplyViewModel(shell.services(), workspace, request -> confirmProduction(shell, request));
+        BooleanBinding inSight = shell.viewProperty().isEqualTo(Shell.View.EDIT).and(workspace.otherPlanInSightProperty().not());
+        project = new ProjectApplyViewModel(workspace, connections, model, inSight);
+        cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel).disabledWhen(model.busyProperty().not());
+        report = new Command(Command.Menu.DATABASE, "Steps of the Last Apply", "Alt+Shortcut+A", this::showReport)
+                .disabledWhen(model.latestProperty().isNull());
+    }
+
+    public static ApplyViewModel install(Shell shell, ConnectionsViewModel connections) {
+        ApplyFeature feature = new ApplyFeature(shell, connections);
+        feature.addToShell(connections);
+        return feature.model;
+    }
+
+    private void addToShell(ConnectionsViewModel connections) {
+        shell.addStylesheet(ApplyFeature.class, "apply.css");
+        Commands commands = shell.services().commands();
+        Command apply = commands.add(new Command(Command.Menu.DATABASE, "Apply", "Shortcut+Enter", project::apply)
+                .disabledWhen(project.whyNot.isNotEmpty()).startingGroup());
+        Command options = commands.add(new Command(Command.Menu.DATABASE, "Apply Options…", "Shift+Shortcut+A", this::editOptions));
+        commands.add(cancel);
+        commands.add(report);
+        shell.addToolbarButton(applyButton(apply, connections));
+        shell.addToolbarButton(Buttons.icon(Feather.SLIDERS, options));
+        shell.addStatusPane(refusalBar());
+        shell.addStatusPane(bars);
+        model.latestProperty().addListener((property, before, run) -> show(run));
+        shell.addCloseGuard(this::mayClose);
+        shell.onClosed(model::cancel);
+    }
+
+    /** A disabled button shows no tooltip, so the pane around it says why. */
+    private Node applyButton(Command apply, ConnectionsViewModel connections) {
+        Button button = Buttons.text("", apply::run, Styles.ACCENT, "apply-button");
+        button.setId("apply");
+        button.setGraphic(new FontIcon(Feather.PLAY));
+        button.textProperty().bind(project.label);
+        button.disableProperty().bind(apply.disabledProperty());
+        button.accessibleHelpProperty().bind(project.whyNot);
+        connections.activeProperty().addListener((property, before, active) ->
+                button.pseudoClassStateChanged(PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
+        Tooltip tooltip = Labels.tooltip("");
+        tooltip.textProperty().bind(project.whyNot.map(why -> why.isEmpty() ? Buttons.hint(apply) : why));
+        StackPane pane = new StackPane(button);
+        Tooltip.install(pane, tooltip);
+        return pane;
+    }
+
+    /** It stays while the plan is being remade, so that it does not blink with each keystroke. */
+    private Node refusalBar() {
+        Label reason = Labels.wrapped("");
+        HBox line = new HBox(new FontIcon(Feather.SLASH), Labels.styled("Cannot apply", "run-headline"), reason);
+        line.getStyleClass().add("run-line");
+        VBox bar = Tone.WARNING.on(new VBox(line));
+        bar.getStyleClass().addAll("run-bar", "toned");
+        bar.visibleProperty().bind(reason.textProperty().isNotEmpty());
+        Workspace workspace = shell.workspace();
+        Runnable update = () -> {
+            if (workspace.reviewedPlanProperty().get() != null) {
+                reason.setText(project.refusal.get());
+            }
+        };
+        project.refusal.addListener((property, before, now) -> update.run());
+        workspace.reviewedPlanProperty().addListener((property, before, now) -> update.run());
+        workspace.targetProperty().addListener((property, before, now) -> reason.setText(""));
+        workspace.projectProperty().addListener((property, before, now) -> reason.setText(project.refusal.get()));
+        return bar;
+    }
+
+    private void show(RunViewModel run) {
+        SessionsViewModel sessions = new SessionsViewModel(shell.services(), run.request().connection().target(), shell::announce);
+        bars.getChildren().setAll(new RunBar(run, sessions, cancel, report));
+        shell.planTabs().remove(tab);
+        RunTab steps = new RunTab(run);
+        tab = steps;
+        if (shell.viewProperty().get() == Shell.View.EDIT) {
+            shell.addPlanTab(steps);
+        }
+        run.outcomeProperty().addListener((property, before, outcome) -> {
+            // With no step to look into, the new plan is what matters next.
+            boolean plain = outcome.succeeded() || outcome.count(StepResult.Status.NOT_RUN) == outcome.steps().size();
+            if (plain && steps.isSelected() && steps.getTabPane() != null) {
+                steps.getTabPane().getSelectionModel().selectFirst();
+            }
+        });
+    }
+
+    private void showReport() {
+        if (tab != null) {
+            shell.show(Shell.View.EDIT);
+            shell.addPlanTab(tab);
+        }
+    }
+
+    private void editOptions() {
+        ApplyOptionsViewModel edited = new ApplyOptionsViewModel(model.settingsProperty().get());
+        boolean hasProject = shell.workspace().projectProperty().get() != null;
+        ButtonType pressed = shell.prepare(new ApplyOptionsDialog(edited, hasProject)).showAndWait().orElse(ButtonType.CANCEL);
+        if (!pressed.equals(ButtonType.CANCEL)) {
+            edited.result().ifPresent(model.settingsProperty()::set);
+        }
+        if (pressed.equals(ApplyOptionsDialog.SAVE)) {
+            model.saveSettings();
+        }
+    }
+
+    private static boolean confirmProduction(Shell shell, ApplyRequest request) {
+        return shell.prepare(new ProductionDialog(request, shell.services())).showAndWait().filter(ProductionDialog.APPLY::equals).isPresent();
+    }
+
+    /** The window stays until the server has confirmed the cancel and the run is on record. */
+    private boolean mayClose() {
+        RunViewModel run = model.latestProperty().get();
+        if (run == null || run.outcomeProperty().get() != null) {
+            return true;
+        }
+        String text = "Closing cancels it on " + run.request().connection().saved().name()
+                + ". Steps that have committed stay, and History records how far it got.";
+        if (!shell.services().dialogs().confirm("An apply is running", text, "Cancel apply and close")) {
+            return false;
+        }
+        run.outcomeProperty().addListener((property, before, outcome) -> Platform.runLater(shell::requestClose));
+        run.cancel();
+        return run.outcomeProperty().get() != null;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.pista.app.ui.apply;
+
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.apply.ApplyOptionsViewModel.Rivalry;
+import dev.pista.app.ui.controls.FormGrid;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.engine.apply.ApplyOptions.Transaction;
+import dev.pista.engine.project.ConfigKey;
+import java.util.List;
+import java.util.stream.Node;
+import javafx.event.ActionEvent;
+import javafx.scene.control.ButtonBar;
+import javafx.scene.control.ButtonType;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Dialog;
+import javafx.scene.control.DialogPane;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+
+/** Edits the apply options. Each field names the command line's flag on hover. */
+final class ApplyOptionsDialog extends Dialog<ButtonType> {
+    static final ButtonType SAVE = new ButtonType("Save to pista.yml", ButtonBar.ButtonData.APPLY);
+    private static final ButtonType DEFAULTS = new ButtonType("Defaults", ButtonBar.ButtonData.LEFT);
+
+    private final ApplyOptionsViewModel model;
+
+    ApplyOptionsDialog(ApplyOptionsViewModel model, boolean hasProject) {
+        this.model = model;
+        setTitle("Apply options");
+        Label problem = Labels.wrapped("", Styles.DANGER);
+        problem.textProperty().bind(model.problem);
+        VBox content = new VBox(fields(), problem);
+        content.getStyleClass().add("dialog-column");
+        DialogPane pane = getDialogPane();
+        pane.setContent(content);
+        pane.setPrefWidth(620);
+        pane.getButtonTypes().addAll(DEFAULTS, SAVE, ButtonType.OK, ButtonType.CANCEL);
+        pane.getButtonTypes().forEach(type -> ButtonBar.setButtonUniformSize(pane.lookupButton(type), false));
+        pane.lookupButton(SAVE).setDisable(!hasProject);
+        pane.lookupButton(DEFAULTS).addEventFilter(ActionEvent.ACTION, event -> {
+            model.resetToDefaults();
+            event.consume();
+        });
+        for (ButtonType closing : List.of(SAVE, ButtonType.OK)) {
+            pane.lookupButton(closing).addEventFilter(ActionEvent.ACTION, event -> {
+                if (model.result().isEmpty()) {
+                    event.consume();
+                }
+            });
+        }
+    }
+
+    private Node fields() {
+        ComboBox<Transaction> transaction = FormGrid.choice(List.of(Transaction.values()), ApplyOptionsDialog::label);
+        transaction.valueProperty().bindBidirectional(model.transaction);
+        ComboBox<Rivalry> rivalry = FormGrid.choice(List.of(Rivalry.values()), choice -> choice.label);
+        rivalry.valueProperty().bindBidirectional(model.rivalry);
+        TextField wait = field(ConfigKey.EXCLUSIVE_WAIT, "0 is for ever");
+        wait.disableProperty().bind(model.rivalry.isNotEqualTo(Rivalry.WAIT));
+        TextField retries = field(ConfigKey.LOCK_RETRIES, "none");
+        TextField delay = field(ConfigKey.LOCK_RETRY_DELAY, "1s");
+        List.of(retries, delay).forEach(field -> field.disableProperty().bind(model.transaction.isNotEqualTo(Transaction.PER_STATEMENT)));
+        return new FormGrid()
+                .row("Transactions", transaction)
+                .row("Another apply", rivalry, FormGrid.label("up to", wait), wait)
+                .row("Lock timeout", field(ConfigKey.LOCK_TIMEOUT, "the server's"), FormGrid.label("Retries", retries), retries,
+                        FormGrid.label("every", delay), delay)
+                .hint("Queries queue behind a step that waits for a lock, so keep this short. A run in one transaction is never retried.")
+                .row("", FormGrid.check("Lift it for concurrent index steps, which hold up no query", model.lift))
+                .row("Statement timeout", field(ConfigKey.STATEMENT_TIMEOUT, "the server's"))
+                .row("Pre-SQL", sql(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE, "Runs first, such as SET ROLE owner"))
+                .row("If concurrent", sql(ConfigKey.CONCURRENTLY_PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL_FILE,
+                        "Runs after that, if the plan has a concurrent index step"));
+    }
+
+    private TextField field(ConfigKey key, String prompt) {
+        TextField field = FormGrid.text(model.text(key), prompt);
+        field.setId("option" + key.flag().substring(1));
+        field.setPrefColumnCount(6);
+        field.setTooltip(Labels.tooltip(key.flag()));
+        return field;
+    }
+
+    private Node sql(ConfigKey key, ConfigKey fileKey, String prompt) {
+        TextArea area = new TextArea();
+        area.setPrefRowCount(2);
+        area.setPrefColumnCount(20);
+        area.setPromptText(model.file(fileKey).map(file -> "From " + file + ", as pista.yml says").orElse(prompt));
+        area.setDisable(model.file(fileKey).isPresent());
+        area.setTooltip(Labels.tooltip(key.flag()));
+        area.textProperty().bindBidirectional(model.text(key));
+        return area;
+    }
+
+    private static String label(Transaction transaction) {
+        return switch (transaction) {
+            case PER_STATEMENT -> "Each statement commits alone";
+            case IF_POSSIBLE -> "One transaction, if the plan allows it (--try-tx)";
+            case REQUIRED -> "One transaction, or refuse the plan (--with-tx)";
+        };
+    }
+}

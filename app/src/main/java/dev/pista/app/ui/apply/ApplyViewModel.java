@@ -1,0 +1,144 @@
+package dev.pista.app.ui.apply;
+
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Hazard;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.project.Config;
+import dev.pista.engine.project.Project;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Starts runs, one at a time, for whichever feature has a plan. For the FX thread. */
+public final class ApplyViewModel {
+    private final Services services;
+    private final Workspace workspace;
+    private final Predicate<ApplyRequest> productionConfirmation;
+    private final ReadOnlyObjectWrapper<@Nullable RunViewModel> latest = new ReadOnlyObjectWrapper<>();
+    private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
+    private final ObjectProperty<ApplySettings> settings = new SimpleObjectProperty<>();
+
+    ApplyViewModel(Services services, Workspace workspace, Predicate<ApplyRequest> productionConfirmation) {
+        this.services = services;
+        this.workspace = workspace;
+        this.productionConfirmation = productionConfirmation;
+        workspace.oneTransactionProperty().bind(settings.map(chosen -> chosen.transaction() != ApplyOptions.Transaction.PER_STATEMENT).orElse(false));
+        settings.set(settingsOf(workspace.projectProperty().get()));
+        workspace.projectProperty().addListener((property, before, project) -> {
+            if (!settingsOf(project).equals(settingsOf(before))) {
+                settings.set(settingsOf(project));
+            }
+        });
+    }
+
+    /** The run that is going on, or else the last one. */
+    public ReadOnlyObjectProperty<@Nullable RunViewModel> latestProperty() {
+        return latest.getReadOnlyProperty();
+    }
+
+    /** Whether a run is going on, or is being confirmed. */
+    public ReadOnlyBooleanProperty busyProperty() {
+        return busy.getReadOnlyProperty();
+    }
+
+    /** Why the plan may not be applied through the connection, if it may not. */
+    public Optional<String> refusal(ActiveConnection connection, Plan plan) {
+        SavedConnection saved = connection.saved();
+        if (saved.readOnly()) {
+            return Optional.of(saved.name() + " is marked read-only, so nothing is applied through it.");
+        } else if (saved.pooler()) {
+            return Optional.of(saved.name() + " is a transaction pooler. Apply needs a direct connection, since its lock and its timeouts belong to one session.");
+        } else if (isKnownStandby(connection)) {
+            return Optional.of(saved.name() + " is a standby. Connect to the primary to apply.");
+        } else if (settings.get().transaction() == ApplyOptions.Transaction.REQUIRED && !plan.obstacles().isEmpty()) {
+            return Optional.of("The apply options ask for one transaction, and the plan contains " + plan.obstacles().get(0).reason() + ".");
+        }
+        OpenProject project = workspace.projectProperty().get();
+        List<Hazard> hazards = project == null ? List.of() : project.config().refusedHazards();
+        return Hazards.refused(plan, hazards, Declarations.of(Schema.EMPTY), Schema.EMPTY).map(refusal -> refusal.message() + " in pista.yml.");
+    }
+
+    /** Runs the plan, after a typed confirmation for production. It does nothing while another run is going on. */
+    public void start(ApplyRequest request) {
+        if (busy.get()) {
+            return;
+        }
+        Optional<String> refusal = refusal(request.connection(), request.reviewed());
+        if (refusal.isPresent()) {
+            services.dialogs().inform("This plan cannot be applied", refusal.get());
+            return;
+        }
+        busy.set(true);
+        if (request.connection().environment() == Environment.PRODUCTION && !productionConfirmation.test(request)) {
+            busy.set(false);
+            return;
+        }
+        RunViewModel run = new RunViewModel(request, new ApplyJob(request, settings.get()), services);
+        latest.set(run);
+        run.stateProperty().addListener((property, before, state) -> {
+            if (state == RunViewModel.State.ENDED) {
+                // Whatever the run was for, it may have changed the window's target.
+                workspace.refresh();
+                request.afterwards().run();
+                busy.set(false);
+            }
+        });
+        run.start();
+    }
+
+    /** Reads the pre-SQL of the options as they are now, which may be in files. */
+    public Callable<PreSql> preSql() {
+        ApplySettings chosen = settings.get();
+        return () -> chosen.options().preSql();
+    }
+
+    void cancel() {
+        RunViewModel run = latest.get();
+        if (run != null) {
+            run.cancel();
+        }
+    }
+
+    ObjectProperty<ApplySettings> settingsProperty() {
+        return settings;
+    }
+
+    /** Writes the options into the project's {@code pista.yml}, where the command line reads them too. */
+    void saveSettings() {
+        OpenProject project = workspace.projectProperty().get();
+        ApplySettings chosen = settings.get();
+        if (project != null) {
+            services.background().write("Could not save pista.yml",
+                    () -> new Project(project.folder(), chosen.over(Project.load(project.folder()).config())).save());
+        }
+    }
+
+    private boolean isKnownStandby(ActiveConnection connection) {
+        ActiveTarget target = workspace.targetProperty().get();
+        ServerInfo server = workspace.serverProperty().get();
+        return target != null && target.target().equals(connection.target()) && server != null && server.standby();
+    }
+
+    private static ApplySettings settingsOf(@Nullable OpenProject project) {
+        return project == null ? ApplySettings.of(Config.EMPTY, Path.of("")) : ApplySettings.of(project.config(), project.folder());
+    }
+}

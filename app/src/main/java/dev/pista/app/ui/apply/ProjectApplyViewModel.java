@@ -1,0 +1,70 @@
+package dev.pista.app.ui.apply;
+
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.ConnectionsViewModel;
+import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.app.ui.workspace.Workspace;
+import java.util.Optional;
+import javafx.beans.binding.Bindings;
+import javafx.beans.binding.StringBinding;
+import javafx.beans.value.ObservableBooleanValue;
+import javafx.beans.value.ObservableValue;
+
+/** Whether the project's live plan can be applied now, and applying it. */
+final class ProjectApplyViewModel {
+    /** Why the plan may never be applied to this target, though there is one; empty otherwise. */
+    final StringBinding refusal;
+    /** Why Apply is off; empty while it is on. */
+    final StringBinding whyNot;
+    final ObservableValue<String> label;
+
+    private final Workspace workspace;
+    private final ConnectionsViewModel connections;
+    private final ApplyViewModel apply;
+
+    ProjectApplyViewModel(Workspace workspace, ConnectionsViewModel connections, ApplyViewModel apply, ObservableBooleanValue inSight) {
+        this.workspace = workspace;
+        this.connections = connections;
+        this.apply = apply;
+        label = connections.activeProperty().map(active -> "Apply to " + active.environment().label()).orElse("Apply");
+        refusal = Bindings.createStringBinding(
+                () -> request().flatMap(request -> apply.refusal(request.connection(), request.reviewed())).orElse(""),
+                workspace.reviewedPlanProperty(), workspace.serverProperty(), connections.activeProperty(), apply.settingsProperty());
+        whyNot = Bindings.createStringBinding(() -> whyNot(inSight.get()),
+                refusal, workspace.whyNoPlanProperty(), apply.busyProperty(), inSight);
+    }
+
+    void apply() {
+        request().ifPresent(apply::start);
+    }
+
+    private String whyNot(boolean inSight) {
+        String refused = refusal.get();
+        ReviewedPlan reviewed = workspace.reviewedPlanProperty().get();
+        if (apply.busyProperty().get()) {
+            return "An apply is running";
+        } else if (reviewed == null) {
+            return workspace.whyNoPlanProperty().get().isEmpty() ? "There is no plan" : workspace.whyNoPlanProperty().get();
+        } else if (reviewed.plan().isEmpty()) {
+            return "The database matches the files";
+        } else if (request().isEmpty()) {
+            return "Choose a saved connection";
+        } else if (!inSight) {
+            return "This applies the plan of the project's files, which is not the one in sight";
+        }
+        return refused;
+    }
+
+    /** Only a plan that was made for the connection in the toolbar. */
+    private Optional<ApplyRequest> request() {
+        ReviewedPlan reviewed = workspace.reviewedPlanProperty().get();
+        ActiveConnection active = connections.activeProperty().get();
+        OpenProject project = workspace.projectProperty().get();
+        if (reviewed == null || active == null || project == null || reviewed.plan().isEmpty() || !reviewed.target().target().equals(active.target())) {
+            return Optional.empty();
+        }
+        PlanSource source = PlanSource.of(reviewed.desired()::declarations, reviewed.options());
+        return Optional.of(new ApplyRequest(project.name(), active, reviewed.plan(), source, () -> {}));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.pista.app.ui.apply;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.EnvironmentBadge;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.sessions.SessionList;
+import dev.pista.app.ui.sessions.SessionsViewModel;
+import dev.pista.engine.apply.ApplyOutcome;
+import java.time.Instant;
+import java.util.List;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.ProgressIndicator;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.util.Duration;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** A run's live status, and then its outcome, across the bottom of the window. */
+final class RunBar extends VBox {
+    private static final int MOST_NOTES = 3;
+    private static final int MOST_NOTE_CHARS = 400;
+
+    private final RunViewModel run;
+    private final FontIcon icon = new FontIcon();
+    private final Label headline = Labels.styled("", "run-headline");
+    private final Label detail = Labels.styled("", "run-detail");
+    private final ProgressBar progress = new ProgressBar();
+    private final SessionList sessions;
+    private final Button cancel;
+    private final Button dismiss = Buttons.icon(Feather.X, "Dismiss", () -> setVisible(false));
+    private final HBox line;
+    /** Keeps the countdown going between events. */
+    private final Timeline clock = new Timeline(new KeyFrame(Duration.millis(250), tick -> update()));
+
+    RunBar(RunViewModel run, SessionsViewModel control, Command cancelCommand, Command report) {
+        this.run = run;
+        sessions = new SessionList(control);
+        cancel = Buttons.text("Cancel", cancelCommand::run, Styles.SMALL, Styles.DANGER, Styles.BUTTON_OUTLINED);
+        cancel.setId("cancel-apply");
+        cancel.setTooltip(Labels.tooltip(Buttons.hint(cancelCommand)));
+        progress.getStyleClass().add(Styles.SMALL);
+        progress.setAccessibleText("Progress");
+        ActiveConnection connection = run.request().connection();
+        Label name = Labels.styled(connection.saved().name(), "run-detail");
+        name.setMinWidth(USE_PREF_SIZE);
+        line = new HBox(icon, headline, detail, new Spacer(), progress, new EnvironmentBadge(connection.environment()), name,
+                Buttons.text("Steps", report::run, Styles.SMALL), cancel);
+        line.getStyleClass().add("run-line");
+        getStyleClass().addAll("run-bar", "toned");
+        getChildren().addAll(line, sessions);
+        managedProperty().bind(visibleProperty());
+
+        run.statusProperty().addListener((property, before, now) -> update());
+        run.stateProperty().addListener((property, before, now) -> update());
+        clock.setCycleCount(Animation.INDEFINITE);
+        clock.play();
+        update();
+    }
+
+    private void update() {
+        ApplyOutcome outcome = run.outcomeProperty().get();
+        if (outcome != null) {
+            showOutcome(outcome);
+        } else if (run.stateProperty().get() == RunViewModel.State.CANCELLING) {
+            show(Tone.WARNING, Feather.SLASH, "Cancelling", "waiting for the server to confirm");
+            progress.setProgress(ProgressIndicator.INDETERMINATE_PROGRESS);
+            cancel.setDisable(true);
+        } else {
+            showStatus(run.statusProperty().get());
+        }
+    }
+
+    private void showStatus(RunStatus status) {
+        Feather mark = switch (status.phase()) {
+            case WORKING -> Feather.PLAY_CIRCLE;
+            case WAITING_FOR_APPLY -> Feather.USERS;
+            case WAITING_FOR_LOCK -> Feather.LOCK;
+        };
+        show(status.phase() == RunStatus.Phase.WORKING ? Tone.ACCENT : Tone.WARNING, mark, status.headline(), status.detail(Instant.now()));
+        progress.setProgress(status.progress());
+        sessions.show(status.inTheWay());
+    }
+
+    private void showOutcome(ApplyOutcome outcome) {
+        clock.stop();
+        show(Outcomes.tone(outcome.status()), Outcomes.icon(outcome.status()), Outcomes.headline(outcome), Outcomes.detail(outcome));
+        progress.setProgress(0);
+        line.getChildren().removeAll(progress, cancel, dismiss);
+        line.getChildren().add(dismiss);
+        List<String> notes = RunTab.notes(run).toList();
+        getChildren().setAll(line);
+        notes.stream().limit(MOST_NOTES).map(RunBar::shortened).forEach(note -> getChildren().add(Labels.wrapped(note, "run-note")));
+        if (notes.size() > MOST_NOTES) {
+            getChildren().add(Labels.wrapped("and " + (notes.size() - MOST_NOTES) + " more, under Steps", "run-note"));
+        }
+    }
+
+    /** The end of a long error is kept, since the server's words follow the statement. */
+    private static String shortened(String note) {
+        String flat = note.replaceAll("\\s+", " ");
+        int tail = MOST_NOTE_CHARS * 3 / 4;
+        return flat.length() <= MOST_NOTE_CHARS
+                ? flat
+                : flat.substring(0, MOST_NOTE_CHARS - tail) + " … " + flat.substring(flat.length() - tail);
+    }
+
+    private void show(Tone tone, Feather mark, String title, String facts) {
+        tone.on(this);
+        icon.setIconCode(mark);
+        headline.setText(title);
+        detail.setText(facts);
+    }
+}

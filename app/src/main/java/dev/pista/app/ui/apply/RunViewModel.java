@@ -1,0 +1,154 @@
+package dev.pista.app.ui.apply;
+
+import dev.pista.app.ui.services.Services;
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.text.PistaException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import javafx.application.Platform;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.collections.ObservableMap;
+import javafx.concurrent.Service;
+import javafx.concurrent.Task;
+import org.jspecify.annotations.Nullable;
+
+/** One run, from the click to its outcome. For the FX thread. */
+public final class RunViewModel {
+    /** Cancelling lasts until the server has answered. */
+    enum State {
+        RUNNING,
+        CANCELLING,
+        ENDED
+    }
+
+    private final ApplyRequest request;
+    private final Cancellation cancellation = new Cancellation();
+    private final Queue<ApplyEvent> arrived = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean drainIsDue = new AtomicBoolean();
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(State.RUNNING);
+    private final ReadOnlyObjectWrapper<RunStatus> status = new ReadOnlyObjectWrapper<>(RunStatus.CONNECTING);
+    private final ReadOnlyObjectWrapper<@Nullable ApplyOutcome> outcome = new ReadOnlyObjectWrapper<>();
+    /** The steps that have been sent. One that is not settled yet has no result. */
+    private final ObservableMap<Integer, Optional<StepResult>> steps = FXCollections.observableHashMap();
+    private final ObservableList<String> warnings = FXCollections.observableArrayList();
+    private final Service<ApplyOutcome> service;
+
+    RunViewModel(ApplyRequest request, ApplyJob job, Services services) {
+        this.request = request;
+        service = new Service<>() {
+            @Override
+            protected Task<ApplyOutcome> createTask() {
+                return new Task<>() {
+                    @Override
+                    protected ApplyOutcome call() {
+                        return job.run(cancellation, RunViewModel.this::receive);
+                    }
+                };
+            }
+        };
+        service.setExecutor(services.background().executor());
+        service.setOnSucceeded(event -> end(service.getValue()));
+        service.setOnFailed(event -> end(crashed(services.errors().explain("The apply broke off", service.getException()))));
+    }
+
+    void start() {
+        service.start();
+    }
+
+    /** Not {@link Service#cancel}, which would say cancelled while the server carries on with the DDL. */
+    void cancel() {
+        if (state.get() == State.RUNNING) {
+            state.set(State.CANCELLING);
+            cancellation.request();
+        }
+    }
+
+    ApplyRequest request() {
+        return request;
+    }
+
+    ReadOnlyObjectProperty<State> stateProperty() {
+        return state.getReadOnlyProperty();
+    }
+
+    ReadOnlyObjectProperty<RunStatus> statusProperty() {
+        return status.getReadOnlyProperty();
+    }
+
+    /** Null until the run has ended. */
+    public ReadOnlyObjectProperty<@Nullable ApplyOutcome> outcomeProperty() {
+        return outcome.getReadOnlyProperty();
+    }
+
+    ObservableMap<Integer, Optional<StepResult>> steps() {
+        return steps;
+    }
+
+    ObservableList<String> warnings() {
+        return warnings;
+    }
+
+    /** Events are taken in batches, so that a plan of thousands of quick steps does not flood the FX thread. */
+    private void receive(ApplyEvent event) {
+        arrived.add(event);
+        if (drainIsDue.compareAndSet(false, true)) {
+            Platform.runLater(this::drain);
+        }
+    }
+
+    private void drain() {
+        drainIsDue.set(false);
+        RunStatus latest = status.get();
+        for (ApplyEvent event = arrived.poll(); event != null; event = arrived.poll()) {
+            latest = latest.after(event, request.reviewed().steps().size(), Instant.now());
+            note(event);
+        }
+        status.set(latest);
+    }
+
+    private void note(ApplyEvent event) {
+        if (event instanceof ApplyEvent.StepStarted started) {
+            steps.put(started.index(), Optional.empty());
+        } else if (event instanceof ApplyEvent.StepSettled settled) {
+            steps.put(settled.index(), Optional.of(settled.result()));
+        } else if (event instanceof ApplyEvent.Warning warning) {
+            warnings.add(warning.message());
+        } else if (event instanceof ApplyEvent.TransactionSkipped skipped) {
+            warnings.add("This runs without one transaction, since the plan contains " + skipped.obstacle().reason());
+        }
+    }
+
+    private void end(ApplyOutcome result) {
+        drain();
+        // A plan that was not the reviewed one has results for steps that are not shown, and none of them ran.
+        boolean ran = !steps.isEmpty();
+        for (int index = 0; index < request.reviewed().steps().size(); index++) {
+            steps.put(index, Optional.of(ran ? result.steps().get(index) : StepResult.NOT_RUN));
+        }
+        outcome.set(result);
+        state.set(State.ENDED);
+    }
+
+    /** The outcome of a run that threw: what was sent and not settled is unknown. */
+    private ApplyOutcome crashed(String message) {
+        drain();
+        StepResult unknown = new StepResult(StepResult.Status.UNKNOWN, Duration.ZERO, Duration.ZERO, 1);
+        List<StepResult> results = IntStream.range(0, request.reviewed().steps().size())
+                .mapToObj(index -> steps.getOrDefault(index, Optional.of(StepResult.NOT_RUN)).orElse(unknown))
+                .toList();
+        ApplyOutcome.Status fate = results.contains(unknown) ? ApplyOutcome.Status.UNKNOWN : ApplyOutcome.Status.FAILED;
+        return new ApplyOutcome(fate, request.reviewed(), results, new PistaException(message), List.of(), Duration.ZERO);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pista.app.ui.demo;
+
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.ConnectionsViewModel;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.services.Background;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.connect.Cancellation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableMap;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the demo once, and its rivals on request. For the FX thread. */
+final class DemoViewModel {
+    /** What the start is busy with; empty before and after. */
+    final StringProperty progress = new SimpleStringProperty("");
+    final ObjectProperty<@Nullable DemoShop> shop = new SimpleObjectProperty<>();
+    /** The rivals that have been started and not ended. */
+    final ObservableMap<Rival, Cancellation> started = FXCollections.observableHashMap();
+    /** Those of them that are in the way by now, each with the name of its connection. */
+    final ObservableMap<Rival, String> inPlace = FXCollections.observableHashMap();
+
+    private final Services services;
+    private final Workspace workspace;
+    private final ConnectionsViewModel connections;
+    private final List<ActiveConnection> databases = new ArrayList<>();
+    private boolean closed;
+
+    DemoViewModel(Services services, Workspace workspace, ConnectionsViewModel connections) {
+        this.services = services;
+        this.workspace = workspace;
+        this.connections = connections;
+        workspace.opened().listen(project -> {
+            DemoShop running = shop.get();
+            if (running != null && project.folder().equals(running.folder())) {
+                connections.activate(databases.get(0).saved());
+            }
+        });
+    }
+
+    void start() {
+        DemoShop running = shop.get();
+        if (running != null) {
+            workspace.open(running.folder());
+        } else if (progress.get().isEmpty()) {
+            progress.set("Starting");
+            services.background().run(() -> DemoShop.start(words -> Background.onFx(() -> progress.set(words))), this::open, failure -> {
+                progress.set("");
+                services.errors().report("Could not start the demo", failure);
+            });
+        }
+    }
+
+    private void open(DemoShop ready) {
+        progress.set("");
+        if (closed) {
+            ready.close();
+            return;
+        }
+        databases.add(ready.connection("Demo staging", Environment.STAGING, DemoShop.STAGING));
+        databases.add(ready.connection("Demo production", Environment.PRODUCTION, DemoShop.PRODUCTION));
+        databases.forEach(connections::addTemporary);
+        shop.set(ready);
+        workspace.open(ready.folder());
+    }
+
+    /** Only ever on the demo's own server: on the window's target if that is there, or else on its staging. */
+    void start(Rival rival) {
+        ActiveConnection active = connections.activeProperty().get();
+        ActiveConnection database = active != null && databases.contains(active) ? active : databases.get(0);
+        Cancellation stop = new Cancellation();
+        started.put(rival, stop);
+        Runnable gone = () -> {
+            started.remove(rival);
+            inPlace.remove(rival);
+        };
+        Callable<Rival> work = () -> {
+            rival.run(database.target(), stop, () -> Background.onFx(() -> inPlace.put(rival, database.saved().name())));
+            return rival;
+        };
+        services.background().run(work, ended -> gone.run(), failure -> {
+            gone.run();
+            if (!stop.isRequested()) {
+                services.errors().report("The demo's " + rival.title.toLowerCase(Locale.ROOT) + " has stopped", String.valueOf(failure.getMessage()));
+            }
+        });
+    }
+
+    void end(Rival rival) {
+        Optional.ofNullable(started.get(rival)).ifPresent(Cancellation::request);
+    }
+
+    void close() {
+        closed = true;
+        started.values().forEach(Cancellation::request);
+        DemoShop running = shop.get();
+        if (running != null) {
+            services.settings().update(settings -> settings.without(running.folder().toString()));
+            services.background().write("Could not stop the demo", running::close);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pista.app.ui.preflight;
+
+import static java.util.stream.Collectors.joining;
+
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Card;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.sessions.SessionRow;
+import dev.pista.app.ui.sessions.SessionsViewModel;
+import dev.pista.engine.apply.Backend;
+import dev.pista.engine.preflight.PreflightReport;
+import dev.pista.engine.report.Words;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Node;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A preflight's findings, a card for each, and one for each kind of trouble that was not found. */
+final class PreflightCards {
+    private static final int MOST_STEP_NUMBERS = 8;
+
+    private PreflightCards() {}
+
+    static List<Supplier<Node>> of(Findings findings, SessionsViewModel sessions) {
+        PreflightReport report = findings.report();
+        List<Supplier<Node>> cards = new ArrayList<>();
+        if (report.blockers().isEmpty()) {
+            String time = findings.at().format(DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
+            cards.add(() -> clear("No session was in the way at " + time));
+        }
+        report.blockers().forEach(blocker -> cards.add(() -> blocker(blocker, findings.sessions().get(blocker.pid()), sessions)));
+        if (report.notOwned().isEmpty()) {
+            cards.add(() -> clear(findings.target().user() + " may change everything that the plan does"));
+        }
+        report.notOwned().forEach(object -> cards.add(() -> notOwned(object, findings.target().user())));
+        if (!findings.rowsChecked()) {
+            cards.add(PreflightCards::rowsNotChecked);
+        } else if (report.rows().isEmpty()) {
+            cards.add(() -> clear("No step depends on what the rows hold"));
+        }
+        report.rows().stream().sorted(Comparator.comparing(check -> !check.fails())).forEach(check -> cards.add(() -> rows(check)));
+        report.notes().forEach(note -> cards.add(() -> Card.marked(Feather.INFO, Tone.ACCENT, "Replication").withText(note)));
+        return cards;
+    }
+
+    private static Node clear(String text) {
+        return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, text);
+    }
+
+    private static Node blocker(PreflightReport.Blocker blocker, @Nullable Backend session, SessionsViewModel sessions) {
+        String who = blocker.pid() == 0 ? "A prepared transaction" : "Session " + blocker.pid();
+        Card card = Card.marked(Feather.LOCK, Tone.WARNING, who + " would hold up " + steps(blocker.steps())).withText("It " + blocker.reason() + ".");
+        card.addDetail(session == null ? Labels.wrapped("It has gone since.", Styles.TEXT_MUTED) : new SessionRow(sessions, session));
+        return card;
+    }
+
+    private static Node notOwned(PreflightReport.NotOwned object, String role) {
+        return Card.marked(Feather.USER_X, Tone.DANGER, role + " does not own " + object.object())
+                .withText("It belongs to " + object.owner() + ", so " + steps(object.steps()) + " would fail.");
+    }
+
+    private static Node rowsNotChecked() {
+        return Card.marked(Feather.HELP_CIRCLE, Tone.NEUTRAL, "Rows were not checked")
+                .withText("Check rows reads the tables for nulls, duplicates, orphans and values that would not fit. It blocks no query.");
+    }
+
+    private static Node rows(PreflightReport.RowCheck check) {
+        String step = "Step " + (check.step() + 1);
+        String subject = check.table().sql() + ": " + check.problem();
+        if (check.unchecked() != null) {
+            return Card.marked(Feather.HELP_CIRCLE, Tone.WARNING, step + " could not be checked").withText(subject).withText(check.unchecked());
+        } else if (!check.fails()) {
+            return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, step + " has no row against it").withText("Looked in " + check.table().sql() + " for " + check.problem());
+        }
+        Card card = Card.marked(Feather.X_CIRCLE, Tone.DANGER, step + " would fail").withText(subject);
+        card.addTrailing(new Badge(Words.number(check.count()) + " found", Tone.DANGER));
+        if (!check.sample().isEmpty()) {
+            card.addDetail(Labels.wrapped(String.join("\n", check.sample()), "row-sample"));
+        }
+        return card;
+    }
+
+    private static String steps(List<Integer> indexes) {
+        String numbers = indexes.stream().limit(MOST_STEP_NUMBERS).map(index -> String.valueOf(index + 1)).collect(joining(", "));
+        int more = indexes.size() - MOST_STEP_NUMBERS;
+        return (indexes.size() == 1 ? "step " : "steps ") + numbers + (more > 0 ? " and " + more + " more" : "");
+    }
+}

@@ -1,0 +1,68 @@
+package dev.pista.app.ui.preflight;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.FormGrid;
+import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.PlanJobTab;
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.sessions.SessionsViewModel;
+import dev.pista.app.ui.shell.Shell;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TextField;
+import org.kordamp.ikonli.feather.Feather;
+
+/** Puts Preflight into the window. */
+public final class PreflightFeature {
+    private final Shell shell;
+    private final PreflightViewModel model;
+    private final Tab tab;
+
+    private PreflightFeature(Shell shell) {
+        this.shell = shell;
+        model = new PreflightViewModel(shell.services(), shell.workspace());
+        tab = new PlanJobTab<>("Preflight", model.job, controls(),
+                () -> Placeholder.empty(Feather.ACTIVITY, "Nothing checked yet", "Preflight only reads. It finds what would hold up or fail the plan."),
+                this::cards);
+    }
+
+    public static void install(Shell shell) {
+        PreflightFeature feature = new PreflightFeature(shell);
+        Command check = feature.command("Preflight", "Shift+Shortcut+P", feature.model::check).startingGroup();
+        shell.services().commands().add(check);
+        shell.services().commands().add(feature.command("Preflight with Rows", "Alt+Shortcut+P", feature.model::checkRows));
+        shell.addToolbarButton(Buttons.of(check));
+        shell.onClosed(feature.model.job::cancel);
+    }
+
+    private Command command(String label, String keys, Runnable action) {
+        Runnable shown = () -> {
+            shell.show(Shell.View.EDIT);
+            shell.addPlanTab(tab);
+            action.run();
+        };
+        return new Command(Command.Menu.DATABASE, label, keys, shown).disabledWhen(model.job.nothingToWorkOn());
+    }
+
+    private List<Node> controls() {
+        Button again = Buttons.text("Check again", model::check, Styles.SMALL);
+        Button rows = Buttons.text("Check rows", model::checkRows, Styles.SMALL);
+        List.of(again, rows).forEach(button -> button.disableProperty().bind(model.job.nothingToWorkOn()));
+        TextField timeout = FormGrid.text(model.rowTimeout, "30s");
+        timeout.setPrefColumnCount(4);
+        timeout.getStyleClass().add(Styles.SMALL);
+        return List.of(again, rows, new Spacer(), FormGrid.label("Limit for each search", timeout), timeout);
+    }
+
+    private List<Supplier<Node>> cards(Findings findings) {
+        return PreflightCards.of(findings, new SessionsViewModel(shell.services(), findings.target(), outcome -> {
+            shell.announce(outcome);
+            model.check();
+        }));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.pista.app.ui.preflight;
+
+import dev.pista.app.ui.jobs.PlanJobViewModel;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.text.Durations;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+
+/** Runs preflights of the plan under review. */
+final class PreflightViewModel {
+    final PlanJobViewModel<Findings> job;
+    /** How long each search for failing rows may take. */
+    final StringProperty rowTimeout = new SimpleStringProperty("30s");
+
+    PreflightViewModel(Services services, Workspace workspace) {
+        job = new PlanJobViewModel<>(services, workspace);
+    }
+
+    void check() {
+        job.plan().ifPresent(reviewed -> job.start(reviewed, "Looking for blockers…", (cancellation, progress) -> Findings.of(reviewed, null, cancellation)));
+    }
+
+    void checkRows() {
+        String timeout = rowTimeout.get().strip();
+        job.plan().ifPresent(reviewed -> job.start(reviewed, "Looking for rows that would fail…",
+                (cancellation, progress) -> Findings.of(reviewed, Durations.parse(timeout), cancellation)));
+    }
+}
