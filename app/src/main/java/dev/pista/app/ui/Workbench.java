@@ -1,5 +1,13 @@
 package dev.pista.app.ui;
 
+import dev.pista.app.ui.apply.ApplyFeature;
+import dev.pista.app.ui.apply.ApplyViewModel;
+import dev.pista.app.ui.connections.ConnectionsFeature;
+import dev.pista.app.ui.connections.ConnectionsViewModel;
+import dev.pista.app.ui.demo.DemoFeature;
+import dev.pista.app.ui.preflight.PreflightFeature;
+import dev.pista.app.ui.rehearsal.RehearsalFeature;
+import dev.pista.app.ui.savedplan.SavedPlanFeature;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.services.Services;
@@ -14,18 +22,26 @@ public final class Workbench {
     private static final String TITLE = "Pista Workbench";
 
     private final Shell shell;
+    private final ConnectionsViewModel connections;
+    private final DemoFeature demo;
 
     public Workbench(Stage stage, Services services) {
         shell = new Shell(stage, services, new Workspace(services));
 
         shell.onClosed(shell.workspace()::close);
         installEditView();
-        installFeatures();
+        connections = ConnectionsFeature.install(shell);
+        installFeatures(connections);
+        demo = DemoFeature.install(shell, connections);
         installLastCommands();
     }
 
     public Shell shell() {
         return shell;
+    }
+
+    public ConnectionsViewModel connections() {
+        return connections;
     }
 
     private void installEditView() {
@@ -60,10 +76,15 @@ public final class Workbench {
                 () -> shell.prepare(new KeysDialog(commands)).show()));
     }
 
-    private void installFeatures() {}
+    private void installFeatures(ConnectionsViewModel connections) {
+        PreflightFeature.install(shell);
+        RehearsalFeature.install(shell, connections);
+        ApplyViewModel apply = ApplyFeature.install(shell, connections);
+        SavedPlanFeature.install(shell, connections, apply);
+    }
 
     /** Starts a database of its own, and opens the sample project on it. */
     public void startDemo() {
-        shell.announce("The demo is not built yet");
+        demo.start();
     }
 }

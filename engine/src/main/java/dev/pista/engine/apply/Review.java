@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Compares what is about to run with what was reviewed: statements, locks and work, but not sizes or positions. */
-final class Review {
+public final class Review {
     private record Touch(Name table, LockMode lock, Work work) {}
 
     private record Essence(
@@ -19,7 +19,7 @@ final class Review {
 
     private Review() {}
 
-    static boolean same(Plan reviewed, Plan actual) {
+    public static boolean same(Plan reviewed, Plan actual) {
         return essence(reviewed).equals(essence(actual));
     }
 

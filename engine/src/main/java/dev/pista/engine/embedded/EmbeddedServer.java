@@ -102,6 +102,11 @@ public final class EmbeddedServer implements AutoCloseable {
         return dataFolder(folder.path());
     }
 
+    /** Makes a folder for the caller's own files, which is deleted with the server's. */
+    public Path sideFolder(String name) throws IOException {
+        return Files.createDirectory(folder.path().resolve(name));
+    }
+
     /** Stops it as a crash would, and starts it again on the same port with the same data. */
     public synchronized void restart() {
         try {

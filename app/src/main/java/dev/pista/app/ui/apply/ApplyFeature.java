@@ -12,10 +12,10 @@ import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.StepResult;
-import java.util.stream.Node;
 import javafx.application.Platform;
 import javafx.beans.binding.BooleanBinding;
 import javafx.css.PseudoClass;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Label;
@@ -43,9 +43,12 @@ public final class ApplyFeature {
         this.shell = shell;
         Workspace workspace = shell.workspace();
         model = new ApplyViewModel(shell.services(), workspace, request -> confirmProduction(shell, request));
-        BooleanBinding inSight = shell.viewProperty().isEqualTo(Shell.View.EDIT).and(workspace.otherPlanInSightProperty().not());
+        BooleanBinding inSight = shell.viewProperty()
+                .isEqualTo(Shell.View.EDIT)
+                .and(workspace.otherPlanInSightProperty().not());
         project = new ProjectApplyViewModel(workspace, connections, model, inSight);
-        cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel).disabledWhen(model.busyProperty().not());
+        cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel)
+                .disabledWhen(model.busyProperty().not());
         report = new Command(Command.Menu.DATABASE, "Steps of the Last Apply", "Alt+Shortcut+A", this::showReport)
                 .disabledWhen(model.latestProperty().isNull());
     }
@@ -60,8 +63,10 @@ public final class ApplyFeature {
         shell.addStylesheet(ApplyFeature.class, "apply.css");
         Commands commands = shell.services().commands();
         Command apply = commands.add(new Command(Command.Menu.DATABASE, "Apply", "Shortcut+Enter", project::apply)
-                .disabledWhen(project.whyNot.isNotEmpty()).startingGroup());
-        Command options = commands.add(new Command(Command.Menu.DATABASE, "Apply Options…", "Shift+Shortcut+A", this::editOptions));
+                .disabledWhen(project.whyNot.isNotEmpty())
+                .startingGroup());
+        Command options = commands.add(
+                new Command(Command.Menu.DATABASE, "Apply Options…", "Shift+Shortcut+A", this::editOptions));
         commands.add(cancel);
         commands.add(report);
         shell.addToolbarButton(applyButton(apply, connections));
@@ -81,8 +86,10 @@ public final class ApplyFeature {
         button.textProperty().bind(project.label);
         button.disableProperty().bind(apply.disabledProperty());
         button.accessibleHelpProperty().bind(project.whyNot);
-        connections.activeProperty().addListener((property, before, active) ->
-                button.pseudoClassStateChanged(PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
+        connections
+                .activeProperty()
+                .addListener((property, before, active) -> button.pseudoClassStateChanged(
+                        PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
         Tooltip tooltip = Labels.tooltip("");
         tooltip.textProperty().bind(project.whyNot.map(why -> why.isEmpty() ? Buttons.hint(apply) : why));
         StackPane pane = new StackPane(button);
@@ -112,7 +119,8 @@ public final class ApplyFeature {
     }
 
     private void show(RunViewModel run) {
-        SessionsViewModel sessions = new SessionsViewModel(shell.services(), run.request().connection().target(), shell::announce);
+        SessionsViewModel sessions = new SessionsViewModel(
+                shell.services(), run.request().connection().target(), shell::announce);
         bars.getChildren().setAll(new RunBar(run, sessions, cancel, report));
         shell.planTabs().remove(tab);
         RunTab steps = new RunTab(run);
@@ -122,7 +130,9 @@ public final class ApplyFeature {
         }
         run.outcomeProperty().addListener((property, before, outcome) -> {
             // With no step to look into, the new plan is what matters next.
-            boolean plain = outcome.succeeded() || outcome.count(StepResult.Status.NOT_RUN) == outcome.steps().size();
+            boolean plain = outcome.succeeded()
+                    || outcome.count(StepResult.Status.NOT_RUN)
+                            == outcome.steps().size();
             if (plain && steps.isSelected() && steps.getTabPane() != null) {
                 steps.getTabPane().getSelectionModel().selectFirst();
             }
@@ -137,9 +147,12 @@ public final class ApplyFeature {
     }
 
     private void editOptions() {
-        ApplyOptionsViewModel edited = new ApplyOptionsViewModel(model.settingsProperty().get());
+        ApplyOptionsViewModel edited =
+                new ApplyOptionsViewModel(model.settingsProperty().get());
         boolean hasProject = shell.workspace().projectProperty().get() != null;
-        ButtonType pressed = shell.prepare(new ApplyOptionsDialog(edited, hasProject)).showAndWait().orElse(ButtonType.CANCEL);
+        ButtonType pressed = shell.prepare(new ApplyOptionsDialog(edited, hasProject))
+                .showAndWait()
+                .orElse(ButtonType.CANCEL);
         if (!pressed.equals(ButtonType.CANCEL)) {
             edited.result().ifPresent(model.settingsProperty()::set);
         }
@@ -149,7 +162,10 @@ public final class ApplyFeature {
     }
 
     private static boolean confirmProduction(Shell shell, ApplyRequest request) {
-        return shell.prepare(new ProductionDialog(request, shell.services())).showAndWait().filter(ProductionDialog.APPLY::equals).isPresent();
+        return shell.prepare(new ProductionDialog(request, shell.services()))
+                .showAndWait()
+                .filter(ProductionDialog.APPLY::equals)
+                .isPresent();
     }
 
     /** The window stays until the server has confirmed the cancel and the run is on record. */
@@ -158,8 +174,9 @@ public final class ApplyFeature {
         if (run == null || run.outcomeProperty().get() != null) {
             return true;
         }
-        String text = "Closing cancels it on " + run.request().connection().saved().name()
-                + ". Steps that have committed stay, and History records how far it got.";
+        String text =
+                "Closing cancels it on " + run.request().connection().saved().name()
+                        + ". Steps that have committed stay, and History records how far it got.";
         if (!shell.services().dialogs().confirm("An apply is running", text, "Cancel apply and close")) {
             return false;
         }

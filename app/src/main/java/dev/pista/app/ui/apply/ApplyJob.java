@@ -26,7 +26,9 @@ final class ApplyJob {
 
     ApplyOutcome run(Cancellation cancellation, Consumer<ApplyEvent> events) {
         ApplyOptions configured = settings.options();
-        ApplyOptions options = configured.with(request.source().preSql().orElse(configured.preSql())).withReviewed(request.reviewed());
+        ApplyOptions options = configured
+                .with(request.source().preSql().orElse(configured.preSql()))
+                .withReviewed(request.reviewed());
         Function<Connection, Plan> planner = connection -> {
             PlanSource.Fresh fresh = request.source().plan(connection, cancellation);
             requireOwnership(fresh, options);
@@ -42,7 +44,9 @@ final class ApplyJob {
         if (!fresh.notOwned().isEmpty() && !ownSqlFirst) {
             throw new PistaException(fresh.notOwned().stream()
                     .map(object -> object.object() + " (owned by " + object.owner() + ")")
-                    .collect(joining(", ", request.connection().target().user() + " does not own ",
+                    .collect(joining(
+                            ", ",
+                            request.connection().target().user() + " does not own ",
                             ". Connect as the owner, or put SET ROLE in the pre-SQL of the apply options.")));
         }
     }

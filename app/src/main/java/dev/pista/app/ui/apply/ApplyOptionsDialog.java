@@ -7,8 +7,8 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
 import dev.pista.engine.project.ConfigKey;
 import java.util.List;
-import java.util.stream.Node;
 import javafx.event.ActionEvent;
+import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.ComboBox;
@@ -61,18 +61,30 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
         wait.disableProperty().bind(model.rivalry.isNotEqualTo(Rivalry.WAIT));
         TextField retries = field(ConfigKey.LOCK_RETRIES, "none");
         TextField delay = field(ConfigKey.LOCK_RETRY_DELAY, "1s");
-        List.of(retries, delay).forEach(field -> field.disableProperty().bind(model.transaction.isNotEqualTo(Transaction.PER_STATEMENT)));
+        List.of(retries, delay)
+                .forEach(field ->
+                        field.disableProperty().bind(model.transaction.isNotEqualTo(Transaction.PER_STATEMENT)));
         return new FormGrid()
                 .row("Transactions", transaction)
                 .row("Another apply", rivalry, FormGrid.label("up to", wait), wait)
-                .row("Lock timeout", field(ConfigKey.LOCK_TIMEOUT, "the server's"), FormGrid.label("Retries", retries), retries,
-                        FormGrid.label("every", delay), delay)
-                .hint("Queries queue behind a step that waits for a lock, so keep this short. A run in one transaction is never retried.")
+                .row(
+                        "Lock timeout",
+                        field(ConfigKey.LOCK_TIMEOUT, "the server's"),
+                        FormGrid.label("Retries", retries),
+                        retries,
+                        FormGrid.label("every", delay),
+                        delay)
+                .hint(
+                        "Queries queue behind a step that waits for a lock, so keep this short. A run in one transaction is never retried.")
                 .row("", FormGrid.check("Lift it for concurrent index steps, which hold up no query", model.lift))
                 .row("Statement timeout", field(ConfigKey.STATEMENT_TIMEOUT, "the server's"))
                 .row("Pre-SQL", sql(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE, "Runs first, such as SET ROLE owner"))
-                .row("If concurrent", sql(ConfigKey.CONCURRENTLY_PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL_FILE,
-                        "Runs after that, if the plan has a concurrent index step"));
+                .row(
+                        "If concurrent",
+                        sql(
+                                ConfigKey.CONCURRENTLY_PRE_SQL,
+                                ConfigKey.CONCURRENTLY_PRE_SQL_FILE,
+                                "Runs after that, if the plan has a concurrent index step"));
     }
 
     private TextField field(ConfigKey key, String prompt) {
@@ -87,7 +99,9 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
         TextArea area = new TextArea();
         area.setPrefRowCount(2);
         area.setPrefColumnCount(20);
-        area.setPromptText(model.file(fileKey).map(file -> "From " + file + ", as pista.yml says").orElse(prompt));
+        area.setPromptText(model.file(fileKey)
+                .map(file -> "From " + file + ", as pista.yml says")
+                .orElse(prompt));
         area.setDisable(model.file(fileKey).isPresent());
         area.setTooltip(Labels.tooltip(key.flag()));
         area.textProperty().bindBidirectional(model.text(key));

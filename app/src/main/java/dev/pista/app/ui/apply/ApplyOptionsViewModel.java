@@ -22,8 +22,13 @@ import javafx.beans.property.StringProperty;
 /** The apply options while they are edited. */
 final class ApplyOptionsViewModel {
     private static final List<ConfigKey> TEXTS = List.of(
-            ConfigKey.EXCLUSIVE_WAIT, ConfigKey.LOCK_TIMEOUT, ConfigKey.LOCK_RETRIES, ConfigKey.LOCK_RETRY_DELAY,
-            ConfigKey.STATEMENT_TIMEOUT, ConfigKey.PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL);
+            ConfigKey.EXCLUSIVE_WAIT,
+            ConfigKey.LOCK_TIMEOUT,
+            ConfigKey.LOCK_RETRIES,
+            ConfigKey.LOCK_RETRY_DELAY,
+            ConfigKey.STATEMENT_TIMEOUT,
+            ConfigKey.PRE_SQL,
+            ConfigKey.CONCURRENTLY_PRE_SQL);
 
     /** What to do while another apply holds the lock. */
     enum Rivalry {
@@ -82,7 +87,8 @@ final class ApplyOptionsViewModel {
             config = config.with(ConfigKey.EXCLUSIVE, rivalry.get() == Rivalry.STOP);
         }
         if (transaction.get() != Transaction.PER_STATEMENT) {
-            config = config.with(transaction.get() == Transaction.REQUIRED ? ConfigKey.WITH_TX : ConfigKey.TRY_TX, true);
+            config =
+                    config.with(transaction.get() == Transaction.REQUIRED ? ConfigKey.WITH_TX : ConfigKey.TRY_TX, true);
         }
         return Optional.of(new ApplySettings(config, original.folder(), lift.get()));
     }
@@ -102,7 +108,8 @@ final class ApplyOptionsViewModel {
         lift.set(settings.liftForConcurrentIndexes());
         // A field that is not in use shows what it would start from.
         Config defaults = ApplySettings.of(Config.EMPTY, settings.folder()).config();
-        texts.forEach((key, text) -> text.set((isInUse(key) ? settings.config() : defaults).text(key).orElse("")));
+        texts.forEach((key, text) ->
+                text.set((isInUse(key) ? settings.config() : defaults).text(key).orElse("")));
         problem.set("");
     }
 }

@@ -9,4 +9,5 @@ import dev.pista.engine.plan.Plan;
  * @param title where the plan comes from, for History: a project, a file or a comparison
  * @param afterwards runs on the FX thread when the run has ended, however it did
  */
-public record ApplyRequest(String title, ActiveConnection connection, Plan reviewed, PlanSource source, Runnable afterwards) {}
+public record ApplyRequest(
+        String title, ActiveConnection connection, Plan reviewed, PlanSource source, Runnable afterwards) {}

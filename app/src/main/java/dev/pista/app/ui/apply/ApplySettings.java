@@ -15,23 +15,30 @@ import java.util.List;
  * @param liftForConcurrentIndexes whether concurrent index steps run without the lock timeout
  */
 record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexes) {
-    static final String DEFAULT_WAIT = "5m";
-    static final String DEFAULT_RETRIES = "30";
     /** Every option that these settings speak for. */
     static final List<ConfigKey> KEYS = List.of(
-            ConfigKey.WITH_TX, ConfigKey.TRY_TX, ConfigKey.EXCLUSIVE, ConfigKey.EXCLUSIVE_WAIT, ConfigKey.LOCK_TIMEOUT,
-            ConfigKey.STATEMENT_TIMEOUT, ConfigKey.LOCK_RETRIES, ConfigKey.LOCK_RETRY_DELAY, ConfigKey.PRE_SQL,
-            ConfigKey.PRE_SQL_FILE, ConfigKey.CONCURRENTLY_PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL_FILE);
+            ConfigKey.WITH_TX,
+            ConfigKey.TRY_TX,
+            ConfigKey.EXCLUSIVE,
+            ConfigKey.EXCLUSIVE_WAIT,
+            ConfigKey.LOCK_TIMEOUT,
+            ConfigKey.STATEMENT_TIMEOUT,
+            ConfigKey.LOCK_RETRIES,
+            ConfigKey.LOCK_RETRY_DELAY,
+            ConfigKey.PRE_SQL,
+            ConfigKey.PRE_SQL_FILE,
+            ConfigKey.CONCURRENTLY_PRE_SQL,
+            ConfigKey.CONCURRENTLY_PRE_SQL_FILE);
 
     /** A project's options, with a safe default for each that it leaves open. */
     static ApplySettings of(Config project, Path folder) {
         Config config = project.only(KEYS);
         if (!config.keys().contains(ConfigKey.EXCLUSIVE)) {
-            config = orElse(config, ConfigKey.EXCLUSIVE_WAIT, DEFAULT_WAIT);
+            config = orElse(config, ConfigKey.EXCLUSIVE_WAIT, "5m");
         }
         config = orElse(config, ConfigKey.LOCK_TIMEOUT, "500ms");
         if (transaction(config) == Transaction.PER_STATEMENT) {
-            config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, DEFAULT_RETRIES), ConfigKey.LOCK_RETRY_DELAY, "2s");
+            config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, "30"), ConfigKey.LOCK_RETRY_DELAY, "2s");
         }
         return new ApplySettings(config, folder, true);
     }
@@ -41,21 +48,13 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
     }
 
     Exclusion exclusion() {
-        return config.duration(ConfigKey.EXCLUSIVE_WAIT)
-                .map(Exclusion::waiting)
-                .orElse(config.isOn(ConfigKey.EXCLUSIVE) ? Exclusion.AT_ONCE : Exclusion.NONE);
+        return config.applyOptions(ApplyOptions.DEFAULTS).exclusion();
     }
 
     /** Reads the pre-SQL files, so it is not for the FX thread. */
     ApplyOptions options() {
-        ApplyOptions.Timeouts timeouts = new ApplyOptions.Timeouts(
-                config.duration(ConfigKey.LOCK_TIMEOUT).orElse(null),
-                config.duration(ConfigKey.STATEMENT_TIMEOUT).orElse(null),
-                liftForConcurrentIndexes);
-        ApplyOptions.Retries retries = new ApplyOptions.Retries(
-                config.number(ConfigKey.LOCK_RETRIES),
-                config.duration(ConfigKey.LOCK_RETRY_DELAY).orElse(ApplyOptions.Retries.NONE.delay()));
-        return ApplyOptions.DEFAULTS.with(transaction()).with(exclusion()).with(timeouts).with(retries).with(config.preSql(folder));
+        ApplyOptions.Timeouts lifting = new ApplyOptions.Timeouts(null, null, liftForConcurrentIndexes);
+        return config.applyOptions(ApplyOptions.DEFAULTS.with(lifting)).with(config.preSql(folder));
     }
 
     /** The project's other options together with these. */
@@ -68,10 +67,7 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
     }
 
     private static Transaction transaction(Config config) {
-        if (config.isOn(ConfigKey.WITH_TX)) {
-            return Transaction.REQUIRED;
-        }
-        return config.isOn(ConfigKey.TRY_TX) ? Transaction.IF_POSSIBLE : Transaction.PER_STATEMENT;
+        return config.applyOptions(ApplyOptions.DEFAULTS).transaction();
     }
 
     private static Config orElse(Config config, ConfigKey key, String value) {

@@ -16,9 +16,11 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.Project;
+import dev.pista.engine.report.PreSql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -41,7 +43,10 @@ public final class ApplyViewModel {
         this.services = services;
         this.workspace = workspace;
         this.productionConfirmation = productionConfirmation;
-        workspace.oneTransactionProperty().bind(settings.map(chosen -> chosen.transaction() != ApplyOptions.Transaction.PER_STATEMENT).orElse(false));
+        workspace
+                .oneTransactionProperty()
+                .bind(settings.map(chosen -> chosen.transaction() != ApplyOptions.Transaction.PER_STATEMENT)
+                        .orElse(false));
         settings.set(settingsOf(workspace.projectProperty().get()));
         workspace.projectProperty().addListener((property, before, project) -> {
             if (!settingsOf(project).equals(settingsOf(before))) {
@@ -66,15 +71,20 @@ public final class ApplyViewModel {
         if (saved.readOnly()) {
             return Optional.of(saved.name() + " is marked read-only, so nothing is applied through it.");
         } else if (saved.pooler()) {
-            return Optional.of(saved.name() + " is a transaction pooler. Apply needs a direct connection, since its lock and its timeouts belong to one session.");
+            return Optional.of(
+                    saved.name()
+                            + " is a transaction pooler. Apply needs a direct connection, since its lock and its timeouts belong to one session.");
         } else if (isKnownStandby(connection)) {
             return Optional.of(saved.name() + " is a standby. Connect to the primary to apply.");
-        } else if (settings.get().transaction() == ApplyOptions.Transaction.REQUIRED && !plan.obstacles().isEmpty()) {
-            return Optional.of("The apply options ask for one transaction, and the plan contains " + plan.obstacles().get(0).reason() + ".");
+        } else if (settings.get().transaction() == ApplyOptions.Transaction.REQUIRED
+                && !plan.obstacles().isEmpty()) {
+            return Optional.of("The apply options ask for one transaction, and the plan contains "
+                    + plan.obstacles().get(0).reason() + ".");
         }
         OpenProject project = workspace.projectProperty().get();
         List<Hazard> hazards = project == null ? List.of() : project.config().refusedHazards();
-        return Hazards.refused(plan, hazards, Declarations.of(Schema.EMPTY), Schema.EMPTY).map(refusal -> refusal.message() + " in pista.yml.");
+        return Hazards.refused(plan, hazards, Declarations.of(Schema.EMPTY), Schema.EMPTY)
+                .map(refusal -> refusal.message() + " in pista.yml.");
     }
 
     /** Runs the plan, after a typed confirmation for production. It does nothing while another run is going on. */
@@ -127,8 +137,14 @@ public final class ApplyViewModel {
         OpenProject project = workspace.projectProperty().get();
         ApplySettings chosen = settings.get();
         if (project != null) {
-            services.background().write("Could not save pista.yml",
-                    () -> new Project(project.folder(), chosen.over(Project.load(project.folder()).config())).save());
+            services.background()
+                    .write(
+                            "Could not save pista.yml",
+                            () -> new Project(
+                                            project.folder(),
+                                            chosen.over(Project.load(project.folder())
+                                                    .config()))
+                                    .save());
         }
     }
 
@@ -139,6 +155,8 @@ public final class ApplyViewModel {
     }
 
     private static ApplySettings settingsOf(@Nullable OpenProject project) {
-        return project == null ? ApplySettings.of(Config.EMPTY, Path.of("")) : ApplySettings.of(project.config(), project.folder());
+        return project == null
+                ? ApplySettings.of(Config.EMPTY, Path.of(""))
+                : ApplySettings.of(project.config(), project.folder());
     }
 }

@@ -6,6 +6,7 @@ import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.planner.Blueprint;
+import dev.pista.engine.preflight.Preflight;
 import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
@@ -25,7 +26,7 @@ record DeclaredSource(Function<PlanningSession, Declarations> declarations, Plan
         try (PlanningSession session = PlanningSession.on(connection, options.scope())) {
             Declarations declared = declarations.apply(session);
             Blueprint blueprint = session.blueprint(declared, options);
-            PreflightReport report = Preflight.check(session, blueprint.plan(), blueprint, null, cancellation);
+            PreflightReport report = Preflight.check(session, blueprint, null, cancellation);
             return new Fresh(blueprint.plan(), reverse(session, declared), report.notOwned());
         }
     }

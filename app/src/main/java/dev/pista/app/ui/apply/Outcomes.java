@@ -39,7 +39,9 @@ public final class Outcomes {
 
     static String headline(ApplyOutcome outcome) {
         return switch (outcome.status()) {
-            case APPLIED -> "Applied " + Words.count(outcome.count(StepResult.Status.COMMITTED), "step") + " in " + time(outcome.took());
+            case APPLIED ->
+                "Applied " + Words.count(outcome.count(StepResult.Status.COMMITTED), "step") + " in "
+                        + time(outcome.took());
             case NO_CHANGES -> "Nothing was left to do";
             case PLAN_CHANGED -> "The database has changed since the review";
             case CANCELLED -> "Cancelled";
@@ -77,7 +79,8 @@ public final class Outcomes {
         card.addTrailing(new Badge(result.status().label(), tone(result.status())));
         if (result.attempts() > 1 || !result.waited().isZero()) {
             String attempts = result.attempts() > 1 ? ", in " + result.attempts() + " attempts" : "";
-            card.addDetail(Labels.note(Feather.CLOCK, Tone.NEUTRAL, "Waited " + time(result.waited()) + " for locks" + attempts));
+            card.addDetail(Labels.note(
+                    Feather.CLOCK, Tone.NEUTRAL, "Waited " + time(result.waited()) + " for locks" + attempts));
         }
         card.setAccessibleText(card.getAccessibleText() + ", " + result.status().label());
     }
@@ -87,7 +90,9 @@ public final class Outcomes {
         if (time.toSeconds() == 0) {
             return time.toMillis() + " ms";
         }
-        return time.toMinutes() == 0 ? String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0) : Words.clock(time);
+        return time.toMinutes() == 0
+                ? String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0)
+                : Words.clock(time);
     }
 
     private static Tone tone(StepResult.Status status) {

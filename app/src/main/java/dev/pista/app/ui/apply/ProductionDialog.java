@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Node;
 import javafx.application.Platform;
+import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
@@ -63,10 +63,14 @@ final class ProductionDialog extends Dialog<ButtonType> {
         setOnShown(event -> {
             Platform.runLater(typed::requestFocus);
             show(List.of(Labels.note(Feather.LOADER, Tone.NEUTRAL, "Looking for blockers, standbys and subscribers…")));
-            services.background().run(
-                    () -> request.source().preflight(request.connection().target(), closed),
-                    report -> show(report.map(ProductionDialog::findings).orElse(List.of())),
-                    failure -> show(List.of(warning("The preflight failed: " + services.errors().describe(failure)))));
+            services.background()
+                    .run(
+                            () -> request.source()
+                                    .preflight(request.connection().target(), closed),
+                            report ->
+                                    show(report.map(ProductionDialog::findings).orElse(List.of())),
+                            failure -> show(List.of(warning(
+                                    "The preflight failed: " + services.errors().describe(failure)))));
         });
     }
 
@@ -85,24 +89,38 @@ final class ProductionDialog extends Dialog<ButtonType> {
                 lines.add(line.apply(Words.count(steps, "step")));
             }
         };
-        count.accept(step -> step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA),
-                steps -> Labels.note(Feather.TRASH_2, Tone.DANGER, steps + " will discard data, which no reverse plan brings back"));
-        count.accept(step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
-                steps -> Labels.note(Feather.LOCK, Tone.DANGER, steps + " will block reads and writes while going through a table"));
-        count.accept(step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_WRITES) && !Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
-                steps -> Labels.note(Feather.LOCK, Tone.WARNING, steps + " will block writes while going through a table"));
-        count.accept(step -> step.impact().heaviestWork() == Work.NONE && step.impact().strongestLock().filter(LockMode::blocksWrites).isPresent(),
+        count.accept(
+                step -> step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA),
+                steps -> Labels.note(
+                        Feather.TRASH_2, Tone.DANGER, steps + " will discard data, which no reverse plan brings back"));
+        count.accept(
+                step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
+                steps -> Labels.note(
+                        Feather.LOCK, Tone.DANGER, steps + " will block reads and writes while going through a table"));
+        count.accept(
+                step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_WRITES)
+                        && !Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
+                steps -> Labels.note(
+                        Feather.LOCK, Tone.WARNING, steps + " will block writes while going through a table"));
+        count.accept(
+                step -> step.impact().heaviestWork() == Work.NONE
+                        && step.impact()
+                                .strongestLock()
+                                .filter(LockMode::blocksWrites)
+                                .isPresent(),
                 steps -> Labels.note(Feather.LOCK, Tone.NEUTRAL, steps + " will take a blocking lock for a moment"));
         return lines;
     }
 
     private static List<Node> findings(PreflightReport report) {
         List<Node> lines = new ArrayList<>();
-        lines.add(report.blockers().isEmpty()
-                ? Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, "No session is in the way right now")
-                : warning(Words.count(report.blockers().size(), "session") + " would hold it up right now"));
+        lines.add(
+                report.blockers().isEmpty()
+                        ? Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, "No session is in the way right now")
+                        : warning(Words.count(report.blockers().size(), "session") + " would hold it up right now"));
         if (!report.notOwned().isEmpty()) {
-            lines.add(warning("This role does not own " + Words.count(report.notOwned().size(), "object") + " that it changes"));
+            lines.add(warning(
+                    "This role does not own " + Words.count(report.notOwned().size(), "object") + " that it changes"));
         }
         report.notes().forEach(note -> lines.add(warning(note)));
         return lines;

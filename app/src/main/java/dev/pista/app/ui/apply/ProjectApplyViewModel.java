@@ -17,22 +17,35 @@ final class ProjectApplyViewModel {
     final StringBinding refusal;
     /** Why Apply is off; empty while it is on. */
     final StringBinding whyNot;
+
     final ObservableValue<String> label;
 
     private final Workspace workspace;
     private final ConnectionsViewModel connections;
     private final ApplyViewModel apply;
 
-    ProjectApplyViewModel(Workspace workspace, ConnectionsViewModel connections, ApplyViewModel apply, ObservableBooleanValue inSight) {
+    ProjectApplyViewModel(
+            Workspace workspace,
+            ConnectionsViewModel connections,
+            ApplyViewModel apply,
+            ObservableBooleanValue inSight) {
         this.workspace = workspace;
         this.connections = connections;
         this.apply = apply;
-        label = connections.activeProperty().map(active -> "Apply to " + active.environment().label()).orElse("Apply");
+        label = connections
+                .activeProperty()
+                .map(active -> "Apply to " + active.environment().label())
+                .orElse("Apply");
         refusal = Bindings.createStringBinding(
-                () -> request().flatMap(request -> apply.refusal(request.connection(), request.reviewed())).orElse(""),
-                workspace.reviewedPlanProperty(), workspace.serverProperty(), connections.activeProperty(), apply.settingsProperty());
-        whyNot = Bindings.createStringBinding(() -> whyNot(inSight.get()),
-                refusal, workspace.whyNoPlanProperty(), apply.busyProperty(), inSight);
+                () -> request()
+                        .flatMap(request -> apply.refusal(request.connection(), request.reviewed()))
+                        .orElse(""),
+                workspace.reviewedPlanProperty(),
+                workspace.serverProperty(),
+                connections.activeProperty(),
+                apply.settingsProperty());
+        whyNot = Bindings.createStringBinding(
+                () -> whyNot(inSight.get()), refusal, workspace.whyNoPlanProperty(), apply.busyProperty(), inSight);
     }
 
     void apply() {
@@ -45,7 +58,9 @@ final class ProjectApplyViewModel {
         if (apply.busyProperty().get()) {
             return "An apply is running";
         } else if (reviewed == null) {
-            return workspace.whyNoPlanProperty().get().isEmpty() ? "There is no plan" : workspace.whyNoPlanProperty().get();
+            return workspace.whyNoPlanProperty().get().isEmpty()
+                    ? "There is no plan"
+                    : workspace.whyNoPlanProperty().get();
         } else if (reviewed.plan().isEmpty()) {
             return "The database matches the files";
         } else if (request().isEmpty()) {
@@ -61,7 +76,11 @@ final class ProjectApplyViewModel {
         ReviewedPlan reviewed = workspace.reviewedPlanProperty().get();
         ActiveConnection active = connections.activeProperty().get();
         OpenProject project = workspace.projectProperty().get();
-        if (reviewed == null || active == null || project == null || reviewed.plan().isEmpty() || !reviewed.target().target().equals(active.target())) {
+        if (reviewed == null
+                || active == null
+                || project == null
+                || reviewed.plan().isEmpty()
+                || !reviewed.target().target().equals(active.target())) {
             return Optional.empty();
         }
         PlanSource source = PlanSource.of(reviewed.desired()::declarations, reviewed.options());

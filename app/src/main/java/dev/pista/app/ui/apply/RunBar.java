@@ -54,8 +54,16 @@ final class RunBar extends VBox {
         ActiveConnection connection = run.request().connection();
         Label name = Labels.styled(connection.saved().name(), "run-detail");
         name.setMinWidth(USE_PREF_SIZE);
-        line = new HBox(icon, headline, detail, new Spacer(), progress, new EnvironmentBadge(connection.environment()), name,
-                Buttons.text("Steps", report::run, Styles.SMALL), cancel);
+        line = new HBox(
+                icon,
+                headline,
+                detail,
+                new Spacer(),
+                progress,
+                new EnvironmentBadge(connection.environment()),
+                name,
+                Buttons.text("Steps", report::run, Styles.SMALL),
+                cancel);
         line.getStyleClass().add("run-line");
         getStyleClass().addAll("run-bar", "toned");
         getChildren().addAll(line, sessions);
@@ -87,20 +95,31 @@ final class RunBar extends VBox {
             case WAITING_FOR_APPLY -> Feather.USERS;
             case WAITING_FOR_LOCK -> Feather.LOCK;
         };
-        show(status.phase() == RunStatus.Phase.WORKING ? Tone.ACCENT : Tone.WARNING, mark, status.headline(), status.detail(Instant.now()));
+        show(
+                status.phase() == RunStatus.Phase.WORKING ? Tone.ACCENT : Tone.WARNING,
+                mark,
+                status.headline(),
+                status.detail(Instant.now()));
         progress.setProgress(status.progress());
         sessions.show(status.inTheWay());
     }
 
     private void showOutcome(ApplyOutcome outcome) {
         clock.stop();
-        show(Outcomes.tone(outcome.status()), Outcomes.icon(outcome.status()), Outcomes.headline(outcome), Outcomes.detail(outcome));
+        show(
+                Outcomes.tone(outcome.status()),
+                Outcomes.icon(outcome.status()),
+                Outcomes.headline(outcome),
+                Outcomes.detail(outcome));
         progress.setProgress(0);
         line.getChildren().removeAll(progress, cancel, dismiss);
         line.getChildren().add(dismiss);
         List<String> notes = RunTab.notes(run).toList();
         getChildren().setAll(line);
-        notes.stream().limit(MOST_NOTES).map(RunBar::shortened).forEach(note -> getChildren().add(Labels.wrapped(note, "run-note")));
+        notes.stream()
+                .limit(MOST_NOTES)
+                .map(RunBar::shortened)
+                .forEach(note -> getChildren().add(Labels.wrapped(note, "run-note")));
         if (notes.size() > MOST_NOTES) {
             getChildren().add(Labels.wrapped("and " + (notes.size() - MOST_NOTES) + " more, under Steps", "run-note"));
         }

@@ -20,8 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param step the last step that was started
  * @param retryAt when the next attempt is due, between two attempts
  */
-record RunStatus(Phase phase, String headline, String detail, double progress, List<Backend> inTheWay,
-        ApplyEvent.@Nullable StepStarted step, @Nullable Instant retryAt) {
+record RunStatus(
+        Phase phase,
+        String headline,
+        String detail,
+        double progress,
+        List<Backend> inTheWay,
+        ApplyEvent.@Nullable StepStarted step,
+        @Nullable Instant retryAt) {
 
     static final RunStatus CONNECTING = working("Connecting", "", null);
     private static final double UNMEASURED = -1;
@@ -62,38 +68,65 @@ record RunStatus(Phase phase, String headline, String detail, double progress, L
             List<String> facts = List.of("waited " + Words.clock(blocked.waited()), queue(blocked.queued()));
             return waitingForLock(started, steps, blocked.blockers(), facts, null);
         } else if (event instanceof ApplyEvent.Retrying retrying) {
-            return waitingForLock(started, steps, inTheWay, List.of("timed out, and holds no lock"), now.plus(retrying.delay()));
+            return waitingForLock(
+                    started, steps, inTheWay, List.of("timed out, and holds no lock"), now.plus(retrying.delay()));
         } else if (event instanceof ApplyEvent.IndexProgress index) {
             Integer percent = index.percent();
-            return new RunStatus(Phase.WORKING, running(started, steps).headline(),
+            return new RunStatus(
+                    Phase.WORKING,
+                    running(started, steps).headline(),
                     percent == null ? index.phase() : index.phase() + " · " + percent + "%",
-                    percent == null ? UNMEASURED : percent / 100.0, List.of(), started, null);
+                    percent == null ? UNMEASURED : percent / 100.0,
+                    List.of(),
+                    started,
+                    null);
         }
-        return event instanceof ApplyEvent.Unblocked || event instanceof ApplyEvent.StepDone ? running(started, steps) : this;
+        return event instanceof ApplyEvent.Unblocked || event instanceof ApplyEvent.StepDone
+                ? running(started, steps)
+                : this;
     }
 
     private static RunStatus waitingForApply(ApplyEvent.WaitingForExclusiveLock wait) {
         boolean limited = !wait.limit().isZero();
-        return new RunStatus(Phase.WAITING_FOR_APPLY, "Waiting for another apply",
+        return new RunStatus(
+                Phase.WAITING_FOR_APPLY,
+                "Waiting for another apply",
                 Words.clock(wait.waited()) + (limited ? " of " + Words.clock(wait.limit()) : ", with no limit"),
                 limited ? (double) wait.waited().toNanos() / wait.limit().toNanos() : UNMEASURED,
-                Stream.ofNullable(wait.holder()).toList(), null, null);
+                Stream.ofNullable(wait.holder()).toList(),
+                null,
+                null);
     }
 
     private static RunStatus waitingForLock(
-            ApplyEvent.StepStarted step, int steps, List<Backend> blockers, List<String> facts, @Nullable Instant retryAt) {
-        Stream<String> attempt = step.attempts() > 1 ? Stream.of("attempt " + step.attempt() + " of " + step.attempts()) : Stream.empty();
-        String tables = step.step().impact().effects().stream().limit(2).map(effect -> effect.table().sql()).collect(joining(", "));
+            ApplyEvent.StepStarted step,
+            int steps,
+            List<Backend> blockers,
+            List<String> facts,
+            @Nullable Instant retryAt) {
+        Stream<String> attempt = step.attempts() > 1
+                ? Stream.of("attempt " + step.attempt() + " of " + step.attempts())
+                : Stream.empty();
+        String tables = step.step().impact().effects().stream()
+                .limit(2)
+                .map(effect -> effect.table().sql())
+                .collect(joining(", "));
         String awaited = step.step().role() == Step.Role.CONCURRENT_INDEX
                 ? "other transactions"
                 : tables.isEmpty() ? "a lock" : "a lock on " + tables;
-        return new RunStatus(Phase.WAITING_FOR_LOCK, position(step, steps) + " is waiting for " + awaited,
+        return new RunStatus(
+                Phase.WAITING_FOR_LOCK,
+                position(step, steps) + " is waiting for " + awaited,
                 Stream.concat(attempt, facts.stream()).collect(joining(" · ")),
-                step.attempts() > 1 ? (double) step.attempt() / step.attempts() : UNMEASURED, blockers, step, retryAt);
+                step.attempts() > 1 ? (double) step.attempt() / step.attempts() : UNMEASURED,
+                blockers,
+                step,
+                retryAt);
     }
 
     private static String queue(int queued) {
-        return (queued == 0 ? "no query waits" : queued == 1 ? "1 query waits" : queued + " queries wait") + " behind us";
+        return (queued == 0 ? "no query waits" : queued == 1 ? "1 query waits" : queued + " queries wait")
+                + " behind us";
     }
 
     private static RunStatus running(ApplyEvent.StepStarted step, int steps) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.connections.TargetLine;
 import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.StepCard;
 import dev.pista.app.ui.controls.StepList;
@@ -40,11 +41,14 @@ final class RunTab extends Tab {
         setContent(new BorderPane(steps, header, null, null, null));
 
         run.steps().addListener((MapChangeListener<Integer, Optional<StepResult>>) change -> steps.refresh());
-        run.statusProperty().map(RunStatus::step).map(ApplyEvent.StepStarted::index).addListener((property, before, index) -> {
-            if (index != null) {
-                Lists.select(steps, index);
-            }
-        });
+        run.statusProperty()
+                .map(RunStatus::step)
+                .map(ApplyEvent.StepStarted::index)
+                .addListener((property, before, index) -> {
+                    if (index != null) {
+                        Lists.select(steps, index);
+                    }
+                });
         run.statusProperty().map(RunStatus::phase).addListener((property, before, now) -> steps.refresh());
         run.warnings().addListener((ListChangeListener<String>) change -> showNotes());
         run.outcomeProperty().addListener((property, before, now) -> showNotes());
@@ -52,9 +56,12 @@ final class RunTab extends Tab {
 
     /** The error, what was left behind, and the warnings, in that order. */
     static Stream<String> notes(RunViewModel run) {
-        Optional<ApplyOutcome> outcome = Optional.ofNullable(run.outcomeProperty().get());
-        Stream<String> left = outcome.stream().flatMap(ended -> ended.leftBehind().stream()).map(text -> "Left behind: " + text);
-        return Stream.of(outcome.flatMap(Outcomes::error).stream(), left, run.warnings().stream()).flatMap(some -> some);
+        Optional<ApplyOutcome> outcome =
+                Optional.ofNullable(run.outcomeProperty().get());
+        Stream<String> left =
+                outcome.stream().flatMap(ended -> ended.leftBehind().stream()).map(text -> "Left behind: " + text);
+        return Stream.of(outcome.flatMap(Outcomes::error).stream(), left, run.warnings().stream())
+                .flatMap(some -> some);
     }
 
     private void showNotes() {
@@ -65,7 +72,9 @@ final class RunTab extends Tab {
     private void decorate(int index, StepCard card) {
         Optional<StepResult> result = run.steps().get(index);
         RunStatus status = run.statusProperty().get();
-        boolean current = run.outcomeProperty().get() == null && status.step() != null && status.step().index() == index;
+        boolean current = run.outcomeProperty().get() == null
+                && status.step() != null
+                && status.step().index() == index;
         if (current && status.phase() == RunStatus.Phase.WAITING_FOR_LOCK) {
             card.addTrailing(new Badge("waiting", Tone.WARNING));
         } else if (result != null) {

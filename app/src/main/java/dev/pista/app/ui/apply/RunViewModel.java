@@ -42,6 +42,7 @@ public final class RunViewModel {
     private final ReadOnlyObjectWrapper<@Nullable ApplyOutcome> outcome = new ReadOnlyObjectWrapper<>();
     /** The steps that have been sent. One that is not settled yet has no result. */
     private final ObservableMap<Integer, Optional<StepResult>> steps = FXCollections.observableHashMap();
+
     private final ObservableList<String> warnings = FXCollections.observableArrayList();
     private final Service<ApplyOutcome> service;
 
@@ -60,7 +61,8 @@ public final class RunViewModel {
         };
         service.setExecutor(services.background().executor());
         service.setOnSucceeded(event -> end(service.getValue()));
-        service.setOnFailed(event -> end(crashed(services.errors().explain("The apply broke off", service.getException()))));
+        service.setOnFailed(
+                event -> end(crashed(services.errors().explain("The apply broke off", service.getException()))));
     }
 
     void start() {
@@ -126,7 +128,8 @@ public final class RunViewModel {
         } else if (event instanceof ApplyEvent.Warning warning) {
             warnings.add(warning.message());
         } else if (event instanceof ApplyEvent.TransactionSkipped skipped) {
-            warnings.add("This runs without one transaction, since the plan contains " + skipped.obstacle().reason());
+            warnings.add("This runs without one transaction, since the plan contains "
+                    + skipped.obstacle().reason());
         }
     }
 
@@ -146,9 +149,11 @@ public final class RunViewModel {
         drain();
         StepResult unknown = new StepResult(StepResult.Status.UNKNOWN, Duration.ZERO, Duration.ZERO, 1);
         List<StepResult> results = IntStream.range(0, request.reviewed().steps().size())
-                .mapToObj(index -> steps.getOrDefault(index, Optional.of(StepResult.NOT_RUN)).orElse(unknown))
+                .mapToObj(index -> steps.getOrDefault(index, Optional.of(StepResult.NOT_RUN))
+                        .orElse(unknown))
                 .toList();
         ApplyOutcome.Status fate = results.contains(unknown) ? ApplyOutcome.Status.UNKNOWN : ApplyOutcome.Status.FAILED;
-        return new ApplyOutcome(fate, request.reviewed(), results, new PistaException(message), List.of(), Duration.ZERO);
+        return new ApplyOutcome(
+                fate, request.reviewed(), results, new PistaException(message), List.of(), Duration.ZERO);
     }
 }

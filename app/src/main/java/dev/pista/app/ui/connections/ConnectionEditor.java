@@ -1,17 +1,20 @@
 package dev.pista.app.ui.connections;
 
 import dev.pista.app.ui.controls.FormGrid;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.services.Dialogs;
+import dev.pista.engine.connect.ConnectionTest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Node;
 import javafx.application.Platform;
 import javafx.collections.ListChangeListener;
 import javafx.event.ActionEvent;
+import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
-import javafx.scene.control.Label;
 import javafx.scene.control.RadioButton;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
@@ -125,7 +128,8 @@ final class ConnectionEditor extends Dialog<ButtonType> {
         } else if (model.testing.get()) {
             lines.add(Labels.note(Feather.LOADER, Tone.NEUTRAL, "Connecting…"));
         } else if (model.findings.isEmpty()) {
-            lines.add(Labels.note(Feather.INFO, Tone.NEUTRAL, "Test connection tries each layer in turn, and says which one fails."));
+            lines.add(Labels.note(
+                    Feather.INFO, Tone.NEUTRAL, "Test connection tries each layer in turn, and says which one fails."));
         }
         model.findings.forEach(finding -> lines.add(line(finding)));
         results.getChildren().setAll(lines);

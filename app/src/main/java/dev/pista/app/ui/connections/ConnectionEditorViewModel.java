@@ -1,5 +1,10 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.services.Services;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.ConnectionTest;
+import dev.pista.engine.connect.ServiceFiles;
 import dev.pista.engine.text.PistaException;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +24,7 @@ final class ConnectionEditorViewModel {
     final ObservableList<String> serviceNames = FXCollections.observableArrayList();
     /** What is wrong with the fields; empty if nothing is known to be. */
     final StringProperty problem = new SimpleStringProperty("");
+
     final BooleanProperty testing = new SimpleBooleanProperty();
     final ObservableList<ConnectionTest.Finding> findings = FXCollections.observableArrayList();
 
@@ -27,7 +33,8 @@ final class ConnectionEditorViewModel {
     private final ConnectionsViewModel connections;
     private Cancellation test = new Cancellation();
 
-    ConnectionEditorViewModel(SavedConnection connection, Services services, Logins logins, ConnectionsViewModel connections) {
+    ConnectionEditorViewModel(
+            SavedConnection connection, Services services, Logins logins, ConnectionsViewModel connections) {
         this.form = new ConnectionForm(connection);
         this.services = services;
         this.logins = logins;
@@ -71,8 +78,11 @@ final class ConnectionEditorViewModel {
         };
         checked().ifPresent(connection -> {
             testing.set(true);
-            logins.resolve(connection, form.typedPassword(),
-                    ready -> services.background().run(() -> ConnectionTest.run(ready.target(), mine), done, failed), failed);
+            logins.resolve(
+                    connection,
+                    form.typedPassword(),
+                    ready -> services.background().run(() -> ConnectionTest.run(ready.target(), mine), done, failed),
+                    failed);
         });
     }
 

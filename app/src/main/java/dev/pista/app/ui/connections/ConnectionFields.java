@@ -1,10 +1,13 @@
 package dev.pista.app.ui.connections;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
+import dev.pista.app.ui.services.Dialogs;
+import dev.pista.engine.connect.Keyword;
 import java.util.List;
-import java.util.stream.Node;
 import javafx.collections.ObservableList;
+import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.Tab;
@@ -17,7 +20,8 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The editor's fields, in tabs. */
 final class ConnectionFields extends TabPane {
-    private static final List<String> SSL_MODES = List.of("", "disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+    private static final List<String> SSL_MODES =
+            List.of("", "disable", "allow", "prefer", "require", "verify-ca", "verify-full");
 
     private final ConnectionForm form;
     private final Dialogs dialogs;
@@ -27,7 +31,12 @@ final class ConnectionFields extends TabPane {
         this.dialogs = dialogs;
         getStyleClass().addAll(Styles.DENSE, "form-tabs");
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
-        getTabs().addAll(List.of(new Tab("Server", server(serviceNames)), new Tab("TLS", tls()), new Tab("SSH", ssh()), new Tab("More", more())));
+        getTabs()
+                .addAll(List.of(
+                        new Tab("Server", server(serviceNames)),
+                        new Tab("TLS", tls()),
+                        new Tab("SSH", ssh()),
+                        new Tab("More", more())));
     }
 
     private Node server(ObservableList<String> serviceNames) {
@@ -38,7 +47,11 @@ final class ConnectionFields extends TabPane {
         service.setPromptText("A name from pg_service.conf");
         service.getEditor().textProperty().bindBidirectional(form.field(Keyword.SERVICE));
         return new FormGrid()
-                .row("Host", field(Keyword.HOST, "A name, an address or a socket folder"), FormGrid.label("Port", port), port)
+                .row(
+                        "Host",
+                        field(Keyword.HOST, "A name, an address or a socket folder"),
+                        FormGrid.label("Port", port),
+                        port)
                 .row("Database", field(Keyword.DBNAME, ""))
                 .row("User", field(Keyword.USER, ""))
                 .row("Password", password())
@@ -90,7 +103,8 @@ final class ConnectionFields extends TabPane {
                 .row("Parameters", FormGrid.text(form.others, "connect_timeout=5 application_name=pista"))
                 .row("", FormGrid.check("Read-only: plan and compare, never apply", form.readOnly))
                 .row("", FormGrid.check("This is a transaction pooler, such as PgBouncer", form.pooler))
-                .hint("Planning works through a pooler. Apply needs a direct connection, since its lock and timeouts belong to one session.");
+                .hint(
+                        "Planning works through a pooler. Apply needs a direct connection, since its lock and timeouts belong to one session.");
     }
 
     private TextField field(Keyword keyword, String prompt) {
@@ -101,7 +115,8 @@ final class ConnectionFields extends TabPane {
 
     private Node[] file(Keyword keyword, String prompt) {
         TextField path = field(keyword, prompt);
-        Runnable browse = () -> dialogs.chooseFile("Choose a file", "*").ifPresent(file -> path.setText(file.toString()));
+        Runnable browse =
+                () -> dialogs.chooseFile("Choose a file", "*").ifPresent(file -> path.setText(file.toString()));
         return new Node[] {path, Buttons.icon(Feather.FOLDER, "Choose the file for " + keyword.label(), browse)};
     }
 }

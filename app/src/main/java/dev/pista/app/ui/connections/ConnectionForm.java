@@ -3,6 +3,8 @@ package dev.pista.app.ui.connections;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pista.engine.connect.ConnectionString;
+import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.text.PistaException;
 import java.util.EnumMap;
 import java.util.List;
@@ -22,8 +24,17 @@ import javafx.beans.property.StringProperty;
 final class ConnectionForm {
     /** The parameters with a field of their own. The rest go in {@link #others}. */
     private static final List<Keyword> FIELDS = List.of(
-            Keyword.HOST, Keyword.PORT, Keyword.DBNAME, Keyword.USER, Keyword.SERVICE, Keyword.SSLMODE,
-            Keyword.SSLROOTCERT, Keyword.SSLCERT, Keyword.SSLKEY, Keyword.SSH, Keyword.SSH_CONFIG);
+            Keyword.HOST,
+            Keyword.PORT,
+            Keyword.DBNAME,
+            Keyword.USER,
+            Keyword.SERVICE,
+            Keyword.SSLMODE,
+            Keyword.SSLROOTCERT,
+            Keyword.SSLCERT,
+            Keyword.SSLKEY,
+            Keyword.SSH,
+            Keyword.SSH_CONFIG);
 
     final StringProperty name = new SimpleStringProperty("");
     final ObjectProperty<Environment> environment = new SimpleObjectProperty<>();
@@ -86,8 +97,15 @@ final class ConnectionForm {
             throw new PistaException("give the command that prints the password");
         }
         String title = name.get().isBlank() ? defaultName(values) : name.get().strip();
-        return new SavedConnection(id, title, environment.get(), ConnectionString.format(values), passwordSource.get(),
-                byCommand ? passwordCommand.get().strip() : "", readOnly.get(), pooler.get());
+        return new SavedConnection(
+                id,
+                title,
+                environment.get(),
+                ConnectionString.format(values),
+                passwordSource.get(),
+                byCommand ? passwordCommand.get().strip() : "",
+                readOnly.get(),
+                pooler.get());
     }
 
     private static String defaultName(Map<Keyword, String> values) {

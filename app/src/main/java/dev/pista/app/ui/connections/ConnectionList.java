@@ -1,14 +1,19 @@
 package dev.pista.app.ui.connections;
 
-import atlantafx.base.controls.Card;
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Card;
+import dev.pista.app.ui.controls.CardCell;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.controls.Tone;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Node;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.event.ActionEvent;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
@@ -40,7 +45,9 @@ final class ConnectionList extends Dialog<ButtonType> {
         list.setAccessibleText("Saved connections");
         list.setCellFactory(view -> new CardCell<>(this::card));
         list.setPlaceholder(Placeholder.empty(Feather.DATABASE, "No saved connections", ""));
-        connections.saved().stream().filter(connections::isActive).findFirst()
+        connections.saved().stream()
+                .filter(connections::isActive)
+                .findFirst()
                 .ifPresentOrElse(list.getSelectionModel()::select, list.getSelectionModel()::selectFirst);
         VBox.setVgrow(list, Priority.ALWAYS);
 
@@ -54,7 +61,8 @@ final class ConnectionList extends Dialog<ButtonType> {
         getDialogPane().setPrefSize(620, 440);
         getDialogPane().getButtonTypes().addAll(CONNECT, ButtonType.CANCEL);
         Button connect = (Button) getDialogPane().lookupButton(CONNECT);
-        connect.disableProperty().bind(list.getSelectionModel().selectedItemProperty().isNull());
+        connect.disableProperty()
+                .bind(list.getSelectionModel().selectedItemProperty().isNull());
         connect.addEventHandler(ActionEvent.ACTION, event -> Platform.runLater(() -> connections.activate(selected())));
         // A list takes these keys for its own editing.
         list.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
@@ -68,13 +76,21 @@ final class ConnectionList extends Dialog<ButtonType> {
     }
 
     private Node actions(Consumer<Optional<SavedConnection>> edit) {
-        ObservableValue<Boolean> fixed = list.getSelectionModel().selectedItemProperty().map(connections::isTemporary).orElse(true);
+        ObservableValue<Boolean> fixed = list.getSelectionModel()
+                .selectedItemProperty()
+                .map(connections::isTemporary)
+                .orElse(true);
         HBox row = new HBox(
                 action("_New…", Feather.PLUS, () -> edit.accept(Optional.empty())),
                 action("_Edit…", Feather.EDIT_2, () -> edit.accept(Optional.of(selected()))),
-                action("_Duplicate…", Feather.COPY, () -> edit.accept(Optional.of(selected().copy()))),
+                action(
+                        "_Duplicate…",
+                        Feather.COPY,
+                        () -> edit.accept(Optional.of(selected().copy()))),
                 action("_Remove", Feather.TRASH_2, () -> connections.remove(selected())));
-        row.getChildren().stream().skip(1).forEach(button -> button.disableProperty().bind(fixed));
+        row.getChildren().stream()
+                .skip(1)
+                .forEach(button -> button.disableProperty().bind(fixed));
         row.getStyleClass().add("form-line");
         return row;
     }
@@ -91,17 +107,14 @@ final class ConnectionList extends Dialog<ButtonType> {
     }
 
     private Node card(SavedConnection connection) {
-        Card card = new Card(Tone.ACCENT.on(mark(connection)), connection.name());
+        Card card = connections.isActive(connection)
+                ? Card.marked(Feather.CHECK_CIRCLE, Tone.ACCENT, connection.name())
+                : Card.marked(Feather.DATABASE, Tone.NEUTRAL, connection.name());
         TargetLine.marksOf(connection).forEach(card::addTrailing);
         card.addTrailing(new EnvironmentBadge(connection.environment()));
         card.addDetail(Labels.styled(connection.address(), Styles.TEXT_MUTED));
-        card.setAccessibleText(connection.name() + ", " + connection.environment().label() + ", " + connection.address());
+        card.setAccessibleText(
+                connection.name() + ", " + connection.environment().label() + ", " + connection.address());
         return card;
-    }
-
-    private FontIcon mark(SavedConnection connection) {
-        FontIcon icon = new FontIcon(connections.isActive(connection) ? Feather.CHECK_CIRCLE : Feather.DATABASE);
-        icon.getStyleClass().add("toned");
-        return icon;
     }
 }

@@ -1,5 +1,9 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.services.Commands;
+import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.engine.project.ConfigKey;
 import java.util.Optional;
 import javafx.css.PseudoClass;
@@ -17,7 +21,10 @@ public final class ConnectionsFeature {
 
     private ConnectionsFeature(Shell shell) {
         this.shell = shell;
-        logins = new Logins(shell.services(), new SystemKeychain(), connection -> front(new PasswordDialog(connection)).showAndWait());
+        logins = new Logins(
+                shell.services(),
+                new SystemKeychain(),
+                connection -> front(new PasswordDialog(connection)).showAndWait());
         connections = new ConnectionsViewModel(shell.services(), shell.workspace(), logins);
     }
 
@@ -31,13 +38,19 @@ public final class ConnectionsFeature {
         shell.addStylesheet(ConnectionsFeature.class, "connections.css");
         Commands commands = shell.services().commands();
         Command choose = commands.add(new Command(Command.Menu.DATABASE, "Connections…", "Shortcut+K", this::choose));
-        commands.add(new Command(Command.Menu.DATABASE, "New Connection…", "Shift+Shortcut+K", () -> edit(Optional.empty())));
+        commands.add(new Command(
+                Command.Menu.DATABASE, "New Connection…", "Shift+Shortcut+K", () -> edit(Optional.empty())));
         commands.add(new Command(Command.Menu.DATABASE, "Disconnect", "Alt+Shortcut+K", connections::disconnect)
                 .disabledWhen(connections.activeProperty().isNull()));
         shell.workspace().setTargetChooser(choose::run);
         shell.setConnectionPicker(new TargetButton(connections, shell.workspace(), choose));
-        connections.activeProperty().addListener((property, before, active) -> shell.stage().getScene().getRoot()
-                .pseudoClassStateChanged(PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
+        connections
+                .activeProperty()
+                .addListener((property, before, active) -> shell.stage()
+                        .getScene()
+                        .getRoot()
+                        .pseudoClassStateChanged(
+                                PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
     }
 
     private void choose() {
@@ -53,20 +66,24 @@ public final class ConnectionsFeature {
     /** Says whether the user went on to connect. */
     private boolean edit(Optional<SavedConnection> existing) {
         SavedConnection connection = existing.orElseGet(() -> SavedConnection.of("", Environment.DEVELOPMENT, ""));
-        ConnectionEditorViewModel model = new ConnectionEditorViewModel(connection, shell.services(), logins, connections);
+        ConnectionEditorViewModel model =
+                new ConnectionEditorViewModel(connection, shell.services(), logins, connections);
         OpenProject project = shell.workspace().projectProperty().get();
         if (existing.isEmpty() && project != null) {
             project.config().text(ConfigKey.CONN_STRING).ifPresent(model.connectionString::set);
             model.spreadConnectionString();
         }
-        return front(new ConnectionEditor(model, shell.services().dialogs())).showAndWait()
+        return front(new ConnectionEditor(model, shell.services().dialogs()))
+                .showAndWait()
                 .filter(ConnectionEditor.SAVE_AND_CONNECT::equals)
                 .isPresent();
     }
 
     /** Makes the dialog belong to the newest window, so that it cannot open behind another dialog. */
     private <D extends Dialog<?>> D front(D dialog) {
-        dialog.initOwner(Window.getWindows().stream().filter(Stage.class::isInstance).reduce(shell.stage(), (older, newer) -> newer));
+        dialog.initOwner(Window.getWindows().stream()
+                .filter(Stage.class::isInstance)
+                .reduce(shell.stage(), (older, newer) -> newer));
         return dialog;
     }
 }

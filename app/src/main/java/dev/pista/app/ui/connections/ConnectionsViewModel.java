@@ -1,5 +1,12 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.services.JsonStore;
+import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.Keyword;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +39,8 @@ public final class ConnectionsViewModel {
         this.workspace = workspace;
         this.logins = logins;
         Path file = services.directories().config().resolve("connections.json");
-        store = new JsonStore<>(file, StoredConnections.VERSION, StoredConnections.class, StoredConnections.EMPTY, services.errors());
+        store = new JsonStore<>(
+                file, StoredConnections.VERSION, StoredConnections.class, StoredConnections.EMPTY, services.errors());
         workspace.projectProperty().addListener((property, before, project) -> reload(this::resumeProject));
         workspace.targetProperty().addListener((property, before, target) -> follow(target));
         reload(() -> {});
@@ -89,7 +97,11 @@ public final class ConnectionsViewModel {
             show(read);
             then.run();
         };
-        services.background().runInOrder(store::read, loaded, failure -> services.errors().report("Could not read the connections", failure));
+        services.background()
+                .runInOrder(
+                        store::read,
+                        loaded,
+                        failure -> services.errors().report("Could not read the connections", failure));
     }
 
     /** Stores the connection. It becomes the target on request, and stays it, as edited, if it was. */
@@ -103,8 +115,11 @@ public final class ConnectionsViewModel {
                 activate(connection, password);
             }
             if (!kept) {
-                services.dialogs().inform("The password was not saved",
-                        "No keychain would take it, and Pista never writes a password to a file. It will ask for it each time you connect to " + edited.name() + ".");
+                services.dialogs()
+                        .inform(
+                                "The password was not saved",
+                                "No keychain would take it, and Pista never writes a password to a file. It will ask for it each time you connect to "
+                                        + edited.name() + ".");
             }
         });
     }
@@ -170,19 +185,26 @@ public final class ConnectionsViewModel {
 
     private void remember(SavedConnection connection) {
         OpenProject project = workspace.projectProperty().get();
-        if (project != null && !isTemporary(connection) && !stored.lastUsedBy(project.folder()).equals(Optional.of(connection))) {
+        if (project != null
+                && !isTemporary(connection)
+                && !stored.lastUsedBy(project.folder()).equals(Optional.of(connection))) {
             update(all -> all.withLastUsed(project.folder(), connection.id()));
         }
     }
 
     private void update(UnaryOperator<StoredConnections> change) {
-        services.background().runInOrder(() -> store.update(change), this::show,
-                failure -> services.errors().report("Could not save the connections", failure));
+        services.background()
+                .runInOrder(
+                        () -> store.update(change),
+                        this::show,
+                        failure -> services.errors().report("Could not save the connections", failure));
     }
 
     private void show(StoredConnections latest) {
         stored = latest;
-        List<SavedConnection> all = Stream.concat(temporary.values().stream().map(ActiveConnection::saved), latest.connections().stream()).toList();
+        List<SavedConnection> all = Stream.concat(
+                        temporary.values().stream().map(ActiveConnection::saved), latest.connections().stream())
+                .toList();
         if (!all.equals(saved)) {
             saved.setAll(all);
         }

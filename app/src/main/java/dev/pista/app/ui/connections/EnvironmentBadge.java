@@ -1,5 +1,8 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Tone;
+
 /** An environment, by word and colour. */
 public final class EnvironmentBadge extends Badge {
     public EnvironmentBadge(Environment environment) {

@@ -1,5 +1,8 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.services.Services;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.text.PistaException;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,13 +28,18 @@ final class Logins {
     }
 
     /** Completes the connection. If the user will not give its password, the failure is a {@link CancelledException}. */
-    void resolve(SavedConnection saved, Optional<String> typed, Consumer<ActiveConnection> done, Consumer<Throwable> failed) {
+    void resolve(
+            SavedConnection saved,
+            Optional<String> typed,
+            Consumer<ActiveConnection> done,
+            Consumer<Throwable> failed) {
         Consumer<Found> complete = found -> {
             ActiveConnection connection = found.connection();
             if (found.needsPassword()) {
-                prompt.ask(connection).ifPresentOrElse(
-                        password -> done.accept(withPassword(connection, password)),
-                        () -> failed.accept(new CancelledException()));
+                prompt.ask(connection)
+                        .ifPresentOrElse(
+                                password -> done.accept(withPassword(connection, password)),
+                                () -> failed.accept(new CancelledException()));
             } else {
                 done.accept(connection);
             }
@@ -82,6 +90,7 @@ final class Logins {
     private ActiveConnection withPassword(ActiveConnection connection, String password) {
         services.errors().addSecret(password);
         // A command from the environment would take the place of the password.
-        return new ActiveConnection(connection.saved(), connection.target().withPassword(password).withPasswordCommand(""));
+        return new ActiveConnection(
+                connection.saved(), connection.target().withPassword(password).withPasswordCommand(""));
     }
 }

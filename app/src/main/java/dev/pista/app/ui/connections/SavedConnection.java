@@ -1,5 +1,8 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.engine.connect.ConnectionString;
+import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.text.PistaException;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +40,8 @@ public record SavedConnection(
 
     /** Another connection like this one, but for a password in the keychain. */
     SavedConnection copy() {
-        return new SavedConnection(newId(), name + " copy", environment, parameters, passwordSource, passwordCommand, readOnly, pooler);
+        return new SavedConnection(
+                newId(), name + " copy", environment, parameters, passwordSource, passwordCommand, readOnly, pooler);
     }
 
     private static String newId() {

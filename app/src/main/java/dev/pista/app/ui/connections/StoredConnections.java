@@ -33,7 +33,8 @@ record StoredConnections(List<SavedConnection> connections, Map<String, String> 
     }
 
     StoredConnections without(String id) {
-        return new StoredConnections(connections.stream().filter(saved -> !saved.id().equals(id)).toList(), lastUsed);
+        return new StoredConnections(
+                connections.stream().filter(saved -> !saved.id().equals(id)).toList(), lastUsed);
     }
 
     StoredConnections withLastUsed(Path project, String id) {

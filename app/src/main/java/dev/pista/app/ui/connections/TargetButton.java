@@ -1,6 +1,12 @@
 package dev.pista.app.ui.connections;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.catalog.ServerInfo;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;

@@ -1,6 +1,11 @@
 package dev.pista.app.ui.connections;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
+import java.util.ArrayList;
+import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.HBox;

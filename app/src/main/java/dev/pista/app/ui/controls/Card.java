@@ -47,6 +47,20 @@ public class Card extends HBox {
         return mark;
     }
 
+    /** A card whose mark is an icon in the tone's colour. */
+    public static Card marked(Ikon icon, Tone tone, String title) {
+        FontIcon mark = tone.on(new FontIcon(icon));
+        mark.getStyleClass().add("toned");
+        return new Card(mark, title);
+    }
+
+    /** Adds a line of plain words, and returns this card. */
+    public final Card withText(String text) {
+        addDetail(Labels.wrapped(text, "entry-text"));
+        setAccessibleText(getAccessibleText() + ". " + text);
+        return this;
+    }
+
     /** Adds a status or a button at the end of the headline. */
     public final void addTrailing(Node node) {
         if (node instanceof Label label) {

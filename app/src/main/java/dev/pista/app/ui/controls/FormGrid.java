@@ -2,10 +2,10 @@ package dev.pista.app.ui.controls;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Node;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
+import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
@@ -77,7 +77,10 @@ public final class FormGrid extends GridPane {
 
             @Override
             public @Nullable T fromString(String text) {
-                return items.stream().filter(item -> label.apply(item).equals(text)).findFirst().orElse(null);
+                return items.stream()
+                        .filter(item -> label.apply(item).equals(text))
+                        .findFirst()
+                        .orElse(null);
             }
         });
         return box;

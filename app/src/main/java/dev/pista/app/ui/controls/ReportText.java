@@ -13,7 +13,9 @@ public final class ReportText extends TextArea {
         setEditable(false);
         setWrapText(true);
         setPrefColumnCount(10);
-        setPrefRowCount(Math.min(MOST_ROWS, text.lines().mapToInt(line -> 1 + line.length() / CHARS_PER_ROW).sum()));
+        setPrefRowCount(Math.min(
+                MOST_ROWS,
+                text.lines().mapToInt(line -> 1 + line.length() / CHARS_PER_ROW).sum()));
         setMinHeight(USE_PREF_SIZE);
     }
 }

@@ -9,10 +9,10 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
-import java.util.stream.Node;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.binding.ObjectBinding;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
@@ -53,7 +53,12 @@ public final class DemoFeature {
         words.textProperty().bind(model.progress);
         ProgressBar progress = new ProgressBar();
         progress.getStyleClass().add(Styles.SMALL);
-        HBox line = new HBox(new FontIcon(Feather.DATABASE), Labels.styled("Preparing the demo", "run-headline"), words, new Spacer(), progress);
+        HBox line = new HBox(
+                new FontIcon(Feather.DATABASE),
+                Labels.styled("Preparing the demo", "run-headline"),
+                words,
+                new Spacer(),
+                progress);
         line.getStyleClass().add("run-line");
         VBox bar = Tone.ACCENT.on(new VBox(line));
         bar.getStyleClass().addAll("run-bar", "toned");
@@ -64,13 +69,20 @@ public final class DemoFeature {
     private void addRival(Rival rival, String digit) {
         BooleanBinding running = Bindings.valueAt(model.started, rival).isNotNull();
         Commands commands = shell.services().commands();
-        commands.add(new Command(Command.Menu.DEMO, "Start a " + rival.title, "Alt+Shortcut+" + digit, () -> model.start(rival))
-                .disabledWhen(running).startingGroup());
-        commands.add(new Command(Command.Menu.DEMO, "End the " + rival.title, "Shift+Alt+Shortcut+" + digit, () -> model.end(rival))
+        commands.add(new Command(
+                        Command.Menu.DEMO, "Start a " + rival.title, "Alt+Shortcut+" + digit, () -> model.start(rival))
+                .disabledWhen(running)
+                .startingGroup());
+        commands.add(new Command(
+                        Command.Menu.DEMO,
+                        "End the " + rival.title,
+                        "Shift+Alt+Shortcut+" + digit,
+                        () -> model.end(rival))
                 .disabledWhen(running.not()));
         ObjectBinding<String> where = Bindings.valueAt(model.inPlace, rival);
         Badge badge = new Badge("", Tone.WARNING);
-        badge.textProperty().bind(where.map(name -> rival.status + " on " + name).orElse(""));
+        badge.textProperty()
+                .bind(where.map(name -> rival.status + " on " + name).orElse(""));
         badge.visibleProperty().bind(where.isNotNull());
         badge.managedProperty().bind(badge.visibleProperty());
         shell.addStatusItem(badge);

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 final class DemoShop implements AutoCloseable {
     static final String STAGING = "shop_staging";
     static final String PRODUCTION = "shop";
-    private static final List<String> FILES = List.of("customers.sql", "orders.sql", "products.sql");
+    private static final List<String> FILES = List.of(Project.FILE_NAME, "customers.sql", "orders.sql", "products.sql");
 
     private final EmbeddedServer server;
     private final Path folder;
@@ -61,14 +61,15 @@ final class DemoShop implements AutoCloseable {
 
     ActiveConnection connection(String name, Environment environment, String database) {
         String parameters = ConnectionString.withoutSecrets(server.connectionString(database));
-        return new ActiveConnection(SavedConnection.of(name, environment, parameters), server.target().withDatabase(database));
+        return new ActiveConnection(
+                SavedConnection.of(name, environment, parameters),
+                server.target().withDatabase(database));
     }
 
     private void load() throws IOException, SQLException {
         for (String file : FILES) {
             Files.writeString(folder.resolve(file), resource("project/" + file));
         }
-        Files.writeString(folder.resolve(Project.FILE_NAME), resource("project/" + Project.FILE_NAME));
         run("postgres", "CREATE DATABASE " + PRODUCTION);
         run(PRODUCTION, resource("shop.sql"));
         run("postgres", "CREATE DATABASE " + STAGING + " TEMPLATE " + PRODUCTION);
@@ -77,7 +78,8 @@ final class DemoShop implements AutoCloseable {
     }
 
     private void run(String database, String sql) throws SQLException {
-        try (Connection connection = Connections.open(server.target().withDatabase(database), false, new Cancellation())) {
+        try (Connection connection =
+                Connections.open(server.target().withDatabase(database), false, new Cancellation())) {
             Connections.execute(connection, sql);
         }
     }

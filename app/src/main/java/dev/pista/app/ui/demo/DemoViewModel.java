@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class DemoViewModel {
     /** What the start is busy with; empty before and after. */
     final StringProperty progress = new SimpleStringProperty("");
+
     final ObjectProperty<@Nullable DemoShop> shop = new SimpleObjectProperty<>();
     /** The rivals that have been started and not ended. */
     final ObservableMap<Rival, Cancellation> started = FXCollections.observableHashMap();
@@ -51,13 +52,17 @@ final class DemoViewModel {
     void start() {
         DemoShop running = shop.get();
         if (running != null) {
-            workspace.open(running.folder());
+            workspace.open(running.firstFile());
         } else if (progress.get().isEmpty()) {
             progress.set("Starting");
-            services.background().run(() -> DemoShop.start(words -> Background.onFx(() -> progress.set(words))), this::open, failure -> {
-                progress.set("");
-                services.errors().report("Could not start the demo", failure);
-            });
+            services.background()
+                    .run(
+                            () -> DemoShop.start(words -> Background.onFx(() -> progress.set(words))),
+                            this::open,
+                            failure -> {
+                                progress.set("");
+                                services.errors().report("Could not start the demo", failure);
+                            });
         }
     }
 
@@ -71,7 +76,7 @@ final class DemoViewModel {
         databases.add(ready.connection("Demo production", Environment.PRODUCTION, DemoShop.PRODUCTION));
         databases.forEach(connections::addTemporary);
         shop.set(ready);
-        workspace.open(ready.folder());
+        workspace.open(ready.firstFile());
     }
 
     /** Only ever on the demo's own server: on the window's target if that is there, or else on its staging. */
@@ -85,13 +90,20 @@ final class DemoViewModel {
             inPlace.remove(rival);
         };
         Callable<Rival> work = () -> {
-            rival.run(database.target(), stop, () -> Background.onFx(() -> inPlace.put(rival, database.saved().name())));
+            rival.run(
+                    database.target(),
+                    stop,
+                    () -> Background.onFx(
+                            () -> inPlace.put(rival, database.saved().name())));
             return rival;
         };
         services.background().run(work, ended -> gone.run(), failure -> {
             gone.run();
             if (!stop.isRequested()) {
-                services.errors().report("The demo's " + rival.title.toLowerCase(Locale.ROOT) + " has stopped", String.valueOf(failure.getMessage()));
+                services.errors()
+                        .report(
+                                "The demo's " + rival.title.toLowerCase(Locale.ROOT) + " has stopped",
+                                String.valueOf(failure.getMessage()));
             }
         });
     }
@@ -105,7 +117,8 @@ final class DemoViewModel {
         started.values().forEach(Cancellation::request);
         DemoShop running = shop.get();
         if (running != null) {
-            services.settings().update(settings -> settings.without(running.folder().toString()));
+            services.settings()
+                    .update(settings -> settings.without(running.folder().toString()));
             services.background().write("Could not stop the demo", running::close);
         }
     }

@@ -23,16 +23,36 @@ enum Rival {
     APPLY("Rival Apply", "A rival apply holds the lock") {
         @Override
         void run(Target target, Cancellation stop, Runnable inPlace) {
-            Step slow = new Step("SELECT pg_sleep(3600) AS slow_migration;", "Take a long time", null, null, Step.Role.EXECUTE,
-                    0, List.of(), null, Impact.NONE, List.of(), null);
+            Step slow = new Step(
+                    "SELECT pg_sleep(3600) AS slow_migration;",
+                    "Take a long time",
+                    null,
+                    null,
+                    Step.Role.EXECUTE,
+                    0,
+                    List.of(),
+                    null,
+                    Impact.NONE,
+                    List.of(),
+                    null);
             List<String> schemas = List.of("public");
-            Plan plan = new Plan(schemas, schemas, new Census(0, 0, 0, 0, 0, 0, null), List.of(slow), List.of(), List.of(), List.of(), List.of(), List.of());
+            Plan plan = new Plan(
+                    schemas,
+                    schemas,
+                    new Census(0, 0, 0, 0, 0, 0, null),
+                    List.of(slow),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of());
             ApplyOptions options = ApplyOptions.DEFAULTS.with(ApplyOptions.Exclusion.waiting(Duration.ZERO));
-            new Applier(target.with(Keyword.APPLICATION_NAME, "ci-deploy"), options).apply(connection -> plan, stop, event -> {
-                if (event instanceof ApplyEvent.StepStarted) {
-                    inPlace.run();
-                }
-            });
+            new Applier(target.with(Keyword.APPLICATION_NAME, "ci-deploy"), options)
+                    .apply(connection -> plan, stop, event -> {
+                        if (event instanceof ApplyEvent.StepStarted) {
+                            inPlace.run();
+                        }
+                    });
         }
     },
 
@@ -40,14 +60,21 @@ enum Rival {
     TRANSACTION("Long Transaction", "A long transaction holds orders and customers") {
         @Override
         void run(Target target, Cancellation stop, Runnable inPlace) throws SQLException {
-            try (Connection report = Connections.open(target.with(Keyword.APPLICATION_NAME, "monthly-report"), true, stop);
-                    Connection shopper = Connections.open(target.with(Keyword.APPLICATION_NAME, "storefront"), true, stop)) {
+            try (Connection report =
+                            Connections.open(target.with(Keyword.APPLICATION_NAME, "monthly-report"), true, stop);
+                    Connection shopper =
+                            Connections.open(target.with(Keyword.APPLICATION_NAME, "storefront"), true, stop)) {
                 Connections.execute(report, "BEGIN");
-                Connections.execute(report, "SELECT c.country, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1");
+                Connections.execute(
+                        report,
+                        "SELECT c.country, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1");
                 inPlace.run();
                 String reportPid = "SELECT " + Connections.announcedPid(report);
-                while (!stop.await(SHOPPER_PAUSE) && !Backends.find(shopper, reportPid).isEmpty()) {
-                    Connections.execute(shopper, "SELECT c.email FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id = 42");
+                while (!stop.await(SHOPPER_PAUSE)
+                        && !Backends.find(shopper, reportPid).isEmpty()) {
+                    Connections.execute(
+                            shopper,
+                            "SELECT c.email FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id = 42");
                 }
             }
         }

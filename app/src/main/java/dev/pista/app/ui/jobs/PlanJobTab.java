@@ -8,8 +8,8 @@ import dev.pista.app.ui.controls.Tone;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Node;
 import javafx.collections.FXCollections;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Tab;
@@ -21,23 +21,27 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A job's controls, and below them its progress, its failure or the cards of its result. */
 public final class PlanJobTab<T> extends Tab {
-    private final PlanJobViewModel<T> model;
     private final Function<T, List<Supplier<Node>>> cards;
     private final BorderPane pane = new BorderPane();
     private final Button cancel;
     private final Supplier<Node> invitation;
 
     /** Makes a tab whose result is a list of cards, each made when it comes into sight. */
-    public PlanJobTab(String title, PlanJobViewModel<T> model, List<Node> controls, Supplier<Node> invitation, Function<T, List<Supplier<Node>>> cards) {
+    public PlanJobTab(
+            String title,
+            PlanJobViewModel<T> model,
+            List<Node> controls,
+            Supplier<Node> invitation,
+            Function<T, List<Supplier<Node>>> cards) {
         super(title);
-        this.model = model;
         this.cards = cards;
         this.invitation = invitation;
         cancel = Buttons.text("Cancel", model::cancel);
         HBox bar = new HBox();
         bar.getChildren().addAll(controls);
         bar.getStyleClass().addAll("report-header", "form-line");
-        HBox outdated = Tone.WARNING.on(new HBox(new FontIcon(Feather.ALERT_TRIANGLE), Labels.wrapped("The plan has changed since this was run.")));
+        HBox outdated = Tone.WARNING.on(new HBox(
+                new FontIcon(Feather.ALERT_TRIANGLE), Labels.wrapped("The plan has changed since this was run.")));
         outdated.getStyleClass().add("banner");
         outdated.visibleProperty().bind(model.outdated());
         outdated.managedProperty().bind(model.outdated());
@@ -54,7 +58,8 @@ public final class PlanJobTab<T> extends Tab {
         } else if (state instanceof PlanJobViewModel.Failed<T> failed) {
             pane.setCenter(Placeholder.failed(getText() + " could not be done", failed.message()));
         } else if (state instanceof PlanJobViewModel.Done<T> done) {
-            ListView<Supplier<Node>> list = new ListView<>(FXCollections.observableArrayList(cards.apply(done.result())));
+            ListView<Supplier<Node>> list =
+                    new ListView<>(FXCollections.observableArrayList(cards.apply(done.result())));
             list.getStyleClass().add("card-list");
             list.setAccessibleText(getText() + " results");
             list.setCellFactory(view -> new CardCell<>(Supplier::get));

@@ -4,6 +4,7 @@ import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.apply.Review;
 import dev.pista.engine.connect.Cancellation;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -42,13 +43,16 @@ public final class PlanJobViewModel<T> {
         this.workspace = workspace;
         nothingToWorkOn = Bindings.createBooleanBinding(() -> plan().isEmpty(), workspace.reviewedPlanProperty());
         outdated = Bindings.createBooleanBinding(
-                () -> state.get() instanceof Done<T> done && !plan().filter(done.subject()::runsAs).isPresent(),
-                state, workspace.reviewedPlanProperty());
+                () -> state.get() instanceof Done<T> done
+                        && plan().filter(now -> isSame(now, done.subject())).isEmpty(),
+                state,
+                workspace.reviewedPlanProperty());
     }
 
     /** The plan under review, if there is one and it has steps. */
     public Optional<ReviewedPlan> plan() {
-        return Optional.ofNullable(workspace.reviewedPlanProperty().get()).filter(reviewed -> !reviewed.plan().isEmpty());
+        return Optional.ofNullable(workspace.reviewedPlanProperty().get())
+                .filter(reviewed -> !reviewed.plan().isEmpty());
     }
 
     public BooleanBinding nothingToWorkOn() {
@@ -65,10 +69,12 @@ public final class PlanJobViewModel<T> {
             }
         };
         state.set(new Running<>(firstWords));
-        services.background().run(
-                () -> work.run(mine, words -> Background.onFx(() -> show.accept(new Running<>(words)))),
-                result -> show.accept(new Done<>(subject, result)),
-                failure -> show.accept(new Failed<>(mine.isRequested() ? "" : services.errors().explain("Something went wrong", failure))));
+        services.background()
+                .run(
+                        () -> work.run(mine, words -> Background.onFx(() -> show.accept(new Running<>(words)))),
+                        result -> show.accept(new Done<>(subject, result)),
+                        failure -> show.accept(new Failed<>(
+                                mine.isRequested() ? "" : services.errors().explain("Something went wrong", failure))));
     }
 
     public void cancel() {
@@ -83,5 +89,9 @@ public final class PlanJobViewModel<T> {
     /** Whether the result is about another plan or target than the one under review. */
     BooleanBinding outdated() {
         return outdated;
+    }
+
+    private static boolean isSame(ReviewedPlan one, ReviewedPlan other) {
+        return one.target().equals(other.target()) && Review.same(one.plan(), other.plan());
     }
 }

@@ -32,7 +32,10 @@ public final class ReverseTab extends Tab {
         this.model = model;
         setClosable(false);
         steps.setAccessibleText("Steps of the reverse plan");
-        selectedProperty().addListener((property, old, selected) -> update());
+        selectedProperty().addListener((property, old, selected) -> {
+            workspace.otherPlanInSightProperty().set(selected);
+            update();
+        });
         workspace.reviewedPlanProperty().addListener((property, old, plan) -> update());
         workspace.whyNoPlanProperty().addListener((property, old, reason) -> update());
         shell.services()

@@ -9,6 +9,7 @@ import dev.pista.engine.apply.Backends;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.preflight.Preflight;
 import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
@@ -24,16 +25,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sessions the blockers that are still there, by pid
  */
-record Findings(Target target, PreflightReport report, Map<Integer, Backend> sessions, boolean rowsChecked, LocalTime at) {
+record Findings(
+        Target target, PreflightReport report, Map<Integer, Backend> sessions, boolean rowsChecked, LocalTime at) {
 
     /** Runs the preflight on a connection of its own, since looking at rows can take long. */
     static Findings of(ReviewedPlan reviewed, @Nullable Duration rowTimeout, Cancellation cancellation) {
         Target target = reviewed.target().target();
-        try (PlanningSession session = PlanningSession.open(target, reviewed.options().scope(), cancellation)) {
-            PreflightReport report = Preflight.check(session, reviewed.desired().declarations(session), reviewed.options(), rowTimeout, cancellation);
-            String pids = report.blockers().stream().map(blocker -> String.valueOf(blocker.pid())).collect(joining(","));
-            Map<Integer, Backend> sessions = Backends.find(session.connection(), "SELECT pg_catalog.unnest('{" + pids + "}'::int[])").stream()
-                    .collect(toMap(Backend::pid, backend -> backend));
+        try (PlanningSession session =
+                PlanningSession.open(target, reviewed.options().scope(), cancellation)) {
+            PreflightReport report = Preflight.check(
+                    session, reviewed.desired().declarations(session), reviewed.options(), rowTimeout, cancellation);
+            String pids = report.blockers().stream()
+                    .map(blocker -> String.valueOf(blocker.pid()))
+                    .collect(joining(","));
+            Map<Integer, Backend> sessions =
+                    Backends.find(session.connection(), "SELECT pg_catalog.unnest('{" + pids + "}'::int[])").stream()
+                            .collect(toMap(Backend::pid, backend -> backend));
             return new Findings(target, report, sessions, rowTimeout != null, LocalTime.now(ZoneId.systemDefault()));
         } catch (SQLException failure) {
             throw new PistaException("the preflight failed: " + ServerErrors.describe(failure), failure);

@@ -18,7 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
-import java.util.stream.Node;
+import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -35,18 +35,26 @@ final class PreflightCards {
             String time = findings.at().format(DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
             cards.add(() -> clear("No session was in the way at " + time));
         }
-        report.blockers().forEach(blocker -> cards.add(() -> blocker(blocker, findings.sessions().get(blocker.pid()), sessions)));
+        report.blockers()
+                .forEach(blocker ->
+                        cards.add(() -> blocker(blocker, findings.sessions().get(blocker.pid()), sessions)));
         if (report.notOwned().isEmpty()) {
             cards.add(() -> clear(findings.target().user() + " may change everything that the plan does"));
         }
-        report.notOwned().forEach(object -> cards.add(() -> notOwned(object, findings.target().user())));
+        report.notOwned()
+                .forEach(object ->
+                        cards.add(() -> notOwned(object, findings.target().user())));
         if (!findings.rowsChecked()) {
             cards.add(PreflightCards::rowsNotChecked);
         } else if (report.rows().isEmpty()) {
             cards.add(() -> clear("No step depends on what the rows hold"));
         }
-        report.rows().stream().sorted(Comparator.comparing(check -> !check.fails())).forEach(check -> cards.add(() -> rows(check)));
-        report.notes().forEach(note -> cards.add(() -> Card.marked(Feather.INFO, Tone.ACCENT, "Replication").withText(note)));
+        report.rows().stream()
+                .sorted(Comparator.comparing(check -> !check.fails()))
+                .forEach(check -> cards.add(() -> rows(check)));
+        report.notes()
+                .forEach(note -> cards.add(() ->
+                        Card.marked(Feather.INFO, Tone.ACCENT, "Replication").withText(note)));
         return cards;
     }
 
@@ -54,10 +62,15 @@ final class PreflightCards {
         return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, text);
     }
 
-    private static Node blocker(PreflightReport.Blocker blocker, @Nullable Backend session, SessionsViewModel sessions) {
+    private static Node blocker(
+            PreflightReport.Blocker blocker, @Nullable Backend session, SessionsViewModel sessions) {
         String who = blocker.pid() == 0 ? "A prepared transaction" : "Session " + blocker.pid();
-        Card card = Card.marked(Feather.LOCK, Tone.WARNING, who + " would hold up " + steps(blocker.steps())).withText("It " + blocker.reason() + ".");
-        card.addDetail(session == null ? Labels.wrapped("It has gone since.", Styles.TEXT_MUTED) : new SessionRow(sessions, session));
+        Card card = Card.marked(Feather.LOCK, Tone.WARNING, who + " would hold up " + steps(blocker.steps()))
+                .withText("It " + blocker.reason() + ".");
+        card.addDetail(
+                session == null
+                        ? Labels.wrapped("It has gone since.", Styles.TEXT_MUTED)
+                        : new SessionRow(sessions, session));
         return card;
     }
 
@@ -68,18 +81,23 @@ final class PreflightCards {
 
     private static Node rowsNotChecked() {
         return Card.marked(Feather.HELP_CIRCLE, Tone.NEUTRAL, "Rows were not checked")
-                .withText("Check rows reads the tables for nulls, duplicates, orphans and values that would not fit. It blocks no query.");
+                .withText(
+                        "Check rows reads the tables for nulls, duplicates, orphans and values that would not fit. It blocks no query.");
     }
 
     private static Node rows(PreflightReport.RowCheck check) {
         String step = "Step " + (check.step() + 1);
         String subject = check.table().sql() + ": " + check.problem();
         if (check.unchecked() != null) {
-            return Card.marked(Feather.HELP_CIRCLE, Tone.WARNING, step + " could not be checked").withText(subject).withText(check.unchecked());
+            return Card.marked(Feather.HELP_CIRCLE, Tone.WARNING, step + " could not be checked")
+                    .withText(subject)
+                    .withText(check.unchecked());
         } else if (!check.fails()) {
-            return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, step + " has no row against it").withText("Looked in " + check.table().sql() + " for " + check.problem());
+            return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, step + " has no row against it")
+                    .withText("Looked in " + check.table().sql() + " for " + check.problem());
         }
-        Card card = Card.marked(Feather.X_CIRCLE, Tone.DANGER, step + " would fail").withText(subject);
+        Card card =
+                Card.marked(Feather.X_CIRCLE, Tone.DANGER, step + " would fail").withText(subject);
         card.addTrailing(new Badge(Words.number(check.count()) + " found", Tone.DANGER));
         if (!check.sample().isEmpty()) {
             card.addDetail(Labels.wrapped(String.join("\n", check.sample()), "row-sample"));
@@ -88,7 +106,10 @@ final class PreflightCards {
     }
 
     private static String steps(List<Integer> indexes) {
-        String numbers = indexes.stream().limit(MOST_STEP_NUMBERS).map(index -> String.valueOf(index + 1)).collect(joining(", "));
+        String numbers = indexes.stream()
+                .limit(MOST_STEP_NUMBERS)
+                .map(index -> String.valueOf(index + 1))
+                .collect(joining(", "));
         int more = indexes.size() - MOST_STEP_NUMBERS;
         return (indexes.size() == 1 ? "step " : "steps ") + numbers + (more > 0 ? " and " + more + " more" : "");
     }

@@ -11,7 +11,7 @@ import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.app.ui.shell.Shell;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Node;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TextField;
@@ -26,16 +26,25 @@ public final class PreflightFeature {
     private PreflightFeature(Shell shell) {
         this.shell = shell;
         model = new PreflightViewModel(shell.services(), shell.workspace());
-        tab = new PlanJobTab<>("Preflight", model.job, controls(),
-                () -> Placeholder.empty(Feather.ACTIVITY, "Nothing checked yet", "Preflight only reads. It finds what would hold up or fail the plan."),
+        tab = new PlanJobTab<>(
+                "Preflight",
+                model.job,
+                controls(),
+                () -> Placeholder.empty(
+                        Feather.ACTIVITY,
+                        "Nothing checked yet",
+                        "Preflight only reads. It finds what would hold up or fail the plan."),
                 this::cards);
     }
 
     public static void install(Shell shell) {
         PreflightFeature feature = new PreflightFeature(shell);
-        Command check = feature.command("Preflight", "Shift+Shortcut+P", feature.model::check).startingGroup();
+        Command check = feature.command("Preflight", "Shift+Shortcut+P", feature.model::check)
+                .startingGroup();
         shell.services().commands().add(check);
-        shell.services().commands().add(feature.command("Preflight with Rows", "Alt+Shortcut+P", feature.model::checkRows));
+        shell.services()
+                .commands()
+                .add(feature.command("Preflight with Rows", "Alt+Shortcut+P", feature.model::checkRows));
         shell.addToolbarButton(Buttons.of(check));
         shell.onClosed(feature.model.job::cancel);
     }

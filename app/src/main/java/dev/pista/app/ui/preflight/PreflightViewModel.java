@@ -18,12 +18,19 @@ final class PreflightViewModel {
     }
 
     void check() {
-        job.plan().ifPresent(reviewed -> job.start(reviewed, "Looking for blockers…", (cancellation, progress) -> Findings.of(reviewed, null, cancellation)));
+        job.plan()
+                .ifPresent(reviewed -> job.start(
+                        reviewed,
+                        "Looking for blockers…",
+                        (cancellation, progress) -> Findings.of(reviewed, null, cancellation)));
     }
 
     void checkRows() {
         String timeout = rowTimeout.get().strip();
-        job.plan().ifPresent(reviewed -> job.start(reviewed, "Looking for rows that would fail…",
-                (cancellation, progress) -> Findings.of(reviewed, Durations.parse(timeout), cancellation)));
+        job.plan()
+                .ifPresent(reviewed -> job.start(
+                        reviewed,
+                        "Looking for rows that would fail…",
+                        (cancellation, progress) -> Findings.of(reviewed, Durations.parse(timeout), cancellation)));
     }
 }

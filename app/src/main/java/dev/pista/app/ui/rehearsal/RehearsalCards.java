@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Node;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
@@ -31,7 +31,8 @@ final class RehearsalCards {
     static List<Supplier<Node>> of(Rehearsal rehearsal) {
         List<Supplier<Node>> cards = new ArrayList<>();
         cards.add(() -> verdict(rehearsal));
-        IntStream.range(0, rehearsal.steps().size()).forEach(index -> cards.add(() -> step(index, rehearsal.steps().get(index))));
+        IntStream.range(0, rehearsal.steps().size())
+                .forEach(index -> cards.add(() -> step(index, rehearsal.steps().get(index))));
         Plan second = rehearsal.secondPlan();
         if (second != null) {
             second.steps().forEach(step -> cards.add(() -> leftOver(step)));
@@ -41,24 +42,39 @@ final class RehearsalCards {
 
     private static Node verdict(Rehearsal rehearsal) {
         int planned = rehearsal.plan().steps().size();
-        long differing = rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();
+        long differing =
+                rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();
         Card card;
         if (rehearsal.failure().isPresent()) {
-            card = Card.marked(Feather.X_CIRCLE, Tone.DANGER, "Step " + rehearsal.steps().size() + " of " + planned + " failed").withText(rehearsal.failure().get());
+            card = Card.marked(
+                            Feather.X_CIRCLE,
+                            Tone.DANGER,
+                            "Step " + rehearsal.steps().size() + " of " + planned + " failed")
+                    .withText(rehearsal.failure().get());
         } else if (!rehearsal.succeeded()) {
             card = Card.marked(Feather.X_CIRCLE, Tone.DANGER, "Every step ran, but a second plan is not empty");
         } else if (differing > 0) {
-            card = Card.marked(Feather.ALERT_TRIANGLE, Tone.WARNING, Words.count(differing, "step") + " did not run as announced. A second plan is empty");
+            card = Card.marked(
+                    Feather.ALERT_TRIANGLE,
+                    Tone.WARNING,
+                    Words.count(differing, "step") + " did not run as announced. A second plan is empty");
         } else {
-            card = Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, Words.count(planned, "step") + " ran as announced, and a second plan is empty");
+            card = Card.marked(
+                    Feather.CHECK_CIRCLE,
+                    Tone.SUCCESS,
+                    Words.count(planned, "step") + " ran as announced, and a second plan is empty");
         }
         card.withText("The copy has the target's schema and none of its rows. Preflight checks those.");
-        rehearsal.warnings().forEach(warning -> card.addDetail(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, warning)));
+        rehearsal
+                .warnings()
+                .forEach(warning -> card.addDetail(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, warning)));
         return card;
     }
 
     private static Node step(int index, Rehearsal.RehearsedStep step) {
-        Card card = new Card(Labels.styled(String.valueOf(index + 1), "step-number"), step.step().reason());
+        Card card = new Card(
+                Labels.styled(String.valueOf(index + 1), "step-number"),
+                step.step().reason());
         card.addSql(step.step().sql());
         if (step.error() != null) {
             card.addTrailing(new Badge("failed", Tone.DANGER));
@@ -66,7 +82,8 @@ final class RehearsalCards {
         } else if (step.note() != null) {
             card.addDetail(Labels.note(Feather.INFO, Tone.NEUTRAL, step.note()));
         } else {
-            card.addTrailing(step.asAnnounced() ? new Badge("as announced", Tone.SUCCESS) : new Badge("differs", Tone.DANGER));
+            card.addTrailing(
+                    step.asAnnounced() ? new Badge("as announced", Tone.SUCCESS) : new Badge("differs", Tone.DANGER));
         }
         if (!step.tables().isEmpty()) {
             card.addDetail(observations(step.tables()));
@@ -83,16 +100,24 @@ final class RehearsalCards {
             grid.getColumnConstraints().add(half);
         }
         for (Rehearsal.Observation table : tables) {
-            grid.addRow(grid.getRowCount(),
+            grid.addRow(
+                    grid.getRowCount(),
                     Labels.styled("Announced on " + table.table().sql(), Styles.TEXT_MUTED),
-                    Labels.styled(table.agrees() ? "Measured" : "Measured, and differs", table.agrees() ? Styles.TEXT_MUTED : Styles.DANGER));
-            grid.addRow(grid.getRowCount(), lock(table.announcedLock(), table.announcedWork()), lock(table.measuredLock(), table.measuredWork()));
+                    Labels.styled(
+                            table.agrees() ? "Measured" : "Measured, and differs",
+                            table.agrees() ? Styles.TEXT_MUTED : Styles.DANGER));
+            grid.addRow(
+                    grid.getRowCount(),
+                    lock(table.announcedLock(), table.announcedWork()),
+                    lock(table.measuredLock(), table.measuredWork()));
         }
         return grid;
     }
 
     private static Node lock(@Nullable LockMode lock, Work work) {
-        HBox line = new HBox(lock == null ? new Label("no lock") : new LockBadge(lock), new Label(work == Work.NONE ? "" : work.label()));
+        HBox line = new HBox(
+                lock == null ? new Label("no lock") : new LockBadge(lock),
+                new Label(work == Work.NONE ? "" : work.label()));
         line.getStyleClass().add("lock-line");
         return line;
     }

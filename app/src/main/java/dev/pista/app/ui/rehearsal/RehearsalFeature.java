@@ -11,7 +11,7 @@ import dev.pista.app.ui.jobs.PlanJobTab;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.shell.Shell;
 import java.util.List;
-import java.util.stream.Node;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Tab;
@@ -23,8 +23,13 @@ public final class RehearsalFeature {
 
     public static void install(Shell shell, ConnectionsViewModel connections) {
         RehearsalViewModel model = new RehearsalViewModel(shell.services(), shell.workspace(), connections);
-        Tab tab = new PlanJobTab<>("Rehearsal", model.job, controls(model),
-                () -> Placeholder.empty(Feather.REPEAT, "Nothing rehearsed yet",
+        Tab tab = new PlanJobTab<>(
+                "Rehearsal",
+                model.job,
+                controls(model),
+                () -> Placeholder.empty(
+                        Feather.REPEAT,
+                        "Nothing rehearsed yet",
                         "A rehearsal runs the plan on an empty copy of the schema. The target is only read."),
                 RehearsalCards::of);
         Runnable rehearse = () -> {
@@ -32,7 +37,8 @@ public final class RehearsalFeature {
             shell.addPlanTab(tab);
             model.rehearse();
         };
-        Command command = new Command(Command.Menu.DATABASE, "Rehearse", "Shift+Shortcut+R", rehearse).disabledWhen(model.job.nothingToWorkOn());
+        Command command = new Command(Command.Menu.DATABASE, "Rehearse", "Shift+Shortcut+R", rehearse)
+                .disabledWhen(model.job.nothingToWorkOn());
         shell.addToolbarButton(Buttons.of(shell.services().commands().add(command)));
         shell.onClosed(model.job::cancel);
     }
@@ -45,7 +51,8 @@ public final class RehearsalFeature {
         server.getStyleClass().add(Styles.SMALL);
         server.setItems(model.servers);
         server.valueProperty().bindBidirectional(model.server);
-        server.setTooltip(Labels.tooltip("Where the scratch database is made, and dropped again: the command line's --scratch"));
+        server.setTooltip(
+                Labels.tooltip("Where the scratch database is made, and dropped again: the command line's --scratch"));
         return List.of(again, new Spacer(), FormGrid.label("Scratch", server), server);
     }
 }

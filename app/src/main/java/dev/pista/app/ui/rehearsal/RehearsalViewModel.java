@@ -9,6 +9,7 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.rehearse.Rehearsal;
+import dev.pista.engine.rehearse.Rehearser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,10 @@ final class RehearsalViewModel {
     static final Scratch EMBEDDED = new Scratch("The embedded PostgreSQL", null, null);
 
     /** A server on which to make the scratch database: a saved connection, a connection string, or neither. */
-    record Scratch(String label, @Nullable SavedConnection saved, @Nullable String connectionString) {}
+    record Scratch(
+            String label,
+            @Nullable SavedConnection saved,
+            @Nullable String connectionString) {}
 
     final PlanJobViewModel<Rehearsal> job;
     final ObservableList<Scratch> servers = FXCollections.observableArrayList();
@@ -56,9 +60,14 @@ final class RehearsalViewModel {
     }
 
     private void rehearseOn(Supplier<Optional<Target>> scratch) {
-        job.plan().ifPresent(reviewed -> job.start(reviewed, "Starting…", (cancellation, progress) ->
-                new Rehearser(reviewed.target().target(), scratch.get().orElse(null))
-                        .rehearse(reviewed.desired(), reviewed.options(), cancellation, progress)));
+        job.plan()
+                .ifPresent(reviewed -> job.start(
+                        reviewed,
+                        "Starting…",
+                        (cancellation, progress) -> new Rehearser(
+                                        reviewed.target().target(),
+                                        scratch.get().orElse(null))
+                                .rehearse(reviewed.desired(), reviewed.options(), cancellation, progress)));
     }
 
     /** A rehearsal creates a database, which production and read-only connections are not for, and a pooler cannot reach. */

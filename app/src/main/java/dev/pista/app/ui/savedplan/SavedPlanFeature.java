@@ -31,8 +31,13 @@ public final class SavedPlanFeature {
         this.services = shell.services();
         this.connections = connections;
         this.apply = apply;
-        ObservableValue<Boolean> cannotApply = inSight.flatMap(model -> model.cannotApply().or(shell.viewProperty().isNotEqualTo(Shell.View.EDIT)));
-        applyCommand = new Command(Command.Menu.PLAN, "Apply Saved Plan", "Alt+Shortcut+Enter", () -> requireNonNull(inSight.get()).apply())
+        ObservableValue<Boolean> cannotApply = inSight.flatMap(
+                model -> model.cannotApply().or(shell.viewProperty().isNotEqualTo(Shell.View.EDIT)));
+        applyCommand = new Command(
+                        Command.Menu.PLAN,
+                        "Apply Saved Plan",
+                        "Alt+Shortcut+Enter",
+                        () -> requireNonNull(inSight.get()).apply())
                 .disabledWhen(cannotApply.orElse(true));
     }
 
@@ -40,31 +45,39 @@ public final class SavedPlanFeature {
         SavedPlanFeature feature = new SavedPlanFeature(shell, connections, apply);
         Commands commands = shell.services().commands();
         commands.add(new Command(Command.Menu.PLAN, "Save Plan…", "Alt+Shortcut+S", feature::save)
-                .disabledWhen(shell.workspace().reviewedPlanProperty().isNull()).startingGroup());
+                .disabledWhen(shell.workspace().reviewedPlanProperty().isNull())
+                .startingGroup());
         commands.add(new Command(Command.Menu.PLAN, "Open Saved Plan…", "Alt+Shortcut+O", feature::open));
         commands.add(feature.applyCommand);
     }
 
     private void save() {
-        ReviewedPlan reviewed = requireNonNull(shell.workspace().reviewedPlanProperty().get());
+        ReviewedPlan reviewed =
+                requireNonNull(shell.workspace().reviewedPlanProperty().get());
         Callable<PreSql> preSql = apply.preSql();
-        services.dialogs().chooseSaveFile("Save the plan", "plan.json").ifPresent(file -> services.background().run(
-                () -> {
-                    SavedPlanSource.save(reviewed, preSql.call(), file);
-                    return file;
-                },
-                saved -> shell.announce("Saved the plan as " + saved),
-                failure -> {
-                    services.errors().report("Could not save the plan", failure);
-                    shell.workspace().refresh();
-                }));
+        services.dialogs()
+                .chooseSaveFile("Save the plan", "plan.json")
+                .ifPresent(file -> services.background()
+                        .run(
+                                () -> {
+                                    SavedPlanSource.save(reviewed, preSql.call(), file);
+                                    return file;
+                                },
+                                saved -> shell.announce("Saved the plan as " + saved),
+                                failure -> {
+                                    services.errors().report("Could not save the plan", failure);
+                                    shell.workspace().refresh();
+                                }));
     }
 
     private void open() {
-        services.dialogs().chooseFile("Open a saved plan", "*.json").ifPresent(file -> services.background().run(
-                () -> new SavedPlanSource(PlanFile.read(file), String.valueOf(file.getFileName())),
-                this::show,
-                failure -> services.errors().report("Could not open the plan", failure)));
+        services.dialogs()
+                .chooseFile("Open a saved plan", "*.json")
+                .ifPresent(file -> services.background()
+                        .run(
+                                () -> new SavedPlanSource(PlanFile.read(file), String.valueOf(file.getFileName())),
+                                this::show,
+                                failure -> services.errors().report("Could not open the plan", failure)));
     }
 
     private void show(SavedPlanSource source) {

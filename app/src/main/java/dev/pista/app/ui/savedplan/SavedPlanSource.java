@@ -2,6 +2,7 @@ package dev.pista.app.ui.savedplan;
 
 import dev.pista.app.ui.apply.PlanSource;
 import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.engine.apply.Review;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Scope;
@@ -26,7 +27,8 @@ record SavedPlanSource(SavedPlan saved, String file) implements PlanSource {
         try (PlanningSession session = PlanningSession.open(target, scope, new Cancellation())) {
             Plan plan = session.plan(reviewed.desired().declarations(session), reviewed.options());
             if (!Review.same(reviewed.plan(), plan)) {
-                throw new PistaException("the database has changed since the plan was made: review the new one, and save again");
+                throw new PistaException(
+                        "the database has changed since the plan was made: review the new one, and save again");
             }
             PlanFile.write(file, SavedPlan.of(plan, preSql, scope, target, session));
         }
@@ -43,7 +45,8 @@ record SavedPlanSource(SavedPlan saved, String file) implements PlanSource {
     public Fresh plan(Connection connection, Cancellation cancellation) {
         List<String> drift = saved.drift(connection, file);
         if (!drift.isEmpty()) {
-            throw new PistaException("the database has changed since " + file + " was saved: " + String.join(", ", drift));
+            throw new PistaException(
+                    "the database has changed since " + file + " was saved: " + String.join(", ", drift));
         }
         return new Fresh(saved.plan(), null, List.of());
     }

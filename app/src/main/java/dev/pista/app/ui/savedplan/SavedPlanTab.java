@@ -30,12 +30,16 @@ final class SavedPlanTab extends Tab {
         applyButton.disableProperty().bind(model.cannotApply());
         HBox buttons = new HBox(applyButton, Buttons.text("Check again", model::check, Styles.SMALL));
         buttons.getStyleClass().add("form-line");
-        String origin = Words.count(saved.plan().steps().size(), "step") + ", made for " + saved.target() + " on PostgreSQL " + saved.serverVersion();
+        String origin = Words.count(saved.plan().steps().size(), "step") + ", made for " + saved.target()
+                + " on PostgreSQL " + saved.serverVersion();
         VBox header = new VBox(Labels.wrapped(origin), verdict);
         header.getStyleClass().add("report-header");
         List<String> preSql = saved.preSql().before(saved.plan());
         if (!preSql.isEmpty()) {
-            header.getChildren().addAll(Labels.styled("This runs first:", Styles.TEXT_MUTED), new ReportText(String.join("\n", preSql)));
+            header.getChildren()
+                    .addAll(
+                            Labels.styled("This runs first:", Styles.TEXT_MUTED),
+                            new ReportText(String.join("\n", preSql)));
         }
         header.getChildren().add(buttons);
         StepList steps = new StepList();
@@ -47,10 +51,12 @@ final class SavedPlanTab extends Tab {
     }
 
     private void show(SavedPlanViewModel.Verdict latest) {
-        verdict.getChildren().setAll(switch (latest.fit()) {
-            case UNKNOWN -> Labels.note(Feather.INFO, Tone.NEUTRAL, latest.text());
-            case FITS -> Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, latest.text());
-            case REFUSED -> Labels.note(Feather.SLASH, Tone.DANGER, latest.text());
-        });
+        verdict.getChildren()
+                .setAll(
+                        switch (latest.fit()) {
+                            case UNKNOWN -> Labels.note(Feather.INFO, Tone.NEUTRAL, latest.text());
+                            case FITS -> Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, latest.text());
+                            case REFUSED -> Labels.note(Feather.SLASH, Tone.DANGER, latest.text());
+                        });
     }
 }

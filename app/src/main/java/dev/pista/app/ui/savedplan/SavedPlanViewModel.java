@@ -39,7 +39,8 @@ final class SavedPlanViewModel {
     private final ChangeListener<@Nullable ActiveConnection> onNewTarget = (property, before, now) -> check();
     private int checks;
 
-    SavedPlanViewModel(SavedPlanSource source, Services services, ConnectionsViewModel connections, ApplyViewModel apply) {
+    SavedPlanViewModel(
+            SavedPlanSource source, Services services, ConnectionsViewModel connections, ApplyViewModel apply) {
         this.source = source;
         this.services = services;
         this.connections = connections;
@@ -49,11 +50,15 @@ final class SavedPlanViewModel {
     }
 
     ObservableValue<String> applyLabel() {
-        return connections.activeProperty().map(active -> "Apply this plan to " + active.environment().label()).orElse("Apply this plan");
+        return connections
+                .activeProperty()
+                .map(active -> "Apply this plan to " + active.environment().label())
+                .orElse("Apply this plan");
     }
 
     BooleanBinding cannotApply() {
-        return apply.busyProperty().or(Bindings.createBooleanBinding(() -> verdict.get().fit() != Fit.FITS, verdict));
+        return apply.busyProperty()
+                .or(Bindings.createBooleanBinding(() -> verdict.get().fit() != Fit.FITS, verdict));
     }
 
     void apply() {
@@ -76,17 +81,23 @@ final class SavedPlanViewModel {
             }
         };
         show.accept(new Verdict(Fit.UNKNOWN, "Checking " + active.saved().name() + "…"));
-        services.background().run(() -> source.drift(active.target()),
-                drift -> show.accept(judge(active, drift)),
-                failure -> show.accept(new Verdict(Fit.REFUSED, services.errors().explain("Could not check the plan", failure))));
+        services.background()
+                .run(
+                        () -> source.drift(active.target()),
+                        drift -> show.accept(judge(active, drift)),
+                        failure -> show.accept(new Verdict(
+                                Fit.REFUSED, services.errors().explain("Could not check the plan", failure))));
     }
 
     private Verdict judge(ActiveConnection active, List<String> drift) {
         String name = active.saved().name();
         if (!drift.isEmpty()) {
             int more = drift.size() - MOST_DIFFERENCES;
-            return new Verdict(Fit.REFUSED, name + " is not in the state that this plan was made for: "
-                    + drift.stream().limit(MOST_DIFFERENCES).collect(joining(", ")) + (more > 0 ? " and " + more + " more." : "."));
+            return new Verdict(
+                    Fit.REFUSED,
+                    name + " is not in the state that this plan was made for: "
+                            + drift.stream().limit(MOST_DIFFERENCES).collect(joining(", "))
+                            + (more > 0 ? " and " + more + " more." : "."));
         } else if (source.saved().plan().isEmpty()) {
             return new Verdict(Fit.UNKNOWN, "This plan changes nothing.");
         }

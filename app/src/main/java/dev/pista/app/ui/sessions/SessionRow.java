@@ -64,7 +64,8 @@ public final class SessionRow extends HBox {
         if (session.pid() == 0) {
             return session.describe();
         }
-        String age = session.transactionAge() == null ? "" : "transaction open for " + Words.clock(session.transactionAge());
+        String age =
+                session.transactionAge() == null ? "" : "transaction open for " + Words.clock(session.transactionAge());
         return Stream.of("pid " + session.pid(), session.user(), session.application(), session.state(), age)
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" · "));

@@ -31,26 +31,36 @@ public final class SessionsViewModel {
     }
 
     void cancel(Backend session) {
-        if (confirm("Cancel the query of session " + session.pid() + "?", session,
-                "Its client gets an error and stays connected.", "Cancel query")) {
+        if (confirm(
+                "Cancel the query of session " + session.pid() + "?",
+                session,
+                "Its client gets an error and stays connected.",
+                "Cancel query")) {
             signal(() -> Backends.cancel(target, session), session, "Cancelled the query of session ");
         }
     }
 
     void end(Backend session) {
-        if (confirm("End session " + session.pid() + "?", session,
-                "Its transaction is rolled back, and its client is disconnected.", "End session")) {
+        if (confirm(
+                "End session " + session.pid() + "?",
+                session,
+                "Its transaction is rolled back, and its client is disconnected.",
+                "End session")) {
             signal(() -> Backends.terminate(target, session), session, "Ended session ");
         }
     }
 
     private boolean confirm(String question, Backend session, String consequence, String verb) {
-        return services.dialogs().confirm(question, session.describe() + "\n\nOn " + target.describe() + ". " + consequence, verb);
+        return services.dialogs()
+                .confirm(question, session.describe() + "\n\nOn " + target.describe() + ". " + consequence, verb);
     }
 
     private void signal(Callable<Boolean> signal, Backend session, String success) {
-        services.background().run(signal,
-                sent -> done.accept(sent ? success + session.pid() : "Session " + session.pid() + " had gone already"),
-                failure -> services.errors().report("Could not stop session " + session.pid(), failure));
+        services.background()
+                .run(
+                        signal,
+                        sent -> done.accept(
+                                sent ? success + session.pid() : "Session " + session.pid() + " had gone already"),
+                        failure -> services.errors().report("Could not stop session " + session.pid(), failure));
     }
 }

@@ -38,6 +38,7 @@ public final class Workspace {
     private final ReadOnlyObjectWrapper<@Nullable ReviewedPlan> reviewedPlan = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyStringWrapper whyNoPlan = new ReadOnlyStringWrapper("No project is open");
     private final BooleanProperty oneTransaction = new SimpleBooleanProperty();
+    private final BooleanProperty otherPlanInSight = new SimpleBooleanProperty();
     private final Signal<OpenProject> opened = new Signal<>();
     private final Signal<Position> showInEditor = new Signal<>();
     private final Signal<Position> showInPlan = new Signal<>();
@@ -172,6 +173,11 @@ public final class Workspace {
     /** Whether apply is set to run the plan as one transaction, so that steps are shown with the locks still held. */
     public BooleanProperty oneTransactionProperty() {
         return oneTransaction;
+    }
+
+    /** Whether the tab in front shows some other plan than the one under review, which Apply must then not run. */
+    public BooleanProperty otherPlanInSightProperty() {
+        return otherPlanInSight;
     }
 
     /** Setting it connects the live plan to that database. */

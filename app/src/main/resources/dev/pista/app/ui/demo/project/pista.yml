@@ -1,0 +1,2 @@
+format-version: 1
+schemas: [public]
