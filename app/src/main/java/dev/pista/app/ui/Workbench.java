@@ -5,6 +5,7 @@ import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
+import dev.pista.app.ui.history.HistoryFeature;
 import dev.pista.app.ui.preflight.PreflightFeature;
 import dev.pista.app.ui.rehearsal.RehearsalFeature;
 import dev.pista.app.ui.savedplan.SavedPlanFeature;
@@ -80,6 +81,7 @@ public final class Workbench {
         PreflightFeature.install(shell);
         RehearsalFeature.install(shell, connections);
         ApplyViewModel apply = ApplyFeature.install(shell, connections);
+        HistoryFeature.install(shell, apply);
         SavedPlanFeature.install(shell, connections, apply);
     }
 

@@ -10,6 +10,7 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.history.History;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Hazard;
 import dev.pista.engine.model.Schema;
@@ -102,7 +103,7 @@ public final class ApplyViewModel {
             busy.set(false);
             return;
         }
-        RunViewModel run = new RunViewModel(request, new ApplyJob(request, settings.get()), services);
+        RunViewModel run = new RunViewModel(request, new ApplyJob(request, settings.get(), history()), services);
         latest.set(run);
         run.stateProperty().addListener((property, before, state) -> {
             if (state == RunViewModel.State.ENDED) {
@@ -119,6 +120,11 @@ public final class ApplyViewModel {
     public Callable<PreSql> preSql() {
         ApplySettings chosen = settings.get();
         return () -> chosen.options().preSql();
+    }
+
+    /** Where runs are recorded. */
+    public History history() {
+        return new History(services.directories().data().resolve("history"));
     }
 
     void cancel() {

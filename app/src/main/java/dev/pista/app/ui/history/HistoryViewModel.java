@@ -1,0 +1,102 @@
+package dev.pista.app.ui.history;
+
+import dev.pista.app.ui.services.Services;
+import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.history.ApplyRecord;
+import dev.pista.engine.history.History;
+import dev.pista.engine.history.HistoryExport;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+
+/** The recorded applies that match a search. For the FX thread. */
+final class HistoryViewModel {
+    final StringProperty search = new SimpleStringProperty("");
+    final ObservableList<ApplyRecord> shown = FXCollections.observableArrayList();
+    /** Null until the records have been read. */
+    final ObjectProperty<History.@Nullable Listing> listing = new SimpleObjectProperty<>();
+
+    private final Services services;
+    private final History history;
+    private final Consumer<String> announce;
+    private int readings;
+    private int searches;
+
+    HistoryViewModel(Services services, History history, Consumer<String> announce) {
+        this.services = services;
+        this.history = history;
+        this.announce = announce;
+        search.addListener((property, before, now) -> filter());
+        listing.addListener((property, before, now) -> filter());
+    }
+
+    void reload() {
+        int mine = ++readings;
+        Consumer<History.Listing> show = read -> {
+            if (mine == readings) {
+                listing.set(read);
+            }
+        };
+        services.background()
+                .run(
+                        history::list,
+                        show,
+                        failure -> show.accept(new History.Listing(
+                                List.of(), List.of(services.errors().explain("Could not read the history", failure)))));
+    }
+
+    /** As JSON if the chosen name ends in {@code .json}, and otherwise as commented SQL. */
+    void export(List<ApplyRecord> records) {
+        List<ApplyRecord> chosen = List.copyOf(records);
+        save(
+                "Export as .sql or .json",
+                "history.sql",
+                file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
+                        ? HistoryExport.json(chosen)
+                        : HistoryExport.script(chosen));
+    }
+
+    void saveReverse(ApplyRecord record) {
+        save("Save the reverse plan", "reverse.sql", file -> record.reverseScript() + "\n");
+    }
+
+    private void save(String title, String name, Function<Path, String> text) {
+        services.dialogs()
+                .chooseSaveFile(title, name)
+                .ifPresent(file -> services.background()
+                        .runInOrder(
+                                () -> {
+                                    AtomicFiles.write(file, text.apply(file));
+                                    return file;
+                                },
+                                saved -> announce.accept("Saved " + saved),
+                                failure -> services.errors().report("Could not save " + file.getFileName(), failure)));
+    }
+
+    private void filter() {
+        int mine = ++searches;
+        History.Listing all = listing.get();
+        String words = search.get().strip();
+        if (all != null) {
+            services.background()
+                    .run(
+                            () -> all.records().stream()
+                                    .filter(record -> record.matches(words))
+                                    .toList(),
+                            found -> {
+                                if (mine == searches) {
+                                    shown.setAll(found);
+                                }
+                            });
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.pista.app.ui.history;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.apply.Outcomes;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Card;
+import dev.pista.app.ui.controls.CardCell;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.controls.ReportText;
+import dev.pista.app.ui.controls.SqlArea;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.history.ApplyRecord;
+import java.util.List;
+import java.util.stream.IntStream;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** One recorded apply: who ran what and where, each statement's fate, and the way back. */
+final class RecordPane extends BorderPane {
+    private final ApplyRecord record;
+    private final HistoryViewModel model;
+
+    RecordPane(ApplyRecord record, HistoryViewModel model) {
+        this.record = record;
+        this.model = model;
+        TabPane tabs = new TabPane(new Tab("Statements", statements()), new Tab("Reverse plan", reverse()));
+        tabs.getStyleClass().add("pane-tabs");
+        tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        setTop(header());
+        setCenter(tabs);
+    }
+
+    private Node header() {
+        HBox title = new HBox(
+                Labels.styled(record.label(), "record-title"),
+                RecordMarks.badge(record),
+                new Spacer(),
+                Buttons.text("Export…", () -> model.export(List.of(record)), Styles.SMALL));
+        title.getStyleClass().add("form-line");
+        String wait = record.exclusiveWait().toSeconds() == 0
+                ? ""
+                : " · waited " + Outcomes.time(record.exclusiveWait()) + " for another apply";
+        VBox header = new VBox(
+                title,
+                Labels.wrapped(record.target() + " as " + record.role(), Styles.TEXT_MUTED),
+                Labels.wrapped(
+                        RecordMarks.time(record) + " · " + RecordMarks.summary(record) + wait, Styles.TEXT_MUTED));
+        header.getStyleClass().addAll("report-header", "record-header");
+        if (record.status() == ApplyRecord.Status.CUT_OFF) {
+            header.getChildren()
+                    .add(
+                            Labels.note(
+                                    Feather.ZAP,
+                                    Tone.DANGER,
+                                    "The workbench stopped during this run. A step marked unknown may or may not have committed: plan again to see what is left."));
+        }
+        record.leftBehind()
+                .forEach(text -> header.getChildren()
+                        .add(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, "Left behind: " + text)));
+        if (!record.error().isEmpty() && record.status() != ApplyRecord.Status.CANCELLED) {
+            header.getChildren().add(new ReportText(record.error()));
+        }
+        return header;
+    }
+
+    private Node statements() {
+        ListView<Integer> list = new ListView<>();
+        // The setup comes first, under the index -1.
+        list.getItems()
+                .setAll(IntStream.range(
+                                record.setup().isEmpty() ? 0 : -1,
+                                record.steps().size())
+                        .boxed()
+                        .toList());
+        list.getStyleClass().add("card-list");
+        list.setAccessibleText("Statements");
+        list.setCellFactory(view -> new CardCell<>(index -> index < 0 ? setup() : statement(index)));
+        list.setPlaceholder(Placeholder.empty(Feather.MINUS_CIRCLE, "No statement was sent", ""));
+        return list;
+    }
+
+    private Node setup() {
+        Card card = Card.marked(Feather.SLIDERS, Tone.NEUTRAL, "Set up the session");
+        card.addSql(String.join("\n", record.setup()));
+        return card;
+    }
+
+    private Node statement(int index) {
+        ApplyRecord.RecordedStep step = record.steps().get(index);
+        Card card = new Card(
+                Labels.styled(String.valueOf(index + 1), "step-number"),
+                "Step " + (index + 1) + " of " + record.steps().size());
+        card.addSql(step.sql());
+        Outcomes.decorate(card, step.result());
+        return card;
+    }
+
+    private Node reverse() {
+        if (record.reverseScript().isEmpty()) {
+            return Placeholder.empty(
+                    Feather.ROTATE_CCW,
+                    "No reverse plan",
+                    "None is recorded for a saved plan, for a change that cannot be undone, or for a run that stopped before it had a plan.");
+        }
+        String scope = record.status() == ApplyRecord.Status.APPLIED
+                ? ""
+                : " It undoes the whole plan, of which not all has run.";
+        Label text = Labels.wrapped(
+                "This restores the schema as it was before the run, and never data that was dropped." + scope);
+        HBox banner = Tone.WARNING.on(new HBox(
+                new FontIcon(Feather.ROTATE_CCW),
+                text,
+                new Spacer(),
+                Buttons.text("Save…", () -> model.saveReverse(record), Styles.SMALL)));
+        banner.getStyleClass().add("banner");
+        SqlArea sql = new SqlArea();
+        sql.getStyleClass().add("record-script");
+        sql.setWrapText(true);
+        sql.setSql(record.reverseScript());
+        return new BorderPane(sql.scrolling(), banner, null, null, null);
+    }
+}

@@ -1,0 +1,2 @@
+/** The History view: every apply from the window, to search, read and export. */
+package dev.pista.app.ui.history;
