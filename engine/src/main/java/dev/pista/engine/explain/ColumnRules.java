@@ -118,7 +118,7 @@ final class ColumnRules extends Rules {
     private void drop(Relation table, String name, boolean only) {
         for (KnownForeignKey key : List.copyOf(table.foreignKeys.values())) {
             if (key.columns.contains(name)) {
-                new ForeignKeyRules(context).drop(key);
+                new ForeignKeyRules(context).dropAlong(key);
             }
         }
         table.indexes.stream().filter(index -> index.uses(name)).toList().forEach(picture::remove);

@@ -1,6 +1,7 @@
 package dev.pista.engine.explain;
 
 import dev.pista.engine.plan.LockMode;
+import java.util.List;
 
 /**
  * A foreign key is a pair of triggers on each of its tables. Making triggers blocks writes to a table, and removing
@@ -26,10 +27,9 @@ final class ForeignKeyRules extends Rules {
                 .filter(candidate -> candidate.matches(key) && (candidate.valid || picture.majorVersion >= 18))
                 .findFirst()
                 .orElse(null);
-        footprint.lock(
-                key.target.withPartitions(), own == null ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE);
-        if (own != null) {
-            own.forget();
+        footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
+if (own != null) {
+dropAlong(own);
             if (key.valid && !own.valid) {
                 partition.withPartitions().forEach(leaf -> check(key, leaf));
             }
@@ -52,15 +52,29 @@ final class ForeignKeyRules extends Rules {
         key.forget();
     }
 
+    /** The key goes with its column or its table, which is locked already. */
+    void dropAlong(KnownForeignKey key) {
+        removeTriggers(key);
+        key.forget();
+    }
+
     /** Drops the key and adds it again. Its rows are checked again if the values are compared in another way now. */
     void rebuild(KnownForeignKey key, boolean comparedAnew) {
         footprint.lock(key.table.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
-        // A key that is not enforced has no triggers to remove.
-        footprint.lock(
-                key.target.withPartitions(),
-                key.declared.enforced() ? LockMode.ACCESS_EXCLUSIVE : LockMode.SHARE_ROW_EXCLUSIVE);
+        footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
+        removeTriggers(key);
         if (key.valid && comparedAnew) {
             key.table.withPartitions().forEach(leaf -> check(key, leaf));
+        }
+    }
+
+    /** A key that is not enforced has no triggers, and before version 15 a partitioned table had none itself. */
+    private void removeTriggers(KnownForeignKey key) {
+        List<Relation> targets = key.declared.enforced() ? key.target.withPartitions() : List.of();
+        if (picture.majorVersion >= 15) {
+            footprint.lock(targets, LockMode.ACCESS_EXCLUSIVE);
+        } else {
+            targets.stream().filter(Relation::hasRows).forEach(leaf -> footprint.lock(leaf, LockMode.ACCESS_EXCLUSIVE));
         }
     }
 

@@ -153,7 +153,7 @@ final class ObjectRules extends Rules {
             new PartitionRules(context).drop(parent);
         }
         for (Relation table : dropped) {
-            List.copyOf(table.foreignKeys.values()).forEach(new ForeignKeyRules(context)::drop);
+            List.copyOf(table.foreignKeys.values()).forEach(new ForeignKeyRules(context)::dropAlong);
         }
         dropped.forEach(picture::remove);
     }
