@@ -1,10 +1,7 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.grammar.SqlLexer;
-import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.Tokens;
-import java.util.Locale;
-import java.util.Set;
+import dev.pista.engine.edit.Highlight;
+import dev.pista.engine.edit.Highlighting;
 import java.util.stream.Stream;
 
 /** Colours for a terminal. Each stands beside words that say the same. */
@@ -14,7 +11,6 @@ final class Colours {
     private static final String GREEN = "32";
     private static final String BLUE = "1;34";
     private static final String FAINT = "2";
-    private static final Set<String> VERBS = Set.of("alter", "add", "set", "rename", "index", "view", "comment");
 
     private Colours() {}
 
@@ -23,32 +19,23 @@ final class Colours {
     }
 
     static String sql(String sql) {
-        SqlLexer lexer = Tokens.lexer(sql);
         StringBuilder coloured = new StringBuilder();
         int copied = 0;
-        for (var token = lexer.nextToken(); token.getType() != SqlLexer.EOF; token = lexer.nextToken()) {
-            String text = sql.substring(token.getStartIndex(), token.getStopIndex() + 1);
-            coloured.append(sql, copied, token.getStartIndex()).append(token(token.getType(), text));
-            copied = token.getStopIndex() + 1;
+        for (Highlight highlight : Highlighting.of(sql)) {
+            String text = sql.substring(highlight.start(), highlight.end());
+            coloured.append(sql, copied, highlight.start()).append(stretch(highlight.style(), text));
+            copied = highlight.end();
         }
         return coloured.append(sql, copied, sql.length()).toString();
     }
 
-    private static String token(int type, String text) {
-        return switch (type) {
-            case SqlLexer.LINE_COMMENT -> paint(commentColour(text), text);
-            case SqlLexer.STRING, SqlLexer.ESCAPE_STRING -> paint(GREEN, text);
-            case SqlLexer.WORD -> word(text);
-            default -> text;
+    private static String stretch(Highlight.Style style, String text) {
+        return switch (style) {
+            case KEYWORD -> paint(text.equalsIgnoreCase("drop") ? RED : BLUE, text);
+            case STRING -> paint(GREEN, text);
+            case COMMENT, DIRECTIVE -> paint(commentColour(text), text);
+            case TYPE, NUMBER, TERMINATOR -> text;
         };
-    }
-
-    private static String word(String text) {
-        String word = text.toLowerCase(Locale.ROOT);
-        if (word.equals("drop")) {
-            return paint(RED, text);
-        }
-        return Keywords.isReserved(word) || VERBS.contains(word) ? paint(BLUE, text) : text;
     }
 
     private static String commentColour(String comment) {

@@ -1,0 +1,120 @@
+package dev.pista.engine.saved;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.parse.ParsedFiles;
+import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Work;
+import dev.pista.engine.report.PreSql;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.testing.TestDatabase;
+import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.text.SourceFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SavedPlanTest {
+    private static final Scope SCOPE =
+            new Scope(List.of("public"), Set.of(), List.of(), List.of("tmp_*"), List.of(), List.of(), false);
+    private static final String BEFORE = """
+            CREATE TABLE a (id integer);
+            CREATE TABLE b (id integer CONSTRAINT positive CHECK (id > 0));
+            CREATE TABLE legacy (id serial);
+            """;
+    private static final String AFTER = BEFORE.replace("a (id integer)", "a (id bigint)")
+                    .replace("CREATE TABLE legacy", "-- pista:ignore\nCREATE TABLE legacy")
+            + "-- pista:execute SELECT true\nSELECT 1;\n";
+
+    @TempDir
+    Path folder;
+
+    private static SavedPlan save(TestDatabase database) {
+        try (PlanningSession session = PlanningSession.open(database.target(), SCOPE, new Cancellation())) {
+            ParsedFiles files = new SchemaParser().parse(List.of(new SourceFile("a.sql", AFTER)), SCOPE.searchPath());
+            Plan plan = session.plan(files, PlanOptions.of(SCOPE));
+            return SavedPlan.of(plan, new PreSql("SET ROLE NONE;", ""), SCOPE, database.target(), session);
+        }
+    }
+
+    private static String sample() throws IOException {
+        try (InputStream sample = SavedPlanTest.class.getResourceAsStream("version-1.json")) {
+            return new String(sample.readAllBytes(), UTF_8);
+        }
+    }
+
+    @Test
+    void comesBackFromItsFileWithChecksSettled() {
+        try (TestDatabase database = TestPostgres.create(BEFORE)) {
+            SavedPlan saved = save(database);
+            PlanFile.write(folder.resolve("plan.json"), saved);
+            assertThat(PlanFile.read(folder.resolve("plan.json"))).isEqualTo(saved);
+            assertThat(saved.plan().steps()).hasSize(2).allMatch(step -> step.check() == null);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            INSERT INTO a VALUES (1); ANALYZE a                       |
+            CREATE TABLE tmp_1 (); ALTER TABLE legacy ADD x serial    |
+            ALTER TABLE b SET (fillfactor = 50)                       |
+            ALTER TABLE a ADD x text                                  | table public.a has changed
+            COMMENT ON COLUMN b.id IS 'x'                             | table public.b has changed
+            DROP TABLE a; CREATE TABLE a (id integer)                 | table public.a has changed
+            ALTER TABLE b DROP CONSTRAINT positive                    | constraint public.b.positive is gone
+            CREATE INDEX i ON b (id)                                  | index public.i is new
+            """)
+    void driftIsAChangeToWhatIsManaged(String change, String expected) throws SQLException {
+        try (TestDatabase database = TestPostgres.create(BEFORE);
+                Connection connection = database.connect()) {
+            SavedPlan saved = save(database);
+            database.execute(change);
+            assertThat(saved.drift(connection, "plan.json"))
+                    .isEqualTo(expected == null ? List.of() : List.of(expected));
+        }
+    }
+
+    @Test
+    void anotherMajorVersionIsRefused() throws SQLException {
+        try (TestDatabase database = TestPostgres.create(BEFORE);
+                Connection connection = database.connect()) {
+            SavedPlan saved = save(database);
+            SavedPlan old = new SavedPlan(13, "", SCOPE, PreSql.NONE, saved.plan(), saved.fingerprints());
+            assertThatThrownBy(() -> old.drift(connection, "p")).hasMessageContaining("against PostgreSQL 13, and this");
+        }
+    }
+
+    @Test
+    void opensAVersion1FileWhateverItsLineEndings() throws IOException {
+        SavedPlan saved = PlanFile.read(new SourceFile("plan.json", sample().replace("\n", "\r\n")));
+        assertThat(saved.plan().steps().get(0).sql()).isEqualTo("ALTER TABLE public.a ALTER COLUMN id SET DATA TYPE bigint;");
+        assertThat(saved.plan().steps().get(0).impact().heaviestWork()).isEqualTo(Work.REWRITE);
+        assertThat(saved.scope()).isEqualTo(SCOPE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "version": 1 | "version": 2 | is version 2, and this pista writes version 1
+            bigint       | smallint     | was edited or damaged
+            "steps": [   | "steps":     | is damaged
+            "version"    | "edition"    | is not a saved plan
+            """)
+    void aFileThatWasChangedIsRefused(String from, String to, String message) throws IOException {
+        SourceFile file = new SourceFile("plan.json", sample().replace(from, to));
+        assertThatThrownBy(() -> PlanFile.read(file)).hasMessageStartingWith("plan file plan.json " + message);
+    }
+}
