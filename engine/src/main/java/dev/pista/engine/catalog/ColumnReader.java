@@ -42,7 +42,7 @@ final class ColumnReader {
     private static final String NOT_NULLS = """
             SELECT conrelid AS relation, conkey[1] AS attnum, conname, convalidated FROM pg_constraint
             WHERE contype = 'n' AND connamespace = :schemas AND conrelid <> 0
-              AND (conname !~ '_not_null[0-9]*$' OR NOT convalidated)""";
+              AND (right(rtrim(conname, '0123456789'), 9) <> '_not_null' OR NOT convalidated)""";
 
     private static final String COLUMNS = """
             SELECT a.attrelid AS relation, a.attnum, a.attname, a.atttypid, format_type(a.atttypid, a.atttypmod) AS type,

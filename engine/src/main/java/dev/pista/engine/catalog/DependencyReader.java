@@ -9,6 +9,7 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.View;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -50,7 +51,11 @@ final class DependencyReader {
     }
 
     Dependencies dependencies(Schema schema) {
-        Map<ObjectId, List<ObjectId>> needs = new TreeMap<>();
+        return new Dependencies(() -> needs(schema));
+    }
+
+    private Map<ObjectId, List<ObjectId>> needs(Schema schema) {
+        Map<ObjectId, List<ObjectId>> needs = new HashMap<>();
         for (Edge edge : edges) {
             ObjectId from = resolve(edge.from());
             ObjectId to = from == null ? null : resolve(edge.to());
@@ -67,7 +72,7 @@ final class DependencyReader {
                 }
             }
         }
-        return new Dependencies(needs);
+        return needs;
     }
 
     /** The object of the model that a part stands for; null if it has not been read. */

@@ -63,9 +63,8 @@ record Contents(
             }
         }
         boolean parameters = scope.manages(Scope.Managed.STORAGE_PARAMETERS);
-        Schema schema = all.withObjects(all.objects().stream()
-                .map(object -> qualifyCollations(parameters ? object : withoutParameters(object)))
-                .toList());
+        List<SchemaObject> printed = all.objects().stream().map(object -> qualifyCollations(parameters ? object : withoutParameters(object))).toList();
+        Schema schema = printed.equals(List.copyOf(all.objects())) ? all : all.withObjects(printed);
         return new Contents(schema, shown, grants, snapshot.dependencies(), snapshot.sizes(), snapshot.server());
     }
 
@@ -79,6 +78,11 @@ record Contents(
 
     List<SchemaObject> shownObjects() {
         return schema.objects().stream().filter(this::shows).toList();
+    }
+
+    /** The shown objects that hang on no other. */
+    List<SchemaObject> standalone() {
+        return schema.objects().stream().filter(object -> Section.of(object) != Section.ADDITIONS && shows(object)).toList();
     }
 
     Contents mapped(SchemaMap map) {

@@ -46,7 +46,7 @@ public final class Dumper {
         Snapshot snapshot = CatalogReader.read(connection, scope.schemas(), style);
 
         Contents contents = Contents.of(snapshot, scope);
-        Census census = Census.of(contents.schema().withObjects(contents.shownObjects()), scope);
+        Census census = Census.of(contents.schema().withObjects(contents.standalone()), scope);
         List<Diagnostic> warnings = new ArrayList<>(missingSchemas(snapshot.schema(), scope));
         warnings.addAll(Omissions.warnings(snapshot, scope));
         warnings.addAll(snapshot.unread());

@@ -16,7 +16,7 @@ final class KindOrder {
     static List<Entry> entries(Contents contents, boolean explain) {
         Printer printer = new Printer(contents, Set.of(), explain);
         Map<Section, Map<ObjectId, Entry>> sections = new EnumMap<>(Section.class);
-        for (SchemaObject object : contents.shownObjects()) {
+        for (SchemaObject object : contents.standalone()) {
             if (Printer.standsAlone(object, contents.schema())) {
                 sections.computeIfAbsent(Section.of(object), section -> new TreeMap<>())
                         .put(object.id(), printer.entry(object));

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Index;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
@@ -33,7 +35,8 @@ final class Omissions {
         ScopeFilter filter = new ScopeFilter(scope, schema);
         Map<String, Map<String, Integer>> byFlag = new TreeMap<>();
         for (SchemaObject object : schema.objects()) {
-            if (BuiltIns.isBuiltIn(object.id()) || !filter.inScope(object)) {
+            boolean plainMember = object instanceof Constraint || object instanceof Index;
+            if (plainMember || BuiltIns.isBuiltIn(object.id()) || !filter.inScope(object)) {
                 continue;
             }
             if (!filter.managesUndeclared(object)) {

@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -8,28 +9,33 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Which objects cannot exist without which. */
+/** Which objects cannot exist without which. Much work needs none of this, so it is put together on first use. */
 public final class Dependencies {
-    private final Map<ObjectId, Set<ObjectId>> needs = new LinkedHashMap<>();
-    private final Map<ObjectId, Set<ObjectId>> dependents = new HashMap<>();
+    private final Supplier<? extends Map<ObjectId, ? extends Collection<ObjectId>>> source;
+    private @Nullable Map<ObjectId, ? extends Collection<ObjectId>> needs;
+    private @Nullable Map<ObjectId, List<ObjectId>> dependents;
 
     public Dependencies(Map<ObjectId, ? extends Collection<ObjectId>> needs) {
-        needs.forEach((object, needed) -> {
-            this.needs.put(object, new LinkedHashSet<>(needed));
-            needed.forEach(other -> dependents
-                    .computeIfAbsent(other, id -> new LinkedHashSet<>())
-                    .add(object));
-        });
+        this(() -> needs);
     }
 
+    public Dependencies(Supplier<? extends Map<ObjectId, ? extends Collection<ObjectId>>> needs) {
+        source = needs;
+    }
+
+    /** In the order of the ids. */
     public Set<ObjectId> needs(ObjectId id) {
-        return Collections.unmodifiableSet(needs.getOrDefault(id, Set.of()));
+        return sorted(allNeeds().get(id));
     }
 
+    /** In the order of the ids. */
     public Set<ObjectId> dependents(ObjectId id) {
-        return Collections.unmodifiableSet(dependents.getOrDefault(id, Set.of()));
+        return sorted(allDependents().get(id));
     }
 
     public Dependencies renamed(Renames renames) {
@@ -37,9 +43,30 @@ public final class Dependencies {
     }
 
     public Dependencies mapped(UnaryOperator<ObjectId> rename) {
-        Map<ObjectId, List<ObjectId>> renamed = new LinkedHashMap<>();
-        needs.forEach((object, needed) ->
-                renamed.put(rename.apply(object), needed.stream().map(rename).toList()));
-        return new Dependencies(renamed);
+        return new Dependencies(() -> {
+            Map<ObjectId, List<ObjectId>> renamed = new HashMap<>();
+            allNeeds().forEach((object, needed) -> renamed.put(rename.apply(object), needed.stream().map(rename).toList()));
+            return renamed;
+        });
+    }
+
+    private synchronized Map<ObjectId, ? extends Collection<ObjectId>> allNeeds() {
+        if (needs == null) {
+            needs = source.get();
+        }
+        return needs;
+    }
+
+    private synchronized Map<ObjectId, List<ObjectId>> allDependents() {
+        if (dependents == null) {
+            Map<ObjectId, List<ObjectId>> inverse = new HashMap<>();
+            allNeeds().forEach((object, needed) -> needed.forEach(other -> inverse.computeIfAbsent(other, id -> new ArrayList<>()).add(object)));
+            dependents = inverse;
+        }
+        return dependents;
+    }
+
+    private static Set<ObjectId> sorted(@Nullable Collection<ObjectId> ids) {
+        return ids == null ? Collections.emptySet() : Collections.unmodifiableSet(new TreeSet<>(ids));
     }
 }

@@ -37,7 +37,8 @@ final class Samples {
     }
 
     static Scope everything(Connection connection) {
-        return Scope.of(CatalogReader.schemaNames(connection), EnumSet.allOf(Scope.Managed.class));
+        List<String> schemas = Stream.concat(Stream.of("public"), CatalogReader.schemaNames(connection).stream()).distinct().toList();
+        return Scope.of(schemas, EnumSet.allOf(Scope.Managed.class));
     }
 
     static Snapshot read(TestDatabase database) throws SQLException {

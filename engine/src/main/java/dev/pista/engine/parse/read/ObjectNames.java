@@ -114,8 +114,12 @@ final class ObjectNames {
     }
 
     private static List<TypeRef> arguments(StatementScope in, ObjectNameContext node) {
-        return node.signature() == null
-                ? List.of()
-                : Parameter.inputTypes(ParameterReader.read(in, node.signature().parameter()));
+        if (node.signature() == null) {
+            return List.of();
+        }
+        List<Parameter> parameters = ParameterReader.read(in, node.signature().parameter());
+        // An aggregate's variadic direct arguments stand for those after ORDER BY too.
+        boolean variadicTwice = parameters.stream().filter(parameter -> parameter.mode() == Parameter.Mode.VARIADIC).count() == 2;
+        return Parameter.inputTypes(variadicTwice ? parameters.subList(0, parameters.size() - 1) : parameters);
     }
 }
