@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
@@ -233,18 +235,32 @@ final class ColumnMoves {
         boolean storage = retyped || !draft.equivalence.columns().sameStorage(before, after);
         boolean statistics =
                 !Objects.equals(before.tuning().statistics(), after.tuning().statistics());
+        boolean keepsNotNull = before.notNull() == after.notNull() || (child.notNull() && mayOwnNotNull(child));
         return child.withType(after.type(), after.collation())
                 .withValue(
                         !defaultWasSet
                                 ? child.value()
                                 : after.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : after.value())
-                .withNotNull(before.notNull() == after.notNull() ? child.notNull() : after.notNull())
+                .withNotNull(keepsNotNull ? child.notNull() : after.notNull())
                 .withTuning(new Column.Tuning(
                         storage ? after.tuning().storage() : own.storage(),
                         retyped ? null : own.compression(),
                         statistics ? after.tuning().statistics() : own.statistics(),
                         own.options(),
                         own.foreignOptions()));
+    }
+
+    /** From PostgreSQL 18, a child keeps a {@code NOT NULL} that it has also declared itself when its parent drops its own. */
+    private boolean mayOwnNotNull(Column child) {
+        return draft.situation.majorVersion() >= 18
+                && (child.local()
+                        || child.notNullName() != null
+                        || Stream.concat(
+                                        Stream.of(child.table()),
+                                        Departures.ancestors(draft.current, child.table()).stream())
+                                .flatMap(table -> ConstraintMoves.primaryKey(draft.current, table).stream())
+                                .anyMatch(key ->
+                                        ((Constraint.Key) key.body()).columns().contains(child.name())));
     }
 
     /** Returns whether the default or expression was touched, which overwrites those of the children. */
@@ -258,12 +274,7 @@ final class ColumnMoves {
         boolean inTheWay = (!typeIsSettled && draft.changes.resets(after.id()))
                 || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
         boolean dropDefault = old != null && (inTheWay || (!sameValue && after.defaultValue() == null));
-        boolean staleCast = retype
-                && old != null
-                && !before.type().name().equals(after.type().name())
-                && old.sql()
-                        .contains(
-                                "::" + before.type().element().withoutModifier().sql());
+        boolean staleCast = retype && old != null && conversion.leavesCastIn(old);
         steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
         if (dropDefault) {
             releaseValue(

@@ -15,11 +15,13 @@ import dev.pista.engine.model.TypeRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of a column get from one type to another. */
 final class Conversion {
     private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
+    private static final Set<String> STRINGS = Set.of("text", "character varying", "character");
     private static final Set<String> FRACTIONS = Set.of("numeric", "real", "double precision", "money");
 
     private final Draft draft;
@@ -101,6 +103,24 @@ final class Conversion {
 
     private TypeRef setAside(TypeRef type) {
         return isReplaced(type) ? type.withName(Draft.temporary(type.name(), "old")) : type;
+    }
+
+    /** Whether the default has a cast that the server added for the old type, and that a type change would keep. */
+    boolean leavesCastIn(Expression value) {
+        boolean otherType = !before.type().name().equals(after.type().name());
+        return (otherType || value.sql().startsWith("NULL"))
+                && Stream.of(before.type(), draft.current.baseType(before.type()))
+                        .anyMatch(type -> value.sql()
+                                .contains(
+                                        "::" + type.element().withoutModifier().sql()));
+    }
+
+    /** Whether the old values and the new ones can be compared with each other in both directions. */
+    boolean staysComparable() {
+        List<String> names = List.of(
+                draft.current.baseType(before.type()).name().name(),
+                draft.future.baseType(after.type()).name().name());
+        return names.get(0).equals(names.get(1)) || INTEGERS.containsAll(names) || STRINGS.containsAll(names);
     }
 
     /** Whether values can be rounded or lose a part without an error. */

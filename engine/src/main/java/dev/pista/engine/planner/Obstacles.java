@@ -139,12 +139,24 @@ final class Obstacles {
                 || dependent.equals(target.withKind(Kind.DEFAULT))) {
             return false;
         }
-        if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey) {
+        if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
             return disturbance.type() == Disturbance.Type.CONVERT
+                    || (changesFamily(constraint.table(), key.columns())
+                            && changesFamily(key.target(), key.targetColumns()))
                     || (disturbance.type() == Disturbance.Type.DROP
                             && !constraint.table().equals(target.parentName()));
         }
         return !FOLLOW_THEIR_COLUMN.contains(dependent.kind());
+    }
+
+    /** The two ends of a foreign key change one after the other, and in between they must still compare. */
+    private boolean changesFamily(Name table, List<String> columns) {
+        return columns.stream()
+                .map(name -> changes.get(ObjectId.member(Kind.COLUMN, table, name)))
+                .anyMatch(change -> change != null
+                        && change.before() instanceof Column before
+                        && change.after() instanceof Column after
+                        && !new Conversion(draft, before, after).staysComparable());
     }
 
     /** Whether one type holds values of another, rather than only naming it in a default. */

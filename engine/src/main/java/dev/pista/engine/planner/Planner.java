@@ -36,7 +36,7 @@ public final class Planner {
     /** A stand-in for a database that holds what some files declare. */
     public static Snapshot snapshotOf(Declarations declared, Scope scope) {
         Dependencies dependencies =
-                references(declared.schema(), declared, scope).dependencies(id -> Optional.empty());
+                references(declared.schema(), declared, scope).dependencies(new Dependencies(Map.of()), id -> false);
         return new Snapshot(declared.schema(), dependencies, Map.of(), Set.of(), List.of(), null);
     }
 

@@ -45,7 +45,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,23 +66,29 @@ final class References {
         this.searchPaths = searchPaths;
     }
 
-    /** The dependencies of a schema that no catalog describes. */
-    Dependencies dependencies(Function<ObjectId, Optional<Set<ObjectId>>> alreadyKnown) {
+    /**
+     * The dependencies of a schema that no catalog describes.
+     *
+     * @param known what a catalog said of an earlier state
+     * @param isUnchanged tells the objects of which that is still the whole truth
+     */
+    Dependencies dependencies(Dependencies known, Predicate<ObjectId> isUnchanged) {
         Map<ObjectId, Set<ObjectId>> needs = new LinkedHashMap<>();
+        BiConsumer<ObjectId, Supplier<Uses>> add =
+                (id, uses) -> needs.put(id, isUnchanged.test(id) ? known.needs(id) : flat(uses.get()));
         for (SchemaObject object : schema.objects()) {
-            needs.put(object.id(), alreadyKnown.apply(object.id()).orElseGet(() -> flat(of(object))));
+            add.accept(object.id(), () -> of(object));
             if (object instanceof Table table) {
                 for (Column column : table.columns()) {
                     needs.put(column.id(), of(column).certain());
-                    ObjectId value = column.id().withKind(Kind.DEFAULT);
-                    if (!(column.value() instanceof ColumnValue.None)) {
-                        needs.put(
-                                value,
-                                alreadyKnown
-                                        .apply(value)
-                                        .orElseGet(() -> ofValue(column).certain()));
-                    }
+                    add.accept(column.id().withKind(Kind.DEFAULT), () -> ofValue(column));
                 }
+            } else if (object instanceof CompositeType) {
+                needs.put(object.id(), of(object).certain());
+            } else if (object instanceof Constraint constraint
+                    && constraint.body() instanceof Constraint.ForeignKey key
+                    && !isUnchanged.test(object.id())) {
+                requireNonNull(needs.get(object.id())).addAll(keysFor(key));
             }
         }
         return new Dependencies(needs);

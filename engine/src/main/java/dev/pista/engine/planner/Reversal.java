@@ -45,6 +45,7 @@ import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.spelling.Speller;
 import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -80,7 +81,11 @@ public final class Reversal {
         Schema schema = annotated(objects());
         Dependencies known = before.dependencies().renamed(alignment.renames());
         Dependencies dependencies = Planner.references(schema, alignment.declared(), scope)
-                .dependencies(id -> isUntouched(id) ? Optional.of(known.needs(id)) : Optional.empty());
+                .dependencies(
+                        known,
+                        id -> !carriedOut.contains(id)
+                                && !(id.kind() == Kind.DEFAULT && carriedOut.contains(id.withKind(Kind.COLUMN)))
+                                && isOld(id));
         Map<Name, TableSize> sizes = new HashMap<>();
         before.sizes().forEach((name, size) -> sizes.put(alignment.renames().relationOrType(name), size));
         after = new Snapshot(schema, dependencies, sizes, Set.of(), List.of(), before.server());
@@ -105,8 +110,18 @@ public final class Reversal {
                 EnumSet.allOf(DropKind.class),
                 Set.of(),
                 Set.of());
-        Blueprint back = new Planner(Reversal::compareTexts, facts)
-                .plan(after, new Declarations(before.schema(), renameDirectives(), List.of(), List.of()), options);
+        Blueprint back;
+        try {
+            back = new Planner(Reversal::compareTexts, facts)
+                    .plan(after, new Declarations(before.schema(), renameDirectives(), List.of(), List.of()), options);
+        } catch (PistaException e) {
+            throw new PistaException("no single plan undoes this one: " + e.getMessage(), e);
+        }
+        return noteLosses(back);
+    }
+
+    private Blueprint noteLosses(Blueprint back) {
+        Plan plan = forward.plan();
         List<Step> steps = IntStream.range(0, back.actions().size())
                 .mapToObj(i -> noteLoss(
                         back.plan().steps().get(i), back.actions().get(i).action()))
@@ -149,12 +164,9 @@ public final class Reversal {
         return Objects.equals(question.current(), question.declared()) ? Answer.SAME : Answer.DIFFERENT;
     }
 
-    private boolean isUntouched(ObjectId id) {
-        return !made.containsKey(id.kind() == Kind.DEFAULT ? id.withKind(Kind.COLUMN) : id)
-                && !made.containsKey(id)
-                && alignment
-                        .current()
-                        .has(id.kind() == Kind.DEFAULT && !alignment.current().has(id) ? id.withKind(Kind.COLUMN) : id);
+    private boolean isOld(ObjectId id) {
+        return alignment.current().has(id)
+                || (id.kind() == Kind.DEFAULT && alignment.current().has(id.withKind(Kind.COLUMN)));
     }
 
     private Collection<SchemaObject> objects() {
@@ -166,9 +178,28 @@ public final class Reversal {
         objects.replaceAll((id, object) ->
                 object instanceof Table table && alignment.current().has(id) ? withColumnsAsLeft(table) : object);
         Schema whole = Schema.EMPTY.withObjects(objects.values());
-        return objects.values().stream()
-                .filter(object -> !isOrphan(object, whole))
+        return Stream.concat(
+                        objects.values().stream().filter(object -> !isOrphan(object, whole)),
+                        whole.all(Table.class).stream().flatMap(table -> copiesFromAttaching(table, whole)))
                 .toList();
+    }
+
+    /** A table that has become a partition has its parent's indexes, and keeps them when it is detached again. */
+    private Stream<TableMember> copiesFromAttaching(Table table, Schema schema) {
+        Table old = alignment.current().table(table.name());
+        if (old == null || table.partition() == null || old.parents().equals(table.parents())) {
+            return Stream.empty();
+        }
+        return schema.members(table.partition().parent()).stream()
+                .filter(member -> Indexes.of(member) != null)
+                .map(original -> Indexes.placed(
+                        original,
+                        table.name(),
+                        Indexes.generatedName(original, table.name(), name -> false),
+                        requireNonNull(Indexes.of(original)).name()))
+                .filter(copy -> schema.members(table.name()).stream()
+                        .noneMatch(own -> own.id().equals(copy.id())
+                                || Objects.equals(Indexes.parent(own), Indexes.parent(copy))));
     }
 
     private Table withColumnsAsLeft(Table table) {
