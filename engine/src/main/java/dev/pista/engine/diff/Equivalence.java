@@ -149,6 +149,11 @@ public final class Equivalence {
         }
     }
 
+    /** Whether an object of the database needs no change to be as declared. */
+    public boolean same(SchemaObject before, SchemaObject after) {
+        return change(before, after).isEmpty();
+    }
+
     /** How an object must change; empty if it need not. */
     Optional<Change> change(SchemaObject before, SchemaObject after) {
         if (before.getClass() != after.getClass()) {
