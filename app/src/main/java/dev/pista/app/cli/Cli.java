@@ -34,7 +34,7 @@ public final class Cli {
         commands.add(new DumpCommand());
         commands.add(new DiffCommand());
         commands.add(new FmtCommand());
-commands.add(new RehearseCommand());
+        commands.add(new RehearseCommand());
         commands.add(new ImportCommand());
         commands.add(new GuiCommand(workbench));
         commands.add(new DemoCommand(workbench));

@@ -47,14 +47,18 @@ class DatabaseCommandsTest {
 
     @Test
     void planPrintsItsHeaderPreSqlAndStatements() {
-        assertThat(shell.run("plan", "--pre-sql", "-- mine\nSET ROLE NONE;", "schema.sql").ok().lines())
+        assertThat(shell.run("plan", "--pre-sql", "-- mine\nSET ROLE NONE;", "schema.sql")
+                        .ok()
+                        .lines())
                 .containsExactly(connected(), "-- Plan for " + CENSUS, "-- mine", "SET ROLE NONE;", ADD_EMAIL);
     }
 
     @Test
     void connectionFlagsMayPrecedeTheCommand() {
         shell.set("PISTA_CONN_STR", "not a connection string");
-        assertThat(shell.run("-c", database.connectionString(), "plan", "schema.sql").ok().sql())
+        assertThat(shell.run("-c", database.connectionString(), "plan", "schema.sql")
+                        .ok()
+                        .sql())
                 .containsExactly(ADD_EMAIL);
     }
 
@@ -106,7 +110,8 @@ class DatabaseCommandsTest {
     @Test
     void anInterruptCancelsOnTheServer() throws Exception {
         Interruption interruption = new Interruption();
-        String waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()";
+        String waiting =
+                "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()";
         try (Connection reader = database.connect()) {
             Connections.execute(reader, "BEGIN; LOCK users IN ACCESS SHARE MODE");
             CompletableFuture<Shell.Result> apply = CompletableFuture.supplyAsync(
@@ -125,8 +130,10 @@ class DatabaseCommandsTest {
     @Test
     void aHazardRefusesThePlanTheApplyAndThePlanFile() {
         shell.file("schema.sql", USERS.replace("integer", "bigint"));
-        String marked = "-- refused: rewrite, blocks reads and writes: public.users\n"
-                + "ALTER TABLE public.users ALTER COLUMN id SET DATA TYPE bigint;\n";
+        String marked = """
+                -- refused: rewrite, blocks reads and writes: public.users
+                ALTER TABLE public.users ALTER COLUMN id SET DATA TYPE bigint;
+                """;
         String error = "pista: error: 1 statement refused by --refuse-hazard=scan,rewrite";
 
         Shell.Result plan = shell.run("plan", "--refuse-hazard=scan,rewrite", "--out=plan.json", "schema.sql");
@@ -159,15 +166,19 @@ class DatabaseCommandsTest {
                 CREATE VIEW v AS SELECT id FROM public.t;
                 CREATE FUNCTION public.n() RETURNS bigint LANGUAGE sql AS $$ SELECT count(*) FROM public.t $$;
                 """);
-        shell.set("PISTA_CONFIG", shell.file("c.yml", "schemas: [live]\nschema-map: {live: public}\nmanage-routine: 1"));
+        shell.set(
+                "PISTA_CONFIG", shell.file("c.yml", "schemas: [live]\nschema-map: {live: public}\nmanage-routine: 1"));
 
         shell.run("apply", schema).ok();
-        assertThat(database.query("INSERT INTO live.t DEFAULT VALUES RETURNING id")).containsExactly("1");
+        assertThat(database.query("INSERT INTO live.t DEFAULT VALUES RETURNING id"))
+                .containsExactly("1");
         assertThat(database.query("SELECT live.n()")).containsExactly("1");
         shell.run("plan", "--check", "--allow-drop=all", schema).ok();
 
         Shell.Result dump = shell.run("dump").ok();
-        assertThat(String.join("\n", dump.sql())).contains("CREATE TABLE public.t", "FROM public.t $$").doesNotContain("live");
+        assertThat(String.join("\n", dump.sql()))
+                .contains("CREATE TABLE public.t", "FROM public.t $$")
+                .doesNotContain("live");
         shell.input(dump.out()).run("plan", "--check", "--allow-drop=all", "-").ok();
     }
 

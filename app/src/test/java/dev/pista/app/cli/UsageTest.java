@@ -68,7 +68,8 @@ class UsageTest {
 
         shell.set("PISTA_ALLOW_DROP", "column");
         assertThat(shell.run("diff", "old.sql", "new.sql").sql()).containsExactly(DROP_COLUMN);
-        assertThat(shell.run("diff", "--allow-drop", "index", "old.sql", "new.sql").sql())
+        assertThat(shell.run("diff", "--allow-drop", "index", "old.sql", "new.sql")
+                        .sql())
                 .containsExactly(DROP_INDEX);
         assertThat(shell.run("diff", "--allow-drop=index", "--allow-drop=view,column", "old.sql", "new.sql")
                         .sql())
@@ -84,12 +85,14 @@ class UsageTest {
         assertThat(shell.run("diff", "--check", "new.sql", "old.sql").code()).isEqualTo(2);
         shell.set("PISTA_CHECK", "yes");
         assertThat(shell.run("diff", "new.sql", "old.sql").code()).isEqualTo(2);
-        assertThat(shell.run("diff", "--check=false", "new.sql", "old.sql").code()).isZero();
+        assertThat(shell.run("diff", "--check=false", "new.sql", "old.sql").code())
+                .isZero();
     }
 
     @Test
     void aMistakeInAFileShowsItsLine() {
-        Shell.Result result = shell.input("CREATE TABLE t (a integer);\nCRAETE INDEX;\n").run("diff", "old.sql", "-");
+        Shell.Result result =
+                shell.input("CREATE TABLE t (a integer);\nCRAETE INDEX;\n").run("diff", "old.sql", "-");
         assertThat(result.code()).isEqualTo(1);
         assertThat(result.err()).endsWith(" --> <stdin>:2:1\n  |\n2 | CRAETE INDEX;\n  | ^\n");
     }
@@ -98,7 +101,8 @@ class UsageTest {
     void colourNeedsATerminalAndNoVeto() {
         assertThat(shell.run("diff", "new.sql", "old.sql").out()).doesNotContain("\u001b");
         assertThat(shell.onTerminal().run("diff", "new.sql", "old.sql").out()).contains("\u001b[");
-        assertThat(shell.set("NO_COLOR", "1").run("diff", "new.sql", "old.sql").out()).doesNotContain("\u001b");
+        assertThat(shell.set("NO_COLOR", "1").run("diff", "new.sql", "old.sql").out())
+                .doesNotContain("\u001b");
     }
 
     @Test
@@ -136,7 +140,8 @@ class UsageTest {
     @ValueSource(strings = {"plan", "apply", "apply-from", "dump", "diff", "fmt", "gui", "demo", "completion"})
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").ok().out()).contains("  " + command + " ");
-        assertThat(shell.run(command, "--help").ok().out().split("Examples:", 2)[1]).contains("pista " + command);
+        assertThat(shell.run(command, "--help").ok().out().split("Examples:", 2)[1])
+                .contains("pista " + command);
     }
 
     @Test

@@ -63,7 +63,9 @@ record Contents(
             }
         }
         boolean parameters = scope.manages(Scope.Managed.STORAGE_PARAMETERS);
-        List<SchemaObject> printed = all.objects().stream().map(object -> qualifyCollations(parameters ? object : withoutParameters(object))).toList();
+        List<SchemaObject> printed = all.objects().stream()
+                .map(object -> qualifyCollations(parameters ? object : withoutParameters(object)))
+                .toList();
         Schema schema = printed.equals(List.copyOf(all.objects())) ? all : all.withObjects(printed);
         return new Contents(schema, shown, grants, snapshot.dependencies(), snapshot.sizes(), snapshot.server());
     }
@@ -82,7 +84,9 @@ record Contents(
 
     /** The shown objects that hang on no other. */
     List<SchemaObject> standalone() {
-        return schema.objects().stream().filter(object -> Section.of(object) != Section.ADDITIONS && shows(object)).toList();
+        return schema.objects().stream()
+                .filter(object -> Section.of(object) != Section.ADDITIONS && shows(object))
+                .toList();
     }
 
     Contents mapped(SchemaMap map) {

@@ -28,8 +28,8 @@ final class ForeignKeyRules extends Rules {
                 .findFirst()
                 .orElse(null);
         footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
-if (own != null) {
-dropAlong(own);
+        if (own != null) {
+            dropAlong(own);
             if (key.valid && !own.valid) {
                 partition.withPartitions().forEach(leaf -> check(key, leaf));
             }

@@ -63,7 +63,7 @@ final class PartitionRules extends Rules {
         List.copyOf(parent.indexes).forEach(index -> new IndexRules(context).extend(index, partition));
         parent.allForeignKeys().forEach(key -> new ForeignKeyRules(context).extend(key, partition));
         LockMode onReferencing = picture.majorVersion >= 15 ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_SHARE;
-parent.allReferences().forEach(key -> footprint.lock(key.table, onReferencing));
+        parent.allReferences().forEach(key -> footprint.lock(key.table, onReferencing));
     }
 
     /** The default partition must hold no row that belongs in the new one. */

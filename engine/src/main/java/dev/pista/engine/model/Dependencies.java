@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,7 +43,9 @@ public final class Dependencies {
     public Dependencies mapped(UnaryOperator<ObjectId> rename) {
         return new Dependencies(() -> {
             Map<ObjectId, List<ObjectId>> renamed = new HashMap<>();
-            allNeeds().forEach((object, needed) -> renamed.put(rename.apply(object), needed.stream().map(rename).toList()));
+            allNeeds()
+                    .forEach((object, needed) -> renamed.put(
+                            rename.apply(object), needed.stream().map(rename).toList()));
             return renamed;
         });
     }
@@ -60,7 +60,10 @@ public final class Dependencies {
     private synchronized Map<ObjectId, List<ObjectId>> allDependents() {
         if (dependents == null) {
             Map<ObjectId, List<ObjectId>> inverse = new HashMap<>();
-            allNeeds().forEach((object, needed) -> needed.forEach(other -> inverse.computeIfAbsent(other, id -> new ArrayList<>()).add(object)));
+            allNeeds()
+                    .forEach((object, needed) ->
+                            needed.forEach(other -> inverse.computeIfAbsent(other, id -> new ArrayList<>())
+                                    .add(object)));
             dependents = inverse;
         }
         return dependents;

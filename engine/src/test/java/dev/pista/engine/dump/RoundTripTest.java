@@ -36,13 +36,17 @@ class RoundTripTest {
     private static Plan plan(Connection connection, Scope scope, List<SourceFile> files) {
         ParsedFiles parsed = new SchemaParser().parse(files, scope.searchPath());
         try (PlanningSession session = PlanningSession.on(connection, scope)) {
-            assertThat(session.declarations(parsed).diagnostics()).allMatch(warning -> warning.message().endsWith("1 SET"));
+            assertThat(session.declarations(parsed).diagnostics())
+                    .allMatch(warning -> warning.message().endsWith("1 SET"));
             return session.plan(parsed, new PlanOptions(scope, EnumSet.allOf(DropKind.class), Set.of(), Set.of()));
         }
     }
 
     private static void assertNoChange(String form, Connection connection, Scope scope, List<SourceFile> files) {
-        assertThat(plan(connection, scope, files).steps()).extracting(Step::sql).as(form).isEmpty();
+        assertThat(plan(connection, scope, files).steps())
+                .extracting(Step::sql)
+                .as(form)
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -55,11 +59,23 @@ class RoundTripTest {
             Dump dump = dump(connection, all);
 
             assertNoChange("one text", connection, all, oneFile(dump));
-            assertNoChange("split", connection, all, dump.files().stream().sorted(Comparator.comparing(SourceFile::name)).toList());
+            assertNoChange(
+                    "split",
+                    connection,
+                    all,
+                    dump.files().stream()
+                            .sorted(Comparator.comparing(SourceFile::name))
+                            .toList());
             assertNoChange("sorted", connection, all, oneFile(dump(connection, all, Switch.SORT_BY_DEPS)));
             assertNoChange("no flags", connection, usual, oneFile(dump(connection, usual)));
-            assertNoChange("terse", connection, usual, oneFile(dump(connection, usual, Switch.OMIT_SCHEMA, Switch.OMIT_PARTITION_CHILD_INDEX, Switch.EXPLAIN)));
-            assertNoChange("the script itself", connection, all, List.of(new SourceFile("script.sql", Samples.sql(sample))));
+            assertNoChange(
+                    "terse",
+                    connection,
+                    usual,
+                    oneFile(dump(
+                            connection, usual, Switch.OMIT_SCHEMA, Switch.OMIT_PARTITION_CHILD_INDEX, Switch.EXPLAIN)));
+            assertNoChange(
+                    "the script itself", connection, all, List.of(new SourceFile("script.sql", Samples.sql(sample))));
         }
     }
 

@@ -37,7 +37,9 @@ final class Samples {
     }
 
     static Scope everything(Connection connection) {
-        List<String> schemas = Stream.concat(Stream.of("public"), CatalogReader.schemaNames(connection).stream()).distinct().toList();
+        List<String> schemas = Stream.concat(Stream.of("public"), CatalogReader.schemaNames(connection).stream())
+                .distinct()
+                .toList();
         return Scope.of(schemas, EnumSet.allOf(Scope.Managed.class));
     }
 

@@ -1,6 +1,7 @@
 package dev.pista.engine.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.model.Name;
@@ -33,14 +34,23 @@ class ExplainerTest {
                 CREATE TABLE items_low PARTITION OF items FOR VALUES FROM (0) TO (100);
                 CREATE TABLE items_rest PARTITION OF items DEFAULT;
                 """;
-        try (TestDatabase database = TestPostgres.create(schema.formatted("integer") + "INSERT INTO items SELECT generate_series(1, 1000); ANALYZE items")) {
-            long bytes = Long.parseLong(database.query("SELECT pg_relation_size('items_low') + pg_relation_size('items_rest')").get(0));
+        try (TestDatabase database = TestPostgres.create(
+                schema.formatted("integer") + "INSERT INTO items SELECT generate_series(1, 1000); ANALYZE items")) {
+            long bytes = Long.parseLong(
+                    database.query("SELECT pg_relation_size('items_low') + pg_relation_size('items_rest')")
+                            .get(0));
 
-            List<Effect> effects = Plans.of(database, schema.formatted("bigint")).steps().get(0).impact().effects();
+            List<Effect> effects = Plans.of(database, schema.formatted("bigint"))
+                    .steps()
+                    .get(0)
+                    .impact()
+                    .effects();
 
             assertThat(effects).singleElement().satisfies(effect -> {
                 assertThat(effect.table()).isEqualTo(ITEMS);
-                assertThat(effect.size()).extracting(TableSize::rows, TableSize::bytes).containsExactly(1000L, bytes);
+                assertThat(effect.size())
+                        .extracting(TableSize::rows, TableSize::bytes)
+                        .containsExactly(1000L, bytes);
                 assertThat(effect.partitions()).isEqualTo(2);
                 assertThat(effect.indexesRebuilt()).isEqualTo(2);
             });
@@ -61,8 +71,11 @@ class ExplainerTest {
 
             database.execute(step.sql());
 
-            assertThat(database.query(files)).filteredOn(file -> !before.contains(file)).hasSize(1);
-            assertThat(step.impact().effects()).containsExactly(new Effect(ITEMS, LockMode.ACCESS_EXCLUSIVE, Work.SCAN, null, 1, 0, 0));
+            assertThat(database.query(files))
+                    .filteredOn(file -> !before.contains(file))
+                    .hasSize(1);
+            assertThat(step.impact().effects())
+                    .containsExactly(new Effect(ITEMS, LockMode.ACCESS_EXCLUSIVE, Work.SCAN, null, 1, 0, 0));
         }
     }
 
@@ -73,7 +86,8 @@ class ExplainerTest {
             Plan plan = Plans.of(database, schema.formatted("bigint"));
 
             RelationLock view = new RelationLock(new Name("public", "shown"), LockMode.ACCESS_EXCLUSIVE);
-            assertThat(Plans.step(plan, "DROP VIEW").impact()).isEqualTo(new Impact(List.of(), List.of(view), List.of()));
+            assertThat(Plans.step(plan, "DROP VIEW").impact())
+                    .isEqualTo(new Impact(List.of(), List.of(view), List.of()));
             assertThat(Plans.step(plan, "SET DATA TYPE").impact().heldLocks()).containsExactly(view);
             assertThat(Plans.step(plan, "CREATE OR REPLACE VIEW").impact().heldLocks())
                     .containsExactly(view, new RelationLock(ITEMS, LockMode.ACCESS_EXCLUSIVE));
@@ -83,12 +97,14 @@ class ExplainerTest {
     @Test
     void inOneTransactionAWeakStepStillHoldsTheStrongLock() {
         try (TestDatabase database = TestPostgres.create("CREATE TABLE items (id integer)")) {
-            Plan plan = Plans.of(database, "CREATE TABLE items (id integer, v text); COMMENT ON COLUMN items.v IS 'new';");
+            Plan plan =
+                    Plans.of(database, "CREATE TABLE items (id integer, v text); COMMENT ON COLUMN items.v IS 'new';");
 
             assertThat(Plans.step(plan, "COMMENT").impact().strongestLock()).contains(LockMode.SHARE_UPDATE_EXCLUSIVE);
             Plan whole = Explainer.asOneTransaction(plan);
             assertThat(Plans.step(whole, "ADD COLUMN").impact().heldLocks()).isEmpty();
-            assertThat(Plans.step(whole, "COMMENT").impact().heldLocks()).containsExactly(new RelationLock(ITEMS, LockMode.ACCESS_EXCLUSIVE));
+            assertThat(Plans.step(whole, "COMMENT").impact().heldLocks())
+                    .containsExactly(new RelationLock(ITEMS, LockMode.ACCESS_EXCLUSIVE));
         }
     }
 
@@ -96,7 +112,9 @@ class ExplainerTest {
     void withoutAServerTypesAndCallsAreUnsure() {
         Plan plan = OfflinePlanner.plan(
                 Plans.parse("CREATE TABLE items (v varchar(9));").declarations(),
-                Plans.parse("CREATE TABLE items (v text, called timestamptz DEFAULT now(), fixed numeric(3) DEFAULT 1::numeric(3), numbered serial);").declarations(),
+                Plans.parse(
+                                "CREATE TABLE items (v text, called timestamptz DEFAULT now(), fixed numeric(3) DEFAULT 1::numeric(3), numbered serial);")
+                        .declarations(),
                 Plans.options());
 
         assertThat(Stream.of("SET DATA TYPE", "COLUMN called", "COLUMN fixed", "COLUMN numbered"))
@@ -106,15 +124,23 @@ class ExplainerTest {
 
     @Test
     void conflictsAreTheServers() throws SQLException {
-        try (TestDatabase database = TestPostgres.create("CREATE TABLE items ()"); Connection holder = database.connect(); Connection asker = database.connect()) {
+        try (TestDatabase database = TestPostgres.create("CREATE TABLE items ()");
+                Connection holder = database.connect();
+                Connection asker = database.connect()) {
             for (LockMode held : LockMode.values()) {
                 TestDatabase.execute(holder, "BEGIN; LOCK items IN " + held.label() + " MODE");
-                assertThat(database.query("SELECT mode FROM pg_locks WHERE relation = 'items'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"))
-                        .map(LockMode::ofServerName).containsExactly(held);
+                assertThat(
+                                database.query(
+                                        "SELECT mode FROM pg_locks WHERE relation = 'items'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"))
+                        .map(LockMode::ofServerName)
+                        .containsExactly(held);
                 for (LockMode asked : LockMode.values()) {
-                    Throwable refusal = catchThrowable(() -> Connections.execute(asker, "BEGIN; LOCK items IN " + asked.label() + " MODE NOWAIT"));
+                    Throwable refusal = catchThrowable(
+                            () -> Connections.execute(asker, "BEGIN; LOCK items IN " + asked.label() + " MODE NOWAIT"));
                     TestDatabase.execute(asker, "ROLLBACK");
-                    assertThat(asked.conflictsWith(held)).as(asked + " against " + held).isEqualTo(refusal != null);
+                    assertThat(asked.conflictsWith(held))
+                            .as(asked + " against " + held)
+                            .isEqualTo(refusal != null);
                 }
                 TestDatabase.execute(holder, "ROLLBACK");
             }

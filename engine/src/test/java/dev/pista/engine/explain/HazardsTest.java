@@ -28,13 +28,15 @@ class HazardsTest {
             Declarations declarations = session.declarations(Plans.parse(after));
             Plan plan = session.plan(declarations, Plans.options());
             assertThat(plan.steps()).isNotEmpty();
-            return Hazards.refused(plan, List.of(option), declarations, session.snapshot().schema());
+            return Hazards.refused(
+                    plan, List.of(option), declarations, session.snapshot().schema());
         }
     }
 
     @Test
     void aBriefLockIsNoHazard() {
-        assertThat(refused(BEFORE.replace("v integer", "v integer, w text"), Hazard.values())).isEmpty();
+        assertThat(refused(BEFORE.replace("v integer", "v integer, w text"), Hazard.values()))
+                .isEmpty();
     }
 
     @Test
@@ -48,16 +50,21 @@ class HazardsTest {
 
     @Test
     void theDirectiveCoversIncomingKeysButNoOtherTable() {
-        String after = "-- pista:refuse-hazard scan\n" + BEFORE.replace("owner integer", "owner integer REFERENCES owners").replace("v integer", "v bigint");
+        String after = "-- pista:refuse-hazard scan\n"
+                + BEFORE.replace("owner integer", "owner integer REFERENCES owners")
+                        .replace("v integer", "v bigint");
 
-        assertThat(refused(after).map(Hazards.Refusal::message)).contains("1 statement refused by -- pista:refuse-hazard");
+        assertThat(refused(after).map(Hazards.Refusal::message))
+                .contains("1 statement refused by -- pista:refuse-hazard");
         assertThat(refused(after, Hazard.REWRITE).map(Hazards.Refusal::message))
                 .contains("2 statements refused by --refuse-hazard=rewrite and -- pista:refuse-hazard");
     }
 
     @Test
     void theDirectiveOfAPartitionCoversStatementsOnItsParent() {
-        String after = BEFORE.replace("CREATE TABLE events_all", "-- pista:refuse-hazard blocks-writes\nCREATE TABLE events_all") + "CREATE INDEX ON events (id);";
+        String after = BEFORE.replace(
+                        "CREATE TABLE events_all", "-- pista:refuse-hazard blocks-writes\nCREATE TABLE events_all")
+                + "CREATE INDEX ON events (id);";
 
         assertThat(refused(after).map(Hazards.Refusal::steps)).contains(List.of(0));
     }

@@ -26,9 +26,15 @@ class PreflightTest {
             CREATE TABLE other (id integer);
             """;
 
-    private static PreflightReport check(Target target, String schema, @Nullable Duration rows, PlanOptions.Switch... switches) {
+    private static PreflightReport check(
+            Target target, String schema, @Nullable Duration rows, PlanOptions.Switch... switches) {
         try (PlanningSession session = PlanningSession.open(target, Plans.PUBLIC, new Cancellation())) {
-            return Preflight.check(session, session.declarations(Plans.parse(schema)), Plans.options(switches), rows, new Cancellation());
+            return Preflight.check(
+                    session,
+                    session.declarations(Plans.parse(schema)),
+                    Plans.options(switches),
+                    rows,
+                    new Cancellation());
         }
     }
 
@@ -36,7 +42,8 @@ class PreflightTest {
     private static List<String> findings(String before, String after, PlanOptions.Switch... switches) {
         try (TestDatabase database = TestPostgres.create(before)) {
             return check(database.target(), after, AMPLE, switches).rows().stream()
-                    .map(row -> row.problem() + ": " + Objects.requireNonNullElse(row.unchecked(), String.valueOf(row.count())))
+                    .map(row -> row.problem() + ": "
+                            + Objects.requireNonNullElse(row.unchecked(), String.valueOf(row.count())))
                     .toList();
         }
     }
@@ -50,7 +57,9 @@ class PreflightTest {
 
             assertThat(report.isClear()).isFalse();
             assertThat(report.blockers()).singleElement().satisfies(blocker -> {
-                assertThat(blocker.pid()).isEqualTo(Connections.announcedPid(reader)).isNotEqualTo(Connections.announcedPid(bystander));
+                assertThat(blocker.pid())
+                        .isEqualTo(Connections.announcedPid(reader))
+                        .isNotEqualTo(Connections.announcedPid(bystander));
                 assertThat(blocker.application()).isEqualTo("report");
                 assertThat(blocker.state()).isEqualTo("idle in transaction");
                 assertThat(blocker.query()).contains("items_all");
@@ -58,8 +67,10 @@ class PreflightTest {
                 assertThat(blocker.reason()).isEqualTo("holds ACCESS SHARE on public.items_all");
                 assertThat(blocker.steps()).containsExactly(0);
             });
-            assertThat(check(database.target(), FAMILY.formatted("") + "CREATE INDEX ON items (id);", null).isClear())
-                    .as("a reader is not in the way of an index build").isTrue();
+            assertThat(check(database.target(), FAMILY.formatted("") + "CREATE INDEX ON items (id);", null)
+                            .isClear())
+                    .as("a reader is not in the way of an index build")
+                    .isTrue();
         }
     }
 
@@ -67,9 +78,12 @@ class PreflightTest {
     void aConcurrentBuildWaitsForAnyOldSnapshot() throws SQLException {
         try (TestDatabase database = TestPostgres.create(FAMILY.formatted(""));
                 Connection old = database.session("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")) {
-            PreflightReport report = check(database.target(), FAMILY.formatted("") + "CREATE INDEX CONCURRENTLY ON other (id);", null);
+            PreflightReport report =
+                    check(database.target(), FAMILY.formatted("") + "CREATE INDEX CONCURRENTLY ON other (id);", null);
 
-            assertThat(report.blockers()).extracting(PreflightReport.Blocker::pid).containsExactly(Connections.announcedPid(old));
+            assertThat(report.blockers())
+                    .extracting(PreflightReport.Blocker::pid)
+                    .containsExactly(Connections.announcedPid(old));
         }
     }
 
@@ -86,13 +100,19 @@ class PreflightTest {
                 -- pista:renamed-from theirs
                 CREATE TABLE renamed (id integer NOT NULL);
                 """;
-        try (TestDatabase database = TestPostgres.create(setup); Connection reader = database.session("BEGIN; SELECT * FROM theirs")) {
+        try (TestDatabase database = TestPostgres.create(setup);
+                Connection reader = database.session("BEGIN; SELECT * FROM theirs")) {
             PreflightReport report = check(database.targetAs("preflight_deployer"), schema, AMPLE);
 
-            assertThat(report.notOwned()).extracting(PreflightReport.NotOwned::object).containsExactly("table public.theirs", "schema public (no CREATE privilege)");
+            assertThat(report.notOwned())
+                    .extracting(PreflightReport.NotOwned::object)
+                    .containsExactly("table public.theirs", "schema public (no CREATE privilege)");
             assertThat(report.notOwned().get(0).steps()).hasSize(2);
-            assertThat(report.blockers()).extracting(PreflightReport.Blocker::pid).containsExactly(Connections.announcedPid(reader));
-            assertThat(String.join("\n", PreflightText.lines(report))).contains("details need pg_read_all_stats", "permission denied for table theirs");
+            assertThat(report.blockers())
+                    .extracting(PreflightReport.Blocker::pid)
+                    .containsExactly(Connections.announcedPid(reader));
+            assertThat(String.join("\n", PreflightText.lines(report)))
+                    .contains("details need pg_read_all_stats", "permission denied for table theirs");
         }
     }
 
@@ -117,8 +137,13 @@ class PreflightTest {
             "rows that break the check items_price_check: 2"
         };
 
-        assertThat(findings(before, after)).contains(expected).contains("rows where owner is null: 1").hasSize(6);
-        assertThat(findings(before, after, PlanOptions.Switch.ONLINE)).contains(expected).contains("rows that break the check items_owner_not_null_check: 1");
+        assertThat(findings(before, after))
+                .contains(expected)
+                .contains("rows where owner is null: 1")
+                .hasSize(6);
+        assertThat(findings(before, after, PlanOptions.Switch.ONLINE))
+                .contains(expected)
+                .contains("rows that break the check items_owner_not_null_check: 1");
     }
 
     @Test
@@ -133,15 +158,16 @@ class PreflightTest {
                 CREATE TABLE items (n integer, s varchar(2), t integer, m mood, d positive, a varchar(2)[], fine bigint);
                 """;
 
-        assertThat(findings(before, after)).containsExactlyInAnyOrder(
-                "values of n that do not fit integer: 1",
-                "values of s that do not fit character varying(2): 2",
-                "values of t that do not fit integer: 2",
-                "values of m that do not fit public.mood: 1",
-                "values of d that do not fit integer: 0",
-                "values of d that do not fit public.positive: 1",
-                "values of a that do not fit character varying(2)[]: 1",
-                "values of fine that do not fit bigint: 0");
+        assertThat(findings(before, after))
+                .containsExactlyInAnyOrder(
+                        "values of n that do not fit integer: 1",
+                        "values of s that do not fit character varying(2): 2",
+                        "values of t that do not fit integer: 2",
+                        "values of m that do not fit public.mood: 1",
+                        "values of d that do not fit integer: 0",
+                        "values of d that do not fit public.positive: 1",
+                        "values of a that do not fit character varying(2)[]: 1",
+                        "values of fine that do not fit bigint: 0");
     }
 
     @Test
@@ -164,31 +190,49 @@ class PreflightTest {
                 );
                 """;
 
-        assertThat(findings(before, after)).filteredOn(finding -> !finding.endsWith(": 0")).containsExactlyInAnyOrder(
-                "values of stock that public.amount would refuse: 2", "duplicates for items_price_key: 2", "rows that break the check capped: 1");
+        assertThat(findings(before, after))
+                .filteredOn(finding -> !finding.endsWith(": 0"))
+                .containsExactlyInAnyOrder(
+                        "values of stock that public.amount would refuse: 2",
+                        "duplicates for items_price_key: 2",
+                        "rows that break the check capped: 1");
     }
 
     @Test
     void samplesAFewRowsAndGivesUpAtTheTimeout() {
-        String slow = "CREATE FUNCTION slow(integer) RETURNS boolean LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); RETURN true; END';";
-        try (TestDatabase database = TestPostgres.create(slow + "CREATE TABLE items (id integer, v text); INSERT INTO items SELECT generate_series(1, 20)")) {
-            PreflightReport.RowCheck nulls = check(database.target(), slow + "CREATE TABLE items (id integer, v text NOT NULL);", AMPLE).rows().get(0);
-            PreflightReport late = check(database.target(), slow + "CREATE TABLE items (id integer CHECK (slow(id)), v text);", Duration.ofMillis(200));
+        String slow =
+                "CREATE FUNCTION slow(integer) RETURNS boolean LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); RETURN true; END';";
+        try (TestDatabase database = TestPostgres.create(
+                slow + "CREATE TABLE items (id integer, v text); INSERT INTO items SELECT generate_series(1, 20)")) {
+            PreflightReport.RowCheck nulls = check(
+                            database.target(), slow + "CREATE TABLE items (id integer, v text NOT NULL);", AMPLE)
+                    .rows()
+                    .get(0);
+            PreflightReport late = check(
+                    database.target(),
+                    slow + "CREATE TABLE items (id integer CHECK (slow(id)), v text);",
+                    Duration.ofMillis(200));
 
             assertThat(nulls.count()).isEqualTo(20);
             assertThat(nulls.sample()).hasSize(5).contains("{\"id\":1,\"v\":null}");
-            assertThat(late.rows()).extracting(PreflightReport.RowCheck::unchecked).containsExactly("not finished within 200ms");
+            assertThat(late.rows())
+                    .extracting(PreflightReport.RowCheck::unchecked)
+                    .containsExactly("not finished within 200ms");
         }
     }
 
     @Test
     void notesStandbysAndSubscribers() {
-        try (TestDatabase database = TestPostgres.create(FAMILY.formatted("") + "CREATE PUBLICATION feed FOR TABLE items")) {
+        try (TestDatabase database =
+                TestPostgres.create(FAMILY.formatted("") + "CREATE PUBLICATION feed FOR TABLE items")) {
             // A temporary slot goes with the session that makes it.
             database.query("SELECT pg_create_physical_replication_slot('preflight_standby', false, true)");
 
-            assertThat(check(database.target(), FAMILY.formatted(", v text"), null).notes())
-                    .satisfiesExactly(note -> assertThat(note).contains("standby"), note -> assertThat(note).contains("feed sends public.items", "no DDL"));
+            assertThat(check(database.target(), FAMILY.formatted(", v text"), null)
+                            .notes())
+                    .satisfiesExactly(
+                            note -> assertThat(note).contains("standby"),
+                            note -> assertThat(note).contains("feed sends public.items", "no DDL"));
         }
     }
 }

@@ -41,14 +41,26 @@ class ImporterTest {
         for (String name : names) {
             write(folder.relativize(migrations.resolve(name)).toString(), "");
         }
-        return Migrations.inOrder(migrations).stream().filter(file -> !Migrations.isUndo(file)).map(file -> file.toString().replace('\\', '/')).toList();
+        return Migrations.inOrder(migrations).stream()
+                .filter(file -> !Migrations.isUndo(file))
+                .map(file -> file.toString().replace('\\', '/'))
+                .toList();
     }
 
     @Test
     void ordersTheLayoutsOfCommonToolsByVersion() throws IOException {
-        assertThat(ordered("V10__c.sql", "R__views.sql", "a/V2__b.sql", "V1_1__a.sql", "V1__a.sql", "V1.10__a.sql", "U2__b.sql"))
-                .containsExactly("V1__a.sql", "V1_1__a.sql", "V1.10__a.sql", "a/V2__b.sql", "V10__c.sql", "R__views.sql");
-        assertThat(ordered("10_b.up.sql", "10_b.down.sql", "9_countdown.up.sql", "2_2fa.sql")).containsExactly("2_2fa.sql", "9_countdown.up.sql", "10_b.up.sql");
+        assertThat(ordered(
+                        "V10__c.sql",
+                        "R__views.sql",
+                        "a/V2__b.sql",
+                        "V1_1__a.sql",
+                        "V1__a.sql",
+                        "V1.10__a.sql",
+                        "U2__b.sql"))
+                .containsExactly(
+                        "V1__a.sql", "V1_1__a.sql", "V1.10__a.sql", "a/V2__b.sql", "V10__c.sql", "R__views.sql");
+        assertThat(ordered("10_b.up.sql", "10_b.down.sql", "9_countdown.up.sql", "2_2fa.sql"))
+                .containsExactly("2_2fa.sql", "9_countdown.up.sql", "10_b.up.sql");
         assertThat(ordered("2024-02-01-000000_b/up.sql", "2024-02-01-000000_b/down.sql", "2023-12-31-235959_a/up.sql"))
                 .containsExactly("2023-12-31-235959_a/up.sql", "2024-02-01-000000_b/up.sql");
         assertThat(ordered("step10.sql", "step9.sql")).containsExactly("step9.sql", "step10.sql");
@@ -57,12 +69,18 @@ class ImporterTest {
     @Test
     void runsMigrationsEachInAFreshSessionAndWithoutTheirDownSections() throws IOException {
         write("1_start.sql", "CREATE SCHEMA app; CREATE TABLE draft (id integer); SET search_path = '';");
-        write("2_rename.sql", "-- +goose Up\r\nALTER TABLE draft RENAME TO items;\r\n-- +goose Down\r\nDROP TABLE items;\r\n");
-        write("10_more.sql", "\uFEFFDO $$ BEGIN CREATE TABLE app.made (); END $$;\nCREATE INDEX CONCURRENTLY items_idx ON items (id)");
+        write(
+                "2_rename.sql",
+                "-- +goose Up\r\nALTER TABLE draft RENAME TO items;\r\n-- +goose Down\r\nDROP TABLE items;\r\n");
+        write(
+                "10_more.sql",
+                "\uFEFFDO $$ BEGIN CREATE TABLE app.made (); END $$;\nCREATE INDEX CONCURRENTLY items_idx ON items (id)");
 
         String dump = run(TestPostgres.target(), folder).dump().text();
 
-        assertThat(dump).contains("CREATE TABLE public.items", "CREATE TABLE app.made", "items_idx").doesNotContain("draft");
+        assertThat(dump)
+                .contains("CREATE TABLE public.items", "CREATE TABLE app.made", "items_idx")
+                .doesNotContain("draft");
     }
 
     @Test
@@ -99,7 +117,16 @@ class ImporterTest {
         Importer.Imported imported = run(TestPostgres.target(), script);
 
         assertThat(imported.dump().text())
-                .contains("public.\"My items\"", "DEFAULT 42", "DEFAULT 'My items'", "from_copy", "with; semicolon", "from_file", "chosen", "two()", "asked")
+                .contains(
+                        "public.\"My items\"",
+                        "DEFAULT 42",
+                        "DEFAULT 'My items'",
+                        "from_copy",
+                        "with; semicolon",
+                        "from_file",
+                        "chosen",
+                        "two()",
+                        "asked")
                 .doesNotContain("skipped");
         assertThat(imported.warnings()).isEmpty();
     }
@@ -116,9 +143,12 @@ class ImporterTest {
             Importer.Imported imported = run(TestPostgres.target(), script);
 
             assertThat(imported.dump().text()).contains("CREATE TABLE public.import_escape");
-            assertThat(imported.warnings()).extracting(warning -> warning.position().line()).containsExactly(1, 2, 3);
+            assertThat(imported.warnings())
+                    .extracting(warning -> warning.position().line())
+                    .containsExactly(1, 2, 3);
             assertThat(observer.query("SELECT datname FROM pg_database WHERE datname ~ 'import_escape|pista_scratch'"
-                    + " UNION SELECT rolname FROM pg_roles WHERE rolname = 'import_escape'")).isEmpty();
+                            + " UNION SELECT rolname FROM pg_roles WHERE rolname = 'import_escape'"))
+                    .isEmpty();
         }
     }
 
@@ -136,13 +166,16 @@ class ImporterTest {
         Importer.Imported imported = run(null, script);
 
         assertThat(imported.dump().text()).contains("OWNER TO \"App\"", "reader");
-        assertThat(imported.warnings()).extracting(Diagnostic::message).containsExactly("no script creates the role \"App\"", "no script creates the role reader");
+        assertThat(imported.warnings())
+                .extracting(Diagnostic::message)
+                .containsExactly("no script creates the role \"App\"", "no script creates the role reader");
     }
 
     @Test
     void failuresNameTheFileAndLine() throws IOException {
         Map<String, String> failures = Map.of(
-                "SELECT 1;\n\nALTER TABLE missing ADD v text;", "bad.sql:3:1 ERROR: relation \"missing\" does not exist",
+                "SELECT 1;\n\nALTER TABLE missing ADD v text;",
+                        "bad.sql:3:1 ERROR: relation \"missing\" does not exist",
                 "\n\\! true", "bad.sql:2:1 shell commands are not run",
                 "\\watch 1", "bad.sql:1:1 the psql command \\watch is not supported",
                 "\\ir bad.sql", "bad.sql:1:1 files include each other",
@@ -150,10 +183,11 @@ class ImporterTest {
         for (Map.Entry<String, String> failure : failures.entrySet()) {
             Path script = write("bad.sql", failure.getKey());
 
-            assertThatThrownBy(() -> run(TestPostgres.target(), script)).isInstanceOfSatisfying(PistaException.class, thrown -> {
-                Diagnostic error = thrown.diagnostics().get(0);
-                assertThat(error.position() + " " + error.message()).contains(failure.getValue());
-            });
+            assertThatThrownBy(() -> run(TestPostgres.target(), script))
+                    .isInstanceOfSatisfying(PistaException.class, thrown -> {
+                        Diagnostic error = thrown.diagnostics().get(0);
+                        assertThat(error.position() + " " + error.message()).contains(failure.getValue());
+                    });
         }
     }
 }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class RehearserTest {
-    private static final String SCRATCH_DATABASES = "SELECT datname FROM pg_database WHERE datname LIKE 'pista_scratch%'";
+    private static final String SCRATCH_DATABASES =
+            "SELECT datname FROM pg_database WHERE datname LIKE 'pista_scratch%'";
     private static final String BEFORE = """
             CREATE SCHEMA other;
             CREATE TABLE other.owners (id integer PRIMARY KEY);
@@ -32,7 +33,8 @@ class RehearserTest {
             """;
 
     private static Rehearsal rehearse(TestDatabase target, @Nullable Target scratch, String schema) {
-        return new Rehearser(target.target(), scratch).rehearse(Plans.parse(schema), Plans.options(), new Cancellation(), progress -> {});
+        return new Rehearser(target.target(), scratch)
+                .rehearse(Plans.parse(schema), Plans.options(), new Cancellation(), progress -> {});
     }
 
     @Test
@@ -42,12 +44,13 @@ class RehearserTest {
 
             assertThat(rehearsal.succeeded()).isTrue();
             assertThat(rehearsal.warnings()).isEmpty();
-            assertThat(RehearsalText.lines(rehearsal)).contains(
-                    "--   public.items: announced ACCESS EXCLUSIVE, rewrite; measured ACCESS EXCLUSIVE, rewrite",
-                    "--   public.items: announced SHARE UPDATE EXCLUSIVE, scan; measured SHARE UPDATE EXCLUSIVE, scan",
-                    "--   public.shown: announced ACCESS EXCLUSIVE; measured ACCESS EXCLUSIVE",
-                    "-- Rehearsed 5 statements: all as announced",
-                    "-- A second plan is empty");
+            assertThat(RehearsalText.lines(rehearsal))
+                    .contains(
+                            "--   public.items: announced ACCESS EXCLUSIVE, rewrite; measured ACCESS EXCLUSIVE, rewrite",
+                            "--   public.items: announced SHARE UPDATE EXCLUSIVE, scan; measured SHARE UPDATE EXCLUSIVE, scan",
+                            "--   public.shown: announced ACCESS EXCLUSIVE; measured ACCESS EXCLUSIVE",
+                            "-- Rehearsed 5 statements: all as announced",
+                            "-- A second plan is empty");
             assertThat(target.query("SELECT pg_typeof(id) FROM items")).containsExactly("integer");
             assertThat(target.query(SCRATCH_DATABASES)).isEmpty();
         }
@@ -60,18 +63,22 @@ class RehearserTest {
                 CREATE TABLE audit (id integer);
                 CREATE FUNCTION grab() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN LOCK public.audit; END';
                 """;
-        try (TestDatabase target = TestPostgres.create(trap + "CREATE EVENT TRIGGER grab ON ddl_command_end WHEN TAG IN ('COMMENT') EXECUTE FUNCTION grab()")) {
+        try (TestDatabase target = TestPostgres.create(trap
+                + "CREATE EVENT TRIGGER grab ON ddl_command_end WHEN TAG IN ('COMMENT') EXECUTE FUNCTION grab()")) {
             Rehearsal rehearsal = rehearse(target, TestPostgres.target(), trap + "COMMENT ON TABLE items IS 'new';");
 
-            assertThat(RehearsalText.lines(rehearsal)).contains(
-                    "--   public.audit: announced nothing; measured ACCESS EXCLUSIVE (differs)", "-- Rehearsed 1 statement: 1 not as announced");
+            assertThat(RehearsalText.lines(rehearsal))
+                    .contains(
+                            "--   public.audit: announced nothing; measured ACCESS EXCLUSIVE (differs)",
+                            "-- Rehearsed 1 statement: 1 not as announced");
         }
     }
 
     @Test
     void stopsAtTheServersError() {
         try (TestDatabase target = TestPostgres.create(BEFORE)) {
-            Rehearsal rehearsal = rehearse(target, TestPostgres.target(), AFTER + "CREATE INDEX CONCURRENTLY ON items ((id + random()));");
+            Rehearsal rehearsal = rehearse(
+                    target, TestPostgres.target(), AFTER + "CREATE INDEX CONCURRENTLY ON items ((id + random()));");
 
             assertThat(rehearsal.succeeded()).isFalse();
             assertThat(rehearsal.failure().orElseThrow()).contains("IMMUTABLE", "42P17");
@@ -91,9 +98,12 @@ class RehearserTest {
                     """);
 
             assertThat(rehearsal.succeeded()).isFalse();
-            assertThat(requireNonNull(rehearsal.secondPlan()).steps()).extracting(Step::sql).containsExactly("ALTER TABLE public.items DROP COLUMN stray;");
+            assertThat(requireNonNull(rehearsal.secondPlan()).steps())
+                    .extracting(Step::sql)
+                    .containsExactly("ALTER TABLE public.items DROP COLUMN stray;");
             assertThat(rehearsal.steps().get(1).note()).startsWith("not run");
-            assertThat(target.query("SELECT 1 FROM pg_roles WHERE rolname = 'rehearsed_role'")).isEmpty();
+            assertThat(target.query("SELECT 1 FROM pg_roles WHERE rolname = 'rehearsed_role'"))
+                    .isEmpty();
         }
     }
 
@@ -101,9 +111,15 @@ class RehearserTest {
     void dropsTheScratchDatabaseAfterACancel() {
         try (TestDatabase target = TestPostgres.create("")) {
             Cancellation cancellation = new Cancellation();
-            CompletableFuture<Rehearsal> running = CompletableFuture.supplyAsync(() -> new Rehearser(target.target(), TestPostgres.target())
-                    .rehearse(Plans.parse("-- pista:execute\nSELECT pg_sleep(600);"), Plans.options(), cancellation, progress -> {}));
-            target.await("SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname LIKE 'pista_scratch%'");
+            CompletableFuture<Rehearsal> running =
+                    CompletableFuture.supplyAsync(() -> new Rehearser(target.target(), TestPostgres.target())
+                            .rehearse(
+                                    Plans.parse("-- pista:execute\nSELECT pg_sleep(600);"),
+                                    Plans.options(),
+                                    cancellation,
+                                    progress -> {}));
+            target.await(
+                    "SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname LIKE 'pista_scratch%'");
 
             cancellation.request();
 
@@ -116,16 +132,19 @@ class RehearserTest {
     void pointsToScratchWhenAnExtensionIsMissing() {
         try (TestDatabase target = TestPostgres.create("")) {
             assertThatThrownBy(() -> rehearse(target, TestPostgres.target(), "CREATE EXTENSION no_such_extension;"))
-                    .isInstanceOf(PistaException.class).hasMessageContainingAll("no_such_extension", "--scratch");
+                    .isInstanceOf(PistaException.class)
+                    .hasMessageContainingAll("no_such_extension", "--scratch");
             assertThat(target.query(SCRATCH_DATABASES)).isEmpty();
         }
     }
 
     @Test
     void theEmbeddedServerGetsTheTargetsRoles() {
-        String schema = "CREATE TABLE items (id integer%s); CREATE POLICY own ON items TO rehearsal_reader USING (true);";
+        String schema =
+                "CREATE TABLE items (id integer%s); CREATE POLICY own ON items TO rehearsal_reader USING (true);";
         try (TestDatabase target = TestPostgres.create("CREATE ROLE rehearsal_reader;" + schema.formatted(""))) {
-            assertThat(rehearse(target, null, schema.formatted(", v text")).succeeded()).isTrue();
+            assertThat(rehearse(target, null, schema.formatted(", v text")).succeeded())
+                    .isTrue();
         }
     }
 }

@@ -94,14 +94,16 @@ class SavedPlanTest {
                 Connection connection = database.connect()) {
             SavedPlan saved = save(database);
             SavedPlan old = new SavedPlan(13, "", SCOPE, PreSql.NONE, saved.plan(), saved.fingerprints());
-            assertThatThrownBy(() -> old.drift(connection, "p")).hasMessageContaining("against PostgreSQL 13, and this");
+            assertThatThrownBy(() -> old.drift(connection, "p"))
+                    .hasMessageContaining("against PostgreSQL 13, and this");
         }
     }
 
     @Test
     void opensAVersion1FileWhateverItsLineEndings() throws IOException {
         SavedPlan saved = PlanFile.read(new SourceFile("plan.json", sample().replace("\n", "\r\n")));
-        assertThat(saved.plan().steps().get(0).sql()).isEqualTo("ALTER TABLE public.a ALTER COLUMN id SET DATA TYPE bigint;");
+        assertThat(saved.plan().steps().get(0).sql())
+                .isEqualTo("ALTER TABLE public.a ALTER COLUMN id SET DATA TYPE bigint;");
         assertThat(saved.plan().steps().get(0).impact().heaviestWork()).isEqualTo(Work.REWRITE);
         assertThat(saved.scope()).isEqualTo(SCOPE);
     }

@@ -37,7 +37,8 @@ public final class Plans {
 
     /** The one step whose SQL holds the text. */
     public static Step step(Plan plan, String text) {
-        List<Step> steps = plan.steps().stream().filter(step -> step.sql().contains(text)).toList();
+        List<Step> steps =
+                plan.steps().stream().filter(step -> step.sql().contains(text)).toList();
         assertThat(steps).as("steps with " + text).hasSize(1);
         return steps.get(0);
     }

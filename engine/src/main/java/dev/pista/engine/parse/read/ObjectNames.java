@@ -119,7 +119,10 @@ final class ObjectNames {
         }
         List<Parameter> parameters = ParameterReader.read(in, node.signature().parameter());
         // An aggregate's variadic direct arguments stand for those after ORDER BY too.
-        boolean variadicTwice = parameters.stream().filter(parameter -> parameter.mode() == Parameter.Mode.VARIADIC).count() == 2;
+        boolean variadicTwice = parameters.stream()
+                        .filter(parameter -> parameter.mode() == Parameter.Mode.VARIADIC)
+                        .count()
+                == 2;
         return Parameter.inputTypes(variadicTwice ? parameters.subList(0, parameters.size() - 1) : parameters);
     }
 }
