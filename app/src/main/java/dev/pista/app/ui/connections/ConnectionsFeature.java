@@ -1,5 +1,6 @@
 package dev.pista.app.ui.connections;
 
+import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
@@ -81,9 +82,10 @@ public final class ConnectionsFeature {
 
     /** Makes the dialog belong to the newest window, so that it cannot open behind another dialog. */
     private <D extends Dialog<?>> D front(D dialog) {
-        dialog.initOwner(Window.getWindows().stream()
-                .filter(Stage.class::isInstance)
-                .reduce(shell.stage(), (older, newer) -> newer));
-        return dialog;
+        return DialogOwner.attach(
+                dialog,
+                Window.getWindows().stream()
+                        .filter(Stage.class::isInstance)
+                        .reduce(shell.stage(), (older, newer) -> newer));
     }
 }

@@ -13,7 +13,7 @@ public final class SqlDialog {
         area.setSql(sql);
         area.setWrapText(true);
         Dialog<ButtonType> dialog = new Dialog<>();
-        dialog.initOwner(owner);
+        DialogOwner.attach(dialog, owner);
         dialog.setTitle(title);
         dialog.setResizable(true);
         dialog.getDialogPane().setContent(area.scrolling());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Errors;
@@ -60,7 +61,7 @@ final class ErrorBanner extends HBox {
         text.setPrefSize(760, 320);
         text.setAccessibleText("Details of the failure");
         Dialog<ButtonType> dialog = new Dialog<>();
-        dialog.initOwner(getScene().getWindow());
+        DialogOwner.attach(dialog, getScene().getWindow());
         dialog.setTitle(report.title());
         dialog.setResizable(true);
         dialog.getDialogPane().setContent(text);

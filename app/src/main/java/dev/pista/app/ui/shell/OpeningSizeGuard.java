@@ -1,64 +1,78 @@
 package dev.pista.app.ui.shell;
 
 import javafx.animation.PauseTransition;
-import javafx.application.Platform;
+import javafx.beans.value.ChangeListener;
 import javafx.collections.ListChangeListener;
+import javafx.scene.Scene;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import javafx.stage.WindowEvent;
 import javafx.util.Duration;
 
 /**
- * Works round a race in JavaFX 21 on GTK. A window that shows before the window manager has told the size of its frame
- * falls back to GTK's default size; this gives it its own again.
+ * Works round a race in JavaFX 21 on GTK. While a window opens, the window manager's late answers to earlier sizes are
+ * taken for new requests, and it can end up a fraction of its size. This gives it its own again once they have ceased.
  */
 public final class OpeningSizeGuard {
-    private static final double GTK_DEFAULT_WIDTH = 200;
-    private static final double FRAME_ALLOWANCE = 20;
-    private static final int MAX_CORRECTIONS = 5;
-    private static final Duration SETTLING = Duration.seconds(1);
+    private static final Duration QUIET = Duration.millis(80);
+
+    /** After this long without a change, the size is the user's business. */
+    private static final Duration SETTLED = Duration.seconds(1.5);
+
+    private static final int MAX_CORRECTIONS = 6;
 
     private final Stage stage;
-    private final double width;
-    private final double height;
-    private final PauseTransition settling = new PauseTransition(SETTLING);
+    private final Scene scene;
+
+    private final PauseTransition quiet = new PauseTransition(QUIET);
+    private final PauseTransition settled = new PauseTransition(SETTLED);
+    private final ChangeListener<Number> resized = (property, old, size) -> waitForQuiet();
     private int corrections;
 
     private OpeningSizeGuard(Stage stage) {
         this.stage = stage;
-        this.width = stage.getWidth();
-        this.height = stage.getHeight();
-        settling.setOnFinished(event -> corrections = MAX_CORRECTIONS);
+        this.scene = stage.getScene();
+
+        quiet.setOnFinished(event -> correct());
+        settled.setOnFinished(event -> stop());
     }
 
     /** Guards every window and dialog that shows from now on. */
     public static void install() {
         Window.getWindows().addListener((ListChangeListener<Window>) change -> {
             while (change.next()) {
-                change.getAddedSubList().stream()
-                        .filter(Stage.class::isInstance)
-                        .map(Stage.class::cast)
-                        .forEach(OpeningSizeGuard::guard);
+                for (Window window : change.getAddedSubList()) {
+                    if (window instanceof Stage stage) {
+                        stage.addEventHandler(WindowEvent.WINDOW_SHOWN, shown -> new OpeningSizeGuard(stage).start());
+                    }
+                }
             }
         });
     }
 
-    private static void guard(Stage stage) {
-        stage.addEventHandler(WindowEvent.WINDOW_SHOWN, shown -> {
-            OpeningSizeGuard guard = new OpeningSizeGuard(stage);
-            stage.widthProperty().addListener((property, old, width) -> guard.resized(width.doubleValue()));
-        });
+    private void start() {
+        scene.widthProperty().addListener(resized);
+        scene.heightProperty().addListener(resized);
+        waitForQuiet();
     }
 
-    private void resized(double found) {
-        boolean fellBack = found == GTK_DEFAULT_WIDTH || (corrections > 0 && found < width - FRAME_ALLOWANCE);
-        if (fellBack && corrections < MAX_CORRECTIONS && !stage.isMaximized()) {
-            corrections++;
-            settling.playFromStart();
-            Platform.runLater(() -> {
-                stage.setWidth(width);
-                stage.setHeight(height);
-            });
+    private void waitForQuiet() {
+        settled.stop();
+        quiet.playFromStart();
+    }
+
+    private void correct() {
+        double width = scene.getRoot().prefWidth(-1);
+        boolean shrunk = scene.getWidth() < width - 1
+                || scene.getHeight() < scene.getRoot().prefHeight(width) - 1;
+        if (shrunk && stage.isShowing() && !stage.isMaximized() && corrections++ < MAX_CORRECTIONS) {
+            stage.sizeToScene();
         }
+        settled.playFromStart();
+    }
+
+    private void stop() {
+        scene.widthProperty().removeListener(resized);
+        scene.heightProperty().removeListener(resized);
     }
 }

@@ -1,6 +1,7 @@
 package dev.pista.app.ui.shell;
 
 import atlantafx.base.controls.Spacer;
+import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
 import java.util.ArrayDeque;
@@ -153,8 +154,7 @@ public final class Shell {
 
     /** Makes a dialog belong to the window, whose icon and stylesheets it then takes. */
     public <D extends Dialog<?>> D prepare(D dialog) {
-        dialog.initOwner(stage);
-        return dialog;
+        return DialogOwner.attach(dialog, stage);
     }
 
     /** Says something in the status line for a few seconds. */

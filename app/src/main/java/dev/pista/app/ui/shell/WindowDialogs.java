@@ -1,12 +1,14 @@
 package dev.pista.app.ui.shell;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.services.Dialogs;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import javafx.application.Platform;
 import javafx.scene.control.Alert;
 import javafx.scene.control.Button;
@@ -74,7 +76,7 @@ public final class WindowDialogs implements Dialogs {
         DirectoryChooser chooser = new DirectoryChooser();
         chooser.setTitle(title);
         chooser.setInitialDirectory(lastFolder);
-        return chosen(chooser.showDialog(owner()));
+        return chosen(chooser::showDialog);
     }
 
     @Override
@@ -84,14 +86,14 @@ public final class WindowDialogs implements Dialogs {
                 .addAll(
                         new FileChooser.ExtensionFilter(pattern, pattern),
                         new FileChooser.ExtensionFilter("All files", "*"));
-        return chosen(chooser.showOpenDialog(owner()));
+        return chosen(chooser::showOpenDialog);
     }
 
     @Override
     public Optional<Path> chooseSaveFile(String title, String suggestedName) {
         FileChooser chooser = fileChooser(title);
         chooser.setInitialFileName(suggestedName);
-        return chosen(chooser.showSaveDialog(owner()));
+        return chosen(chooser::showSaveDialog);
     }
 
     private FileChooser fileChooser(String title) {
@@ -101,11 +103,11 @@ public final class WindowDialogs implements Dialogs {
         return chooser;
     }
 
-    private Optional<Path> chosen(@Nullable File file) {
-        if (file != null) {
-            lastFolder = file.getParentFile();
-        }
-        return Optional.ofNullable(file).map(File::toPath);
+    private Optional<Path> chosen(Function<@Nullable Window, @Nullable File> chooser) {
+        Window owner = owner();
+        Optional<File> file = DialogOwner.showNative(owner, () -> Optional.ofNullable(chooser.apply(owner)));
+        file.ifPresent(found -> lastFolder = found.getParentFile());
+        return file.map(File::toPath);
     }
 
     private static Alert alert(String title, String text) {
@@ -116,7 +118,7 @@ public final class WindowDialogs implements Dialogs {
     }
 
     private static void dress(Dialog<?> dialog, String title, String text) {
-        dialog.initOwner(owner());
+        DialogOwner.attach(dialog, owner());
         dialog.setTitle("Pista Workbench");
         dialog.setHeaderText(title);
         dialog.setContentText(text);
