@@ -59,7 +59,8 @@ final class Ledger {
         running = new Attempt(index, Stopwatch.start());
         blockedFor = Duration.ZERO;
         lastSeen = Duration.ZERO;
-        blocked = false;
+        // A retry follows a wait, so it is news if it has its lock.
+        blocked = event.attempt() > 1;
     }
 
     synchronized void done() {

@@ -10,10 +10,19 @@ import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.Review;
 import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.project.Config;
 import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -37,6 +46,9 @@ public final class ApplyFeature {
     private final Command cancel;
     private final Command report;
     private final VBox bars = new VBox();
+    /** Whether the tab in front shows the steps of an ended run, and the plan has become another since. */
+    private final BooleanProperty oldStepsInSight = new SimpleBooleanProperty();
+
     private @Nullable RunTab tab;
 
     private ApplyFeature(Shell shell, ConnectionsViewModel connections) {
@@ -45,7 +57,8 @@ public final class ApplyFeature {
         model = new ApplyViewModel(shell.services(), workspace, request -> confirmProduction(shell, request));
         BooleanBinding inSight = shell.viewProperty()
                 .isEqualTo(Shell.View.EDIT)
-                .and(workspace.otherPlanInSightProperty().not());
+                .and(workspace.otherPlanInSightProperty().not())
+                .and(oldStepsInSight.not());
         project = new ProjectApplyViewModel(workspace, connections, model, inSight);
         cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel)
                 .disabledWhen(model.busyProperty().not());
@@ -82,6 +95,7 @@ public final class ApplyFeature {
     private Node applyButton(Command apply, ConnectionsViewModel connections) {
         Button button = Buttons.text("", apply::run, Styles.ACCENT, "apply-button");
         button.setId("apply");
+        Buttons.ignoreSecondClick(button);
         button.setGraphic(new FontIcon(Feather.PLAY));
         button.textProperty().bind(project.label);
         button.disableProperty().bind(apply.disabledProperty());
@@ -121,22 +135,48 @@ public final class ApplyFeature {
     private void show(RunViewModel run) {
         SessionsViewModel sessions = new SessionsViewModel(
                 shell.services(), run.request().connection().target(), shell::announce);
-        bars.getChildren().setAll(new RunBar(run, sessions, cancel, report));
         shell.planTabs().remove(tab);
         RunTab steps = new RunTab(run);
         tab = steps;
+        ReadOnlyObjectProperty<@Nullable ReviewedPlan> current =
+                shell.workspace().reviewedPlanProperty();
+        oldStepsInSight.bind(Bindings.createBooleanBinding(
+                () -> steps.isSelected()
+                        && run.outcomeProperty().get() != null
+                        && isOther(current.get(), run.request()),
+                steps.selectedProperty(),
+                run.outcomeProperty(),
+                current));
+        Button review =
+                Buttons.text("Review the new plan", () -> showPlanInsteadOf(steps), Styles.SMALL, Styles.ACCENT);
+        review.visibleProperty().bind(oldStepsInSight.and(shell.viewProperty().isEqualTo(Shell.View.EDIT)));
+        review.managedProperty().bind(review.visibleProperty());
+        bars.getChildren().setAll(new RunBar(run, sessions, cancel, report, review));
         if (shell.viewProperty().get() == Shell.View.EDIT) {
             shell.addPlanTab(steps);
         }
         run.outcomeProperty().addListener((property, before, outcome) -> {
-            // With no step to look into, the new plan is what matters next.
-            boolean plain = outcome.succeeded()
-                    || outcome.count(StepResult.Status.NOT_RUN)
-                            == outcome.steps().size();
-            if (plain && steps.isSelected() && steps.getTabPane() != null) {
-                steps.getTabPane().getSelectionModel().selectFirst();
+            // With no step to look into, the plan is what matters next. One that has changed waits for a click of its
+            // own, so that a key held down on Apply cannot run it unseen.
+            boolean nothingRan =
+                    outcome.count(StepResult.Status.NOT_RUN) == outcome.steps().size();
+            if (outcome.succeeded() || (nothingRan && outcome.status() != ApplyOutcome.Status.PLAN_CHANGED)) {
+                showPlanInsteadOf(steps);
             }
         });
+    }
+
+    private static boolean isOther(@Nullable ReviewedPlan current, ApplyRequest ran) {
+        return current != null
+                && !current.plan().isEmpty()
+                && !(current.target().target().equals(ran.connection().target())
+                        && Review.same(current.plan(), ran.reviewed()));
+    }
+
+    private static void showPlanInsteadOf(RunTab steps) {
+        if (steps.isSelected() && steps.getTabPane() != null) {
+            steps.getTabPane().getSelectionModel().selectFirst();
+        }
     }
 
     private void showReport() {
@@ -147,10 +187,10 @@ public final class ApplyFeature {
     }
 
     private void editOptions() {
+        OpenProject open = shell.workspace().projectProperty().get();
         ApplyOptionsViewModel edited =
-                new ApplyOptionsViewModel(model.settingsProperty().get());
-        boolean hasProject = shell.workspace().projectProperty().get() != null;
-        ButtonType pressed = shell.prepare(new ApplyOptionsDialog(edited, hasProject))
+                new ApplyOptionsViewModel(model.settingsProperty().get(), open == null ? Config.EMPTY : open.config());
+        ButtonType pressed = shell.prepare(new ApplyOptionsDialog(edited, open != null))
                 .showAndWait()
                 .orElse(ButtonType.CANCEL);
         if (!pressed.equals(ButtonType.CANCEL)) {

@@ -57,10 +57,10 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
         transaction.valueProperty().bindBidirectional(model.transaction);
         ComboBox<Rivalry> rivalry = FormGrid.choice(List.of(Rivalry.values()), choice -> choice.label);
         rivalry.valueProperty().bindBidirectional(model.rivalry);
-        TextField wait = field(ConfigKey.EXCLUSIVE_WAIT, "0 is for ever");
+        TextField wait = field(ConfigKey.EXCLUSIVE_WAIT);
         wait.disableProperty().bind(model.rivalry.isNotEqualTo(Rivalry.WAIT));
-        TextField retries = field(ConfigKey.LOCK_RETRIES, "none");
-        TextField delay = field(ConfigKey.LOCK_RETRY_DELAY, "1s");
+        TextField retries = field(ConfigKey.LOCK_RETRIES);
+        TextField delay = field(ConfigKey.LOCK_RETRY_DELAY);
         List.of(retries, delay)
                 .forEach(field ->
                         field.disableProperty().bind(model.transaction.isNotEqualTo(Transaction.PER_STATEMENT)));
@@ -69,15 +69,15 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
                 .row("Another apply", rivalry, FormGrid.label("up to", wait), wait)
                 .row(
                         "Lock timeout",
-                        field(ConfigKey.LOCK_TIMEOUT, "the server's"),
+                        field(ConfigKey.LOCK_TIMEOUT),
                         FormGrid.label("Retries", retries),
                         retries,
                         FormGrid.label("every", delay),
                         delay)
                 .hint(
-                        "Queries queue behind a step that waits for a lock, so keep this short. A run in one transaction is never retried.")
+                        "Queries queue behind a step that waits for a lock, so keep this short; 0 is no limit. A run in one transaction is never retried.")
                 .row("", FormGrid.check("Lift it for concurrent index steps, which hold up no query", model.lift))
-                .row("Statement timeout", field(ConfigKey.STATEMENT_TIMEOUT, "the server's"))
+                .row("Statement timeout", field(ConfigKey.STATEMENT_TIMEOUT))
                 .row("Pre-SQL", sql(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE, "Runs first, such as SET ROLE owner"))
                 .row(
                         "If concurrent",
@@ -87,8 +87,8 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
                                 "Runs after that, if the plan has a concurrent index step"));
     }
 
-    private TextField field(ConfigKey key, String prompt) {
-        TextField field = FormGrid.text(model.text(key), prompt);
+    private TextField field(ConfigKey key) {
+        TextField field = FormGrid.text(model.text(key), model.defaultOf(key).orElse("The server's"));
         field.setId("option" + key.flag().substring(1));
         field.setPrefColumnCount(6);
         field.setTooltip(Labels.tooltip(key.flag()));

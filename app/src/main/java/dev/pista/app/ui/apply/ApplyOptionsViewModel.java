@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -49,10 +50,12 @@ final class ApplyOptionsViewModel {
     final StringProperty problem = new SimpleStringProperty("");
 
     private final ApplySettings original;
+    private final Config project;
     private final Map<ConfigKey, StringProperty> texts = new EnumMap<>(ConfigKey.class);
 
-    ApplyOptionsViewModel(ApplySettings original) {
+    ApplyOptionsViewModel(ApplySettings original, Config project) {
         this.original = original;
+        this.project = project;
         TEXTS.forEach(key -> texts.put(key, new SimpleStringProperty("")));
         show(original);
     }
@@ -66,18 +69,22 @@ final class ApplyOptionsViewModel {
         return original.config().path(key);
     }
 
+    /** What an empty field stands for, if the window has a default for it. */
+    Optional<String> defaultOf(ConfigKey key) {
+        return ApplySettings.of(Config.EMPTY, original.folder()).config().text(key);
+    }
+
     void resetToDefaults() {
         show(ApplySettings.of(Config.EMPTY, original.folder()));
     }
 
-    /** The edited options; none if a field is wrong, which {@link #problem} then names. */
+    /** The edited options, with the default for an empty field; none if a field is wrong, which {@link #problem} then names. */
     Optional<ApplySettings> result() {
         Config config = original.config().only(List.of(ConfigKey.PRE_SQL_FILE, ConfigKey.CONCURRENTLY_PRE_SQL_FILE));
         for (ConfigKey key : TEXTS) {
             String text = text(key).get().strip();
             try {
-                boolean leftOut = text.isEmpty() && key != ConfigKey.EXCLUSIVE_WAIT;
-                config = isInUse(key) && !leftOut ? config.with(key, text) : config;
+                config = isInUse(key) && !text.isEmpty() ? config.with(key, text) : config;
             } catch (PistaException invalid) {
                 problem.set(key.flag() + ": " + invalid.getMessage());
                 return Optional.empty();
@@ -90,7 +97,13 @@ final class ApplyOptionsViewModel {
             config =
                     config.with(transaction.get() == Transaction.REQUIRED ? ConfigKey.WITH_TX : ConfigKey.TRY_TX, true);
         }
-        return Optional.of(new ApplySettings(config, original.folder(), lift.get()));
+        ApplySettings edited =
+                new ApplySettings(ApplySettings.of(config, original.folder()).config(), original.folder(), lift.get());
+        problem.set(edited.over(project)
+                .conflict(Set.of())
+                .map(conflict -> conflict + ", and pista.yml sets one of them")
+                .orElse(""));
+        return problem.get().isEmpty() ? Optional.of(edited) : Optional.empty();
     }
 
     private boolean isInUse(ConfigKey key) {
@@ -107,9 +120,8 @@ final class ApplyOptionsViewModel {
         rivalry.set(!exclusion.wanted() ? Rivalry.IGNORE : exclusion.patience() == null ? Rivalry.STOP : Rivalry.WAIT);
         lift.set(settings.liftForConcurrentIndexes());
         // A field that is not in use shows what it would start from.
-        Config defaults = ApplySettings.of(Config.EMPTY, settings.folder()).config();
-        texts.forEach((key, text) ->
-                text.set((isInUse(key) ? settings.config() : defaults).text(key).orElse("")));
+        texts.forEach(
+                (key, text) -> text.set((isInUse(key) ? settings.config().text(key) : defaultOf(key)).orElse("")));
         problem.set("");
     }
 }

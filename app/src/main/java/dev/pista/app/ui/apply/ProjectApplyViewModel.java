@@ -66,7 +66,7 @@ final class ProjectApplyViewModel {
         } else if (request().isEmpty()) {
             return "Choose a saved connection";
         } else if (!inSight) {
-            return "This applies the plan of the project's files, which is not the one in sight";
+            return "Show the plan of the project's files first: it is not the one in sight";
         }
         return refused;
     }

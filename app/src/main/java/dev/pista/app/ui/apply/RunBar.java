@@ -11,6 +11,7 @@ import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.sessions.SessionList;
 import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.report.Words;
 import java.time.Instant;
 import java.util.List;
 import javafx.animation.Animation;
@@ -35,18 +36,22 @@ final class RunBar extends VBox {
     private final FontIcon icon = new FontIcon();
     private final Label headline = Labels.styled("", "run-headline");
     private final Label detail = Labels.styled("", "run-detail");
+    private final Label elapsed = Labels.styled("", "run-detail");
     private final ProgressBar progress = new ProgressBar();
     private final SessionList sessions;
     private final Button cancel;
+    private final Button review;
     private final Button dismiss = Buttons.icon(Feather.X, "Dismiss", () -> setVisible(false));
     private final HBox line;
     /** Keeps the countdown going between events. */
     private final Timeline clock = new Timeline(new KeyFrame(Duration.millis(250), tick -> update()));
 
-    RunBar(RunViewModel run, SessionsViewModel control, Command cancelCommand, Command report) {
+    RunBar(RunViewModel run, SessionsViewModel control, Command cancelCommand, Command report, Button review) {
         this.run = run;
+        this.review = review;
+        elapsed.setMinWidth(USE_PREF_SIZE);
         sessions = new SessionList(control);
-        cancel = Buttons.text("Cancel", cancelCommand::run, Styles.SMALL, Styles.DANGER, Styles.BUTTON_OUTLINED);
+        cancel = Buttons.text("Cancel apply", cancelCommand::run, Styles.SMALL, Styles.DANGER, Styles.BUTTON_OUTLINED);
         cancel.setId("cancel-apply");
         cancel.setTooltip(Labels.tooltip(Buttons.hint(cancelCommand)));
         progress.getStyleClass().add(Styles.SMALL);
@@ -59,6 +64,7 @@ final class RunBar extends VBox {
                 headline,
                 detail,
                 new Spacer(),
+                elapsed,
                 progress,
                 new EnvironmentBadge(connection.environment()),
                 name,
@@ -100,6 +106,7 @@ final class RunBar extends VBox {
                 mark,
                 status.headline(),
                 status.detail(Instant.now()));
+        elapsed.setText(status.phase() == RunStatus.Phase.WAITING_FOR_APPLY ? "" : Words.clock(run.elapsed()));
         progress.setProgress(status.progress());
         sessions.show(status.inTheWay());
     }
@@ -112,9 +119,9 @@ final class RunBar extends VBox {
                 Outcomes.headline(outcome),
                 Outcomes.detail(outcome));
         progress.setProgress(0);
-        line.getChildren().removeAll(progress, cancel, dismiss);
-        line.getChildren().add(dismiss);
-        List<String> notes = RunTab.notes(run).toList();
+        line.getChildren().removeAll(elapsed, progress, cancel, review, dismiss);
+        line.getChildren().addAll(review, dismiss);
+        List<String> notes = run.notes();
         getChildren().setAll(line);
         notes.stream()
                 .limit(MOST_NOTES)

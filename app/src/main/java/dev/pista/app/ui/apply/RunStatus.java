@@ -9,6 +9,7 @@ import dev.pista.engine.report.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param progress from 0 to 1, or negative if there is no measure
  * @param inTheWay the sessions that it waits for
  * @param step the last step that was started
+ * @param queued how many queries were last seen behind this attempt; null if it was not seen to wait
  * @param retryAt when the next attempt is due, between two attempts
  */
 record RunStatus(
@@ -27,8 +29,8 @@ record RunStatus(
         double progress,
         List<Backend> inTheWay,
         ApplyEvent.@Nullable StepStarted step,
+        @Nullable Integer queued,
         @Nullable Instant retryAt) {
-
     static final RunStatus CONNECTING = working("Connecting", "", null);
     private static final double UNMEASURED = -1;
 
@@ -48,7 +50,7 @@ record RunStatus(
         } else if (event instanceof ApplyEvent.StepStarted started) {
             // The blocker stays in sight through a retry, until the step is seen to have its lock.
             return phase == Phase.WAITING_FOR_LOCK && started.attempt() > 1
-                    ? waitingForLock(started, steps, inTheWay, List.of(), null)
+                    ? waitingForLock(started, steps, inTheWay, null, null)
                     : running(started, steps);
         }
         return step == null ? this : duringStep(event, step, steps, now);
@@ -65,11 +67,9 @@ record RunStatus(
 
     private RunStatus duringStep(ApplyEvent event, ApplyEvent.StepStarted started, int steps, Instant now) {
         if (event instanceof ApplyEvent.Blocked blocked) {
-            List<String> facts = List.of("waited " + Words.clock(blocked.waited()), queue(blocked.queued()));
-            return waitingForLock(started, steps, blocked.blockers(), facts, null);
+            return waitingForLock(started, steps, blocked.blockers(), blocked.queued(), null);
         } else if (event instanceof ApplyEvent.Retrying retrying) {
-            return waitingForLock(
-                    started, steps, inTheWay, List.of("timed out, and holds no lock"), now.plus(retrying.delay()));
+            return waitingForLock(started, steps, inTheWay, queued, now.plus(retrying.delay()));
         } else if (event instanceof ApplyEvent.IndexProgress index) {
             Integer percent = index.percent();
             return new RunStatus(
@@ -79,6 +79,7 @@ record RunStatus(
                     percent == null ? UNMEASURED : percent / 100.0,
                     List.of(),
                     started,
+                    null,
                     null);
         }
         return event instanceof ApplyEvent.Unblocked || event instanceof ApplyEvent.StepDone
@@ -95,6 +96,7 @@ record RunStatus(
                 limited ? (double) wait.waited().toNanos() / wait.limit().toNanos() : UNMEASURED,
                 Stream.ofNullable(wait.holder()).toList(),
                 null,
+                null,
                 null);
     }
 
@@ -102,11 +104,16 @@ record RunStatus(
             ApplyEvent.StepStarted step,
             int steps,
             List<Backend> blockers,
-            List<String> facts,
+            @Nullable Integer queued,
             @Nullable Instant retryAt) {
-        Stream<String> attempt = step.attempts() > 1
-                ? Stream.of("attempt " + step.attempt() + " of " + step.attempts())
-                : Stream.empty();
+        StringJoiner facts = new StringJoiner(" · ");
+        if (step.attempts() > 1) {
+            facts.add("attempt " + step.attempt() + " of " + step.attempts() + (retryAt == null ? "" : " timed out"));
+        }
+        // An attempt is over too soon to be read, so its queue stays in sight through the pause.
+        if (queued != null) {
+            facts.add(queue(queued, retryAt == null));
+        }
         String tables = step.step().impact().effects().stream()
                 .limit(2)
                 .map(effect -> effect.table().sql())
@@ -117,16 +124,17 @@ record RunStatus(
         return new RunStatus(
                 Phase.WAITING_FOR_LOCK,
                 position(step, steps) + " is waiting for " + awaited,
-                Stream.concat(attempt, facts.stream()).collect(joining(" · ")),
+                facts.toString(),
                 step.attempts() > 1 ? (double) step.attempt() / step.attempts() : UNMEASURED,
                 blockers,
                 step,
+                queued,
                 retryAt);
     }
 
-    private static String queue(int queued) {
-        return (queued == 0 ? "no query waits" : queued == 1 ? "1 query waits" : queued + " queries wait")
-                + " behind us";
+    private static String queue(int queued, boolean stillWaiting) {
+        String queries = queued == 0 ? "no query" : queued == 1 ? "1 query" : queued + " queries";
+        return queries + (!stillWaiting ? " waited" : queued > 1 ? " wait" : " waits") + " behind us";
     }
 
     private static RunStatus running(ApplyEvent.StepStarted step, int steps) {
@@ -138,6 +146,6 @@ record RunStatus(
     }
 
     private static RunStatus working(String headline, String detail, ApplyEvent.@Nullable StepStarted step) {
-        return new RunStatus(Phase.WORKING, headline, detail, UNMEASURED, List.of(), step, null);
+        return new RunStatus(Phase.WORKING, headline, detail, UNMEASURED, List.of(), step, null, null);
     }
 }

@@ -1,7 +1,5 @@
 package dev.pista.app.ui.apply;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pista.app.ui.connections.TargetLine;
 import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Lists;
@@ -10,11 +8,9 @@ import dev.pista.app.ui.controls.StepCard;
 import dev.pista.app.ui.controls.StepList;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.apply.ApplyEvent;
-import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.collections.ListChangeListener;
 import javafx.collections.MapChangeListener;
@@ -54,18 +50,8 @@ final class RunTab extends Tab {
         run.outcomeProperty().addListener((property, before, now) -> showNotes());
     }
 
-    /** The error, what was left behind, and the warnings, in that order. */
-    static Stream<String> notes(RunViewModel run) {
-        Optional<ApplyOutcome> outcome =
-                Optional.ofNullable(run.outcomeProperty().get());
-        Stream<String> left =
-                outcome.stream().flatMap(ended -> ended.leftBehind().stream()).map(text -> "Left behind: " + text);
-        return Stream.of(outcome.flatMap(Outcomes::error).stream(), left, run.warnings().stream())
-                .flatMap(some -> some);
-    }
-
     private void showNotes() {
-        String text = notes(run).collect(joining("\n"));
+        String text = String.join("\n", run.notes());
         notes.getChildren().setAll(text.isEmpty() ? List.of() : List.of(new ReportText(text)));
     }
 

@@ -8,6 +8,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.text.PistaException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -34,6 +35,7 @@ public final class RunViewModel {
     }
 
     private final ApplyRequest request;
+    private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
     private final Queue<ApplyEvent> arrived = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean drainIsDue = new AtomicBoolean();
@@ -81,6 +83,10 @@ public final class RunViewModel {
         return request;
     }
 
+    Duration elapsed() {
+        return Duration.between(started, Instant.now());
+    }
+
     ReadOnlyObjectProperty<State> stateProperty() {
         return state.getReadOnlyProperty();
     }
@@ -102,6 +108,24 @@ public final class RunViewModel {
         return warnings;
     }
 
+    /** The error and who caused it, what was left behind, and the warnings, in that order. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        ApplyOutcome ended = outcome.get();
+        if (ended != null) {
+            Outcomes.error(ended).ifPresent(notes::add);
+            if (ended.status() == ApplyOutcome.Status.FAILED
+                    && status.get().phase() == RunStatus.Phase.WAITING_FOR_LOCK) {
+                status.get().inTheWay().stream()
+                        .findFirst()
+                        .ifPresent(oldest -> notes.add("It last waited for " + oldest.describe()));
+            }
+            ended.leftBehind().forEach(text -> notes.add("Left behind: " + text));
+        }
+        notes.addAll(warnings);
+        return notes;
+    }
+
     /** Events are taken in batches, so that a plan of thousands of quick steps does not flood the FX thread. */
     private void receive(ApplyEvent event) {
         arrived.add(event);
@@ -121,8 +145,8 @@ public final class RunViewModel {
     }
 
     private void note(ApplyEvent event) {
-        if (event instanceof ApplyEvent.StepStarted started) {
-            steps.put(started.index(), Optional.empty());
+        if (event instanceof ApplyEvent.StepStarted sent) {
+            steps.put(sent.index(), Optional.empty());
         } else if (event instanceof ApplyEvent.StepSettled settled) {
             steps.put(settled.index(), Optional.of(settled.result()));
         } else if (event instanceof ApplyEvent.Warning warning) {

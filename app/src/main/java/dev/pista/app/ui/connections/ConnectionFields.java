@@ -56,7 +56,7 @@ final class ConnectionFields extends TabPane {
                 .row("User", field(Keyword.USER, ""))
                 .row("Password", password())
                 .row("Service", service)
-                .hint("What is left empty comes from the service, then from the PG* variables, as in psql.");
+                .hint("Empty fields come from the service, then from PG* variables, as in psql.");
     }
 
     private Node password() {

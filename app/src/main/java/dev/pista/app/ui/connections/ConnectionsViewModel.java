@@ -33,6 +33,8 @@ public final class ConnectionsViewModel {
     private StoredConnections stored = StoredConnections.EMPTY;
     /** Counts choices of a target, so that a slow one cannot overtake a later one. */
     private int choices;
+    /** The folder of the project that was open when the target was chosen; null if none was. */
+    private @Nullable Path chosenFor;
 
     ConnectionsViewModel(Services services, Workspace workspace, Logins logins) {
         this.services = services;
@@ -41,7 +43,7 @@ public final class ConnectionsViewModel {
         Path file = services.directories().config().resolve("connections.json");
         store = new JsonStore<>(
                 file, StoredConnections.VERSION, StoredConnections.class, StoredConnections.EMPTY, services.errors());
-        workspace.projectProperty().addListener((property, before, project) -> reload(this::resumeProject));
+        workspace.opened().listen(project -> reload(this::resumeProject));
         workspace.targetProperty().addListener((property, before, target) -> follow(target));
         reload(() -> {});
     }
@@ -142,9 +144,14 @@ public final class ConnectionsViewModel {
         int choice = ++choices;
         resolve(connection, password, resolved -> {
             if (choice == choices) {
+                ActiveTarget target = new ActiveTarget(connection.name(), resolved.target());
+                boolean again = target.equals(workspace.targetProperty().get());
                 active.set(resolved);
-                workspace.targetProperty().set(new ActiveTarget(connection.name(), resolved.target()));
+                workspace.targetProperty().set(target);
                 remember(connection);
+                if (again) {
+                    workspace.refresh();
+                }
             }
         });
     }
@@ -170,21 +177,29 @@ public final class ConnectionsViewModel {
         }
     }
 
-    /** A project gets its last connection back, unless that would change the target or ask a question. */
+    /**
+     * A project gets its last connection back, in place of another project's, unless that would ask a question. A
+     * target that was chosen with no project open was chosen for this one.
+     */
     private void resumeProject() {
         OpenProject project = workspace.projectProperty().get();
         ActiveConnection current = active.get();
-        if (current != null) {
+        if (current != null && chosenFor == null) {
             remember(current.saved());
-        } else if (project != null && workspace.targetProperty().get() == null) {
-            stored.lastUsedBy(project.folder())
-                    .filter(last -> last.passwordSource() != PasswordSource.ASK)
-                    .ifPresent(this::activate);
+        } else if (project != null
+                && (current != null || workspace.targetProperty().get() == null)) {
+            stored.lastUsedBy(project.folder()).filter(last -> !isActive(last)).ifPresent(last -> {
+                disconnect();
+                if (last.passwordSource() != PasswordSource.ASK) {
+                    activate(last);
+                }
+            });
         }
     }
 
     private void remember(SavedConnection connection) {
         OpenProject project = workspace.projectProperty().get();
+        chosenFor = project == null ? null : project.folder();
         if (project != null
                 && !isTemporary(connection)
                 && !stored.lastUsedBy(project.folder()).equals(Optional.of(connection))) {

@@ -49,9 +49,7 @@ public class Card extends HBox {
 
     /** A card whose mark is an icon in the tone's colour. */
     public static Card marked(Ikon icon, Tone tone, String title) {
-        FontIcon mark = tone.on(new FontIcon(icon));
-        mark.getStyleClass().add("toned");
-        return new Card(mark, title);
+        return new Card(mark(icon, tone), title);
     }
 
     /** Adds a line of plain words, and returns this card. */

@@ -39,7 +39,8 @@ final class PreflightCards {
                 .forEach(blocker ->
                         cards.add(() -> blocker(blocker, findings.sessions().get(blocker.pid()), sessions)));
         if (report.notOwned().isEmpty()) {
-            cards.add(() -> clear(findings.target().user() + " may change everything that the plan does"));
+            cards.add(
+                    () -> clear("The role " + findings.target().user() + " has an owner's rights on all that changes"));
         }
         report.notOwned()
                 .forEach(object ->

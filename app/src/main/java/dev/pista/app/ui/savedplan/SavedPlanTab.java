@@ -26,6 +26,7 @@ final class SavedPlanTab extends Tab {
         SavedPlan saved = model.source.saved();
         Button applyButton = Buttons.text("", apply::run, Styles.SMALL, Styles.ACCENT);
         applyButton.setId("apply-saved-plan");
+        Buttons.ignoreSecondClick(applyButton);
         applyButton.textProperty().bind(model.applyLabel());
         applyButton.disableProperty().bind(model.cannotApply());
         HBox buttons = new HBox(applyButton, Buttons.text("Check again", model::check, Styles.SMALL));
