@@ -2,6 +2,7 @@ package dev.pista.engine.model;
 
 import dev.pista.engine.text.Quoting;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression, query or body, kept as SQL that can be put in a statement as it is: it holds no comment and no closing
@@ -23,5 +24,16 @@ public record Expression(String sql) {
     @Override
     public String toString() {
         return sql;
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Expression that && sql.equals(that.sql);
+    }
+
+    @Override
+    public int hashCode() {
+        return sql.hashCode();
     }
 }

@@ -1,12 +1,16 @@
 package dev.pista.engine.model;
 
 import static dev.pista.engine.text.Quoting.quote;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A schema-qualified name. The schema is empty for what is built in ({@code pg_catalog}), and for a bare name in a
  * file that nothing resolves.
  */
 public record Name(String schema, String name) implements Comparable<Name> {
+    /** Combines hash codes. With the 31 that strings use, numbered names such as {@code s1.t20} and {@code s2.t10} collide. */
+    static final int SPREAD = 1_000_003;
+
     public static Name bare(String name) {
         return new Name("", name);
     }
@@ -28,5 +32,16 @@ public record Name(String schema, String name) implements Comparable<Name> {
     @Override
     public String toString() {
         return sql();
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Name that && name.equals(that.name) && schema.equals(that.schema);
+    }
+
+    @Override
+    public int hashCode() {
+        return schema.hashCode() * SPREAD + name.hashCode();
     }
 }

@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What identifies an object in files and catalog alike. Parts that do not apply are empty.
@@ -100,5 +101,19 @@ public record ObjectId(Kind kind, String schema, String parent, String name, Lis
     @Override
     public String toString() {
         return kind.label() + " " + label();
+    }
+
+    /**
+     * Written out, since ids are looked up all the time. A record's own methods go through method handles, which are slow
+     * to link and, without the optimizing compiler that the command line forgoes, slow to run.
+     */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ObjectId that && kind == that.kind && name.equals(that.name) && parent.equals(that.parent) && schema.equals(that.schema) && (arguments.isEmpty() ? that.arguments.isEmpty() : arguments.equals(that.arguments));
+    }
+
+    @Override
+    public int hashCode() {
+        return ((schema.hashCode() * Name.SPREAD + parent.hashCode()) * Name.SPREAD + name.hashCode()) * Name.SPREAD + kind.ordinal() + (arguments.isEmpty() ? 0 : arguments.hashCode());
     }
 }

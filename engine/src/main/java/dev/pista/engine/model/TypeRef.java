@@ -4,6 +4,7 @@ import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A use of a type.
@@ -94,5 +95,16 @@ public record TypeRef(Name name, String modifier, boolean array) {
     @Override
     public String toString() {
         return sql();
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TypeRef that && array == that.array && name.equals(that.name) && modifier.equals(that.modifier);
+    }
+
+    @Override
+    public int hashCode() {
+        return (name.hashCode() * Name.SPREAD + modifier.hashCode()) * 2 + (array ? 1 : 0);
     }
 }
