@@ -75,7 +75,7 @@ final class ServerFacts {
 
     ServerTypes types() {
         if (types == null) {
-            types = ask(ServerTypes.NONE, ServerTypes::read);
+            types = query(ServerTypes.NONE, ServerTypes.QUERY, ServerTypes::read);
         }
         return types;
     }
@@ -179,9 +179,12 @@ final class ServerFacts {
 
     private <T> T query(T offline, String sql, Reader<T> reader) {
         return ask(offline, open -> {
-            try (Statement statement = open.createStatement();
-                    ResultSet rows = statement.executeQuery(sql)) {
-                return reader.read(rows);
+            try (Statement statement = open.createStatement()) {
+                // A large catalog makes these queries look costly, and compiling them then takes far longer than
+                // running them.
+                statement.execute("SET LOCAL jit = off; " + sql);
+                statement.getMoreResults();
+                return reader.read(statement.getResultSet());
             }
         });
     }

@@ -7,10 +7,8 @@ import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import java.sql.Array;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +29,7 @@ final class ServerTypes {
             @Nullable Domain domain,
             int checks) {}
 
-    private static final String QUERY = """
+    static final String QUERY = """
             WITH named AS MATERIALIZED (
               SELECT t.oid, CASE WHEN n.nspname = 'pg_catalog'
                                  THEN ARRAY['', trim('"' FROM format_type(t.oid, NULL))]
@@ -71,13 +69,10 @@ final class ServerTypes {
 
     private ServerTypes() {}
 
-    static ServerTypes read(Connection connection) throws SQLException {
+    static ServerTypes read(ResultSet rows) throws SQLException {
         ServerTypes types = new ServerTypes();
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(QUERY)) {
-            while (rows.next()) {
-                types.add(rows);
-            }
+        while (rows.next()) {
+            types.add(rows);
         }
         return types;
     }

@@ -1,6 +1,7 @@
 package dev.pista.engine.model;
 
 import static dev.pista.engine.text.Quoting.quote;
+
 import org.jspecify.annotations.Nullable;
 
 /**

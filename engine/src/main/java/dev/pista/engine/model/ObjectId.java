@@ -109,11 +109,18 @@ public record ObjectId(Kind kind, String schema, String parent, String name, Lis
      */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ObjectId that && kind == that.kind && name.equals(that.name) && parent.equals(that.parent) && schema.equals(that.schema) && (arguments.isEmpty() ? that.arguments.isEmpty() : arguments.equals(that.arguments));
+        return other instanceof ObjectId that
+                && kind == that.kind
+                && name.equals(that.name)
+                && parent.equals(that.parent)
+                && schema.equals(that.schema)
+                && (arguments.isEmpty() ? that.arguments.isEmpty() : arguments.equals(that.arguments));
     }
 
     @Override
     public int hashCode() {
-        return ((schema.hashCode() * Name.SPREAD + parent.hashCode()) * Name.SPREAD + name.hashCode()) * Name.SPREAD + kind.ordinal() + (arguments.isEmpty() ? 0 : arguments.hashCode());
+        return ((schema.hashCode() * Name.SPREAD + parent.hashCode()) * Name.SPREAD + name.hashCode()) * Name.SPREAD
+                + kind.name().hashCode()
+                + (arguments.isEmpty() ? 0 : arguments.hashCode());
     }
 }

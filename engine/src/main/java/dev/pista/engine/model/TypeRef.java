@@ -100,7 +100,10 @@ public record TypeRef(Name name, String modifier, boolean array) {
     /** Written out for speed, as in {@link ObjectId}. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof TypeRef that && array == that.array && name.equals(that.name) && modifier.equals(that.modifier);
+        return other instanceof TypeRef that
+                && array == that.array
+                && name.equals(that.name)
+                && modifier.equals(that.modifier);
     }
 
     @Override
