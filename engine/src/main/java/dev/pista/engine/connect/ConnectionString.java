@@ -72,8 +72,9 @@ public final class ConnectionString {
         }
         String[] placeAndQuery = rest.split("\\?", 2);
         String[] hostsAndDatabase = placeAndQuery[0].split("/", 2);
-        if (hostsAndDatabase[0].contains("@")
-                || (at < 0 && placeAndQuery[0].contains("@") && hostsAndDatabase[0].contains(":"))) {
+        // A slash in a password makes what stands before it look like a host and a port.
+        boolean splitPassword = at < 0 && placeAndQuery[0].contains("@") && hostsAndDatabase[0].contains(":");
+        if (hostsAndDatabase[0].contains("@") || splitPassword) {
             throw invalid("an @ stands where none is expected" + ENCODE_HINT);
         }
         readHosts(hostsAndDatabase[0]);

@@ -86,8 +86,8 @@ record Login(Target target, Route route) {
         // The driver gives its own refusals one state, so only their words tell them apart.
         String words = String.valueOf(failure.getMessage());
         boolean aboutPassword = ServerErrors.is(failure, WRONG_PASSWORD)
-                || words.contains("password")
-                || words.contains("SASL authentication failed");
+                || (!ServerErrors.isFromServer(failure) && words.contains("password"))
+                || words.matches(".*(SASL|password) authentication failed.*|.*empty password.*");
         if (aboutPassword && !hadPassword) {
             return new ConnectFailure(Layer.LOGIN, where + missingPassword(), true, failure);
         }

@@ -18,6 +18,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -27,6 +29,15 @@ final class Route {
     private static final String DEFAULT_TIMEOUT_SECONDS = "30";
     /** The driver makes its socket factories by name, on the connecting thread, and can hand them only strings. */
     private static final ThreadLocal<Route> CONNECTING = new ThreadLocal<>();
+
+    /** The driver logs to standard error what it also throws. A logger that nobody holds would lose its level. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
+    static {
+        if (DRIVER_LOG.getLevel() == null) {
+            DRIVER_LOG.setLevel(Level.OFF);
+        }
+    }
 
     private final Target target;
     private final Endpoint endpoint;

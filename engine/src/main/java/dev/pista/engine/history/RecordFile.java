@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -73,10 +74,10 @@ final class RecordFile {
                 throw new PistaException(
                         file + " is a version " + version + " record, and this program reads version " + Entry.VERSION);
             }
-            Entry.Started started = JSON.readValue(lines.get(0), Entry.Started.class);
+            Entry.Started started = entry(lines.get(0), Entry.Started.class);
             Instant at = Instant.parse(started.at());
             for (line = 1; line < lines.size(); line++) {
-                play(JSON.readValue(lines.get(line), Entry.class));
+                play(entry(lines.get(line), Entry.class));
             }
             Entry.Ended end = ended != null
                     ? ended
@@ -102,6 +103,14 @@ final class RecordFile {
         } catch (JsonProcessingException | IndexOutOfBoundsException | DateTimeException damage) {
             throw new PistaException(file + ":" + (line + 1) + ": this record is damaged", damage);
         }
+    }
+
+    private static <T extends Entry> T entry(String line, Class<T> type) throws JsonProcessingException {
+        T entry = JSON.readValue(line, type);
+        if (entry == null) {
+            throw new JsonParseException("null is no entry");
+        }
+        return entry;
     }
 
     private void play(Entry entry) {

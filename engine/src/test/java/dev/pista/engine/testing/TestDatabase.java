@@ -15,11 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A test's own database. Closing it drops it, with whatever sessions are still open. */
 public final class TestDatabase implements AutoCloseable {
     private final Target target;
+    /** The driver closes a connection that nobody holds, at whatever moment it is collected. */
+    private final List<Connection> sessions = new CopyOnWriteArrayList<>();
+
     private @Nullable Connection shared;
 
     /** For a database on a server of the test's own; {@link TestPostgres#create} makes the usual kind. */
@@ -59,6 +63,7 @@ public final class TestDatabase implements AutoCloseable {
     /** An open session that has run the script, such as {@code BEGIN; LOCK users}. */
     public Connection session(String sql) {
         Connection connection = connect();
+        sessions.add(connection);
         execute(connection, sql);
         return connection;
     }
@@ -99,6 +104,7 @@ public final class TestDatabase implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        sessions.forEach(Connections::abort);
         if (shared != null) {
             Connections.close(shared);
         }
