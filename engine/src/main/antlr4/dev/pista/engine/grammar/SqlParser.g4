@@ -332,7 +332,7 @@ primary
     : string | NUMBER | BIT_STRING | NULL | group | caseExpression | ARRAY subscript
     | INTERVAL modifiers? string (intervalFields modifiers?)?
     | keywordType string
-    | (functionName | CURRENT_USER | CURRENT_ROLE | SESSION_USER | CAST | COLLATION FOR) group? string?
+    | (functionName | USER | CURRENT_USER | CURRENT_ROLE | SESSION_USER | CAST | COLLATION FOR) group? string?
     ;
 caseExpression
     : CASE (~(CASE | END | OPEN | CLOSE | OPEN_BRACKET | CLOSE_BRACKET | COMMA) | group | subscript | caseExpression)+ END

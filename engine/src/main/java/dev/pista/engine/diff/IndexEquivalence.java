@@ -133,7 +133,12 @@ final class IndexEquivalence {
                 && Parameters.same(before.parameters(), after.parameters())
                 && Objects.equals(tablespace(before.tablespace()), tablespace(after.tablespace()))
                 && sameKeys(id, table, before.keys(), after.keys())
-                && sameExpression(id, table, before.predicate(), after.predicate());
+                && sameExpression(id, table, stored(before.predicate()), stored(after.predicate()));
+    }
+
+    /** The server keeps nothing of {@code WHERE true}. */
+    private static @Nullable Expression stored(@Nullable Expression predicate) {
+        return predicate != null && predicate.sql().matches("(?i)[(\\s]*true[)\\s]*") ? null : predicate;
     }
 
     private static boolean sameChoice(IndexKey.Choice before, IndexKey.Choice after) {

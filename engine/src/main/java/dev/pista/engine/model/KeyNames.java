@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What an expression contributes to the generated name of an index. */
 public final class KeyNames {
@@ -37,7 +38,8 @@ public final class KeyNames {
         if (tokens.isEmpty() || tokens.get(0).is("case")) {
             int otherwise = lastOuter(tokens, "else");
             return otherwise < 0 ? Optional.empty() : ownName(tokens.subList(otherwise + 1, tokens.size() - 1));
-        } else if (hasOperator(tokens, outer)) {
+        } else if (hasOperator(tokens, outer)
+                || (tokens.size() == 1 && Stream.of("true", "false", "null").anyMatch(tokens.get(0)::is))) {
             return Optional.empty();
         } else if (lastOuter(tokens, "at") > 0) {
             return Optional.of("timezone");

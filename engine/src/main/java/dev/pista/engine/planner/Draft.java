@@ -86,6 +86,11 @@ final class Draft {
         if (!declared.schema().has(id)) {
             situation.dependencies().needs(id).forEach(needed -> move.needs(Fact.ready(needed)));
         }
+        if (object instanceof TableMember member) {
+            // A child that leaves afterwards would take a copy with it.
+            current.descendants(member.table())
+                    .forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+        }
         return afterCauses(move, id);
     }
 

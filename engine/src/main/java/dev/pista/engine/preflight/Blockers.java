@@ -57,12 +57,13 @@ final class Blockers {
             WHERE backend_type IS DISTINCT FROM 'parallel worker'
             ORDER BY xact_start, pid, nspname, relname, mode""";
 
-    private static final int MOST_REASONS = 3;
+    private static final int MOST_RELATIONS = 3;
 
     /** A lock that a step asks for, or with {@code CONCURRENTLY} behaves as if it did. */
     private record Want(int step, LockMode lock, boolean reachesDescendants) {}
 
-    private record Found(PreflightReport.Blocker session, Set<String> reasons, SortedSet<Integer> steps) {}
+    /** Each reason, such as "holds SHARE", comes with the relations that it is true of. */
+    private record Found(PreflightReport.Blocker session, Map<String, Set<Name>> reasons, SortedSet<Integer> steps) {}
 
     private final Map<Name, List<Want>> wants = new HashMap<>();
     private final List<Integer> concurrentBuilds = new ArrayList<>();
@@ -109,7 +110,7 @@ final class Blockers {
 
     private void consider(ResultSet row) throws SQLException {
         if (row.getString("mode") == null) {
-            note(row, "has a snapshot that a concurrent index build must outlast", concurrentBuilds);
+            note(row, "has a snapshot that a concurrent index build must outlast", List.of(), concurrentBuilds);
             return;
         }
         LockMode held = LockMode.ofServerName(row.getString("mode"));
@@ -122,10 +123,10 @@ final class Blockers {
                         want.lock().conflictsWith(held) && (want.reachesDescendants() || reached.equals(relation)))
                 .map(Want::step)
                 .toList();
-        note(row, (row.getBoolean("granted") ? "holds " : "waits for ") + held.label() + " on " + relation, steps);
+        note(row, (row.getBoolean("granted") ? "holds " : "waits for ") + held.label(), List.of(relation), steps);
     }
 
-    private void note(ResultSet row, String reason, List<Integer> steps) throws SQLException {
+    private void note(ResultSet row, String reason, List<Name> relations, List<Integer> steps) throws SQLException {
         if (steps.isEmpty()) {
             return;
         }
@@ -140,15 +141,25 @@ final class Blockers {
                 "",
                 List.of());
         Found entry =
-                found.computeIfAbsent(session.pid(), pid -> new Found(session, new LinkedHashSet<>(), new TreeSet<>()));
-        entry.reasons().add(reason);
+                found.computeIfAbsent(session.pid(), pid -> new Found(session, new LinkedHashMap<>(), new TreeSet<>()));
+        entry.reasons().computeIfAbsent(reason, key -> new LinkedHashSet<>()).addAll(relations);
         entry.steps().addAll(steps);
     }
 
+    private static String on(Set<Name> relations) {
+        int more = relations.size() - MOST_RELATIONS;
+        return relations.isEmpty()
+                ? ""
+                : relations.stream()
+                        .limit(MOST_RELATIONS)
+                        .map(Name::sql)
+                        .collect(joining(", ", " on ", more > 0 ? " and " + more + " more" : ""));
+    }
+
     private static PreflightReport.Blocker summed(Found found) {
-        int more = found.reasons().size() - MOST_REASONS;
-        String reason = found.reasons().stream().limit(MOST_REASONS).collect(joining(", "))
-                + (more > 0 ? " and " + more + " more" : "");
+        String reason = found.reasons().entrySet().stream()
+                .map(entry -> entry.getKey() + on(entry.getValue()))
+                .collect(joining("; "));
         PreflightReport.Blocker session = found.session();
         return new PreflightReport.Blocker(
                 session.pid(),

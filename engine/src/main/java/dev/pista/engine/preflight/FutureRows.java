@@ -78,7 +78,8 @@ final class FutureRows {
         return quote(name.name());
     }
 
-    private List<String> mentioned(String text) {
+    /** Its columns that the text names. */
+    List<String> mentioned(String text) {
         return Tokens.of(text).stream()
                 .filter(Token::isName)
                 .map(Token::value)

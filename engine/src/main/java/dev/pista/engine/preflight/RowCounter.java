@@ -2,6 +2,7 @@ package dev.pista.engine.preflight;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
@@ -27,7 +28,7 @@ final class RowCounter {
             BEGIN
               FOR pista_row IN SELECT * FROM %2$s LOOP
                 BEGIN
-                  SELECT %3$s INTO pista_value FROM (SELECT pista_row.*) AS %4$s;
+                  SELECT %3$s INTO pista_value FROM (SELECT %7$s) AS %4$s;
                 EXCEPTION WHEN data_exception OR integrity_constraint_violation THEN
                   pista_count := pista_count + 1;
                   IF pista_count <= %5$s THEN
@@ -123,7 +124,10 @@ final class RowCounter {
                 conversion.value(),
                 quote(conversion.subject().table().name()),
                 SAMPLE_ROWS,
-                FutureRows.STORED);
+                FutureRows.STORED,
+                conversion.columns().stream()
+                        .map(column -> "pista_row." + quote(column))
+                        .collect(joining(", ")));
         Connections.execute(connection, "DO " + literal(block));
         return read(
                 "SELECT current_setting('pista.count')",

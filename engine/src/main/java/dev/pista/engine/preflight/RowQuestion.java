@@ -18,9 +18,11 @@ sealed interface RowQuestion {
      * Values that only trying them can judge.
      *
      * @param value an expression over {@code rows}, the text of a {@code FROM} item
+     * @param columns those of {@code rows} that the value uses
      * @param type what each value is assigned to
      */
-    record Conversion(@Override Subject subject, String rows, String value, TypeRef type) implements RowQuestion {}
+    record Conversion(@Override Subject subject, String rows, String value, List<String> columns, TypeRef type)
+            implements RowQuestion {}
 
     /** A way for the step to fail that is not searched for. */
     record Unasked(@Override Subject subject) implements RowQuestion {}

@@ -218,7 +218,7 @@ final class RowQuestions {
                                     + type.modifierNumbers().get(0)));
         } else {
             questions.add(new RowQuestion.Conversion(
-                    subject(rows, problem), rows.from(value, true), value, types.standIn(type)));
+                    subject(rows, problem), rows.from(value, true), value, rows.mentioned(value), types.standIn(type)));
         }
     }
 

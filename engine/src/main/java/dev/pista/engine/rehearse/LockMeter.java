@@ -149,7 +149,11 @@ final class LockMeter {
                         before.hasRows() ? work : Work.NONE));
             }
         });
-        states.putAll(now);
+        boolean moved = measurements.stream()
+                .anyMatch(measured ->
+                        measured.names().stream().map(Name::schema).distinct().count() > 1);
+        // A table takes its indexes to another schema without locking them.
+        states.putAll(moved ? read(RELATIONS) : now);
         return measurements;
     }
 

@@ -6,6 +6,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Plan;
@@ -58,6 +59,10 @@ final class PlanTrial {
         List<Measurement> measured = step.role() == Step.Role.CONCURRENT_INDEX
                 ? meter.runConcurrently(step.sql(), tables)
                 : meter.run(step.sql());
+        if (step.subject() != null && step.subject().kind() == Kind.SCHEMA) {
+            // Renaming a schema renames all that is in it.
+            meter.catchUp();
+        }
         return new Rehearsal.RehearsedStep(step, Observations.of(step.impact(), measured), null, null);
     }
 

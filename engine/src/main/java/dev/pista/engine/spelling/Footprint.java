@@ -1,6 +1,7 @@
 package dev.pista.engine.spelling;
 
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.spelling.Part.Bracket;
 import dev.pista.engine.spelling.Part.Call;
 import dev.pista.engine.spelling.Part.Cast;
@@ -9,18 +10,14 @@ import dev.pista.engine.spelling.Part.Group;
 import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.spelling.Part.Symbol;
 import dev.pista.engine.spelling.Part.Text;
-import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
 import dev.pista.engine.text.Quoting;
-import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What a text holds that the server stores but a plan may not show, since the planner inlines functions, folds constants
@@ -43,8 +40,10 @@ final class Footprint {
             "distinct",
             "not",
             "array");
-    private static final Set<String> OPERATORS =
-            Set.of("+", "-", "*", "/", "%", "^", "||", "=", "<>", "<", ">", "<=", ">=");
+
+    /** Punctuation, and the operators that the server writes for {@code LIKE} and {@code SIMILAR TO}. */
+    private static final Pattern NO_OPERATOR = Pattern.compile("[,;.:]+|=>|:=|!?~~?\\*?");
+
     private static final Set<String> SET_OPERATIONS = Set.of("union", "intersect", "except");
     private static final Set<String> LOCKING = Set.of("update", "share", "key", "no", "nowait", "locked");
 
@@ -124,8 +123,6 @@ final class Footprint {
             "strip",
             "preserve");
 
-    private static final Pattern NUMBER =
-            Pattern.compile(" *[-+]?(\\d{1,99}\\.?\\d{0,99}|\\.\\d{1,99})([eE][-+]?\\d{1,4})? *");
     private static final Pattern NUMBERED = Pattern.compile("_\\d+$");
 
     private final Set<String> words = new HashSet<>();
@@ -134,6 +131,9 @@ final class Footprint {
     private final Set<String> marks = new HashSet<>();
     private final Set<String> excused = new HashSet<>();
     private final Set<String> outline = new LinkedHashSet<>();
+    /** To domains, or with a modifier. The server adds some of these and removes others, but swaps none for another. */
+    private final Set<TypeRef> casts = new HashSet<>();
+
     private final Set<String> withNames;
     private final Set<String> columns;
     private final Vocabulary vocabulary;
@@ -172,14 +172,39 @@ final class Footprint {
         Footprint declared = new Footprint(pair, true, columns, vocabulary);
         return current.isCoveredBy(declared)
                 && declared.isCoveredBy(current)
-                && List.copyOf(current.outline).equals(List.copyOf(declared.outline));
+                && List.copyOf(current.outline).equals(List.copyOf(declared.outline))
+                && (current.casts.containsAll(declared.casts) || declared.casts.containsAll(current.casts))
+                && Constants.correspond(pair);
     }
 
-    /** Whether both texts hold the same numbers and strings, as they are written. */
-    static boolean haveSameConstants(TextPair pair) {
-        return Stream.of(Text.class, Verbatim.class)
-                .allMatch(type -> Set.copyOf(Parts.all(pair.current(), type))
-                        .equals(Set.copyOf(Parts.all(pair.declared(), type))));
+    /** From version 17 the plan of a real table leaves out a null test of a column that is {@code NOT NULL}. */
+    static boolean testSameColumnsForNull(TextPair pair) {
+        return nullTested(pair.current()).containsAll(plainlyNullTested(pair.declared()))
+                && nullTested(pair.declared()).containsAll(plainlyNullTested(pair.current()));
+    }
+
+    private static Set<String> plainlyNullTested(List<Part> text) {
+        Set<String> columns = new HashSet<>();
+        Parts.walk(text, (level, i) -> {
+            if (level.get(i) instanceof Word column
+                    && Parts.at(level, i + 1).is("is")
+                    && Parts.at(level, Parts.at(level, i + 2).is("not") ? i + 3 : i + 2)
+                            .is("null")) {
+                columns.add(column.value());
+            }
+        });
+        return columns;
+    }
+
+    private static Set<String> nullTested(List<Part> text) {
+        Set<String> columns = new HashSet<>();
+        Parts.walk(text, (level, i) -> {
+            if (Set.of("is", "isnull", "notnull").contains(level.get(i).keyword())) {
+                columns.add(lastName(level, Parts.at(level, i - 1).is("*") ? i - 3 : i - 1));
+                columns.addAll(Parts.words(Parts.at(level, i - 1).inside()));
+            }
+        });
+        return columns;
     }
 
     private boolean isCoveredBy(Footprint other) {
@@ -195,15 +220,20 @@ final class Footprint {
         if (part instanceof Word word) {
             word(word, level, index);
         } else if (part instanceof Symbol symbol) {
-            if (OPERATORS.contains(symbol.value()) && !Parts.isStar(level, index) && level.size() > 1) {
+            // The server stores ORDER BY a USING > as DESC.
+            if (!NO_OPERATOR.matcher(symbol.value()).matches()
+                    && !Parts.at(level, index - 1).is("using")
+                    && !Parts.isStar(level, index)
+                    && level.size() > 1) {
                 marks.add(symbol.value());
             }
         } else if (part instanceof Text text) {
             text(text, Parts.at(level, index + 1));
-        } else if (part instanceof Verbatim number) {
-            // A cast may round it away.
-            fraction(number.sql()).ifPresent(needed::add);
-            fraction(number.sql()).ifPresent(words::add);
+        } else if (part instanceof Cast cast) {
+            boolean builtIn = TypeNames.isBuiltIn(cast.type().name().name().split(" ", 2)[0]);
+            if (builtIn ? !cast.type().modifier().isEmpty() : vocabulary.isDomain(cast.type())) {
+                casts.add(cast.type());
+            }
         } else if (part instanceof Relation relation) {
             relation(relation);
         } else if (part instanceof Call call) {
@@ -222,6 +252,9 @@ final class Footprint {
         words.add(word.value());
         words.add(unnumbered(word.value()));
         excused.addAll(REWRITTEN.getOrDefault(word.keyword(), Set.of()));
+        if (keyword.equals("distinct") && SET_OPERATIONS.contains(before.keyword())) {
+            return;
+        }
         if ((KEYWORDS.contains(keyword) && (!word.isName() || after.isRound()))
                 || ((keyword.equals("left") || keyword.equals("right")) && !after.isRound())) {
             marks.add(before.is("is") ? "is " + keyword : keyword);
@@ -232,6 +265,12 @@ final class Footprint {
                     .map(Part::keyword)
                     .filter(LOCKING::contains)
                     .forEach(lock -> marks.add("for " + lock));
+        } else if (keyword.equals("of") && LOCKING.contains(before.keyword()) && after instanceof Word locked) {
+            // The server names the locked relations even where the text does not.
+            words.add("locks " + unnumbered(locked.value()));
+            if (declared) {
+                needed.add("locks " + unnumbered(locked.value()));
+            }
         } else if (word.isName()
                 && (after.isRound() ? isFoldedCall(word, after) : keepsAliases && isAlias(word, before))) {
             needed.add(word.value());
@@ -262,7 +301,6 @@ final class Footprint {
 
     private void text(Text text, Part after) {
         words.add(text.value());
-        fraction(text.value()).ifPresent(words::add);
         if (text.value().strip().startsWith("-")) {
             excused.add("-");
         }
@@ -328,15 +366,6 @@ final class Footprint {
         return single && (part.isRound() || part instanceof Call)
                 ? lastName(part.inside(), part.inside().size() - 1)
                 : "";
-    }
-
-    /** One spelling of a number's size, if it is not whole. */
-    private static Optional<String> fraction(String text) {
-        if (!NUMBER.matcher(text).matches()) {
-            return Optional.empty();
-        }
-        BigDecimal size = new BigDecimal(text.strip()).abs().stripTrailingZeros();
-        return size.scale() > 0 ? Optional.of(size.toString()) : Optional.empty();
     }
 
     /** The server numbers an alias that an outer query has too, and may have to cut it for that. */

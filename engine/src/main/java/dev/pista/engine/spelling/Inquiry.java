@@ -65,11 +65,11 @@ final class Inquiry {
     }
 
     private Answer compare(String current, String declared, Reading reading) {
-        if (!Plans.same(current, declared)) {
+        if (!Plans.same(current, declared) || (reading.usesRealTables() && !Footprint.testSameColumnsForNull(pair))) {
             return Answer.DIFFERENT;
         }
         // A real table may be pruned for being empty today. A stand-in is pruned only by the text's own constants.
-        boolean proven = !Plans.isPruned(current) || (!reading.usesRealTables() && Footprint.haveSameConstants(pair));
+        boolean proven = !Plans.isPruned(current) || (!reading.usesRealTables() && Constants.areWrittenAlike(pair));
         return proven ? Answer.SAME : Answer.UNVERIFIED;
     }
 

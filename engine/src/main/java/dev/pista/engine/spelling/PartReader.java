@@ -139,6 +139,9 @@ final class PartReader {
                 type.equals(REGCLASS) && last(1) instanceof Text name ? objectConstant(name) : Optional.empty();
         if (constant.isPresent()) {
             parts.set(parts.size() - 1, constant.get());
+        } else if (last(1).is("*") && last(2).is(".") && names.find(type.name(), Kind.TABLE, Kind.VIEW) != null) {
+            // The server prints a whole row in a select list as c.*::customer.
+            parts.subList(parts.size() - 2, parts.size()).clear();
         } else {
             parts.add(new Cast(type));
         }

@@ -13,9 +13,11 @@ import dev.pista.engine.spelling.Part.Group;
 import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Verbatim;
+import dev.pista.engine.spelling.Part.Word;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,8 +84,11 @@ final class ProbeQueries {
         if (question instanceof Question.RoutineBody body) {
             return routine(text, body.declared(), reading);
         }
-        List<Part> value =
-                prepared(question instanceof Question.RuleAction ? Writes.asQueries(text, vocabulary) : text, reading);
+        List<Part> value = prepared(
+                question instanceof Question.RuleAction rule
+                        ? Writes.asQueries(withRowsSpeltOut(text, rule.relation()), vocabulary)
+                        : text,
+                reading);
         if (question instanceof Question.Value stored) {
             return Parts.fill("SELECT %", assigned(value, stored.type()));
         } else if (question instanceof Question.DomainCheck check) {
@@ -94,9 +99,13 @@ final class ProbeQueries {
         Name relation = requireNonNull(pair.subject());
         if (question instanceof Question.RowExpression row) {
             boolean named = Parts.words(pair.both()).contains(relation.name());
+            boolean bareCondition = row.type() == null
+                    && Parts.unwrapped(value).size() == 1
+                    && Parts.unwrapped(value).get(0) instanceof Text;
             return Parts.fill(
                     "SELECT % FROM %",
-                    assigned(value, row.type()), source(relation, named ? relation.name() : "pista"));
+                    assigned(value, bareCondition ? TypeRef.builtIn("boolean") : row.type()),
+                    source(relation, named ? relation.name() : "pista"));
         }
         List<Part> shown = question instanceof Question.RuleAction ? Parts.rows(value) : value;
         // A rule on INSERT or DELETE has just one of the two rows, and may use its columns bare.
@@ -106,6 +115,27 @@ final class ProbeQueries {
                 .map(row -> source(relation, row))
                 .toList();
         return Parts.fill(rows.isEmpty() ? "SELECT (%) %" : "SELECT (%) FROM %", shown, Parts.joined(rows));
+    }
+
+    /** The server stores {@code VALUES (NEW.*)} column by column. */
+    private List<Part> withRowsSpeltOut(List<Part> action, Name relation) {
+        return Parts.replace(action, (level, i) -> {
+            if (!Parts.at(level, i - 1).is("values") || !level.get(i).isRound()) {
+                return List.of(level.get(i));
+            }
+            List<List<Part>> values = new ArrayList<>();
+            for (List<Part> value : Parts.split(level.get(i).inside(), ",")) {
+                if (value.size() == 3 && Parts.isStar(value, 2)) {
+                    vocabulary
+                            .futureColumns(relation)
+                            .forEach(column ->
+                                    values.add(List.of(value.get(0), value.get(1), Word.name(column.name()))));
+                } else {
+                    values.add(value);
+                }
+            }
+            return List.of(Group.round(Parts.joined(values)));
+        });
     }
 
     /** Each statement is a subquery, which sees the parameters as the columns of a relation named after the routine. */
@@ -130,7 +160,7 @@ final class ProbeQueries {
                 List<Part> query =
                         statement.get(0).is("return") ? Parts.fill("SELECT %", Parts.from(statement, 1)) : statement;
                 query = Parts.replace(
-                        prepared(Writes.asQueries(query, vocabulary), reading),
+                        prepared(Writes.asQueries(withFieldsOfParameters(query, inputs), vocabulary), reading),
                         (level, i) -> List.of(
                                 level.get(i) instanceof Verbatim
                                         ? references.getOrDefault(level.get(i), level.get(i))
@@ -141,6 +171,22 @@ final class ProbeQueries {
         return Parts.fill(
                 "SELECT % FROM %",
                 Parts.joined(statements), List.of(new Verbatim(StandIns.source(-1, definitions) + " AS " + label)));
+    }
+
+    /** A parameter is a column in the probe, so {@code person.name} must become {@code (person).name}. */
+    private static List<Part> withFieldsOfParameters(List<Part> query, List<Parameter> inputs) {
+        Set<String> rows = new HashSet<>();
+        inputs.stream()
+                .filter(input -> !input.type().name().schema().isEmpty())
+                .forEach(input -> rows.add(input.name()));
+        Parts.all(query, Relation.class).forEach(relation -> rows.remove(relation.label()));
+        return Parts.replace(query, (level, i) -> {
+            boolean hasField = level.get(i) instanceof Word word
+                    && rows.contains(word.value())
+                    && Parts.at(level, i + 1).is(".")
+                    && !Parts.at(level, i - 1).is(".");
+            return List.of(hasField ? Group.round(List.of(level.get(i))) : level.get(i));
+        });
     }
 
     private List<Part> prepared(List<Part> text, Reading reading) {

@@ -35,8 +35,9 @@ record TextPair(
         Optional<List<Part>> current = PartReader.read(
                         written.current(), new Names(vocabulary, question.searchPath(), false))
                 .flatMap(parts -> PendingRenames.apply(parts, written.subject(), vocabulary));
-        Optional<List<Part>> declared =
-                PartReader.read(written.declared(), new Names(vocabulary, question.searchPath(), true));
+        Optional<List<Part>> declared = PartReader.read(
+                        written.declared(), new Names(vocabulary, question.searchPath(), true))
+                .map(Namesakes::numbered);
         if (current.isEmpty() || declared.isEmpty()) {
             return Optional.empty();
         }

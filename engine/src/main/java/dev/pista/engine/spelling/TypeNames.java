@@ -74,7 +74,16 @@ final class TypeNames {
         if (type == null) {
             type = new TypeRef(reader.name(first.value(), names), reader.modifier(), false);
         }
-        return new Found(new TypeRef(type.name(), type.modifier(), reader.arrayBounds()), reader.at);
+        return new Found(new TypeRef(type.name(), storedModifier(type), reader.arrayBounds()), reader.at);
+    }
+
+    /** The server spells out a scale of 0, and keeps no more than microseconds. */
+    private static String storedModifier(TypeRef type) {
+        if (type.isBuiltIn("numeric")) {
+            return type.modifier().replaceFirst("^\\((\\d+)\\)$", "($1,0)");
+        }
+        boolean temporal = type.isBuiltIn("interval") || type.name().name().endsWith(" time zone");
+        return temporal ? type.modifier().replaceFirst("\\(([7-9]|\\d\\d+)\\)", "(6)") : type.modifier();
     }
 
     /** The fields that follow an interval constant, as in {@code interval '3' day}. */
