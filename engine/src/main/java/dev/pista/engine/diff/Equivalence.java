@@ -12,6 +12,7 @@ import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Options;
 import dev.pista.engine.model.Policy;
@@ -31,9 +32,12 @@ import dev.pista.engine.model.ViewDefault;
 import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.sql.DefinitionDdl;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Says whether an object of the database is as declared, and if not, whether it can be changed in place. */
 public final class Equivalence {
@@ -43,8 +47,14 @@ public final class Equivalence {
      * @param majorVersion of the server that the change is for
      * @param storageParameters whether those of tables and materialized views count
      * @param assumeValidated whether {@code NOT VALID} is overlooked
+     * @param lacksToast tells the relations that have no TOAST table
      */
-    public record Rules(int majorVersion, boolean storageParameters, boolean assumeValidated, TypeFacts types) {}
+    public record Rules(
+            int majorVersion,
+            boolean storageParameters,
+            boolean assumeValidated,
+            TypeFacts types,
+            Predicate<Name> lacksToast) {}
 
     private final Texts texts;
     private final Rules rules;
@@ -129,6 +139,14 @@ public final class Equivalence {
                 indexes.tablespace(after.tablespace()),
                 after.accessMethod(),
                 after.clusterIndex());
+    }
+
+    /** The server accepts {@code toast.} parameters for a relation without a TOAST table, and forgets them. */
+    private Storage storable(Name relation, Storage declared) {
+        Options kept = Parameters.withoutToast(declared.parameters());
+        return kept.equals(declared.parameters()) || !rules.lacksToast().test(relation)
+                ? declared
+                : declared.withParameters(kept);
     }
 
     void prefetch(Schema declared) {
@@ -221,10 +239,23 @@ public final class Equivalence {
                 && samePartition(before, after)
                 && Set.copyOf(before.inherits()).equals(Set.copyOf(after.inherits()))
                 && Objects.equals(before.ofType(), after.ofType())
-                && before.storage().equals(effective(before.storage(), after.storage(), false))
+                && sameStorage(before, after)
                 && before.rowSecurity().equals(after.rowSecurity())
                 && before.replicaIdentity().equals(after.replicaIdentity())
                 && Objects.equals(before.foreign(), after.foreign());
+    }
+
+    private boolean sameStorage(Table before, Table after) {
+        Storage declared = storable(before.name(), after.storage());
+        if (!declared.equals(after.storage()) && !types(before).equals(types(after))) {
+            // A new or wider column may bring a TOAST table with it.
+            declared = after.storage();
+        }
+        return before.storage().equals(effective(before.storage(), declared, false));
+    }
+
+    private static Map<String, TypeRef> types(Table table) {
+        return table.columns().stream().collect(Collectors.toMap(Column::name, Column::type));
     }
 
     private boolean sameViewDefault(ViewDefault before, ViewDefault after) {
@@ -247,7 +278,9 @@ public final class Equivalence {
             return Optional.of(Change.RECREATE);
         }
         return inPlaceUnless(query == Answer.SAME
-                && before.storage().equals(effective(before.storage(), after.storage(), !after.materialized())));
+                && before.storage()
+                        .equals(effective(
+                                before.storage(), storable(before.name(), after.storage()), !after.materialized())));
     }
 
     private Optional<Change> type(UserType before, UserType after) {

@@ -29,6 +29,15 @@ final class Parameters {
         return Options.of(values);
     }
 
+    static Options withoutToast(Options parameters) {
+        if (parameters.isEmpty()) {
+            return parameters;
+        }
+        Map<String, String> values = new TreeMap<>(parameters.values());
+        values.keySet().removeIf(name -> name.startsWith("toast."));
+        return Options.of(values);
+    }
+
     static boolean same(Options current, Options wanted) {
         return current.equals(spelledLike(current, wanted));
     }

@@ -52,7 +52,8 @@ public final class Planner {
                         : snapshot.server().majorVersion(),
                 options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
                 options.has(PlanOptions.Switch.ASSUME_VALIDATED),
-                facts.types());
+                facts.types(),
+                facts::lacksToast);
         Alignment alignment = Alignment.of(
                 snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
         Situation situation = new Situation(

@@ -27,6 +27,11 @@ public interface ServerFacts {
         }
 
         @Override
+        public boolean lacksToast(Name relation) {
+            return false;
+        }
+
+        @Override
         public boolean isOlder(ObjectId one, ObjectId other) {
             return false;
         }
@@ -40,6 +45,9 @@ public interface ServerFacts {
     Optional<Counter> counter(Name sequence);
 
     List<String> requiredExtensions(String extension);
+
+    /** Whether a table or materialized view is known to have no TOAST table. */
+    boolean lacksToast(Name relation);
 
     /** Whether an object is known to have been made before another of its kind. */
     boolean isOlder(ObjectId one, ObjectId other);

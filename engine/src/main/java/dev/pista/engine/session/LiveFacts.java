@@ -14,9 +14,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a server what the planner wants to know, and remembers the answers. */
@@ -25,6 +27,7 @@ final class LiveFacts implements ServerFacts {
     private final TypeFacts types;
     private final Map<Name, Optional<Counter>> counters = new HashMap<>();
     private @Nullable Map<String, List<String>> requiredExtensions;
+    private @Nullable Set<Name> withoutToast;
 
     LiveFacts(Connection connection) {
         this.connection = connection;
@@ -47,6 +50,14 @@ final class LiveFacts implements ServerFacts {
             requiredExtensions = BuiltIns.requiredExtensions(connection);
         }
         return requiredExtensions.getOrDefault(extension, List.of());
+    }
+
+    @Override
+    public boolean lacksToast(Name relation) {
+        if (withoutToast == null) {
+            withoutToast = readRelationsWithoutToast();
+        }
+        return withoutToast.contains(relation);
     }
 
     @Override
@@ -77,6 +88,22 @@ final class LiveFacts implements ServerFacts {
                 "(SELECT oid FROM pg_trigger WHERE tgrelid = " + parent + " AND tgname = " + literal(id.name()) + ")";
             default -> "NULL::oid";
         };
+    }
+
+    private Set<Name> readRelationsWithoutToast() {
+        Set<Name> relations = new HashSet<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("""
+                        SELECT n.nspname, c.relname
+                        FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+                        WHERE c.relkind IN ('r', 'm') AND c.reltoastrelid = 0""")) {
+            while (rows.next()) {
+                relations.add(new Name(rows.getString(1), rows.getString(2)));
+            }
+        } catch (SQLException e) {
+            throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
+        }
+        return relations;
     }
 
     private Optional<Counter> readCounter(Name sequence) {
