@@ -9,6 +9,7 @@ import dev.pista.engine.action.TableClause;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.PlanOptions;
 import java.util.ArrayList;
@@ -41,14 +42,18 @@ final class BulkAlters {
                 .toList();
     }
 
+    static boolean isAsked(Name table, Draft draft) {
+        return draft.options.has(PlanOptions.Switch.BULK_ALTER)
+                || draft.hints(ObjectId.of(Kind.TABLE, table), Hint.Flag.BULK_ALTER);
+    }
+
     private static boolean belongTogether(Move first, Move next, Draft draft) {
         return isMergeable(first)
                 && isMergeable(next)
                 && first.action instanceof TableClause one
                 && next.action instanceof TableClause other
                 && one.table().equals(other.table())
-                && (draft.options.has(PlanOptions.Switch.BULK_ALTER)
-                        || draft.hints(ObjectId.of(Kind.TABLE, one.table()), Hint.Flag.BULK_ALTER))
+                && isAsked(one.table(), draft)
                 && (first.searchPath.equals(next.searchPath)
                         || next.searchPath.isEmpty()
                         || (first.searchPath.isEmpty()

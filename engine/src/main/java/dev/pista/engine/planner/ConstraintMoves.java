@@ -91,10 +91,12 @@ final class ConstraintMoves {
     }
 
     private Move addIndexed(Constraint constraint) {
+        // Keys follow a table's indexes, unless that would part them from the clauses that they are to be merged with.
+        Phase phase = BulkAlters.isAsked(constraint.table(), draft) ? Phase.CHECK : Phase.KEY;
         Move move = draft.create(
                 new ConstraintClause.AddConstraint(constraint, false),
                 constraint,
-                isPartitioned(constraint.table()) ? Phase.PARTITIONED_INDEX : Phase.KEY);
+                isPartitioned(constraint.table()) ? Phase.PARTITIONED_INDEX : phase);
         copies.awaitPartitions(move, constraint);
         return move;
     }

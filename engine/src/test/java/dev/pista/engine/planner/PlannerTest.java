@@ -63,6 +63,19 @@ class PlannerTest {
     }
 
     @Test
+    void anIndexDoesNotPartAKeyFromItsBulkAlter() {
+        Plan plan = plan(
+                "CREATE TABLE t (a integer);",
+                "-- pista:bulk-alter\nCREATE TABLE t (a integer, b text UNIQUE); CREATE INDEX i ON t (a);",
+                PlanOptions.of(SCOPE));
+
+        assertThat(sql(plan))
+                .containsExactly(
+                        "ALTER TABLE public.t\n  ADD COLUMN b text,\n  ADD CONSTRAINT t_b_key UNIQUE (b);",
+                        "CREATE INDEX i ON public.t USING btree (a);");
+    }
+
+    @Test
     void aSkippedDropHoldsBackTheDropOfWhatItUses() {
         Plan plan = plan(
                 "CREATE TYPE e AS ENUM ('a'); CREATE TABLE t (id integer, c e);",
