@@ -32,7 +32,7 @@ final class AnnotationReader {
                 UNION ALL SELECT tableoid, oid, 0, typowner, typacl FROM pg_type
                     WHERE typnamespace = :schemas AND (typtype IN ('e', 'd', 'r') OR typrelid IN (SELECT oid FROM pg_class WHERE relkind = 'c'))
                 UNION ALL SELECT tableoid, oid, 0, proowner, proacl FROM pg_proc WHERE pronamespace = :schemas
-                UNION ALL SELECT tableoid, oid, 0, nspowner, nspacl FROM pg_namespace
+                UNION ALL SELECT tableoid, oid, 0, nspowner, coalesce(nspacl, '{}') FROM pg_namespace
                 UNION ALL SELECT tableoid, oid, 0, fdwowner, fdwacl FROM pg_foreign_data_wrapper
                 UNION ALL SELECT tableoid, oid, 0, srvowner, srvacl FROM pg_foreign_server
                 UNION ALL SELECT tableoid, oid, 0, stxowner, NULL FROM pg_statistic_ext WHERE stxnamespace = :schemas

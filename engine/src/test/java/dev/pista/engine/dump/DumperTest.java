@@ -106,6 +106,14 @@ class DumperTest {
     }
 
     @Test
+    void aPublicSchemaThatWasMadeAgainHasLostItsGrants() throws SQLException {
+        Scope grants = Scope.of(List.of("public"), Set.of(Scope.Managed.GRANTS));
+
+        assertThat(dump("DROP SCHEMA public; CREATE SCHEMA public", grants).text())
+                .containsPattern("REVOKE .* ON SCHEMA public FROM PUBLIC;");
+    }
+
+    @Test
     void schemasCanBeOmittedOrMapped() throws SQLException {
         String sql =
                 "CREATE SCHEMA app; CREATE TYPE app.mood AS ENUM (); CREATE TABLE app.t (id serial, m app.mood); CREATE VIEW app.v AS SELECT 1 FROM app.t";
