@@ -27,7 +27,7 @@ final class ApplyCommand implements Command {
                 OptionGroups.SCOPE,
                 OptionGroups.NAMING,
                 OptionGroups.PLANNING,
-                List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD),
+                OptionGroups.CHECKING,
                 OptionGroups.PRE_SQL,
                 OptionGroups.APPLYING);
     }

@@ -20,6 +20,12 @@ final class Arguments {
             }
         } catch (CommandLine.UnmatchedArgumentException e) {
             throw unexpected(e);
+        } catch (CommandLine.MissingParameterException e) {
+            throw new UsageException(
+                    e.getMissing().get(0) instanceof OptionSpec option
+                            ? option.longestName() + " needs a value"
+                            : "expected " + e.getMissing().get(0).paramLabel() + " (see "
+                                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)");
         } catch (CommandLine.ParameterException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

@@ -87,6 +87,10 @@ final class ConfigSources {
     private static Config with(Config config, ConfigKey key, String source, List<String> texts) {
         List<String> values = new ArrayList<>();
         texts.forEach(text -> values.addAll(ConfigValues.split(key, text)));
+        if (key == ConfigKey.SCHEMAS && values.isEmpty()) {
+            // Most likely an unset shell variable; falling back to public would plan for the wrong schema.
+            throw new UsageException(source + ": expected at least one schema");
+        }
         try {
             return config.with(key, values);
         } catch (PistaException e) {

@@ -35,6 +35,10 @@ final class HelpTexts {
         return help;
     }
 
+    boolean isBlank() {
+        return texts.isEmpty();
+    }
+
     String text(String key) {
         return texts.getProperty(key, "");
     }

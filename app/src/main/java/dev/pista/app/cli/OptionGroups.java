@@ -33,6 +33,9 @@ final class OptionGroups {
             ConfigKey.BULK_ALTER,
             ConfigKey.ASSUME_VALIDATED);
 
+    /** The planning options that need a database. */
+    static final List<ConfigKey> CHECKING = List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD);
+
     static final List<ConfigKey> PRE_SQL = List.of(
             ConfigKey.PRE_SQL,
             ConfigKey.PRE_SQL_FILE,
@@ -55,6 +58,18 @@ final class OptionGroups {
             ConfigKey.DSQL_NO_WAIT_JOB);
 
     private OptionGroups() {}
+
+    /** What an option stands under in the help; empty for one that is particular to its command. */
+    static String heading(ConfigKey key) {
+        if (CONNECTION.contains(key) || key == ConfigKey.NO_READ_ONLY) {
+            return "Connection";
+        } else if (SCOPE.contains(key) || NAMING.contains(key)) {
+            return "What is managed";
+        } else if (PLANNING.contains(key) || CHECKING.contains(key) || PRE_SQL.contains(key)) {
+            return "Planning";
+        }
+        return APPLYING.contains(key) ? "Applying" : "";
+    }
 
     @SafeVarargs
     static List<ConfigKey> join(List<ConfigKey>... groups) {

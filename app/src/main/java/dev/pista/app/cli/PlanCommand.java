@@ -2,6 +2,7 @@ package dev.pista.app.cli;
 
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
@@ -17,9 +18,11 @@ import dev.pista.engine.saved.PlanFile;
 import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.SourceFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,7 @@ final class PlanCommand implements Command {
                 OptionGroups.SCOPE,
                 OptionGroups.NAMING,
                 OptionGroups.PLANNING,
-                List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD),
+                OptionGroups.CHECKING,
                 OptionGroups.PRE_SQL,
                 OptionGroups.PRINTING,
                 List.of(ConfigKey.OUT, ConfigKey.REVERSE, ConfigKey.PREFLIGHT, ConfigKey.PREFLIGHT_ROWS));
@@ -54,11 +57,23 @@ final class PlanCommand implements Command {
     public Exit run(Invocation invocation) {
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
+        invocation.config().path(ConfigKey.OUT).map(invocation::resolve).ifPresent(PlanCommand::spareSchemaFile);
         Target target = invocation.target();
         try (EarlySession early = new EarlySession(invocation, target)) {
             DesiredSchema desired = invocation.parse(files);
             PlanningSession session = early.await();
             return plan(invocation, target, session, desired.declarations(session), preSql);
+        }
+    }
+
+    /** {@code plan --out schema/*.sql} must not cost the first of those files. */
+    private static void spareSchemaFile(Path out) {
+        if (out.toString().toLowerCase(Locale.ROOT).endsWith(".sql") && Files.isRegularFile(out)) {
+            String text = SchemaFiles.read(out, out.toString()).text();
+            if (!text.isEmpty() && !text.startsWith("{")) {
+                throw new UsageException(
+                        "--out would overwrite the SQL in " + out.getFileName() + "; name a file such as plan.json");
+            }
         }
     }
 

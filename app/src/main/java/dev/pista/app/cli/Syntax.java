@@ -4,9 +4,12 @@ import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.PistaException;
 import java.io.File;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -69,13 +72,33 @@ final class Syntax {
                 .commandListHeading("%nCommands:%n")
                 .longOptionsMaxWidth(34)
                 .width(110);
-        keys.forEach(key -> spec.addOption(option(name, key)));
+        addOptions(spec, keys);
         spec.addOption(global("-C", CONFIG).paramLabel("FILE").type(File.class).build());
         spec.addOption(global(PAGER).build());
         spec.addOption(global(NO_PAGER).build());
         spec.addOption(global(VERSION).versionHelp(true).build());
         spec.addOption(global("-h", HELP).usageHelp(true).build());
         return spec;
+    }
+
+    /** Headings cost time, and matter only to the help. */
+    private void addOptions(CommandSpec spec, List<ConfigKey> keys) {
+        Map<String, ArgGroupSpec.Builder> sections = new LinkedHashMap<>();
+        for (ConfigKey key : keys) {
+            OptionSpec option = option(spec.name(), key);
+            String heading = help.isBlank() ? "" : OptionGroups.heading(key);
+            if (heading.isEmpty()) {
+                spec.addOption(option);
+            } else {
+                sections.computeIfAbsent(
+                                heading,
+                                title -> ArgGroupSpec.builder()
+                                        .heading("%n" + title + ":%n")
+                                        .validate(false))
+                        .addArg(option);
+            }
+        }
+        sections.values().forEach(section -> spec.addArgGroup(section.build()));
     }
 
     private OptionSpec.Builder global(String... names) {

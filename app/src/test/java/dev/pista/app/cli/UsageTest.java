@@ -39,7 +39,10 @@ class UsageTest {
             -n x dump                                   | unknown flag -n
             dump postgres://u:s3cret@h/d                | unexpected argument postgres://u:***@h/d
             plan --with-tx a.sql                        | unknown flag --with-tx
-            plan a.sql --out                            | --out
+            plan a.sql --out                            | --out needs a value
+            plan --out new.sql old.sql                  | --out would overwrite the SQL in new.sql
+            plan --schemas= a.sql                       | --schemas: expected at least one schema
+            apply-from                                  | expected PLAN
             apply --with-tx=false --try-tx a.sql        | --with-tx and --try-tx can't be used together
             apply --try-tx --lock-retries=0 a.sql       | --try-tx and --lock-retries can't be used together
             apply --lock-timeout=-1s a.sql              | --lock-timeout: must not be negative: -1s

@@ -2,6 +2,7 @@ package dev.pista.engine.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.LockMode;
@@ -9,6 +10,7 @@ import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.Work;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +32,19 @@ public final class ImpactText {
                 .toList();
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", tables, Integer.MAX_VALUE));
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", impact.otherLocks(), Integer.MAX_VALUE));
-        lines.addAll(locks("still holds", impact.heldLocks(), MOST_HELD_LOCKS));
+        lines.addAll(locks("still holds", heldBeyondItsOwn(impact), MOST_HELD_LOCKS));
         return lines;
+    }
+
+    /** Without the locks that the step would take anyway. */
+    private static List<RelationLock> heldBeyondItsOwn(Impact impact) {
+        Map<Name, LockMode> own = new HashMap<>();
+        impact.effects().forEach(effect -> own.put(effect.table(), effect.lock()));
+        impact.otherLocks().forEach(other -> own.put(other.relation(), other.lock()));
+        return impact.heldLocks().stream()
+                .filter(held -> !own.containsKey(held.relation())
+                        || own.get(held.relation()).compareTo(held.lock()) < 0)
+                .toList();
     }
 
     /** One line for each kind of work and what it blocks: {@code scan, blocks writes: public.a, public.b}. */
