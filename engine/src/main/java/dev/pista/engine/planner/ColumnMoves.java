@@ -274,7 +274,7 @@ final class ColumnMoves {
         boolean inTheWay = (!typeIsSettled && draft.changes.resets(after.id()))
                 || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
         boolean dropDefault = old != null && (inTheWay || (!sameValue && after.defaultValue() == null));
-        boolean staleCast = retype && old != null && conversion.leavesCastIn(old);
+        boolean staleCast = retype && old != null && (conversion.leavesCastIn(old) || conversion.rereadsDefault());
         steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
         if (dropDefault) {
             releaseValue(

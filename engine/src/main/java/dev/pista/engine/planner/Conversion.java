@@ -12,6 +12,8 @@ import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -113,6 +115,15 @@ final class Conversion {
                         .anyMatch(type -> value.sql()
                                 .contains(
                                         "::" + type.element().withoutModifier().sql()));
+    }
+
+    /** Whether the declared default is a bare string, which the server has read as a value of the old type. */
+    boolean rereadsDefault() {
+        Expression value = after.defaultValue();
+        List<Token> tokens = value == null ? List.of() : Tokens.of(value.sql());
+        return tokens.size() == 1
+                && tokens.get(0).type() == Token.Type.STRING
+                && !before.type().name().equals(after.type().name());
     }
 
     /** Whether the old values and the new ones can be compared with each other in both directions. */

@@ -241,6 +241,7 @@ final class IndexMoves {
                         Phase.PARTITIONED_INDEX,
                         "Attach " + copy.name() + " to " + parent.name())
                 .inUnit(null);
-        return move.provides(Fact.ready(declared.id()));
+        // Only an attach makes the index valid, so the partitions that get no copy must have left.
+        return move.provides(Fact.ready(declared.id())).follows(Fact.about(Fact.Type.ROOM, parent.table()));
     }
 }
