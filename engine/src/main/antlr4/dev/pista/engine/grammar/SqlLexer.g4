@@ -46,6 +46,6 @@ fragment DIGITS        : [0-9] ('_'? [0-9])*;
 fragment PLAIN_QUOTED  : '\'' (~'\'' | '\'\'')* '\'';
 fragment ESCAPE_QUOTED : '\'' (~['\\] | '\\' . | '\'\'')* '\'';
 fragment DOUBLE_QUOTED : '"' (~'"' | '""')* '"';
-// Two strings with a line break between them are one.
-fragment CONTINUATION  : [ \t]* [\r\n] [ \t\r\n]*;
+// Two strings with a line break between them are one, whatever -- comments stand there too.
+fragment CONTINUATION  : [ \t]* ('--' ~[\r\n]*)? [\r\n] ([ \t\r\n] | '--' ~[\r\n]* [\r\n])*;
 fragment ESCAPE_CLAUSE : [ \t\r\n]* [uU] [eE] [sS] [cC] [aA] [pP] [eE] [ \t\r\n]* '\'' ~'\'' '\'';

@@ -28,13 +28,27 @@ public final class SqlFormatter {
         if (!errors.isEmpty()) {
             throw new PistaException(errors);
         }
-        String text = file.text().replace("\r\n", "\n");
+        String text = withLineFeeds(file.text());
         String formatted = layOut(text, stripRenamedFrom, true);
         // A name that is also a keyword can read as that keyword in a few places, once its quotes are gone.
         return formatted.equals(text)
                         || errors(new SourceFile(file.name(), formatted)).isEmpty()
                 ? formatted
                 : layOut(text, stripRenamedFrom, false);
+    }
+
+    private static String withLineFeeds(String text) {
+        if (!text.contains("\r\n")) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder(text.length());
+        Splitter splitter = new Splitter(text);
+        for (int offset = 0; offset < text.length(); ) {
+            Chunk chunk = splitter.chunkAt(offset);
+            out.append(chunk.isSavedWithCrlf() ? chunk.text().replace("\r\n", "\n") : chunk.text());
+            offset += chunk.text().length();
+        }
+        return out.toString();
     }
 
     private static List<Diagnostic> errors(SourceFile file) {

@@ -26,10 +26,12 @@ public final class Quoting {
         return names.stream().map(Quoting::quote).collect(joining(", "));
     }
 
-    /** A string constant that means the same whatever {@code standard_conforming_strings} is. */
+    /** A string constant that means the same whatever {@code standard_conforming_strings} and a file's line ends are. */
     public static String literal(String text) {
         String quoted = "'" + text.replace("'", "''") + "'";
-        return text.indexOf('\\') < 0 ? quoted : "E" + quoted.replace("\\", "\\\\");
+        return text.indexOf('\\') < 0 && text.indexOf('\r') < 0
+                ? quoted
+                : "E" + quoted.replace("\\", "\\\\").replace("\r", "\\r");
     }
 
     /** A {@code --} comment that stays one, whatever line breaks the text holds. */

@@ -41,10 +41,20 @@ final class Unquoting {
             } else if (quoted.charAt(at) == quote) {
                 text.append(quoted.charAt(at++));
             } else {
-                at = quoted.indexOf(quote, at) + 1;
+                at = nextPart(quoted, at) + 1;
             }
         }
         return text.toString();
+    }
+
+    /** The quote that opens the next part of a continued string, past any comments. */
+    private static int nextPart(String quoted, int from) {
+        int at = from;
+        boolean inComment = false;
+        for (char c = quoted.charAt(at); inComment || c != '\''; c = quoted.charAt(++at)) {
+            inComment = c == '-' || (inComment && c != '\n' && c != '\r');
+        }
+        return at;
     }
 
     private static String backslashEscapes(String text) {

@@ -48,7 +48,8 @@ class CatalogRoundTripTest {
             run(database, script);
             try (PlanningSession session = PlanningSession.open(database.target(), SCOPE, new Cancellation())) {
                 Declarations declared = session.declarations(Scripts.parse(script));
-                assertThat(declared.diagnostics()).isEmpty();
+                assertThat(declared.diagnostics())
+                        .allMatch(said -> said.message().contains("that declare nothing"));
                 assertSameRecords(declared.schema(), session.snapshot().schema());
                 assertThat(session.plan(declared, new PlanOptions(SCOPE, DropKind.all(), Set.of(), Set.of()))
                                 .steps())

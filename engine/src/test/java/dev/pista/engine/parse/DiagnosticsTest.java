@@ -42,6 +42,12 @@ class DiagnosticsTest {
                 said("CREATE TABLE t (a int CHECK (a >))", "E 1:33 syntax error at or near \")\""),
                 said("CREATE VIEW v AS SELECT 1, FROM t", "E 1:28 syntax error at or near \"FROM\""),
                 said("CREATE VIEW v AS SELCT 1", "E 1:18 syntax error at or near \"SELCT\": did you mean SELECT?"),
+                said(
+                        "GRANT ALL ON t TO :visitor",
+                        "E 1:19 syntax error at or near \":\": psql's variables are not filled in; write the value out"),
+                said(
+                        "CREATE TABLE `t` ()",
+                        "E 1:14 syntax error at or near \"`\": PostgreSQL puts names in double quotes"),
                 said("END IF;", "E 1:5 syntax error at or near \"IF\""),
                 said("COMMENT ON TABLE t IS 'open;\n", "E 1:23 unterminated quoted string"),
                 said(TABLE + "/* open", "E 2:1 unterminated /* comment"),
@@ -122,6 +128,15 @@ class DiagnosticsTest {
                 said(
                         "CREATE ROLE r\n  PASSWORD 'hidden'",
                         "W 1:1 ignored unsupported statement: CREATE ROLE r PASSWORD '...'"),
+                said(
+                        TABLE + "ALTER PUBLICATION realtime ADD TABLE t",
+                        "W 2:1 ignored statement: publication realtime is not declared"),
+                said(
+                        TABLE + "ALTER TABLE t ADD NOT NULL a NOT VALID",
+                        "W 2:30 ignored NOT VALID: it is not managed on a NOT NULL constraint"),
+                said(
+                        "SELECT * FROM pg_catalog.pg_restore_relation_stats('relpages', 1)",
+                        "W 1:1 skipped 1 statement that declares nothing: 1 SELECT"),
                 said("GRANT admin TO someone", "W 1:1 ignored unsupported statement: GRANT admin TO someone"),
                 said(
                         "GRANT CREATE ON DATABASE d TO r",

@@ -90,7 +90,9 @@ class ParserFuzzTest {
         }
         if (edited.statementErrors().isEmpty()) {
             String formatted = SqlFormatter.format(file, false);
-            assertThat(Tokens.of(formatted).stream().map(Token::value).toList())
+            assertThat(Tokens.of(formatted.replace("\r\n", "\n")).stream()
+                            .map(Token::value)
+                            .toList())
                     .isEqualTo(Tokens.of(text.replace("\r\n", "\n")).stream()
                             .map(Token::value)
                             .toList());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.edit.SqlFormatter;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.ExecuteStatement;
@@ -79,6 +80,36 @@ class SchemaParserTest {
                         .defaultValue()
                         .sql())
                 .isEqualTo("1 +\n    2");
+    }
+
+    @Test
+    void aCrlfInAStringIsDataWhereLinesEndInLf() {
+        String dumped = "CREATE TABLE t ();\nCOMMENT ON TABLE t IS 'a\r\nb';\n";
+        ObjectId table = ObjectId.of(Kind.TABLE, T);
+        assertThat(Scripts.declared(dumped).schema().comments()).containsEntry(table, "a\r\nb");
+        assertThat(Scripts.declared(dumped.replace(";\n", ";\r\n")).schema().comments())
+                .containsEntry(table, "a\nb");
+        assertThat(SqlFormatter.format(new SourceFile("dump.sql", dumped), false))
+                .contains("'a\r\nb'");
+    }
+
+    @Test
+    void namesThatNeitherFilesNorDatabaseHaveGetAWarning() {
+        try (TestDatabase database =
+                        TestPostgres.create("CREATE EXTENSION citext; CREATE TABLE users (id int PRIMARY KEY)");
+                PlanningSession session = PlanningSession.open(
+                        database.target(), Scope.of(List.of("public"), Set.of()), new Cancellation())) {
+            String table =
+                    "CREATE TABLE t (a intger, b citext, c pg_node_tree, d int REFERENCES users, e int REFERENCES usres);";
+            assertThat(session.declarations(Scripts.parse(table)).diagnostics())
+                    .extracting(Diagnostic::message)
+                    .containsExactly(
+                            "type intger is neither declared nor in the database",
+                            "table public.usres is neither declared nor in the database");
+            assertThat(session.declarations(Scripts.parse(table + "CREATE EXTENSION hstore"))
+                            .diagnostics())
+                    .isEmpty();
+        }
     }
 
     @Test

@@ -17,7 +17,7 @@ public final class Scripts {
     private Scripts() {}
 
     public static List<String> names() {
-        return List.of("14-types", "14-tables", "14-families", "14-code", "15-newer", "18-newest");
+        return List.of("14-types", "14-tables", "14-families", "14-code", "14-tools", "15-newer", "18-newest");
     }
 
     public static String text(String name) {

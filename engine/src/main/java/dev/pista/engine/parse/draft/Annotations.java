@@ -12,6 +12,7 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.sql.PrivilegeDdl;
+import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,10 +28,14 @@ public final class Annotations {
 
     private final Draft draft;
     private final Map<ObjectId, String> comments = new LinkedHashMap<>();
-    private final Map<ObjectId, ObjectId> commentSources = new LinkedHashMap<>();
+    private final Map<ObjectId, Position> commentPlaces = new HashMap<>();
+    private final Map<ObjectId, CommentSource> commentSources = new LinkedHashMap<>();
     private final Map<ObjectId, String> owners = new LinkedHashMap<>();
     private final Map<ObjectId, Set<Grant>> grants = new LinkedHashMap<>();
     private final Map<Name, ObjectId> renamedIndexes = new HashMap<>();
+
+    /** What a {@code LIKE} copies a comment from, and where it stands. */
+    private record CommentSource(ObjectId id, Position like) {}
 
     Annotations(Draft draft) {
         this.draft = draft;
@@ -51,6 +56,7 @@ public final class Annotations {
     /** An empty text is no comment. It is kept only where leaving it out would mean the built-in one. */
     public void comment(ObjectId id, String text) {
         draft.mention(id, Mention.Aspect.COMMENT);
+        commentPlaces.put(id, draft.position());
         if (text.isEmpty() && id.kind() != Kind.EXTENSION && !id.equals(PUBLIC_SCHEMA)) {
             comments.remove(id);
             commentSources.remove(id);
@@ -60,7 +66,7 @@ public final class Annotations {
     }
 
     void copyComment(ObjectId source, ObjectId copy) {
-        commentSources.put(copy, source);
+        commentSources.put(copy, new CommentSource(source, draft.position()));
     }
 
     public void owner(ObjectId id, String role) {
@@ -187,12 +193,16 @@ public final class Annotations {
 
     Map<ObjectId, String> comments() {
         commentSources.forEach((copy, source) -> {
-            String text = comments.get(source);
-            if (text != null) {
+            String text = comments.get(source.id());
+            if (text != null && !isLater(commentPlaces.get(source.id()), source.like())) {
                 comments.putIfAbsent(copy, text);
             }
         });
         return comments;
+    }
+
+    private static boolean isLater(@Nullable Position one, Position other) {
+        return one != null && one.file().equals(other.file()) && one.offset() > other.offset();
     }
 
     Map<ObjectId, String> owners() {

@@ -62,6 +62,7 @@ public final class Assembler {
         }
         Completion.complete(draft);
         Validation.check(draft);
+        UnknownNames.check(draft);
         return draft.declarations();
     }
 
@@ -101,6 +102,11 @@ public final class Assembler {
         return left;
     }
 
+    /** A publication or extension, which has no schema, may come with the platform, as Supabase's do. */
+    private boolean isElsewhere(Name name) {
+        return name.schema().isEmpty() || draft.outside().isForeignSchema(name.schema());
+    }
+
     /** Reports the causes, and what only follows from another error not at all. */
     private void reportUnmet(List<Waiting> unmet) {
         List<Waiting> blocked = new ArrayList<>();
@@ -109,8 +115,7 @@ public final class Assembler {
             Position position = left.task().position();
             if (draft.outside().isDeclared(name) && draft.names().holder(name) == null) {
                 blocked.add(left);
-            } else if (draft.outside().isForeignSchema(name.schema())
-                    && draft.names().holder(name) == null) {
+            } else if (isElsewhere(name) && draft.names().holder(name) == null) {
                 report(Diagnostic.warning("ignored statement: " + left.need().getMessage(), position));
             } else if (!unreadNames.contains(name.name())) {
                 report(Diagnostic.error(left.need().getMessage(), position));

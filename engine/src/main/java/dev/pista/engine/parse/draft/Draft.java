@@ -38,6 +38,7 @@ public final class Draft {
     private final Map<ObjectId, SchemaObject> objects = new LinkedHashMap<>();
     private final Map<ObjectId, Origin> origins = new LinkedHashMap<>();
     private final Map<Name, List<ObjectId>> members = new HashMap<>();
+    private final Map<Name, List<ObjectId>> overloads = new HashMap<>();
     private final Deque<String> arrivals = new ArrayDeque<>();
     private final List<ExecuteStatement> executes = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
@@ -139,6 +140,11 @@ public final class Draft {
         return found;
     }
 
+    /** The routines and aggregates of one name. */
+    public List<ObjectId> overloads(Name name) {
+        return List.copyOf(overloads.getOrDefault(name, List.of()));
+    }
+
     /** Adds an object under a name that the files chose. False if it was skipped as declared already. */
     public boolean declare(SchemaObject object, Mark mark, OnClash onClash) {
         ObjectId id = object.id();
@@ -194,6 +200,10 @@ public final class Draft {
         names.take(object);
         if (object instanceof TableMember member) {
             members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(id);
+        } else if (id.kind() == Kind.ROUTINE) {
+            overloads
+                    .computeIfAbsent(id.qualifiedName(), name -> new ArrayList<>())
+                    .add(id);
         }
         locate(id, mark, generatedName);
     }
@@ -215,6 +225,8 @@ public final class Draft {
             requireNonNull(members.get(member.table())).remove(id);
         } else if (object instanceof Table || object instanceof View) {
             members(id.qualifiedName()).forEach(member -> remove(member.id()));
+        } else if (id.kind() == Kind.ROUTINE) {
+            requireNonNull(overloads.get(id.qualifiedName())).remove(id);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.pista.engine.parse.draft;
 
-import dev.pista.engine.model.Definition;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
 import java.util.List;
@@ -49,19 +49,23 @@ public record ObjectRef(ObjectId id, boolean hasArguments) {
     }
 
     private @Nullable ObjectId routine(Draft draft) {
-        if (hasArguments) {
-            return draft.find(id) != null ? id : null;
+        if (hasArguments && draft.find(id) != null) {
+            return id;
         }
-        List<ObjectId> overloads = draft.objects().stream()
-                .filter(object -> object instanceof Routine || object instanceof Definition)
-                .map(SchemaObject::id)
-                .filter(other ->
-                        other.kind() == Kind.ROUTINE && other.qualifiedName().equals(id.qualifiedName()))
+        List<ObjectId> overloads = draft.overloads(id.qualifiedName()).stream()
+                .filter(other -> !hasArguments || listsAllParameters(draft.find(other)))
                 .toList();
         if (overloads.size() > 1) {
             throw new Mistake("routine name " + id.qualifiedName() + " is not unique; add its argument types");
         }
         return overloads.isEmpty() ? null : overloads.get(0);
+    }
+
+    /** A procedure may also be named with its {@code OUT} parameters, and without saying which those are. */
+    private boolean listsAllParameters(@Nullable SchemaObject object) {
+        return object instanceof Routine routine
+                && routine.isProcedure()
+                && routine.parameters().stream().map(Parameter::type).toList().equals(id.arguments());
     }
 
     @Override

@@ -46,10 +46,9 @@ public final class Outside {
         if (kind == Kind.TABLE && path.size() == 1) {
             return path.get(0);
         }
-        for (String schema : path) {
-            if (declared.contains(new ObjectId(kind, schema, "", name, List.of()))) {
-                return schema;
-            }
+        String declaring = declaringSchema(kind, name, path);
+        if (!declaring.isEmpty()) {
+            return declaring;
         }
         Surroundings known = surroundings();
         if (known == null || (kind != Kind.TABLE && known.has(kind, new Name("pg_catalog", name)))) {
@@ -59,6 +58,16 @@ public final class Outside {
                 .filter(schema -> known.has(kind, new Name(schema, name)))
                 .findFirst()
                 .orElse("");
+    }
+
+    /** The first schema of the path in which the files declare the name; empty if there is none. */
+    public String declaringSchema(Kind kind, String name, List<String> path) {
+        for (String schema : path) {
+            if (declared.contains(new ObjectId(kind, schema, "", name, List.of()))) {
+                return schema;
+            }
+        }
+        return "";
     }
 
     /** The objects that the database has in a namespace, and perhaps more; null without a database. */

@@ -82,19 +82,26 @@ final class AlterTableReader {
                 in.emit(
                         Phase.OBJECTS,
                         span,
-                        naming(
-                                reader.table,
-                                node.ifExists() != null,
-                                inner instanceof AttachContext,
-                                reader.effect(inner)));
+                        naming(reader.table, node.ifExists() != null, inner, reader.effect(inner)));
             }
         }
     }
 
     /** Waits for the table first, so that the message names the statement. */
-    private static Consumer<Draft> naming(Name table, boolean ifExists, boolean attaches, Consumer<Draft> effect) {
+    private static Consumer<Draft> naming(
+            Name table, boolean ifExists, ParserRuleContext clause, Consumer<Draft> effect) {
+        boolean attaches = clause instanceof AttachContext;
+        // Scripts that rebuild a database first take the old tables apart, which says nothing about the new ones.
+        boolean clearsTheWay = clause instanceof DropMemberContext drop
+                ? ifExists || drop.ifExists() != null || drop.CONSTRAINT() != null
+                : ifExists
+                        && clause instanceof AlterColumnContext alter
+                        && alter.valueChange() != null
+                        && alter.valueChange().DROP() != null;
         return draft -> {
-            if (draft.names().holder(table) != null) {
+            if (clearsTheWay && draft.names().holder(table) == null) {
+                draft.skip("DROP");
+            } else if (draft.names().holder(table) != null) {
                 effect.accept(draft);
                 if (!attaches) {
                     draft.mention(requireNonNull(draft.names().holder(table)), Mention.Aspect.DEFINITION);

@@ -86,9 +86,7 @@ final class ColumnMentions {
             return readCall(token);
         } else if (next("=>") || next(":=")) {
             return true;
-        } else if (token.isName()
-                && !isTypeOfLiteral()
-                && !(token.type() == Token.Type.WORD && NORMAL_FORMS.contains(token.value()))) {
+        } else if (token.isName() && !isTypeOfLiteral() && !isNormalForm(token)) {
             columns.add(token.value());
         }
         return false;
@@ -105,6 +103,15 @@ final class ColumnMentions {
             return function.is("xmlparse") || function.is("xmlserialize");
         }
         return true;
+    }
+
+    /** As in {@code normalize(name, NFC)}. */
+    private boolean isNormalForm(Token token) {
+        return token.type() == Token.Type.WORD
+                && NORMAL_FORMS.contains(token.value())
+                && next(")")
+                && at > 1
+                && tokens.get(at - 2).is(",");
     }
 
     private boolean isTypeOfLiteral() {

@@ -144,6 +144,7 @@ final class ColumnReader {
             constraints.add(ConstraintReader.ofColumn(
                     in, column, constraint, mark.hints().contains(Hint.Flag.ONLINE)));
         } else if (node.NULL() != null && node.NOT() != null) {
+            ConstraintReader.warnOfNotNullAttributes(in, node.constraintAttribute());
             column = Columns.withNotNull(column, notNullName(source, node.name()));
         } else if (node.NULL() != null) {
             nullable = true;

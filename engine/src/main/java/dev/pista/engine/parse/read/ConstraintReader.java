@@ -71,7 +71,17 @@ final class ConstraintReader {
                 online ? mark.with(Hint.Flag.ONLINE) : mark);
     }
 
+    /** Warns of {@code NOT VALID} and {@code NO INHERIT} on a {@code NOT NULL}, which the model does not hold. */
+    static void warnOfNotNullAttributes(StatementScope in, List<ConstraintAttributeContext> attributes) {
+        for (ConstraintAttributeContext attribute : attributes) {
+            in.warn(
+                    in.source().span(attribute),
+                    "ignored " + in.source().keywords(attribute) + ": it is not managed on a NOT NULL constraint");
+        }
+    }
+
     static TableSpec.NotNull notNull(StatementScope in, TableConstraintContext node) {
+        warnOfNotNullAttributes(in, node.constraintAttribute());
         return new TableSpec.NotNull(
                 in.source().value(node.notNull().name()),
                 ColumnReader.notNullName(in.source(), node.name()),

@@ -6,7 +6,6 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Parameter;
-import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.TypeRef;
 import java.util.List;
@@ -53,10 +52,7 @@ final class DefinitionNames {
             return ObjectId.routine(function(written, arguments), arguments);
         }
         Name name = statement.resolve(Kind.ROUTINE, written);
-        List<ObjectId> namesakes = statement.objects().stream()
-                .map(SchemaObject::id)
-                .filter(id -> id.kind() == Kind.ROUTINE && id.qualifiedName().equals(name))
-                .toList();
+        List<ObjectId> namesakes = statement.overloads(name);
         if (namesakes.size() != 1) {
             throw start.error("give the argument types of function " + name);
         }

@@ -139,6 +139,10 @@ final class DefinitionStatement {
         return draft.objects();
     }
 
+    List<ObjectId> overloads(Name routine) {
+        return draft.overloads(routine);
+    }
+
     void declare(Definition definition) {
         draft.declare(definition, mark, onClash);
     }

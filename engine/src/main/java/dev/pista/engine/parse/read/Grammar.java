@@ -81,7 +81,9 @@ public final class Grammar {
         Lexeme previous = null;
         for (Lexeme lexeme : chunk.code()) {
             if (lexeme.lexerType() == SqlLexer.WORD && (previous == null || previous.lexerType() != SqlLexer.DOT)) {
-                boolean isAlias = previous != null && previous.is("as") && (lexeme.is("create") || lexeme.is("grant"));
+                boolean isAlias = previous != null
+                        && previous.is("as")
+                        && (lexeme.is("create") || lexeme.is("grant") || lexeme.is("case"));
                 lexeme.setType(isAlias ? SqlParser.RESERVED_WORD : typeOf(lexeme.word()));
             }
             tokens.add(lexeme);

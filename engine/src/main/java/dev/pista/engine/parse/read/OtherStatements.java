@@ -29,6 +29,8 @@ final class OtherStatements {
             "do call select values table explain prepare execute deallocate declare fetch move close load import security reassign rollback");
     private static final Set<String> UNMANAGED_KINDS = words(
             "role user group database tablespace language trusted procedural subscription access conversion transform system large owned parameter");
+    private static final Set<String> DATA_FUNCTIONS =
+            words("lo_create lo_open lowrite lo_close lo_unlink pg_restore_relation_stats pg_restore_attribute_stats");
     private static final Map<String, String> SECOND_WORDS =
             Map.of("insert", "into", "delete", "from", "merge", "into", "start", "transaction");
 
@@ -48,6 +50,8 @@ final class OtherStatements {
             in.skip(first.toUpperCase(Locale.ROOT));
         } else if (NO_SCHEMA.contains(first)) {
             in.skip(first.toUpperCase(Locale.ROOT));
+        } else if (first.equals("select") && restoresData(chunk)) {
+            in.skip("SELECT");
         } else if (!first.equals("select") || !SettingReader.readCall(in)) {
             in.unsupported(RUN_OR_IMPORT);
         }
@@ -97,6 +101,12 @@ final class OtherStatements {
         if (lacksSet || (second != null && !chunk.has(1, second))) {
             throw source.syntaxError(1, "");
         }
+    }
+
+    /** The calls by which a dump fills large objects and the planner's statistics. */
+    private static boolean restoresData(Chunk chunk) {
+        int at = chunk.has(2, "from") ? 3 : 1;
+        return chunk.has(at, "pg_catalog") && DATA_FUNCTIONS.contains(chunk.word(at + 2));
     }
 
     private static void requireTransactionModes(Source source) {

@@ -27,14 +27,21 @@ public record Reading(
         List<String> unreadNames,
         @Nullable Problem skipped) {
 
-    /** The schema that a bare name was found in. */
-    public record Lookup(Kind kind, String name, List<String> path, String schema) {}
+    /** A search for a bare name, in the files alone or in the database too. */
+    public record Search(Kind kind, String name, List<String> path, boolean filesOnly) {
+        String schemaIn(Outside outside) {
+            return filesOnly ? outside.declaringSchema(kind, name, path) : outside.schemaOf(kind, name, path);
+        }
+    }
+
+    /** The schema that a search found. */
+    public record Lookup(Search search, String schema) {}
 
     public record Problem(Diagnostic.Severity severity, String message, Span span) {}
 
     public boolean holdsFor(Outside outside) {
         for (Lookup lookup : lookups) {
-            if (!outside.schemaOf(lookup.kind(), lookup.name(), lookup.path()).equals(lookup.schema())) {
+            if (!lookup.search().schemaIn(outside).equals(lookup.schema())) {
                 return false;
             }
         }

@@ -27,10 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class Source {
     private final Chunk chunk;
     private final Lines lines;
+    private final boolean savedWithCrlf;
 
     Source(Chunk chunk) {
         this.chunk = chunk;
         lines = new Lines(chunk.text());
+        savedWithCrlf = chunk.isSavedWithCrlf();
+    }
+
+    /** A part of the statement as it would be in a file with LF line ends. */
+    String withLineFeeds(String part) {
+        return savedWithCrlf ? part.replace("\r\n", "\n") : part;
     }
 
     Chunk chunk() {
@@ -80,7 +87,7 @@ final class Source {
         if (lexeme.lexerType() == SqlLexer.WORD) {
             return new Token(Token.Type.WORD, lexeme.word(), lexeme.start(), lexeme.end());
         }
-        String text = chunk.textOf(lexeme).replace("\r\n", "\n");
+        String text = withLineFeeds(chunk.textOf(lexeme));
         Token token = Tokens.token(lexeme.lexerType(), text, 0, text.length());
         if (token.type() == Token.Type.INVALID) {
             throw new Mistake("invalid escape in " + StatementText.excerpt(text), span(lexeme));
@@ -199,7 +206,7 @@ final class Source {
                 text.append(' ');
             }
         }
-        return text.append(chunk.text(), at, end).toString().replace("\r\n", "\n");
+        return withLineFeeds(text.append(chunk.text(), at, end).toString());
     }
 
     private int firstCommentAfter(int offset) {

@@ -81,8 +81,7 @@ public final class StatementReader {
         OtherStatements.requireKnownStart(in.source());
         TokenChecks.checkNoStatementWithin(in.source(), 1);
         Span whole = in.source().whole();
-        String sql =
-                in.source().chunk().text().substring(whole.start(), whole.end()).replace("\r\n", "\n") + ";";
+        String sql = in.source().withLineFeeds(in.source().chunk().text().substring(whole.start(), whole.end())) + ";";
         String check = DirectiveArguments.sql(last);
         boolean first = last.directive() == Directive.EXECUTE_FIRST;
         in.emit(Phase.OBJECTS, whole, draft -> draft.execute(sql, check.isEmpty() ? null : check, first));

@@ -101,10 +101,26 @@ final class StatementScope {
         if (!written.schema().isEmpty()) {
             return written.schema().equals("pg_catalog") ? Name.bare(written.name()) : written;
         }
-        List<String> path = settings.searchPath();
-        String schema = outside.schemaOf(kind, written.name(), path);
-        lookups.add(new Reading.Lookup(kind, written.name(), path, schema));
-        return new Name(schema, written.name());
+        return new Name(lookUp(kind, written, false), written.name());
+    }
+
+    /** For a name such as {@code _mood}, which PostgreSQL gives to the array of a type, that type; else null. */
+    @Nullable
+    Name arrayElement(Name written) {
+        if (!written.name().startsWith("_") || !lookUp(Kind.TYPE, written, true).isEmpty()) {
+            return null;
+        }
+        Name element = written.sibling(written.name().substring(1));
+        String schema = lookUp(Kind.TYPE, element, false);
+        return schema.isEmpty() ? null : new Name(schema, element.name());
+    }
+
+    private String lookUp(Kind kind, Name written, boolean filesOnly) {
+        List<String> path = written.schema().isEmpty() ? settings.searchPath() : List.of(written.schema());
+        Reading.Search search = new Reading.Search(kind, written.name(), path, filesOnly);
+        String schema = search.schemaIn(outside);
+        lookups.add(new Reading.Lookup(search, schema));
+        return schema;
     }
 
     Name resolve(Kind kind, QualifiedNameContext node) {

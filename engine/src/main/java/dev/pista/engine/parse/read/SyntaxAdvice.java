@@ -36,6 +36,10 @@ record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
                 && index > 0
                 && chunk.code().get(index - 1).lexerType() == SqlLexer.COMMA) {
             return "remove the comma before it";
+        } else if (chunk.textOf(token).equals(":")) {
+            return "psql's variables are not filled in; write the value out";
+        } else if (chunk.textOf(token).startsWith("`")) {
+            return "PostgreSQL puts names in double quotes";
         }
         Optional<String> meant = meantKeyword(token.word());
         if (meant.isPresent()) {

@@ -62,8 +62,9 @@ final class TypeReader {
                 return new TypeRef(Name.bare(builtIn), modifier(in.source(), builtIn, modifiers), array || arrayName);
             }
         }
-        return new TypeRef(
-                in.resolve(Kind.TYPE, written), customModifier(in.source(), written.name(), modifiers), array);
+        Name element = in.arrayElement(written);
+        Name name = element != null ? element : in.resolve(Kind.TYPE, written);
+        return new TypeRef(name, customModifier(in.source(), name.name(), modifiers), array || element != null);
     }
 
     /** The integer type behind {@code serial} and its kin; null for any other type. */

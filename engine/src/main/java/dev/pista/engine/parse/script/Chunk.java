@@ -61,6 +61,24 @@ public record Chunk(
         return startsLine;
     }
 
+    /**
+     * Whether a CRLF in it is only how the file was saved. Among lines that end in LF, one inside a string is part of
+     * the value: dumps write {@code E'\r\n'} that way.
+     */
+    public boolean isSavedWithCrlf() {
+        if (!text.contains("\r\n")) {
+            return false;
+        }
+        StringBuilder between = new StringBuilder();
+        int at = 0;
+        for (Lexeme lexeme : code) {
+            between.append(text, at, lexeme.start());
+            at = lexeme.end();
+        }
+        between.append(text, at, text.length());
+        return between.indexOf("\r\n") >= 0 || between.indexOf("\n") < 0;
+    }
+
     /** Whether the token is seven {@code <}, {@code =} or {@code >} at the start of a line. */
     public boolean isConflictMarker(Lexeme lexeme) {
         return Splitter.isConflictMarker(text, lexeme.start(), lexeme.end());
