@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.text.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,8 @@ class StartTest extends EditingTestBase {
             CREATE FUNCTION one() RETURNS int LANGUAGE sql RETURN 1;
             """;
 
-    private void fill(String id, Path path) {
-        onFx(() -> lookup("#" + id).queryAs(TextField.class).setText(path.toString()));
+    private void fill(String id, Object value) {
+        onFx(() -> lookup("#" + id).queryAs(TextField.class).setText(value.toString()));
     }
 
     @Test
@@ -51,6 +52,33 @@ class StartTest extends EditingTestBase {
 
             run("Close Project");
             awaitText("Recent\nshop\n");
+            onFx(() -> workspace().targetProperty().set(null));
+        }
+    }
+
+    @Test
+    void whatIsLeftOutLeavesNoTraceInTheFilesOrThePlan() throws IOException {
+        try (TestDatabase database = TestPostgres.create("""
+                CREATE TABLE events (day date PRIMARY KEY) PARTITION BY RANGE (day);
+                CREATE TABLE events_2026 PARTITION OF events FOR VALUES FROM ('2026-01-01') TO ('2027-01-01');
+                CREATE INDEX ON events_2026 (day DESC);
+                CREATE TABLE tmp_load (id serial);
+                """)) {
+            connect(database.target());
+            Path folder = temporary.resolve("shop");
+            run("Start from a Database…");
+            fill("folder", folder);
+            fill("excluded", "tmp_*, old_*");
+            pressButton("Leave out partitions, as when a job makes them");
+            pressButton("Write files");
+
+            awaitText("test matches the files");
+            assertThat(fromFx(() -> workspace().documents().sources()))
+                    .singleElement()
+                    .extracting(SourceFile::text)
+                    .asString()
+                    .contains("CREATE TABLE public.events")
+                    .doesNotContain("events_2026", "tmp_load");
             onFx(() -> workspace().targetProperty().set(null));
         }
     }

@@ -23,6 +23,27 @@ import java.util.Set;
 
 /** Writes a dump into a folder as a project that plans as no change. */
 public final class NewProject {
+    /**
+     * What a new project takes from a database.
+     *
+     * @param exclude patterns for the names of what it leaves out, as for {@code --exclude}
+     * @param privileges whether it takes owners and grants
+     */
+    public record Contents(List<String> schemas, List<String> exclude, boolean skipPartitions, boolean privileges) {
+        public Contents {
+            schemas = List.copyOf(schemas);
+            exclude = List.copyOf(exclude);
+        }
+
+        public Contents withSchemas(List<String> others) {
+            return new Contents(others, exclude, skipPartitions, privileges);
+        }
+
+        private Scope scope(Set<Scope.Managed> managed) {
+            return new Scope(schemas, managed, List.of(), exclude, List.of(), List.of(), skipPartitions);
+        }
+    }
+
     private NewProject() {}
 
     /** Fails if the folder holds a project already. A folder that does not exist yet is fine. */
@@ -46,20 +67,19 @@ public final class NewProject {
     }
 
     /** Every kind of object, so that the files can build an empty database; owners and grants only on request. */
-    public static DumpOptions dumpOptions(List<String> schemas, boolean privileges) {
+    public static DumpOptions dumpOptions(Contents contents) {
         Set<Scope.Managed> managed = EnumSet.allOf(Scope.Managed.class);
-        if (!privileges) {
+        if (!contents.privileges()) {
             managed.remove(Scope.Managed.GRANTS);
         }
-        return DumpOptions.of(Scope.of(schemas, managed));
+        return DumpOptions.of(contents.scope(managed));
     }
 
     /** Writes a file for each object of a dump made with {@link #dumpOptions}. After a failure or a cancel, none is left. */
-    public static void write(
-            Path folder, Dump dump, List<String> schemas, boolean privileges, Cancellation cancellation) {
-        // The one option that manages the rarer kinds manages privileges too. Without it they are created, but never
-        // dropped.
-        Set<Scope.Managed> managed = privileges
+    public static void write(Path folder, Dump dump, Contents contents, Cancellation cancellation) {
+        // The one option that manages the rarer kinds manages privileges too.
+        // Without it they are created, but never dropped.
+        Set<Scope.Managed> managed = contents.privileges()
                 ? EnumSet.allOf(Scope.Managed.class)
                 : EnumSet.of(Scope.Managed.ROUTINES, Scope.Managed.STORAGE_PARAMETERS);
         requireUnused(folder);
@@ -74,7 +94,7 @@ public final class NewProject {
                 AtomicFiles.write(path, file.text());
                 written.add(path);
             }
-            new Project(folder, Project.configFor(Scope.of(schemas, managed))).save();
+            new Project(folder, Project.configFor(contents.scope(managed))).save();
         } catch (PistaException failure) {
             // Half a project would plan to drop the other half.
             written.forEach(path -> delete(path, failure));

@@ -2,6 +2,7 @@ package dev.pista.app.ui.start;
 
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Workspace;
@@ -11,22 +12,18 @@ import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
-import javafx.scene.control.CheckBox;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressIndicator;
 import javafx.scene.control.TextField;
-import javafx.scene.layout.GridPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 /** The form for starting from a database or importing migrations. It stays open, with Cancel, while the work runs. */
 final class NewProjectDialog extends Dialog<ButtonType> {
     private final NewProjectViewModel model;
-    private final GridPane form = new GridPane();
+    private final FormGrid form = new FormGrid();
 
     NewProjectDialog(NewProjectViewModel model, Shell shell) {
         this.model = model;
@@ -37,21 +34,23 @@ final class NewProjectDialog extends Dialog<ButtonType> {
         if (fromDatabase) {
             addDatabase(shell.workspace());
         } else {
-            addRow(
+            form.row(
                     "Scripts",
                     field("scripts", "A folder of migrations, or one script", model.scriptsProperty()),
                     Buttons.text("Folder…", model::chooseScriptFolder),
                     Buttons.text("File…", model::chooseScript));
         }
-        addRow("Schemas", field("schemas", "All, or names with commas between them", model.schemasProperty()));
-        addRow(
+        form.row(
                 "Write to",
                 field("folder", "An empty or new folder", model.folderProperty()),
                 Buttons.text("Browse…", model::chooseFolder));
-        CheckBox everything = new CheckBox("Manage owners and grants too");
-        everything.selectedProperty().bindBidirectional(model.privilegesProperty());
-        form.add(everything, 1, form.getRowCount());
-        form.getStyleClass().add("form");
+        form.row("Schemas", field("schemas", "All, or names with commas between them", model.schemasProperty()))
+                .row("Leave out", field("excluded", "Nothing, or names such as tmp_*, *_old", model.excludedProperty()))
+                .row(
+                        "",
+                        FormGrid.check(
+                                "Leave out partitions, as when a job makes them", model.skipPartitionsProperty()))
+                .row("", FormGrid.check("Manage owners and grants too", model.privilegesProperty()));
         form.disableProperty().bind(model.progressProperty().isNotEmpty());
         String about = fromDatabase
                 ? "Writes a file for each object, and a pista.yml. The database is only read."
@@ -70,20 +69,7 @@ final class NewProjectDialog extends Dialog<ButtonType> {
                         .targetProperty()
                         .map(target -> target.name() + " · " + target.target().describe())
                         .orElse("None chosen"));
-        name.setMaxWidth(Double.MAX_VALUE);
-        addRow("Database", name, Buttons.text("Choose…", workspace::chooseTarget));
-    }
-
-    private void addRow(String name, Node input, Node... buttons) {
-        Label label = new Label(name);
-        label.setLabelFor(input);
-        label.setMinWidth(Region.USE_PREF_SIZE);
-        HBox row = new HBox(input);
-        row.getChildren().addAll(buttons);
-        row.getStyleClass().add("toolbar-group");
-        HBox.setHgrow(input, Priority.ALWAYS);
-        GridPane.setHgrow(row, Priority.ALWAYS);
-        form.addRow(form.getRowCount(), label, row);
+        form.row("Database", name, Buttons.text("Choose…", workspace::chooseTarget));
     }
 
     private Node status() {
@@ -112,10 +98,8 @@ final class NewProjectDialog extends Dialog<ButtonType> {
     }
 
     private static TextField field(String id, String prompt, StringProperty value) {
-        TextField field = new TextField();
+        TextField field = FormGrid.text(value, prompt);
         field.setId(id);
-        field.setPromptText(prompt);
-        field.textProperty().bindBidirectional(value);
         return field;
     }
 }

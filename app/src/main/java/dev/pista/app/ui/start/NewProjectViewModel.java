@@ -8,6 +8,7 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.project.NewProject;
 import dev.pista.engine.report.DiagnosticText;
 import dev.pista.engine.text.Diagnostic;
 import java.nio.file.Path;
@@ -36,6 +37,8 @@ final class NewProjectViewModel {
     private final Services services;
     private final StringProperty scripts = new SimpleStringProperty("");
     private final StringProperty schemas = new SimpleStringProperty("");
+    private final StringProperty excluded = new SimpleStringProperty("");
+    private final BooleanProperty skipPartitions = new SimpleBooleanProperty();
     private final BooleanProperty privileges = new SimpleBooleanProperty();
     private final StringProperty folder = new SimpleStringProperty("");
     private final ReadOnlyStringWrapper progress = new ReadOnlyStringWrapper("");
@@ -60,6 +63,15 @@ final class NewProjectViewModel {
     /** Names with commas between them; none means all. */
     StringProperty schemasProperty() {
         return schemas;
+    }
+
+    /** Patterns for the names of what to leave out, with commas between them. */
+    StringProperty excludedProperty() {
+        return excluded;
+    }
+
+    BooleanProperty skipPartitionsProperty() {
+        return skipPartitions;
     }
 
     BooleanProperty privilegesProperty() {
@@ -108,14 +120,10 @@ final class NewProjectViewModel {
         cancellation = new Cancellation();
         failure.set("");
         progress.set("Starting");
-        List<String> names = Stream.of(schemas.get().split(",", -1))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .toList();
+
         ProjectMaker maker = new ProjectMaker(
                 folder.get().strip(),
-                names,
-                privileges.get(),
+                new NewProject.Contents(items(schemas), items(excluded), skipPartitions.get(), privileges.get()),
                 cancellation,
                 message -> Background.onFx(() -> progress.set(message)));
         ActiveTarget target = workspace.targetProperty().get();
@@ -143,6 +151,13 @@ final class NewProjectViewModel {
 
     void cancel() {
         cancellation.request();
+    }
+
+    private static List<String> items(StringProperty list) {
+        return Stream.of(list.get().split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     private void reportOmissions(List<Diagnostic> warnings) {

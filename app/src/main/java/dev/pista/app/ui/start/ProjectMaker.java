@@ -19,11 +19,9 @@ import java.util.function.Consumer;
 /**
  * Reads a schema and writes it as a project. It waits for the database and the disk.
  *
- * @param schemas none means all
- * @param privileges whether to take owners and grants too
+ * @param contents without schemas, it stands for all of them
  */
-record ProjectMaker(
-        String folder, List<String> schemas, boolean privileges, Cancellation cancellation, Consumer<String> progress) {
+record ProjectMaker(String folder, NewProject.Contents contents, Cancellation cancellation, Consumer<String> progress) {
     record Made(Path folder, List<Diagnostic> warnings) {}
 
     Made fromDatabase(Target target) {
@@ -32,8 +30,8 @@ record ProjectMaker(
         Connection connection = Connections.open(target, true, cancellation);
         try {
             progress.accept("Reading the schema");
-            List<String> names = schemas.isEmpty() ? NewProject.allSchemas(connection) : schemas;
-            Dump dump = Dumper.dump(connection, NewProject.dumpOptions(names, privileges));
+            List<String> names = contents.schemas().isEmpty() ? NewProject.allSchemas(connection) : contents.schemas();
+            Dump dump = Dumper.dump(connection, NewProject.dumpOptions(contents.withSchemas(names)));
             return write(dump, names, dump.warnings());
         } finally {
             Connections.close(connection);
@@ -43,13 +41,13 @@ record ProjectMaker(
     Made fromScripts(String scripts) {
         NewProject.requireUnused(path(folder));
         Importer.Imported imported = new Importer(null)
-                .run(List.of(path(scripts)), NewProject.dumpOptions(schemas, privileges), cancellation, progress);
+                .run(List.of(path(scripts)), NewProject.dumpOptions(contents), cancellation, progress);
         return write(imported.dump(), imported.schemas(), imported.warnings());
     }
 
     private Made write(Dump dump, List<String> names, List<Diagnostic> warnings) {
         progress.accept("Writing the files");
-        NewProject.write(path(folder), dump, names, privileges, cancellation);
+        NewProject.write(path(folder), dump, contents.withSchemas(names), cancellation);
         return new Made(path(folder), warnings);
     }
 
