@@ -13,6 +13,7 @@ import dev.pista.engine.connect.Target;
 import dev.pista.engine.embedded.EmbeddedServer;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -30,6 +31,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.control.skin.VirtualFlow;
 import javafx.scene.input.KeyCode;
@@ -46,6 +48,8 @@ public final class WindowBenchmark {
     private static final int LARGE_FILE_CHARS = 1 << 20;
     private static final int KEY_INTERVAL_MILLIS = 100;
     private static final int PIXELS_PER_FRAME = 60;
+    private static final String FX_THREAD = "JavaFX Application Thread";
+    private static final String PLANNING_THREAD = "pista-plan";
 
     private final Path folder;
     private final Stage stage;
@@ -86,6 +90,8 @@ public final class WindowBenchmark {
     private void pauseToPlan() throws Exception {
         CodeArea editor = open("plan", tables(TABLES));
         List<Double> samples = new ArrayList<>();
+        List<Double> planning = new ArrayList<>();
+        List<Double> showing = new ArrayList<>();
         for (int i = 0; i < WARM_UP + SAMPLES; i++) {
             String table = "t" + (i * 7 % TABLES);
             int type = fromFx(() -> {
@@ -96,6 +102,8 @@ public final class WindowBenchmark {
                 return offset;
             });
             Thread.sleep(KEY_INTERVAL_MILLIS);
+            double plannerBefore = cpuMillis(PLANNING_THREAD);
+            double fxBefore = cpuMillis(FX_THREAD);
             long edited = fromFx(() -> {
                 editor.insertText(type, "big");
                 return System.nanoTime();
@@ -103,9 +111,13 @@ public final class WindowBenchmark {
             long shown = awaitPlan(reviewed ->
                     reviewed.plan().steps().stream().anyMatch(step -> step.sql().contains(table + " ")));
             samples.add((shown - edited) / 1e6 - LivePlan.TYPING_PAUSE.toMillis());
+            planning.add(cpuMillis(PLANNING_THREAD) - plannerBefore);
+            showing.add(cpuMillis(FX_THREAD) - fxBefore);
             onFx(() -> editor.deleteText(type, type + "big".length()));
         }
         report("1,000 tables: end of the typing pause to the plan laid out", samples);
+        report("  CPU time of the planning thread", planning);
+        report("  CPU time of the FX thread, the edit included", showing);
     }
 
     /** All that the FX thread does from one key to the next counts: editing, highlighting, layout and timers. */
@@ -139,17 +151,25 @@ public final class WindowBenchmark {
     }
 
     private List<Double> fxWork(int intervalMillis, IntConsumer action) throws Exception {
-        Callable<Long> cpuTime = ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
         List<Double> samples = new ArrayList<>();
         for (int i = 0; i < WARM_UP + SAMPLES; i++) {
             int number = i;
-            long before = fromFx(cpuTime);
+            double before = cpuMillis(FX_THREAD);
             onFx(() -> action.accept(number));
             fromFx(this::nextLayout).get();
             Thread.sleep(intervalMillis);
-            samples.add((fromFx(cpuTime) - before) / 1e6);
+            samples.add(cpuMillis(FX_THREAD) - before);
         }
         return samples;
+    }
+
+    /** The CPU time so far of the threads with this name. Unlike the clock, it hardly depends on the machine's load. */
+    private static double cpuMillis(String threadName) {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return Stream.of(threads.getThreadInfo(threads.getAllThreadIds()))
+                .filter(thread -> thread != null && thread.getThreadName().equals(threadName))
+                .mapToDouble(thread -> threads.getThreadCpuTime(thread.getThreadId()) / 1e6)
+                .sum();
     }
 
     private static void press(CodeArea editor, char key) {
