@@ -3,6 +3,7 @@ package dev.pista.app.ui;
 import dev.pista.app.ui.services.Settings;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
+import java.util.List;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.layout.Region;
 import javafx.stage.Screen;
@@ -46,12 +47,15 @@ final class WindowLayout {
     }
 
     private static void restore(Stage stage, Settings.Layout layout) {
-        // The screen that it was on may be gone.
-        if (!Screen.getScreensForRectangle(layout.x(), layout.y(), layout.width(), layout.height())
-                .isEmpty()) {
-            stage.setX(layout.x());
-            stage.setY(layout.y());
-            resize(stage, Math.max(MIN_WIDTH, layout.width()), Math.max(MIN_HEIGHT, layout.height()));
+        // The screen that it was on may be gone, or smaller.
+        List<Screen> screens = Screen.getScreensForRectangle(layout.x(), layout.y(), layout.width(), layout.height());
+        if (!screens.isEmpty()) {
+            Rectangle2D screen = screens.get(0).getVisualBounds();
+            double width = Math.max(MIN_WIDTH, Math.min(layout.width(), screen.getWidth()));
+            double height = Math.max(MIN_HEIGHT, Math.min(layout.height(), screen.getHeight()));
+            stage.setX(Math.max(screen.getMinX(), Math.min(layout.x(), screen.getMaxX() - width)));
+            stage.setY(Math.max(screen.getMinY(), Math.min(layout.y(), screen.getMaxY() - height)));
+            resize(stage, width, height);
         }
         stage.setMaximized(layout.maximized());
     }

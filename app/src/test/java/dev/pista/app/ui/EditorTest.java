@@ -115,6 +115,15 @@ class EditorTest extends EditingTestBase {
     }
 
     @Test
+    void aFolderCountsTheErrorsInside() throws IOException {
+        Path folder = openProject("").getParent();
+        Path tables = Files.createDirectory(folder.resolve("tables"));
+        Files.writeString(tables.resolve("a.sql"), "CREATE TABLE a (;");
+        Files.writeString(tables.resolve("b.sql"), "CREATE TABLE b (;");
+        awaitText("tables\n2 errors");
+    }
+
+    @Test
     void noTwoCommandsShareAKey() {
         List<KeyCombination> keys = fromFx(() -> shell().services().commands().all().stream()
                 .map(Command::keys)

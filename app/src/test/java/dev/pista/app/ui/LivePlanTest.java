@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -123,6 +124,27 @@ class LivePlanTest extends EditingTestBase {
 
         onFx(() -> workspace().targetProperty().set(new ActiveTarget("other", database.target())));
         assertThat(statements()).isEmpty();
+    }
+
+    @Test
+    void theKeyboardKeepsItsPlaceInThePlanAndCopiesAStatement() throws IOException {
+        openProject("CREATE TABLE orders (id int PRIMARY KEY);");
+        String drop = awaitPlan().skipped().get(1).sql();
+        run("Previous Step");
+        run("Copy the Selected Step's SQL");
+        assertThat(fromFx(() -> Clipboard.getSystemClipboard().getString())).isEqualTo(drop);
+
+        run("Take the Selected Step's Offer");
+        assertThat(statements()).containsExactly(drop);
+        run("Take the Selected Step's Offer");
+        assertThat(statements()).hasSize(2);
+    }
+
+    @Test
+    void aWarningDoesNotHideThatTheDatabaseMatches() throws IOException {
+        openProject(ORDERS + "INSERT INTO orders VALUES (0);");
+        awaitText("test matches the files");
+        awaitText("1 INSERT");
     }
 
     @Test

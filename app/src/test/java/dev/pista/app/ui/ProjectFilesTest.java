@@ -53,7 +53,7 @@ class ProjectFilesTest extends EditingTestBase {
         setText(MINE);
         AtomicFiles.write(file, ONE);
         run("Save");
-        awaitError("Could not save schema.sql");
+        awaitText("Could not save schema.sql");
         awaitText("This file changed on disk");
         assertThat(text()).isEqualTo(MINE);
         assertThat(file).hasContent(ONE);
@@ -62,6 +62,7 @@ class ProjectFilesTest extends EditingTestBase {
         run("Save");
         awaitText("Saved schema.sql");
         assertThat(file).hasContent(MINE);
+        assertThat(takeErrors()).as("the failure of the earlier save").isEmpty();
     }
 
     @Test

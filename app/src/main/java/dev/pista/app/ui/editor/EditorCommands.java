@@ -1,5 +1,6 @@
 package dev.pista.app.ui.editor;
 
+import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Command.Menu;
 import dev.pista.app.ui.services.Commands;
@@ -31,7 +32,9 @@ final class EditorCommands {
 
     void register() {
         Commands commands = shell.services().commands();
-        Stream.of(file(), edit(), view(), go()).flatMap(List::stream).forEach(commands::add);
+        List<Command> edit = edit();
+        Stream.of(file(), edit, view(), go()).flatMap(List::stream).forEach(commands::add);
+        CommandItems.offerOnRightClick(view, edit);
     }
 
     private List<Command> file() {

@@ -87,6 +87,7 @@ public final class EditorView extends StackPane {
                     shell.show(Shell.View.EDIT);
                     model.open(document);
                     front().ifPresent(tab -> tab.editor().goTo(position.line(), position.column()));
+                    focusText();
                 }));
     }
 

@@ -12,12 +12,16 @@ import javafx.beans.value.ObservableValue;
 import javafx.collections.ListChangeListener;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import javafx.scene.control.skin.VirtualFlow;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The project's files in their folders. An item is the path of either, within the project. */
 final class FileTree extends TreeView<String> {
+    /** With more files than this, folders start out folded. */
+    private static final int MAX_UNFOLDED_FILES = 30;
+
     private final Documents documents;
     private final NavigatorViewModel model;
     private final Map<String, TreeItem<String>> items = new HashMap<>();
@@ -45,8 +49,9 @@ final class FileTree extends TreeView<String> {
         items.clear();
         items.put("", new TreeItem<>(""));
         documents.all().forEach(document -> item(document.name()));
-        items.forEach((path, item) ->
-                item.setExpanded(!before.containsKey(path) || before.get(path).isExpanded()));
+        boolean few = documents.all().size() <= MAX_UNFOLDED_FILES;
+        items.forEach((path, item) -> item.setExpanded(
+                path.isEmpty() || (before.containsKey(path) ? before.get(path).isExpanded() : few)));
         setRoot(items.get(""));
     }
 
@@ -65,17 +70,18 @@ final class FileTree extends TreeView<String> {
     private void select(@Nullable Document document) {
         if (document != null && items.containsKey(document.name())) {
             getSelectionModel().select(items.get(document.name()));
+            if (lookup(".virtual-flow") instanceof VirtualFlow<?> flow) {
+                flow.layout();
+                flow.scrollTo(getSelectionModel().getSelectedIndex());
+            }
         }
     }
 
     private RowCell.Row describe(String path) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         Document document = documents.named(path).orElse(null);
-        if (document == null) {
-            return new RowCell.Row(Feather.FOLDER, name, "", Tone.NEUTRAL);
-        }
-        Ikon icon = document.isSchema() ? Feather.FILE_TEXT : Feather.SETTINGS;
-        String label = document.isDirty() ? name + " •" : name;
+        Ikon icon = document == null ? Feather.FOLDER : document.isSchema() ? Feather.FILE_TEXT : Feather.SETTINGS;
+        String label = document != null && document.isDirty() ? name + " •" : name;
         NavigatorViewModel.Tally tally = model.talliesProperty().get().get(path);
         if (tally == null) {
             return new RowCell.Row(icon, label, "", Tone.NEUTRAL);

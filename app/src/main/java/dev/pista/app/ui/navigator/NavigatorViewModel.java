@@ -29,7 +29,7 @@ public final class NavigatorViewModel {
     private final ReadOnlyObjectWrapper<Outline> outline = new ReadOnlyObjectWrapper<>(Outline.EMPTY);
     private final ReadOnlyObjectWrapper<Map<String, Tally>> tallies = new ReadOnlyObjectWrapper<>(Map.of());
 
-    /** How many errors a file has, and how many steps come from it. */
+    /** How many errors a file or folder has, and how many steps come from it. */
     record Tally(int errors, int steps) {
         Tally plus(Tally other) {
             return new Tally(errors + other.errors, steps + other.steps);
@@ -129,6 +129,11 @@ public final class NavigatorViewModel {
     }
 
     private static void count(Map<String, Tally> tallies, Stream<@Nullable Position> positions, Tally each) {
-        positions.filter(Objects::nonNull).forEach(position -> tallies.merge(position.file(), each, Tally::plus));
+        positions.filter(Objects::nonNull).forEach(position -> {
+            String file = position.file();
+            for (int end = file.length(); end > 0; end = file.lastIndexOf('/', end - 1)) {
+                tallies.merge(file.substring(0, end), each, Tally::plus);
+            }
+        });
     }
 }

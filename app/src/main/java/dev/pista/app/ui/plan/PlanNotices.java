@@ -52,7 +52,9 @@ record PlanNotices(Workspace workspace, LivePlan live) {
                     case READING -> hasRows ? null : Placeholder.loading("Reading " + targetName() + "…");
                     case ERRORS -> hasRows ? null : firstError();
                     case PLANNING, READY ->
-                        review == null ? Placeholder.loading("Planning…") : hasRows ? null : noChanges(review.shown());
+                        review == null
+                                ? Placeholder.loading("Planning…")
+                                : hasRows ? null : Placeholder.done(matches(), compared(review.shown()));
                 });
     }
 
@@ -68,6 +70,9 @@ record PlanNotices(Workspace workspace, LivePlan live) {
             return List.of(banner);
         }
         List<Node> banners = new ArrayList<>();
+        if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
+            banners.add(banner(Feather.CHECK_CIRCLE, Tone.SUCCESS, matches() + ". " + compared(review.shown())));
+        }
         if (review.refusal() != null) {
             banners.add(banner(
                     Feather.SLASH,
@@ -96,9 +101,12 @@ record PlanNotices(Workspace workspace, LivePlan live) {
                 .allMatch(List::isEmpty);
     }
 
-    private Node noChanges(Plan plan) {
-        return Placeholder.done(
-                targetName() + " matches the files", "Compared " + plan.census().describe(plan.schemas()) + ".");
+    private String matches() {
+        return targetName() + " matches the files";
+    }
+
+    private static String compared(Plan plan) {
+        return "Compared " + plan.census().describe(plan.schemas()) + ".";
     }
 
     private Node firstError() {

@@ -9,6 +9,7 @@ import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ sealed interface PlanRow {
     /** Where in the files it comes from. */
     default @Nullable Position position() {
         return null;
+    }
+
+    /** Its statement, if it has one. */
+    default Optional<String> sql() {
+        return Optional.empty();
     }
 
     /** The step at an index. Its neighbours tell where its transaction starts and ends. */
@@ -28,6 +34,11 @@ sealed interface PlanRow {
         @Override
         public @Nullable Position position() {
             return step().position();
+        }
+
+        @Override
+        public Optional<String> sql() {
+            return Optional.of(step().sql());
         }
 
         // Lists compare their items, and comparing every step for each would take quadratic time.
@@ -46,6 +57,11 @@ sealed interface PlanRow {
         @Override
         public @Nullable Position position() {
             return drop.position();
+        }
+
+        @Override
+        public Optional<String> sql() {
+            return Optional.of(drop.sql());
         }
     }
 

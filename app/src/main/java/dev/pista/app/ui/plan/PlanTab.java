@@ -1,6 +1,7 @@
 package dev.pista.app.ui.plan;
 
 import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.services.Command;
@@ -11,6 +12,7 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.Position;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -21,6 +23,8 @@ import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Tab;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
@@ -62,7 +66,7 @@ public final class PlanTab extends Tab {
         content.setTop(new VBox(header, notices));
         setContent(content);
         live.statusProperty().addListener((property, old, status) -> update());
-        live.reviewProperty().addListener((property, old, review) -> summarize());
+        live.reviewProperty().addListener((property, old, review) -> showReview());
         shell.workspace().analysisProperty().addListener((property, old, analysis) -> update());
         shell.workspace().showInPlan().listen(this::selectLine);
         update();
@@ -99,6 +103,12 @@ public final class PlanTab extends Tab {
                         () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
                                 .ifPresent(model::act))
                 .disabledWhen(model.outdated()));
+        Command copy = commands.add(
+                new Command(Menu.PLAN, "Copy the Selected Step's SQL", "Shift+Shortcut+C", this::copySelected)
+                        .disabledWhen(list.getSelectionModel()
+                                .selectedItemProperty()
+                                .map(row -> row.sql().isEmpty())
+                                .orElse(true)));
         commands.add(new Command(Menu.PLAN, "Allow All Drops…", "Shift+F9", model::allowAllDrops)
                 .disabledWhen(unless(plan -> !plan.skipped().isEmpty())));
         Command export =
@@ -106,6 +116,8 @@ public final class PlanTab extends Tab {
                         .disabledWhen(unless(plan -> !plan.isEmpty())
                                 .or(workspace.reviewedPlanProperty().isNull()))
                         .startingGroup());
+
+        CommandItems.offerOnRightClick(list, List.of(copy, export));
 
         CheckBox onlineSwitch = new CheckBox("Online");
         onlineSwitch.setMinWidth(Region.USE_PREF_SIZE);
@@ -119,6 +131,13 @@ public final class PlanTab extends Tab {
                         Buttons.icon(Feather.DOWNLOAD, export));
     }
 
+    private void copySelected() {
+        list.getSelectionModel().getSelectedItem().sql().ifPresent(sql -> {
+            Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, sql));
+            shell.announce("Copied the statement");
+        });
+    }
+
     /** True unless the plan is up to date and passes the test. */
     private BooleanBinding unless(Predicate<Plan> test) {
         return Bindings.createBooleanBinding(
@@ -130,7 +149,14 @@ public final class PlanTab extends Tab {
                 live.reviewProperty());
     }
 
-    private void summarize() {
+    private void showReview() {
+        // Keeping the place lets the keyboard work through one offer after another.
+        int selected = list.getSelectionModel().getSelectedIndex();
+        model.updateRows();
+        if (selected >= 0 && !model.rows().isEmpty()) {
+            list.getSelectionModel()
+                    .clearAndSelect(Math.min(selected, model.rows().size() - 1));
+        }
         PlanResult.Review review = live.reviewProperty().get();
         summary.getChildren().setAll(review == null ? List.of() : PlanSummary.of(review.shown(), this::selectNext));
         update();

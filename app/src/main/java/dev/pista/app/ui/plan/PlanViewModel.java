@@ -48,8 +48,12 @@ public final class PlanViewModel {
         this.services = services;
         this.announce = announce;
         this.outdated = live.statusProperty().isNotEqualTo(PlanStatus.READY);
-        live.reviewProperty()
-                .addListener((property, old, review) -> rows.setAll(review == null ? List.of() : PlanRow.of(review)));
+    }
+
+    /** Replaces the rows by those of the latest plan. */
+    void updateRows() {
+        PlanResult.Review review = live.reviewProperty().get();
+        rows.setAll(review == null ? List.of() : PlanRow.of(review));
     }
 
     LivePlan live() {

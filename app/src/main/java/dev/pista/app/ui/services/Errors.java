@@ -71,6 +71,11 @@ public final class Errors {
         show(new Report(title, withoutSecrets(message), null));
     }
 
+    /** Takes back what was reported under the title, once it holds no more. For the FX thread. */
+    public void withdraw(String title) {
+        reports.removeIf(report -> report.title().equals(title));
+    }
+
     /** The failure's message for a pane to show in place. One that nobody expected is reported too. */
     public String explain(String title, Throwable failure) {
         if (!isExpected(failure)) {

@@ -1,7 +1,5 @@
 package dev.pista.app.ui.services;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +35,8 @@ public record Settings(boolean dark, int fontSize, @Nullable Layout layout, List
     public record Recent(
             String path, List<String> tabs, @Nullable String selectedTab) {
         public Recent {
-            requireNonNull(path);
+            // A path that this system cannot have marks the file as damaged.
+            path = Path.of(path).toString();
             tabs = List.copyOf(tabs);
         }
     }

@@ -2,20 +2,18 @@ package dev.pista.app.ui.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.BooleanProperty;
 import javafx.collections.ListChangeListener;
-import javafx.scene.control.CheckMenuItem;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
-import javafx.scene.input.KeyCombination;
 
 /** The menu bar, made from the commands. Its items give the commands their keys. */
 final class CommandMenus extends MenuBar {
@@ -45,13 +43,8 @@ final class CommandMenus extends MenuBar {
             separator.setUserData(command);
             items.add(separator);
         }
-        MenuItem item = item(command);
+        MenuItem item = CommandItems.of(command);
         item.setUserData(command);
-        item.setMnemonicParsing(false);
-        item.disableProperty().bind(command.disabledProperty());
-        if (command.keys() != null) {
-            item.setAccelerator(KeyCombination.keyCombination(command.keys()));
-        }
         items.add(item);
     }
 
@@ -61,17 +54,5 @@ final class CommandMenus extends MenuBar {
 
     private List<MenuItem> itemsBeside(Command command) {
         return requireNonNull(menus.get(command.menu())).getItems();
-    }
-
-    private static MenuItem item(Command command) {
-        BooleanProperty checked = command.checked();
-        if (checked != null) {
-            CheckMenuItem item = new CheckMenuItem(command.label());
-            item.selectedProperty().bindBidirectional(checked);
-            return item;
-        }
-        MenuItem item = new MenuItem(command.label());
-        item.setOnAction(event -> command.run());
-        return item;
     }
 }

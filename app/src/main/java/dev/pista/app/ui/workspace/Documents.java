@@ -101,13 +101,18 @@ public final class Documents {
         Consumer<Optional<DiskText>> done = written -> {
             if (written.isPresent()) {
                 document.saved(written.get());
+                services.errors().withdraw(title);
                 succeeded.run();
             } else {
                 services.errors().report(title, conflict);
             }
         };
-        services.background()
-                .runInOrder(write, done, failure -> services.errors().report(title, failure));
+        Consumer<Throwable> failed = failure -> services.errors()
+                .report(
+                        title,
+                        services.errors().explain(title, failure)
+                                + ". Your edits are kept; File › Save a Copy writes them elsewhere.");
+        services.background().runInOrder(write, done, failed);
     }
 
     /** Makes an empty file in the project, unless it exists, and hands over its document. */

@@ -62,6 +62,7 @@ class JsonStoreTest {
                 "[]",
                 "{\"dark\": true}",
                 "{\"version\": 1, \"recent\": [null]}",
+                "{\"version\": 1, \"recent\": [{\"path\": \"\\u0000\", \"tabs\": []}]}",
                 "\0\0\0\0"
             })
     void aDamagedFileIsKeptAndReported(String text) throws IOException {
