@@ -55,6 +55,7 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
     private Node fields() {
         ComboBox<Transaction> transaction = FormGrid.choice(List.of(Transaction.values()), ApplyOptionsDialog::label);
         transaction.valueProperty().bindBidirectional(model.transaction);
+        transaction.setId("option-transactions");
         ComboBox<Rivalry> rivalry = FormGrid.choice(List.of(Rivalry.values()), choice -> choice.label);
         rivalry.valueProperty().bindBidirectional(model.rivalry);
         TextField wait = field(ConfigKey.EXCLUSIVE_WAIT);

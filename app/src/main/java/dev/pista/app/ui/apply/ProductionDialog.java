@@ -55,6 +55,7 @@ final class ProductionDialog extends Dialog<ButtonType> {
         getDialogPane().getButtonTypes().addAll(APPLY, ButtonType.CANCEL);
         Node apply = getDialogPane().lookupButton(APPLY);
         apply.getStyleClass().add(Styles.DANGER);
+        apply.setId("confirm-production");
         ButtonBar.setButtonUniformSize(apply, false);
         apply.disableProperty().bind(typed.textProperty().isNotEqualTo(database));
 

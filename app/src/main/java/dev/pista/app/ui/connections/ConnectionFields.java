@@ -72,6 +72,7 @@ final class ConnectionFields extends TabPane {
         password.visibleProperty().bind(form.passwordSource.isEqualTo(PasswordSource.KEYCHAIN));
         TextField command = FormGrid.text(form.passwordCommand, "It prints a password or a token");
         command.setAccessibleText("Password command");
+        command.setId("password-command");
         command.visibleProperty().bind(form.passwordSource.isEqualTo(PasswordSource.COMMAND));
         StackPane detail = new StackPane(password, command);
         HBox.setHgrow(detail, Priority.ALWAYS);

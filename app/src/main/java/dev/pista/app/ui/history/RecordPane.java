@@ -35,6 +35,7 @@ final class RecordPane extends BorderPane {
         this.model = model;
         TabPane tabs = new TabPane(new Tab("Statements", statements()), new Tab("Reverse plan", reverse()));
         tabs.getStyleClass().add("pane-tabs");
+        tabs.setId("record-tabs");
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
         setTop(header());
         setCenter(tabs);

@@ -64,6 +64,7 @@ public final class PreflightFeature {
         List.of(again, rows).forEach(button -> button.disableProperty().bind(model.job.nothingToWorkOn()));
         TextField timeout = FormGrid.text(model.rowTimeout, "30s");
         timeout.setPrefColumnCount(4);
+        timeout.setId("row-timeout");
         timeout.getStyleClass().add(Styles.SMALL);
         return List.of(again, rows, new Spacer(), FormGrid.label("Limit for each search", timeout), timeout);
     }

@@ -1,0 +1,86 @@
+package dev.pista.app.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.app.ui.shell.Shell;
+import dev.pista.engine.connect.Keyword;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javafx.scene.control.TabPane;
+import org.junit.jupiter.api.Test;
+
+class HistoryViewTest extends ApplyTestBase {
+    @Test
+    void anApplyIsListedSearchedExportedAndReversed() throws IOException {
+        plan(WITH_NOTE);
+        apply();
+        awaitText("Applied 1 step");
+
+        showHistory();
+        awaitText("Shop (staging), from project");
+        awaitText("1 of 1 step committed");
+        awaitText(ADD_NOTE);
+
+        fill("history-search", "invoices");
+        awaitText("No record matches");
+        fill("history-search", "NOTE applied");
+        awaitText(ADD_NOTE);
+
+        assertThat(saved("history.json", "Export…"))
+                .content()
+                .startsWith("{")
+                .contains(ADD_NOTE)
+                .doesNotContain(database.target().value(Keyword.PASSWORD).orElseThrow());
+
+        onFx(() -> lookup("#record-tabs")
+                .queryAs(TabPane.class)
+                .getSelectionModel()
+                .selectLast());
+        awaitText("never data that was dropped");
+        database.execute(Files.readString(saved("reverse.sql", "Save…")));
+        assertThat(database.query("TABLE orders LIMIT 1")).containsExactly("1|10");
+    }
+
+    @Test
+    void aRunIsOnRecordAsItGoesAndShowsAsCutOffOnceItsProcessIsGone() throws IOException {
+        plan(WITH_NOTE, PATIENT);
+        rival(OPEN_READ);
+        apply();
+        awaitText("is waiting for a lock");
+        showHistory();
+        awaitText("\nrunning\n");
+
+        // What a crash at this moment would leave: the same file, from a process that is no more.
+        Path folder = directories().data().resolve("history");
+        String soFar;
+        try (Stream<Path> files = Files.list(folder)) {
+            soFar = Files.readString(files.findFirst().orElseThrow());
+        }
+        Files.writeString(
+                folder.resolve("crashed.jsonl"),
+                soFar.replaceFirst("\"process_start_millis\":\\d+", "\"process_start_millis\":1"));
+        Path damaged = Files.writeString(folder.resolve("damaged.jsonl"), "not a record\n");
+        run("Cancel Apply");
+
+        awaitText("\ncancelled\n");
+        awaitText("damaged.jsonl:1: this record is damaged");
+        fill("history-search", "cut off");
+        awaitText("The workbench stopped during this run");
+        awaitText("\nunknown\n");
+        assertThat(damaged).hasContent("not a record");
+    }
+
+    private void showHistory() {
+        onFx(() -> shell().show(Shell.View.HISTORY));
+    }
+
+    private Path saved(String name, String button) {
+        Path file = temporary.resolve(name);
+        dialogs.answer(file);
+        pressButton(button);
+        await(name, () -> Files.exists(file));
+        return file;
+    }
+}
