@@ -162,8 +162,8 @@ class ApplyTest extends ApplyTestBase {
     }
 
     private void choose(Transaction transaction) {
-onFx(() -> lookup("#option-transactions").<Transaction>queryComboBox().setValue(transaction));
-}
+        onFx(() -> lookup("#option-transactions").<Transaction>queryComboBox().setValue(transaction));
+    }
 
     private static SavedConnection declared(String name, boolean readOnly, boolean pooler) {
         return new SavedConnection(name, name, Environment.STAGING, "", PasswordSource.LIKE_PSQL, "", readOnly, pooler);

@@ -1,5 +1,4 @@
 package dev.pista.app.ui;
-import org.junit.jupiter.api.condition.OS;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javafx.scene.control.RadioButton;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 
 /** Connections as they are made in their dialogs. */
 class ConnectingTest extends ApplyTestBase {

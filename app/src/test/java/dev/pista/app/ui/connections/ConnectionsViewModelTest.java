@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.WorkbenchTestBase;
 import dev.pista.app.ui.services.Errors;
-import dev.pista.engine.text.PistaException;
 import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.text.PistaException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,7 +34,8 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
 
     @BeforeEach
     void makeModel() throws IOException {
-        Logins logins = new Logins(shell().services(), keychain, asked -> Optional.of("typed-" + prompts.incrementAndGet()));
+        Logins logins =
+                new Logins(shell().services(), keychain, asked -> Optional.of("typed-" + prompts.incrementAndGet()));
         connections = fromFx(() -> new ConnectionsViewModel(shell().services(), workspace(), logins));
         reload();
         file = Files.createDirectories(directories().config()).resolve("connections.json");
@@ -48,11 +49,24 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
 
         assertThat(reload())
                 .containsExactly(
-                        new SavedConnection("5b0e8f0c-3f53-4a0b-9d55-0d6a5c1f2e01", "Staging", Environment.STAGING,
+                        new SavedConnection(
+                                "5b0e8f0c-3f53-4a0b-9d55-0d6a5c1f2e01",
+                                "Staging",
+                                Environment.STAGING,
                                 "host=db1.example port=5433 dbname=shop user=app ssh=bastion.example",
-                                PasswordSource.COMMAND, "print-token shop", false, true),
-                        new SavedConnection("5b0e8f0c-3f53-4a0b-9d55-0d6a5c1f2e02", "Live", Environment.PRODUCTION,
-                                "service=shop", PasswordSource.KEYCHAIN, "", true, false));
+                                PasswordSource.COMMAND,
+                                "print-token shop",
+                                false,
+                                true),
+                        new SavedConnection(
+                                "5b0e8f0c-3f53-4a0b-9d55-0d6a5c1f2e02",
+                                "Live",
+                                Environment.PRODUCTION,
+                                "service=shop",
+                                PasswordSource.KEYCHAIN,
+                                "",
+                                true,
+                                false));
     }
 
     @Test
@@ -80,7 +94,11 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"version\": 1, \"connections\": [{\"id\": ", "{\"version\": 1, \"connections\": [{\"id\": \"a\"}], \"lastUsed\": {}}"})
+    @ValueSource(
+            strings = {
+                "{\"version\": 1, \"connections\": [{\"id\": ",
+                "{\"version\": 1, \"connections\": [{\"id\": \"a\"}], \"lastUsed\": {}}"
+            })
     void aDamagedFileIsKeptAside(String damaged) throws IOException {
         Files.writeString(file, damaged);
         save("s3cret-word");
@@ -114,7 +132,11 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
     private String passwordOf(SavedConnection saved) {
         CompletableFuture<ActiveConnection> resolved = new CompletableFuture<>();
         onFx(() -> connections.resolve(saved, resolved::complete));
-        return resolved.orTimeout(2, TimeUnit.MINUTES).join().target().value(Keyword.PASSWORD).orElseThrow();
+        return resolved.orTimeout(2, TimeUnit.MINUTES)
+                .join()
+                .target()
+                .value(Keyword.PASSWORD)
+                .orElseThrow();
     }
 
     private static final class MemoryKeychain implements Keychain {
