@@ -33,6 +33,7 @@ public final class Cli {
         commands.add(new ApplyFromCommand());
         commands.add(new DumpCommand());
         commands.add(new DiffCommand());
+        commands.add(new CompareCommand());
         commands.add(new FmtCommand());
         commands.add(new RehearseCommand());
         commands.add(new ImportCommand());

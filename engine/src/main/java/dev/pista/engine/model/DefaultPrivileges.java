@@ -1,6 +1,9 @@
 package dev.pista.engine.model;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What others get on the objects that a role creates.
@@ -12,6 +15,20 @@ import java.util.List;
 public record DefaultPrivileges(String role, String schema, Kind objects, List<Grant> grants) implements SchemaObject {
     public DefaultPrivileges {
         grants = List.copyOf(grants);
+    }
+
+    /** What others get on an object when the role creates it in a database. */
+    public static List<Grant> grantsOnNew(ObjectId id, String role, Schema database) {
+        Kind kind = id.kind() == Kind.VIEW ? Kind.TABLE : id.kind();
+        Function<String, Optional<List<Grant>>> inSchema =
+                schema -> Optional.ofNullable(database.get(new DefaultPrivileges(role, schema, kind, List.of()).id()))
+                        .map(defaults -> ((DefaultPrivileges) defaults).grants());
+        Stream<Grant> added =
+                id.schema().isEmpty() ? Stream.empty() : inSchema.apply(id.schema()).orElse(List.of()).stream();
+        return Stream.concat(inSchema.apply("").orElse(Grant.builtIn(kind)).stream(), added)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** The id's name is the word that {@code ALTER DEFAULT PRIVILEGES} uses. */

@@ -34,9 +34,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,16 +153,7 @@ final class AnnotationMoves {
         if (user == null || (id.kind() == Kind.ROUTINE && !draft.future.has(id))) {
             return Grant.builtIn(id.kind());
         }
-        Kind kind = id.kind() == Kind.VIEW ? Kind.TABLE : id.kind();
-        Function<String, Optional<List<Grant>>> inSchema =
-                schema -> Optional.ofNullable(current.get(new DefaultPrivileges(user, schema, kind, List.of()).id()))
-                        .map(defaults -> ((DefaultPrivileges) defaults).grants());
-        Stream<Grant> added =
-                id.schema().isEmpty() ? Stream.empty() : inSchema.apply(id.schema()).orElse(List.of()).stream();
-        return Stream.concat(inSchema.apply("").orElse(Grant.builtIn(kind)).stream(), added)
-                .distinct()
-                .sorted()
-                .toList();
+        return DefaultPrivileges.grantsOnNew(id, user, current);
     }
 
     private @Nullable String ownerOf(ObjectId id) {

@@ -160,7 +160,7 @@ final class ColumnMoves {
                 && draft.future.get(column.id()) instanceof Column wanted
                 && wanted.value() instanceof ColumnValue.Generated;
         String why = !rebuilt
-                ? ", which the files do not declare"
+                ? ", which the desired schema lacks"
                 : draft.changes.causes(column.id()).isEmpty()
                         ? ", since this change cannot be made in place"
                         : " for now: its expression is in the way";

@@ -213,6 +213,6 @@ final class Draft {
         }
         return changes.rebuilds(id)
                 ? ", since this change cannot be made in place"
-                : ", which the files do not declare";
+                : ", which the desired schema lacks";
     }
 }

@@ -46,16 +46,7 @@ public final class Planner {
             throw new PistaException(declarations.errors());
         }
         Selection selection = new Selection(declarations, options.scope());
-        Equivalence.Rules rules = new Equivalence.Rules(
-                snapshot.server() == null
-                        ? Situation.NEWEST_VERSION
-                        : snapshot.server().majorVersion(),
-                options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
-                options.has(PlanOptions.Switch.ASSUME_VALIDATED),
-                facts.types(),
-                facts::lacksToast);
-        Alignment alignment = Alignment.of(
-                snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
+        Alignment alignment = align(snapshot, selection, options);
         Situation situation = new Situation(
                 snapshot,
                 alignment,
@@ -78,6 +69,20 @@ public final class Planner {
                 return new Assembly(draft, graph, selection).blueprint();
             }
         }
+    }
+
+    /** The first stage of a plan alone. It also lines up what no plan could change. */
+    public Alignment align(Snapshot snapshot, Selection selection, PlanOptions options) {
+        Equivalence.Rules rules = new Equivalence.Rules(
+                snapshot.server() == null
+                        ? Situation.NEWEST_VERSION
+                        : snapshot.server().majorVersion(),
+                options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
+                options.has(PlanOptions.Switch.ASSUME_VALIDATED),
+                facts.types(),
+                facts::lacksToast);
+        return Alignment.of(
+                snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
     }
 
     static References references(Schema schema, Declarations declared, Scope scope) {

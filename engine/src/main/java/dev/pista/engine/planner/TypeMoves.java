@@ -240,7 +240,7 @@ final class TypeMoves {
         for (Attribute old : before.attributes()) {
             if (attribute(after, old.name()).isEmpty()) {
                 ObjectId id = ObjectId.member(Kind.COLUMN, before.name(), old.name());
-                changeAttribute(after, old, null, "Drop " + id.label() + ", which the files do not declare")
+                changeAttribute(after, old, null, "Drop " + id.label() + ", which the desired schema lacks")
                         .provides(Fact.released(after.id()))
                         .disturbs(id, Move.Disturbance.Type.DROP)
                         .gatedBy(DropKind.COMPOSITE_TYPE, id)

@@ -57,14 +57,18 @@ public record Project(Path folder, Config config) {
         List<Path> named =
                 config.list(ConfigKey.FILES).stream().map(Config::expandHome).toList();
         List<Path> found = named.isEmpty() ? SchemaFiles.list(folder) : SchemaFiles.expand(folder, named);
-        List<Path> preSql = Stream.of(ConfigKey.PRE_SQL_FILE, ConfigKey.CONCURRENTLY_PRE_SQL_FILE)
-                .flatMap(key -> config.path(key).stream())
-                .map(path -> folder.resolve(path).toAbsolutePath().normalize())
-                .toList();
         return found.stream()
                 .map(path -> named.isEmpty() ? path : folder.resolve(path).normalize())
-                .filter(path -> !preSql.contains(path.toAbsolutePath().normalize()))
+                .filter(path -> !isPreSql(path.toAbsolutePath()))
                 .toList();
+    }
+
+    /** Whether the file, which may be relative to the folder, holds pre-SQL rather than declarations. */
+    public boolean isPreSql(Path file) {
+        return Stream.of(ConfigKey.PRE_SQL_FILE, ConfigKey.CONCURRENTLY_PRE_SQL_FILE)
+                .flatMap(key -> config.path(key).stream())
+                .map(path -> folder.resolve(path).toAbsolutePath().normalize())
+                .anyMatch(folder.resolve(file).toAbsolutePath().normalize()::equals);
     }
 
     private static ConfigFile configFile(Path folder) {

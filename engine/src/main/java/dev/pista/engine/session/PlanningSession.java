@@ -9,6 +9,8 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Selection;
 import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
@@ -35,6 +37,7 @@ import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -96,6 +99,19 @@ public final class PlanningSession implements AutoCloseable {
         reading = null;
         speller = new ServerSpeller(connection);
         reading();
+    }
+
+    /** Reads these schemas too from now on. */
+    public void include(Collection<String> more) {
+        if (schemas.addAll(more)) {
+            reading = null;
+        }
+    }
+
+    /** The database and the declarations, lined up as a plan would have them. */
+    public Alignment align(Declarations declared, PlanOptions options) {
+        return new Planner(speller, reading().facts())
+                .align(snapshot(), new Selection(declared, options.scope()), options);
     }
 
     /** What files may lean on in this database. */

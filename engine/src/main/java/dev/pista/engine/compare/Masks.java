@@ -1,0 +1,90 @@
+package dev.pista.engine.compare;
+
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Options;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Storage;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an aspect out of a comparison, by giving an object what the other side has. */
+final class Masks {
+    private Masks() {}
+
+    /** The object with the aspects as in the model, or at their defaults if that is null or of another class. */
+    static SchemaObject apply(Set<Aspect> aspects, SchemaObject object, @Nullable SchemaObject model) {
+        boolean tablespace = aspects.contains(Aspect.TABLESPACE);
+        boolean storage = aspects.contains(Aspect.STORAGE);
+        if (!tablespace && !storage) {
+            return object;
+        }
+        if (object instanceof Table table) {
+            Storage other = model instanceof Table same ? same.storage() : Storage.DEFAULT;
+            return table.withStorage(mixed(table.storage(), other, tablespace, storage));
+        } else if (object instanceof View view && view.materialized()) {
+            Storage other = model instanceof View same && same.materialized() ? same.storage() : Storage.DEFAULT;
+            Storage mixed = mixed(view.storage(), other, tablespace, storage);
+            return new View(
+                    view.name(), true, view.columnNames(), view.query(), view.columns(), mixed, view.populated());
+        } else if (object instanceof Column column && storage) {
+            Column.Tuning own = column.tuning();
+            Column.Tuning other = model instanceof Column same ? same.tuning() : Column.Tuning.DEFAULT;
+            return column.withTuning(new Column.Tuning(
+                    other.storage(), other.compression(), own.statistics(), own.options(), own.foreignOptions()));
+        }
+        Index index = Indexes.of(object);
+        if (index == null) {
+            return object;
+        }
+        Index other = model == null ? null : Indexes.of(model);
+        IndexShape own = index.shape();
+        // Each access method has parameters of its own.
+        Options parameters = other != null && other.shape().method().equals(own.method())
+                ? other.shape().parameters()
+                : Options.NONE;
+        String place = other == null ? null : other.shape().tablespace();
+        return withShape(
+                object,
+                new IndexShape(
+                        own.method(),
+                        own.keys(),
+                        own.include(),
+                        own.nullsNotDistinct(),
+                        own.predicate(),
+                        storage ? parameters : own.parameters(),
+                        tablespace ? place : own.tablespace()));
+    }
+
+    private static Storage mixed(Storage own, Storage other, boolean tablespace, boolean parameters) {
+        return new Storage(
+                own.unlogged(),
+                (parameters ? other : own).parameters(),
+                (tablespace ? other : own).tablespace(),
+                own.accessMethod(),
+                own.clusterIndex());
+    }
+
+    private static SchemaObject withShape(SchemaObject object, IndexShape shape) {
+        if (object instanceof Index index) {
+            return new Index(index.name(), index.table(), index.unique(), shape, index.parent(), index.valid());
+        }
+        Constraint constraint = (Constraint) object;
+        Constraint.Body body = constraint.body() instanceof Constraint.Key key
+                ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
+                : new Constraint.Exclusion(
+                        shape, ((Constraint.Exclusion) constraint.body()).operators(), Indexes.parent(constraint));
+        return new Constraint(
+                constraint.table(),
+                constraint.name(),
+                body,
+                constraint.deferral(),
+                constraint.valid(),
+                constraint.enforced());
+    }
+}

@@ -1,0 +1,325 @@
+package dev.pista.engine.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.View;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says which differences must be synced along with another, for its statements to run and its object to work. */
+final class Needs {
+    private static final Set<Kind> RELATIONS_AND_TYPES =
+            EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.INDEX, Kind.SEQUENCE, Kind.TYPE);
+
+    private final Deltas deltas;
+    private final Schema source;
+    private final Schema target;
+    private final Dependencies inSource;
+    private final Dependencies inTarget;
+    private final Renames back;
+    private final Map<String, List<ObjectId>> addedByName = new HashMap<>();
+    private final Map<ObjectId, List<ObjectId>> sequencesByColumn = new HashMap<>();
+
+    Needs(Deltas deltas) {
+        this.deltas = deltas;
+        source = deltas.source.schema();
+        target = deltas.target.schema();
+        inSource = deltas.source.dependencies().get();
+        inTarget = deltas.target.dependencies().get().renamed(deltas.renames);
+        back = deltas.renames.inverse();
+        deltas.all().stream()
+                .filter(delta -> delta.status() == Status.ADDED)
+                .forEach(delta -> addedByName
+                        .computeIfAbsent(delta.id().name(), name -> new ArrayList<>())
+                        .add(delta.id()));
+        for (Sequence sequence : target.all(Sequence.class)) {
+            if (sequence.owner() != null) {
+                sequencesByColumn
+                        .computeIfAbsent(sequence.owner(), column -> new ArrayList<>())
+                        .add(sequence.id());
+            }
+        }
+    }
+
+    /** Those that it needs directly. */
+    Set<Delta> of(Delta delta) {
+        Set<ObjectId> ids = new LinkedHashSet<>();
+        if (delta.isStructural()) {
+            for (ObjectId part : deltas.parts(delta)) {
+                SchemaObject after = source.get(part);
+                SchemaObject before = target.get(part);
+                if (after != null) {
+                    addUsed(after, before, ids);
+                }
+                if (before != null) {
+                    addInTheWay(before, after, ids);
+                }
+            }
+        }
+        Set<Delta> needed = new LinkedHashSet<>();
+        ids.forEach(id -> deltas.changing(id).ifPresent(needed::add));
+        if (followsRename(delta.id()) || followsRename(delta.holder())) {
+            deltas.all().stream()
+                    .filter(other -> other.aspects().contains(Aspect.NAME))
+                    .forEach(needed::add);
+        }
+        needed.removeIf(other -> other.id().equals(delta.id()));
+        return needed;
+    }
+
+    /** Whether a rename that other definitions can mention gives the object its id. Those are made all or none. */
+    boolean followsRename(ObjectId id) {
+        ObjectId named = id.isMember() && id.kind() != Kind.COLUMN ? source.relationId(id.parentName()) : id;
+        return (named.kind() != Kind.INDEX && !back.apply(named).equals(named))
+                || (id.kind() == Kind.TYPE && deltas.renames.enumValues().containsKey(id.qualifiedName()));
+    }
+
+    private void addUsed(SchemaObject after, @Nullable SchemaObject before, Set<ObjectId> ids) {
+        ObjectId id = after.id();
+        if (after instanceof TableMember member
+                && !target.has(source.relationId(member.table()))
+                && Indexes.parent(after) != null) {
+            // A copy comes with whichever is synced last, its partition or its original.
+            return;
+        }
+        Stream.concat(Stream.of(id), before == null ? columnIds(after) : Stream.empty())
+                .flatMap(Needs::withDefault)
+                .flatMap(part -> inSource.needs(part).stream())
+                .filter(used -> matters(used, after))
+                .forEach(ids::add);
+        Stream.of(ObjectId.global(Kind.SCHEMA, id.schema()), deltas.holder(id))
+                .filter(whole -> !target.has(whole))
+                .forEach(ids::add);
+        deltas.inSource.original(after).ifPresent(ids::add);
+        if (before == null) {
+            addNamesakes(after, ids);
+        }
+        if (after instanceof Table table) {
+            addForTable(table, before == null || deltas.changesParents(id), ids);
+        } else if (after instanceof Column column) {
+            addForColumn(column, source, ids);
+            addOwnersOfSequences(column, ids);
+        } else if (after instanceof Sequence sequence && sequence.owner() != null && !target.has(sequence.owner())) {
+            ids.add(sequence.owner());
+        } else if (after instanceof Routine routine) {
+            addMentioned(routine, null, ids);
+        } else if (after instanceof Trigger trigger
+                && source.get(ObjectId.routine(trigger.function(), List.of())) instanceof Routine routine) {
+            addMentioned(routine, trigger.table(), ids);
+        }
+    }
+
+    /** Whether the used object differs in a way that its user could notice. */
+    private boolean matters(ObjectId used, SchemaObject user) {
+        SchemaObject after = source.get(deltas.backer(used));
+        SchemaObject before = target.get(deltas.backer(used));
+        if (before == null || after == null || followsRename(used) || deltas.isRebuilt(used)) {
+            return true;
+        } else if (before instanceof Column old && after instanceof Column wanted) {
+            return !ColumnEquivalence.sameType(old, wanted)
+                    || (Indexes.of(user) != null && user instanceof Constraint && old.notNull() != wanted.notNull());
+        } else if (before instanceof Routine old && after instanceof Routine wanted) {
+            return !old.parameters().equals(wanted.parameters())
+                    || old.traits().volatility() != wanted.traits().volatility();
+        } else if (before instanceof Table old && after instanceof Table wanted) {
+            return old.storage().unlogged() != wanted.storage().unlogged() && user instanceof Constraint;
+        }
+        return !(after instanceof Sequence)
+                && deltas.changing(used)
+                        .filter(delta -> delta.aspects().contains(Aspect.DEFINITION))
+                        .isPresent();
+    }
+
+    /** What holds the name, or the one place for a primary key, that the new object takes. */
+    private void addNamesakes(SchemaObject added, Set<ObjectId> ids) {
+        Index index = Indexes.of(added);
+        Name name = index != null ? index.name() : added.id().qualifiedName();
+        if (index != null || RELATIONS_AND_TYPES.contains(added.id().kind())) {
+            RELATIONS_AND_TYPES.stream()
+                    .map(kind -> ObjectId.of(kind, name))
+                    .forEach(other -> deltas.inTarget.backer(other).ifPresent(ids::add));
+        }
+        if (isPrimaryKey(added)) {
+            target.members(((Constraint) added).table()).stream()
+                    .filter(Needs::isPrimaryKey)
+                    .forEach(key -> ids.add(key.id()));
+        }
+    }
+
+    private void addForTable(Table table, boolean joinsParents, Set<ObjectId> ids) {
+        Stream.of(table.replicaIdentity().index(), table.storage().clusterIndex())
+                .filter(Objects::nonNull)
+                .forEach(index -> ids.add(ObjectId.of(Kind.INDEX, table.name().sibling(index))));
+        if (!joinsParents) {
+            return;
+        }
+        deltas.inSource.parts(table.id()).forEach(ids::add);
+        deltas.inTarget.parts(table.id()).forEach(ids::add);
+        for (Name parent : table.parents()) {
+            // It must have just the parent's columns, and its bound must not overlap one that goes or moves.
+            Stream.of(deltas.inSource, deltas.inTarget)
+                    .flatMap(side -> side.parts(ObjectId.of(Kind.TABLE, parent)))
+                    .filter(part -> part.kind() == Kind.COLUMN)
+                    .forEach(ids::add);
+            target.children(parent).stream()
+                    .filter(sibling -> sibling.partition() != null
+                            && source.table(sibling.name()) != null
+                            && !sibling.partition()
+                                    .equals(requireNonNull(source.table(sibling.name()))
+                                            .partition()))
+                    .forEach(sibling -> ids.add(sibling.id()));
+        }
+    }
+
+    /** A column is the same all through a family of tables. */
+    private void addForColumn(Column column, Schema side, Set<ObjectId> ids) {
+        Table table = requireNonNull(side.table(column.table()));
+        if (deltas.changesParents(table.id())) {
+            ids.add(table.id());
+        }
+        boolean sameType = source.get(column.id()) instanceof Column after
+                && target.get(column.id()) instanceof Column before
+                && ColumnEquivalence.sameType(before, after);
+        if (!sameType) {
+            Stream.concat(
+                            table.parents().stream(),
+                            side.children(table.name()).stream().map(Table::name))
+                    .filter(relative -> target.table(relative) != null && source.table(relative) != null)
+                    .forEach(relative -> ids.add(ObjectId.member(Kind.COLUMN, relative, column.name())));
+        }
+    }
+
+    /** A column that stops being serial, or a key's column that stops being {@code NOT NULL}, takes those along. */
+    private void addOwnersOfSequences(Column after, Set<ObjectId> ids) {
+        if (target.get(after.id()) instanceof Column before) {
+            if (after.value() instanceof ColumnValue.Identity || !before.type().equals(after.type())) {
+                ids.addAll(sequencesByColumn.getOrDefault(after.id(), List.of()));
+            }
+            if (before.notNull() && !after.notNull()) {
+                target.members(after.table()).stream()
+                        .filter(key ->
+                                isPrimaryKey(key) && inTarget.needs(key.id()).contains(after.id()))
+                        .forEach(key -> ids.add(key.id()));
+            }
+        }
+    }
+
+    /** The server records nothing of what a body in a string uses, so the new objects that it names are taken. */
+    private void addMentioned(Routine routine, @Nullable Name triggerTable, Set<ObjectId> ids) {
+        if (routine.body() instanceof Routine.Source body) {
+            Set<String> words = Tokens.of(body.text()).stream()
+                    .filter(Token::isName)
+                    .map(Token::value)
+                    .collect(toCollection(LinkedHashSet::new));
+            words.stream()
+                    .flatMap(word -> addedByName.getOrDefault(word, List.of()).stream())
+                    .filter(id -> id.kind() == Kind.COLUMN
+                            ? words.contains(id.parent()) || id.parentName().equals(triggerTable)
+                            : id.kind() == Kind.ROUTINE
+                                    || (RELATIONS_AND_TYPES.contains(id.kind()) && id.kind() != Kind.INDEX))
+                    .forEach(ids::add);
+        }
+    }
+
+    /** What depends on an object that goes must go or change too. Of one that stays, nothing is dropped unasked. */
+    private void addInTheWay(SchemaObject before, @Nullable SchemaObject after, Set<ObjectId> ids) {
+        ObjectId id = before.id();
+        boolean retyped = before instanceof Column old
+                && after instanceof Column wanted
+                && !ColumnEquivalence.sameType(old, wanted);
+        if (after != null && !retyped && !deltas.isRebuilt(id)) {
+            return;
+        }
+        Stream.concat(Stream.of(id), columnIds(before))
+                .flatMap(part -> inTarget.dependents(part).stream())
+                .distinct()
+                .forEach(dependent -> {
+                    if (after == null || source.has(deltas.backer(dependent))) {
+                        ids.add(dependent);
+                    }
+                    if (retyped
+                            && target.get(dependent) instanceof Constraint key
+                            && key.body() instanceof Constraint.ForeignKey) {
+                        inTarget.needs(dependent).stream()
+                                .filter(end -> end.kind() == Kind.COLUMN && source.has(end) && matters(end, key))
+                                .forEach(ids::add);
+                    }
+                });
+        if (after != null) {
+            return;
+        }
+        Stream.concat(Stream.of(id), columnIds(before))
+                .forEach(column -> ids.addAll(sequencesByColumn.getOrDefault(column, List.of())));
+        if (before instanceof Table table) {
+            target.children(table.name()).forEach(child -> ids.add(child.id()));
+        } else if (before instanceof Column column) {
+            addForColumn(column, target, ids);
+        } else if (before instanceof Namespace namespace) {
+            deltas.all().stream()
+                    .map(Delta::id)
+                    .filter(other -> other.schema().equals(namespace.name()))
+                    .forEach(ids::add);
+        } else if (before instanceof TableMember member
+                && Indexes.of(member) != null
+                && target.table(member.table()) != null) {
+            Table table = requireNonNull(target.table(member.table()));
+            if (id.name().equals(table.replicaIdentity().index())
+                    || id.name().equals(table.storage().clusterIndex())) {
+                ids.add(table.id());
+            }
+        }
+    }
+
+    private static boolean isPrimaryKey(SchemaObject object) {
+        return object instanceof Constraint constraint
+                && constraint.body() instanceof Constraint.Key key
+                && key.primary();
+    }
+
+    private static Stream<ObjectId> withDefault(ObjectId id) {
+        return id.kind() == Kind.COLUMN ? Stream.of(id, id.withKind(Kind.DEFAULT)) : Stream.of(id);
+    }
+
+    private static Stream<ObjectId> columnIds(SchemaObject object) {
+        if (object instanceof Table table) {
+            return table.columns().stream().map(Column::id);
+        }
+        List<Attribute> attributes = object instanceof View view
+                ? view.columns()
+                : object instanceof CompositeType type ? type.attributes() : List.of();
+        return attributes.stream()
+                .map(attribute -> ObjectId.member(Kind.COLUMN, object.id().qualifiedName(), attribute.name()));
+    }
+}

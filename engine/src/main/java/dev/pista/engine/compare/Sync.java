@@ -1,0 +1,180 @@
+package dev.pista.engine.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Renamer;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.View;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.PistaException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Some differences to remove. It declares the target as it is but for them, and the planner does the rest, so what is
+ * hidden or not ticked has no way into the plan.
+ */
+public final class Sync {
+    /** A difference that was not ticked, and the one that needs it. */
+    public record PulledIn(Delta delta, Delta neededBy) {}
+
+    private final Listing listing;
+    private final Deltas deltas;
+    private final Map<ObjectId, Delta> chosen = new LinkedHashMap<>();
+    private final List<PulledIn> pulledIn = new ArrayList<>();
+
+    Sync(Listing listing, Collection<ObjectId> ticked) {
+        this.listing = listing;
+        deltas = listing.comparison().deltas;
+        ticked.forEach(id -> listing.delta(id).ifPresent(delta -> chosen.put(id, delta)));
+        Deque<Delta> open = new ArrayDeque<>(chosen.values());
+        while (!open.isEmpty()) {
+            Delta next = open.remove();
+            for (Delta needed : listing.comparison().needs().of(next)) {
+                Optional<Delta> shown = listing.delta(needed.id()).filter(Delta::isStructural);
+                if (shown.isEmpty()
+                        && (needed.aspects().contains(Aspect.DEFINITION)
+                                || needed.aspects().contains(Aspect.NAME))) {
+                    throw new PistaException(
+                            next.label() + " cannot be synced without " + needed.label() + ", which is hidden");
+                }
+                if (shown.isPresent() && chosen.putIfAbsent(needed.id(), shown.get()) == null) {
+                    pulledIn.add(new PulledIn(shown.get(), next));
+                    open.add(shown.get());
+                }
+            }
+        }
+    }
+
+    /** The ticked ones, then those that were pulled in. */
+    public Collection<Delta> deltas() {
+        return Collections.unmodifiableCollection(chosen.values());
+    }
+
+    public List<PulledIn> pulledIn() {
+        return Collections.unmodifiableList(pulledIn);
+    }
+
+    /** Every drop is allowed, since the declarations omit only what was chosen. */
+    public PlanOptions options(Set<PlanOptions.Switch> switches) {
+        return Comparison.everything(listing.comparison().scope(), switches);
+    }
+
+    /** For the target as the session sees it now, so that whatever else has changed there since is left alone. */
+    public Declarations declarations(PlanningSession target) {
+        Snapshot snapshot = target.snapshot();
+        return over(Portability.declared(snapshot.schema(), requireNonNull(snapshot.server())));
+    }
+
+    /** For the target as it was compared. */
+    Declarations declarations() {
+        return over(listing.comparison().target.schema());
+    }
+
+    private Declarations over(Schema target) {
+        Schema source = deltas.source.schema();
+        boolean renamesAll = chosen.values().stream()
+                .anyMatch(delta -> listing.comparison().needs().followsRename(delta.id()));
+        Renames renames = renamesAll ? deltas.renames : chosenRenames();
+        Schema base = renames.isEmpty() ? target : new Renamer(renames).rename(target);
+        Set<ObjectId> taken = new HashSet<>();
+        chosen.values().stream().filter(Delta::isStructural).forEach(delta -> taken.addAll(deltas.parts(delta)));
+        if (renamesAll) {
+            // The target's texts still have the old names, so what is otherwise the same needs the source's.
+            source.objects().stream()
+                    .flatMap(object -> Stream.concat(Stream.of(object.id()), deltas.inSource.parts(object.id())))
+                    .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
+                    .forEach(taken::add);
+        }
+        List<String> schemas = listing.comparison().scope().schemas();
+        List<SchemaObject> objects = Overlay.objects(base, source, taken, object -> masked(object, base)).stream()
+                .filter(object -> object.id().schema().isEmpty()
+                        || schemas.contains(object.id().schema())
+                        || taken.contains(object.id()))
+                .toList();
+        Map<ObjectId, List<Grant>> grants = annotations(Aspect.GRANTS, Schema::grants, base);
+        keepDefaultGrants(objects, base, grants);
+        Schema wanted = new Schema(
+                objects,
+                annotations(Aspect.COMMENT, Schema::comments, base),
+                annotations(Aspect.OWNER, Schema::owners, base),
+                grants);
+        return new Declarations(wanted, origins(taken, base), List.of(), List.of());
+    }
+
+    private Renames chosenRenames() {
+        Map<ObjectId, ObjectId> renames = new LinkedHashMap<>(deltas.renames.objects());
+        renames.values().removeIf(id -> !chosen.containsKey(deltas.backer(id)));
+        return new Renames(renames, Map.of());
+    }
+
+    /** A plan gives a new table its storage parameters even where they are not managed. */
+    private SchemaObject masked(SchemaObject object, Schema base) {
+        SchemaObject old = base.get(object.id());
+        return Masks.apply(old == null ? listing.hiding().aspects() : listing.hiddenAspects(object.id()), object, old);
+    }
+
+    private <T> Map<ObjectId, T> annotations(Aspect aspect, Function<Schema, Map<ObjectId, T>> kind, Schema base) {
+        Predicate<ObjectId> isChosen = id -> !listing.hides(aspect, id)
+                && deltas.annotating(id)
+                        .map(delta -> chosen.get(delta.id()))
+                        .filter(delta -> delta.status() != Status.CHANGED
+                                || delta.aspects().contains(aspect))
+                        .isPresent();
+        return Overlay.annotations(
+                kind.apply(base), kind.apply(deltas.source.schema()), isChosen.or(this::isLostViewColumn));
+    }
+
+    private boolean isLostViewColumn(ObjectId id) {
+        View view = id.kind() == Kind.COLUMN ? deltas.source.schema().view(id.parentName()) : null;
+        return view != null
+                && chosen.containsKey(view.id())
+                && !view.columns().isEmpty()
+                && view.columns().stream().noneMatch(column -> column.name().equals(id.name()));
+    }
+
+    /** With grants hidden, a new object keeps what the target's default privileges give it. */
+    private void keepDefaultGrants(List<SchemaObject> objects, Schema base, Map<ObjectId, List<Grant>> grants) {
+        ServerInfo server = deltas.target.server();
+        for (SchemaObject object : objects) {
+            if (server != null && !base.has(object.id()) && listing.hides(Aspect.GRANTS, object.id())) {
+                grants.put(object.id(), DefaultPrivileges.grantsOnNew(object.id(), server.user(), base));
+            }
+        }
+    }
+
+    /** What is taken from files keeps its directives and its search path. */
+    private Map<ObjectId, Origin> origins(Set<ObjectId> taken, Schema base) {
+        Map<ObjectId, Origin> origins = new LinkedHashMap<>();
+        deltas.source.declarations().origins().forEach((id, origin) -> {
+            ObjectId backer = deltas.backer(id);
+            if (taken.contains(backer) || (!base.has(backer) && taken.contains(deltas.holder(backer)))) {
+                origins.put(id, origin);
+            }
+        });
+        return origins;
+    }
+}
