@@ -32,6 +32,7 @@ import java.util.function.Predicate;
  * @param future what a plan leaves: the declared objects and the others that stay, with columns in the order that they
  *     will really have
  * @param omitted the objects and columns of {@code current} that should go
+ * @param doubtful the declared objects, and columns of existing tables, that may differ from {@code current}
  */
 public record Alignment(
         Schema current,
@@ -39,6 +40,7 @@ public record Alignment(
         Schema future,
         Renames renames,
         List<SchemaObject> omitted,
+        List<SchemaObject> doubtful,
         Equivalence equivalence) {
 
     /**
@@ -61,32 +63,45 @@ public record Alignment(
         Schema current = new Renamer(renames).rename(database);
         declared = SerialNames.adopt(declared, current);
 
-        Schema future = future(current, declared.schema(), omitted(current, declared.schema(), selection), mayDrop);
+        List<SchemaObject> omitted = omitted(current, declared.schema(), selection);
+        Schema future = future(current, declared.schema(), omitted, mayDrop);
         Texts texts = new Texts(speller, new Speller.Context(database, future, renames), declared);
         Equivalence equivalence = new Equivalence(texts, rules, current, future);
-        equivalence.prefetch(declared.schema());
+        List<SchemaObject> doubtful = equivalence.withoutUnchanged(withColumns(declared.schema(), current));
 
-        Renames all = following.withGeneratedNames(current, equivalence);
+        Renames all = following.withGeneratedNames(current, doubtful, equivalence);
         Schema aligned =
                 Departures.apply(all.equals(renames) ? current : new Renamer(all).rename(database), declared.schema());
         if (aligned == current) {
-            return new Alignment(
-                    current, declared, future, all, omitted(current, declared.schema(), selection), equivalence);
+            return new Alignment(current, declared, future, all, omitted, doubtful, equivalence);
         }
-        List<SchemaObject> omitted = omitted(aligned, declared.schema(), selection);
+        omitted = omitted(aligned, declared.schema(), selection);
         return new Alignment(
-                aligned, declared, future(aligned, declared.schema(), omitted, mayDrop), all, omitted, equivalence);
+                aligned,
+                declared,
+                future(aligned, declared.schema(), omitted, mayDrop),
+                all,
+                omitted,
+                withColumns(declared.schema(), aligned),
+                equivalence);
+    }
+
+    /** The declared objects, with each table that exists followed by its columns. */
+    private static List<SchemaObject> withColumns(Schema declared, Schema current) {
+        List<SchemaObject> objects = new ArrayList<>();
+        for (SchemaObject object : declared.objects()) {
+            objects.add(object);
+            if (object instanceof Table table && current.has(table.id())) {
+                objects.addAll(table.columns());
+            }
+        }
+        return objects;
     }
 
     /** What should be created, changed or dropped: the declared objects in their order, then the omitted ones. */
     public List<Difference> differences() {
         List<Difference> differences = new ArrayList<>();
-        for (SchemaObject object : declared.schema().objects()) {
-            compare(object, differences);
-            if (object instanceof Table table && current.has(table.id())) {
-                table.columns().forEach(column -> compare(column, differences));
-            }
-        }
+        doubtful.forEach(object -> compare(object, differences));
         omitted.forEach(object -> differences.add(Difference.drop(object)));
         return differences;
     }
@@ -106,11 +121,12 @@ public record Alignment(
         Predicate<SchemaObject> isOmitted = selection.omitted(current);
         List<SchemaObject> omitted = new ArrayList<>();
         for (SchemaObject object : current.objects()) {
-            if (!declared.has(object.id())) {
+            SchemaObject wanted = declared.get(object.id());
+            if (wanted == null) {
                 if (isOmitted.test(object) && !isImplied(object, current, declared)) {
                     omitted.add(object);
                 }
-            } else if (object instanceof Table table) {
+            } else if (object instanceof Table table && !startsWithColumnsOf((Table) wanted, table)) {
                 table.columns().stream()
                         .filter(column -> !declared.has(column.id()))
                         .forEach(omitted::add);
@@ -143,8 +159,9 @@ public record Alignment(
             objects.add(object instanceof Table table ? withPhysicalOrder(table, current, going) : object);
         }
         for (SchemaObject object : current.objects()) {
-            boolean orphan = object instanceof TableMember member && going.contains(current.relationId(member.table()));
-            if (!declared.has(object.id()) && !going.contains(object.id()) && !orphan) {
+            if (!declared.has(object.id())
+                    && !going.contains(object.id())
+                    && !(object instanceof TableMember member && going.contains(current.relationId(member.table())))) {
                 objects.add(object);
             }
         }
@@ -153,7 +170,7 @@ public record Alignment(
 
     private static Table withPhysicalOrder(Table table, Schema current, Set<ObjectId> going) {
         Table existing = current.table(table.name());
-        if (existing == null) {
+        if (existing == null || startsWithColumnsOf(table, existing)) {
             return table;
         }
         Map<String, Column> columns = new LinkedHashMap<>();
@@ -162,5 +179,16 @@ public record Alignment(
                 .forEach(column -> columns.put(column.name(), column));
         table.columns().forEach(column -> columns.put(column.name(), column));
         return table.withColumns(List.copyOf(columns.values()));
+    }
+
+    /** The usual case, in which no column goes or changes its place. */
+    private static boolean startsWithColumnsOf(Table declared, Table existing) {
+        List<Column> old = existing.columns();
+        int same = 0;
+        while (same < Math.min(old.size(), declared.columns().size())
+                && old.get(same).name().equals(declared.columns().get(same).name())) {
+            same++;
+        }
+        return same == old.size();
     }
 }

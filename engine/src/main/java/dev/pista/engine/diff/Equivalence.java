@@ -32,6 +32,7 @@ import dev.pista.engine.model.ViewDefault;
 import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.sql.DefinitionDdl;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -149,22 +150,12 @@ public final class Equivalence {
                 : declared.withParameters(kept);
     }
 
-    void prefetch(Schema declared) {
-        texts.prefetch(() -> declared.objects().forEach(object -> {
-            prefetch(object);
-            if (object instanceof Table table) {
-                table.columns().forEach(this::prefetch);
-            }
-        }));
-    }
-
-    private void prefetch(SchemaObject after) {
-        SchemaObject before = current.get(after.id());
-        if (before instanceof Column column) {
-            columns.sameValue(column, (Column) after);
-        } else if (before != null) {
-            change(before, after);
-        }
+    /** Leaves out the declared objects and columns that the database has just so. It asks about all texts at once. */
+    List<SchemaObject> withoutUnchanged(List<SchemaObject> declared) {
+        return texts.sift(declared, after -> {
+            SchemaObject before = current.get(after.id());
+            return before != null && same(before, after);
+        });
     }
 
     /** Whether an object of the database needs no change to be as declared. */

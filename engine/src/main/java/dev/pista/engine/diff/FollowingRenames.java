@@ -22,6 +22,7 @@ import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,15 +77,24 @@ final class FollowingRenames {
         return copy();
     }
 
-    /** Adds the constraints and indexes that are as declared but for a generated name. */
-    Renames withGeneratedNames(Schema current, Equivalence equivalence) {
+    /**
+     * Adds the constraints and indexes that are as declared but for a generated name.
+     *
+     * @param doubtful all declared objects that the database may not have just so
+     */
+    Renames withGeneratedNames(Schema current, List<SchemaObject> doubtful, Equivalence equivalence) {
+        if (onceRenamed.isEmpty() && byParent(doubtful).isEmpty()) {
+            return copy();
+        }
         Renames back = renames.inverse();
-        Map<Name, List<SchemaObject>> wanted = byParent(declared.schema());
+        Map<Name, List<SchemaObject>> wanted = byParent(declared.schema().objects());
+        Map<Name, List<SchemaObject>> unsettled = byParent(doubtful);
         Map<ObjectId, ObjectId> found = new LinkedHashMap<>();
-        byParent(current).forEach((parent, existing) -> {
-            List<SchemaObject> declaredHere = wanted.getOrDefault(parent, List.of());
-            match(parent, existing, declaredHere, current, equivalence, found);
-            if (!declaredHere.isEmpty() || declared.schema().table(parent) != null) {
+        byParent(current.objects()).forEach((parent, existing) -> {
+            if (unsettled.containsKey(parent)) {
+                match(parent, existing, wanted.getOrDefault(parent, List.of()), current, equivalence, found);
+            }
+            if (wanted.containsKey(parent) || declared.schema().table(parent) != null) {
                 followCopies(parent, back.relationOrType(parent), existing, found);
             }
         });
@@ -219,9 +229,9 @@ final class FollowingRenames {
         return new Renames(new LinkedHashMap<>(objects), renames.enumValues());
     }
 
-    private static Map<Name, List<SchemaObject>> byParent(Schema schema) {
+    private static Map<Name, List<SchemaObject>> byParent(Collection<SchemaObject> objects) {
         Map<Name, List<SchemaObject>> named = new LinkedHashMap<>();
-        for (SchemaObject object : schema.objects()) {
+        for (SchemaObject object : objects) {
             if (object instanceof Index || object instanceof Constraint || object instanceof DomainConstraint) {
                 Name parent = object instanceof TableMember member
                         ? member.table()

@@ -9,6 +9,7 @@ import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.spelling.Speller;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the speller about texts, in one batch where it can, and remembers whose texts nobody could compare. */
@@ -25,7 +27,10 @@ final class Texts {
     private final Declarations declared;
     private final Map<Question, Answer> answers = new HashMap<>();
     private final Set<ObjectId> unverified = new HashSet<>();
-    private @Nullable Set<Question> collected;
+    private @Nullable List<Question> collected;
+
+    /** How a comparison came out when each of its questions was taken to be answered with "the same". */
+    private record Provisional<T>(T subject, boolean same, List<Question> questions) {}
 
     Texts(Speller speller, Speller.Context context, Declarations declared) {
         this.speller = speller;
@@ -33,13 +38,33 @@ final class Texts {
         this.declared = declared;
     }
 
-    /** Runs comparisons only to learn their questions, and then has them all answered. */
-    void prefetch(Runnable comparisons) {
-        Set<Question> questions = new LinkedHashSet<>();
+    /** Compares each subject, has all their questions answered at once, and returns those that may have changed. */
+    <T> List<T> sift(List<T> subjects, Predicate<T> isSame) {
+        List<Question> questions = new ArrayList<>();
+        List<Provisional<T>> open = new ArrayList<>();
         collected = questions;
-        comparisons.run();
+        for (T subject : subjects) {
+            int first = questions.size();
+            boolean same = isSame.test(subject);
+            if (!same || questions.size() > first) {
+                open.add(new Provisional<>(subject, same, List.copyOf(questions.subList(first, questions.size()))));
+            }
+        }
         collected = null;
-        answers.putAll(speller.answer(questions, context));
+        answers.putAll(speller.answer(new LinkedHashSet<>(questions), context));
+        return open.stream()
+                .filter(result -> !isConfirmed(result))
+                .map(Provisional::subject)
+                .toList();
+    }
+
+    private boolean isConfirmed(Provisional<?> result) {
+        for (Question question : result.questions()) {
+            if (answers.get(question) != Answer.SAME) {
+                return false;
+            }
+        }
+        return result.same();
     }
 
     /** Whether two optional texts of an object mean the same. */
@@ -63,6 +88,9 @@ final class Texts {
 
     Answer answer(ObjectId id, Function<List<String>, Question> asking) {
         Question question = asking.apply(declared.searchPath(id));
+        if (context.renames().isEmpty() && question.isObvious()) {
+            return Answer.SAME;
+        }
         if (collected != null) {
             collected.add(question);
             return Answer.SAME;

@@ -5,20 +5,26 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A set of objects in a stable order, with their comments, owners and grants. It may span many namespaces. */
 public final class Schema {
     public static final Schema EMPTY = new Schema(List.of(), Map.of(), Map.of(), Map.of());
 
-    private final Map<ObjectId, SchemaObject> objects = new LinkedHashMap<>();
-    private final Map<ObjectId, Column> columns = new HashMap<>();
+    /** Up to this many columns, searching a table costs less than indexing it. */
+    private static final int FEW_COLUMNS = 32;
+
+    private final Map<ObjectId, SchemaObject> objects;
+    private final Map<ObjectId, Column> columnsOfWideTables = new HashMap<>();
     private final Map<Name, List<TableMember>> members = new HashMap<>();
     private final Map<Name, List<Table>> children = new HashMap<>();
+    private final Map<Class<?>, List<SchemaObject>> byType = new ConcurrentHashMap<>();
     private final Map<ObjectId, String> comments;
     private final Map<ObjectId, String> owners;
     private final Map<ObjectId, List<Grant>> grants;
@@ -35,6 +41,7 @@ public final class Schema {
             Map<ObjectId, String> comments,
             Map<ObjectId, String> owners,
             Map<ObjectId, List<Grant>> grants) {
+        this.objects = new LinkedHashMap<>(objects.size() * 2);
         objects.forEach(this::add);
         this.comments = Collections.unmodifiableMap(new LinkedHashMap<>(comments));
         this.owners = Collections.unmodifiableMap(new LinkedHashMap<>(owners));
@@ -46,7 +53,9 @@ public final class Schema {
         if (object instanceof TableMember member) {
             members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(member);
         } else if (object instanceof Table table) {
-            table.columns().forEach(column -> columns.put(column.id(), column));
+            if (table.columns().size() > FEW_COLUMNS) {
+                table.columns().forEach(column -> columnsOfWideTables.put(column.id(), column));
+            }
             table.parents()
                     .forEach(parent -> children.computeIfAbsent(parent, name -> new ArrayList<>())
                             .add(table));
@@ -59,15 +68,34 @@ public final class Schema {
     }
 
     public <T extends SchemaObject> List<T> all(Class<T> type) {
-        return objects.values().stream()
-                .filter(type::isInstance)
-                .map(type::cast)
-                .toList();
+        @SuppressWarnings("unchecked") // Each list holds only instances of its key.
+        List<T> found = (List<T>) byType.computeIfAbsent(type, this::select);
+        return found;
+    }
+
+    private List<SchemaObject> select(Class<?> type) {
+        List<SchemaObject> found = new ArrayList<>();
+        for (SchemaObject object : objects.values()) {
+            if (type.isInstance(object)) {
+                found.add(object);
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** The object with this id, which may be a table's column. */
     public @Nullable SchemaObject get(ObjectId id) {
-        return id.kind() == Kind.COLUMN ? columns.get(id) : objects.get(id);
+        return id.kind() == Kind.COLUMN ? column(id) : objects.get(id);
+    }
+
+    private @Nullable Column column(ObjectId id) {
+        Table table = table(id.parentName());
+        if (table == null) {
+            return null;
+        }
+        return table.columns().size() > FEW_COLUMNS
+                ? columnsOfWideTables.get(id)
+                : table.column(id.name()).orElse(null);
     }
 
     public boolean has(ObjectId id) {
@@ -125,7 +153,22 @@ public final class Schema {
     }
 
     public Schema withObjects(Collection<? extends SchemaObject> others) {
-        return new Schema(others, comments, owners, grants);
+        return holdsExactly(others) ? this : new Schema(others, comments, owners, grants);
+    }
+
+    @SuppressWarnings(
+            "ReferenceEquality") // This is only a short cut, and comparing contents would cost more than it saves.
+    private boolean holdsExactly(Collection<? extends SchemaObject> others) {
+        if (others.size() != objects.size()) {
+            return false;
+        }
+        Iterator<SchemaObject> own = objects.values().iterator();
+        for (SchemaObject other : others) {
+            if (other != own.next()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The type under all of this schema's domains. */

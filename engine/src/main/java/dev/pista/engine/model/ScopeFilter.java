@@ -14,12 +14,20 @@ public final class ScopeFilter {
     private final Schema schema;
     private final List<Pattern> include;
     private final List<Pattern> exclude;
+    private final boolean filters;
+    private final boolean hasForeignTables;
 
     public ScopeFilter(Scope scope, Schema schema) {
         this.scope = scope;
         this.schema = schema;
+        hasForeignTables = schema.all(Table.class).stream().anyMatch(table -> table.foreign() != null);
         include = scope.include().stream().map(ScopeFilter::pattern).toList();
         exclude = scope.exclude().stream().map(ScopeFilter::pattern).toList();
+        filters = scope.skipPartitions()
+                || !(include.isEmpty()
+                        && exclude.isEmpty()
+                        && scope.enable().isEmpty()
+                        && scope.disable().isEmpty());
     }
 
     /** Reads {@code /regex/}, which matches anywhere, or a name with {@code *} and {@code ?}, which matches whole. */
@@ -40,11 +48,15 @@ public final class ScopeFilter {
 
     /** Whether the object is in one of the schemas, or in none, and passes the filters. */
     public boolean inScope(SchemaObject object) {
-        SchemaObject holder = holder(object);
+        // What an object hangs on is in the same schema, so only a filter needs to know what that is.
+        SchemaObject holder = filters ? holder(object) : object;
         ObjectId id = holder instanceof TableMember member ? ObjectId.of(Kind.TABLE, member.table()) : holder.id();
         String namespace = id.kind() == Kind.SCHEMA ? id.name() : id.schema();
         if (!namespace.isEmpty() && !scope.schemas().contains(namespace)) {
             return false;
+        }
+        if (!filters) {
+            return true;
         }
         if (scope.skipPartitions() && holder instanceof Table table && table.partition() != null) {
             return false;
@@ -60,7 +72,7 @@ public final class ScopeFilter {
     public boolean managesUndeclared(SchemaObject object) {
         return switch (object.id().kind()) {
             case TABLE, COLUMN, DEFAULT, CONSTRAINT, INDEX, VIEW, TRIGGER, POLICY, SEQUENCE, DOMAIN_CONSTRAINT ->
-                !(holder(object) instanceof Table table && table.foreign() != null)
+                !((hasForeignTables ? holder(object) : object) instanceof Table table && table.foreign() != null)
                         || scope.manages(Scope.Managed.OTHER_KINDS);
             case TYPE -> !(object instanceof RangeType) || scope.manages(Scope.Managed.OTHER_KINDS);
             case ROUTINE ->

@@ -22,6 +22,11 @@ public sealed interface Question {
     @Nullable
     Object declared();
 
+    /** The commonest cases, in which the texts plainly mean the same as long as nothing is renamed. */
+    default boolean isObvious() {
+        return TokenProof.isObvious(this);
+    }
+
     /** A default of a column, domain or parameter. A null text stands for no default, to compare with {@code NULL}. */
     record Value(@Nullable Expression current, @Nullable Expression declared, TypeRef type, List<String> searchPath)
             implements Question {}
