@@ -1,6 +1,7 @@
 package dev.pista.engine.diff;
 
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.DefaultPrivileges;
@@ -65,8 +66,9 @@ public final class Selection {
     }
 
     public List<String> ignoredNames() {
+        ScopeFilter filter = new ScopeFilter(scope, all.schema());
         return ignored.stream()
-                .filter(id -> scope.schemas().contains(id.schema()))
+                .filter(id -> filter.inScope(requireNonNull(all.schema().get(id))))
                 .map(ObjectId::label)
                 .sorted()
                 .toList();

@@ -79,15 +79,20 @@ final class IndexMoves {
         return build.needs(Fact.ready(draft.future.relationId(index.table())));
     }
 
-    /** Whether to build and drop it concurrently. A view that is being rebuilt is not there for anyone to wait on. */
+    /** Whether to build and drop it concurrently. */
     boolean isConcurrent(TableMember index) {
-        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)
-                || draft.changes.rebuilds(draft.future.relationId(index.table()))) {
+        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)) {
             return false;
         }
+        boolean asked = draft.options.has(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY)
+                || draft.hints(index.id(), Hint.Flag.CONCURRENTLY);
+        ObjectId relation = draft.future.relationId(index.table());
+        if (draft.changes.rebuilds(relation)) {
+            // Nobody waits on a view that is being rebuilt; one that was only in the way comes back whole.
+            return asked && draft.changes.causes(relation).isEmpty();
+        }
         TableMember original = copies.originalOf(index);
-        return draft.options.has(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY)
-                || draft.hints(index.id(), Hint.Flag.CONCURRENTLY)
+        return asked
                 || draft.isOnline(index.id())
                 || (original != null && !draft.isNew(index.table()) && isConcurrent(original));
     }

@@ -76,6 +76,24 @@ class PlannerTest {
     }
 
     @Test
+    void theConcurrentIndexOfAChangedViewFollowsItsTransaction() {
+        String view = "CREATE MATERIALIZED VIEW m AS SELECT 1 AS a; CREATE VIEW v AS SELECT a FROM m;"
+                + "CREATE INDEX CONCURRENTLY i ON m (a);";
+        Plan plan = plan(view.replace(" CONCURRENTLY", ""), view.replace("1", "2"), allowing(DropKind.VIEW));
+
+        assertThat(plan.steps()).extracting(Step::group).containsExactly(1, 1, 1, 1, 0);
+        assertThat(sql(plan)).endsWith("CREATE INDEX CONCURRENTLY i ON public.m USING btree (a);");
+    }
+
+    @Test
+    void whatAFilterHidesIsNotListedAsIgnored() {
+        Scope scope = new Scope(List.of("public"), Set.of(), List.of(), List.of("a"), List.of(), List.of(), false);
+        String files = "-- pista:ignore\nCREATE TABLE a ();\n-- pista:ignore\nCREATE TABLE b ();";
+
+        assertThat(plan("", files, PlanOptions.of(scope)).ignored()).containsExactly("public.b");
+    }
+
+    @Test
     void aSkippedDropHoldsBackTheDropOfWhatItUses() {
         Plan plan = plan(
                 "CREATE TYPE e AS ENUM ('a'); CREATE TABLE t (id integer, c e);",

@@ -14,6 +14,7 @@ import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
@@ -61,6 +62,15 @@ class PlanTextTest {
                         "-- brief, blocks writes: public.position",
                         "B;",
                         "C;");
+    }
+
+    @Test
+    void aHeldLockIsMentionedOnlyIfTheStepWouldNotTakeItAnyway() {
+        List<RelationLock> held = List.of(
+                new RelationLock(ORDERS, LockMode.ACCESS_EXCLUSIVE),
+                new RelationLock(USERS, LockMode.ACCESS_EXCLUSIVE));
+        assertThat(ImpactText.lines(new Impact(List.of(REWRITE, LOCK), List.of(), held), false))
+                .endsWith("still holds, blocks reads and writes: public.position");
     }
 
     @Test
