@@ -101,8 +101,10 @@ final class ColumnRules extends Rules {
         return unsure && !type.array() ? Footprint.stronger(work, Work.MAY_REWRITE) : work;
     }
 
+    /** A domain does not fall back on the default of the one under it, but starts with a copy. */
     private @Nullable Expression domainDefault(TypeUse type) {
         return picture.types.domains(type).stream()
+                .limit(1)
                 .map(domain -> domain.defaultValue)
                 .filter(Objects::nonNull)
                 .findFirst()

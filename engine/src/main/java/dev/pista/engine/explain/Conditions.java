@@ -6,6 +6,8 @@ import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +18,17 @@ final class Conditions {
 
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "!=", "<", "<=", ">", ">=");
 
-    private Conditions() {}
+    private static final Pattern SIMPLE_ARRAY = Pattern.compile("\\{[^\"\\\\{}]+}");
 
-    static Condition parse(Expression expression) {
-        return parse(Tokens.of(expression.sql()));
+    private final Predicate<String> hasTimeZone;
+
+    private Conditions(Predicate<String> hasTimeZone) {
+        this.hasTimeZone = hasTimeZone;
+    }
+
+    /** The test says which columns are of the type {@code timestamptz}. */
+    static Condition parse(Expression expression, Predicate<String> hasTimeZone) {
+        return new Conditions(hasTimeZone).parse(Tokens.of(expression.sql()));
     }
 
     /** The condition that the operand is one of the constants. */
@@ -57,19 +66,21 @@ final class Conditions {
         return plain && before.isEmpty() ? last.value() : null;
     }
 
-    private static Condition parse(List<Token> wrapped) {
+    private Condition parse(List<Token> wrapped) {
         List<Token> tokens = Phrases.unwrapped(wrapped);
         List<List<Token>> alternatives = Phrases.split(tokens, "or");
         if (alternatives.size() > 1) {
-            return new Condition.Any(
-                    alternatives.stream().map(Conditions::parse).toList());
+            return new Condition.Any(alternatives.stream().map(this::parse).toList());
         }
         List<List<Token>> parts = Phrases.split(tokens, "and");
         if (parts.size() > 1) {
-            return new Condition.All(parts.stream().map(Conditions::parse).toList());
+            return new Condition.All(parts.stream().map(this::parse).toList());
         }
         if (Phrases.isAt(tokens, 0, "not")) {
             return parse(tokens.subList(1, tokens.size())).negated();
+        }
+        if (tokens.size() == 1 && (tokens.get(0).is("true") || tokens.get(0).is("false"))) {
+            return tokens.get(0).is("true") ? Condition.TRUE : Condition.TRUE.negated();
         }
         if (tokens.size() == 1 && tokens.get(0).isName()) {
             return Condition.Comparison.of(tokens.get(0).value(), "=", "true");
@@ -78,7 +89,7 @@ final class Conditions {
         return test != null ? test : new Condition.Opaque(Phrases.outline(tokens), true);
     }
 
-    private static @Nullable Condition test(List<Token> tokens) {
+    private @Nullable Condition test(List<Token> tokens) {
         int at = Phrases.find(
                 tokens,
                 token -> Stream.of("is", "isnull", "notnull", "not", "in", "between")
@@ -96,7 +107,7 @@ final class Conditions {
         return test(left, rest);
     }
 
-    private static @Nullable Condition test(List<Token> left, List<Token> rest) {
+    private @Nullable Condition test(List<Token> left, List<Token> rest) {
         List<Token> right = rest.subList(1, rest.size());
         String operator = rest.get(0).value();
         return switch (operator) {
@@ -115,6 +126,11 @@ final class Conditions {
             return null;
         }
         List<Token> operand = Phrases.unwrapped(left);
+        if (Phrases.split(operand, "::").size() > 1
+                && Phrases.unwrapped(Phrases.withoutCasts(operand)).size() == 1) {
+            // Unlike a comparison, a null test is not followed through a cast from varchar to text.
+            return null;
+        }
         List<Token> fields =
                 Phrases.isAt(operand, 0, "row") ? Phrases.unwrapped(operand.subList(1, operand.size())) : operand;
         List<Condition> tests = Phrases.split(fields, ",").stream()
@@ -123,30 +139,53 @@ final class Conditions {
         return tests.size() == 1 ? tests.get(0) : new Condition.All(tests);
     }
 
-    private static @Nullable Condition between(List<Token> left, List<Token> right) {
+    private @Nullable Condition between(List<Token> left, List<Token> right) {
         List<List<Token>> ends = Phrases.split(right, "and");
         Condition lower = comparison(left, ">=", ends.get(0));
         Condition upper = ends.size() == 2 ? comparison(left, "<=", ends.get(1)) : null;
         return lower == null || upper == null ? null : new Condition.All(List.of(lower, upper));
     }
 
-    private static @Nullable Condition comparison(List<Token> left, String operator, List<Token> right) {
+    private @Nullable Condition comparison(List<Token> left, String operator, List<Token> right) {
         boolean any = operator.equals("=") && Phrases.isAt(right, 0, "any");
         if (any || (operator.equals("<>") && Phrases.isAt(right, 0, "all"))) {
             List<Token> array = Phrases.unwrapped(Phrases.withoutCasts(right.subList(1, right.size())));
+            if (array.size() == 1 && SIMPLE_ARRAY.matcher(array.get(0).value()).matches()) {
+                List<String> items =
+                        List.of(array.get(0).value().replaceAll("[{}]", "").split(",", -1));
+                Condition member = oneOf(Phrases.outline(left), items);
+                return any ? member : member.negated();
+            }
             return Phrases.isAt(array, 0, "array") && array.size() > 3
                     ? list(left, operator, array.subList(2, array.size() - 1))
                     : null;
         }
         String constant = constant(right);
+        if (operator.equals("=")
+                && right.size() == 1
+                && (right.get(0).is("true") || right.get(0).is("false"))) {
+            return right.get(0).is("true") ? parse(left) : parse(left).negated();
+        }
         if (constant != null) {
-            return Condition.Comparison.of(Phrases.outline(left), operator, constant);
+            return dependsOnTimeZone(left, right)
+                    ? null
+                    : Condition.Comparison.of(Phrases.outline(left), operator, constant);
         }
         constant = constant(left);
-        return constant == null
+        return constant == null || dependsOnTimeZone(right, left)
                 ? null
                 : Condition.Comparison.of(Phrases.outline(right), operator, constant)
                         .mirrored();
+    }
+
+    /** Comparing a moment with a date or a local time is not immutable, so nothing follows from it. */
+    private boolean dependsOnTimeZone(List<Token> operand, List<Token> constant) {
+        boolean zoned = constant.stream().anyMatch(token -> token.is("timestamptz") || token.is("with"));
+        boolean temporal = constant.stream()
+                .anyMatch(token -> Stream.of("date", "timestamp", "timestamptz").anyMatch(token::is));
+        return temporal
+                && Phrases.unwrapped(operand).size() == 1
+                && zoned != hasTimeZone.test(Phrases.outline(operand));
     }
 
     private static @Nullable Condition list(List<Token> left, String operator, List<Token> items) {

@@ -15,6 +15,11 @@ final class DomainRules extends Rules {
         if (action instanceof TypeAction.CreateDomain create) {
             picture.types.add(create.domain());
             type.checks = create.constraints().size();
+            if (type.defaultValue == null) {
+                picture.types.domains(picture.types.use(create.domain().base())).stream()
+                        .findFirst()
+                        .ifPresent(base -> type.defaultValue = base.defaultValue);
+            }
         } else if (action instanceof TypeAction.SetDomainDefault set) {
             type.defaultValue = set.value();
         } else if (action instanceof TypeAction.SetDomainNotNull set) {

@@ -98,7 +98,7 @@ final class KnownIndex {
             outline.add(chosen(key.operatorClass()));
         }
         if (shape.predicate() != null) {
-            outline.add(Conditions.parse(shape.predicate()).toString());
+            outline.add(Conditions.parse(shape.predicate(), table::hasTimeZone).toString());
         }
         return outline;
     }

@@ -34,7 +34,7 @@ final class Prover {
         });
         table.allChecks().values().stream()
                 .filter(KnownCheck::valid)
-                .forEach(check -> known.add(Conditions.parse(check.expression())));
+                .forEach(check -> known.add(Conditions.parse(check.expression(), table::hasTimeZone)));
         facts = new Condition.All(known);
     }
 

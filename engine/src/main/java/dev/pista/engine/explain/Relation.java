@@ -66,6 +66,15 @@ final class Relation {
         return form == Form.TABLE || form == Form.MATERIALIZED_VIEW;
     }
 
+    boolean hasTimeZone(String columnName) {
+        KnownColumn column = columns.get(columnName);
+        TypeUse type = column == null ? null : column.type;
+        while (type != null && type.type().base != null) {
+            type = type.type().base;
+        }
+        return type != null && type.onServer().isBuiltIn("timestamp with time zone");
+    }
+
     boolean isPartitioned() {
         return form == Form.PARTITIONED;
     }

@@ -26,12 +26,15 @@ final class ServerFacts {
     /** A relation outside the snapshot, with what it reads if it is a view. */
     record Outsider(Relation.Form form, @Nullable TableSize size, List<Name> reads) {}
 
-    /** Every function and operator by name, and whether one of that name is volatile. Built-in ones have no schema. */
+    /** Whether any function or operator of one name is volatile, and whether any is an aggregate or returns a set. */
+    private record Callable(boolean isVolatile, boolean spansRows) {}
+
+    /** Every function and operator by name. Built-in ones have no schema. */
     private static final String CALLABLES = """
-            SELECT CASE WHEN nspname = 'pg_catalog' THEN '' ELSE nspname END, name, bool_or(provolatile = 'v')
-            FROM (SELECT pronamespace AS schema, proname AS name, provolatile FROM pg_proc
+            SELECT CASE WHEN nspname = 'pg_catalog' THEN '' ELSE nspname END, name, bool_or(provolatile = 'v'), bool_or(spans_rows)
+            FROM (SELECT pronamespace AS schema, proname AS name, provolatile, prokind = 'a' OR proretset AS spans_rows FROM pg_proc
                   UNION ALL
-                  SELECT oprnamespace, oprname, provolatile FROM pg_operator JOIN pg_proc p ON p.oid = oprcode) AS callable
+                  SELECT oprnamespace, oprname, provolatile, false FROM pg_operator JOIN pg_proc p ON p.oid = oprcode) AS callable
             JOIN pg_namespace n ON n.oid = schema GROUP BY 1, 2""";
 
     /** A zone that only happens to be at UTC now, such as London in winter, does not count. */
@@ -62,7 +65,7 @@ final class ServerFacts {
     private final Map<Name, Optional<Outsider>> outsiders = new HashMap<>();
     private final Map<String, Optional<String>> probes = new HashMap<>();
     private @Nullable ServerTypes types;
-    private @Nullable Map<Name, Boolean> callables;
+    private @Nullable Map<Name, Callable> callables;
     private @Nullable Boolean alwaysUtc;
 
     ServerFacts(@Nullable Connection connection) {
@@ -83,11 +86,24 @@ final class ServerFacts {
     /** Whether any function or operator of this name is volatile; null if there is none. */
     @Nullable
     Boolean anyVolatile(Name name) {
+        Callable callable = callable(name);
+        return callable == null ? null : callable.isVolatile();
+    }
+
+    /** Whether any function of this name is an aggregate or returns a set. */
+    boolean anySpansRows(Name name) {
+        Callable callable = callable(name);
+        return callable != null && callable.spansRows();
+    }
+
+    private @Nullable Callable callable(Name name) {
         if (callables == null) {
             callables = query(Map.of(), CALLABLES, rows -> {
-                Map<Name, Boolean> found = new HashMap<>();
+                Map<Name, Callable> found = new HashMap<>();
                 while (rows.next()) {
-                    found.put(new Name(rows.getString(1), rows.getString(2)), rows.getBoolean(3));
+                    found.put(
+                            new Name(rows.getString(1), rows.getString(2)),
+                            new Callable(rows.getBoolean(3), rows.getBoolean(4)));
                 }
                 return found;
             });
@@ -116,8 +132,9 @@ final class ServerFacts {
      * empty if the server cannot plan it. A condition that names no column is tested once, unless it is volatile.
      */
     Optional<Boolean> isVolatile(Expression expression, List<String> searchPath) {
-        String explain = "EXPLAIN (COSTS OFF, FORMAT JSON) SELECT FROM pg_catalog.generate_series(1, 2) WHERE ("
-                + expression + ") IS NULL";
+        String explain =
+                "EXPLAIN (COSTS OFF, FORMAT JSON) SELECT FROM pg_catalog.generate_series(1, 2) WHERE pg_catalog.num_nulls(("
+                        + expression + ")) = 0";
         return probe(explain, searchPath).map(plan -> plan.contains("\"Filter\": "));
     }
 

@@ -1,5 +1,7 @@
 package dev.pista.engine.explain;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Parameter;
@@ -134,7 +136,7 @@ final class Volatility {
     }
 
     /** The expression that the planner puts in place of a call, if the function is simple enough. */
-    private static Optional<List<Token>> inlined(Routine routine) {
+    private Optional<List<Token>> inlined(Routine routine) {
         if (!routine.language().equals("sql")
                 || routine.traits().securityDefiner()
                 || !routine.settings().isEmpty()
@@ -157,10 +159,22 @@ final class Volatility {
         List<Token> expression = body.subList(1, body.size());
         boolean simple = Phrases.find(expression, token -> NOT_INLINED.stream().anyMatch(token::is)) < 0
                 && expression.stream().noneMatch(token -> token.is("select") || token.is("over"))
-                && !(routine.traits().strict()
-                        && expression.stream()
-                                .anyMatch(token -> NOT_STRICT.stream().anyMatch(token::is)));
+                && Phrases.calls(expression).stream()
+                        .flatMap(call -> call.places(searchPath).stream())
+                        .noneMatch(picture.server::anySpansRows)
+                && (!routine.traits().strict() || isStrict(expression, routine));
         return simple ? Optional.of(expression) : Optional.empty();
+    }
+
+    /** Whether the expression by itself gives null for any null argument, as the function promises. */
+    private static boolean isStrict(List<Token> expression, Routine routine) {
+        List<Parameter> inputs =
+                routine.parameters().stream().filter(Parameter::isInput).toList();
+        Set<String> used = expression.stream().map(Token::value).collect(toSet());
+        return expression.stream().noneMatch(token -> NOT_STRICT.stream().anyMatch(token::is))
+                && IntStream.range(0, inputs.size())
+                        .allMatch(i -> used.contains("$" + (i + 1))
+                                || used.contains(inputs.get(i).name()));
     }
 
     private static boolean isOperator(Token token) {
