@@ -125,8 +125,13 @@ public final class Equivalence {
                                                 new Question.PartitionBound(from, to, wanted.parent(), path)));
     }
 
+    /** A domain that declares no default is given a copy of its base domain's. */
     public boolean sameDefault(Domain before, Domain after) {
-        return texts.sameValue(after.id(), before.defaultValue(), after.defaultValue(), after.base());
+        boolean copied = after.defaultValue() == null
+                && !before.base().array()
+                && current.type(before.base().name()) instanceof Domain base
+                && Objects.equals(base.defaultValue(), before.defaultValue());
+        return copied || texts.sameValue(after.id(), before.defaultValue(), after.defaultValue(), after.base());
     }
 
     /** The declared storage, with what is not compared or means the same taken from the database's. */

@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.Action;
+import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Equivalence;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
@@ -15,6 +16,7 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
@@ -87,9 +89,13 @@ final class Draft {
             situation.dependencies().needs(id).forEach(needed -> move.needs(Fact.ready(needed)));
         }
         if (object instanceof TableMember member) {
-            // A child that leaves afterwards would take a copy with it.
-            current.descendants(member.table())
-                    .forEach(child -> move.follows(Fact.about(Fact.Type.DETACHED, child.name())));
+            // A child that leaves afterwards would take a copy with it, and one that is dropped may not even allow one.
+            for (Table child : current.descendants(member.table())) {
+                move.follows(Fact.about(Fact.Type.DETACHED, child.name()));
+                if (object instanceof Constraint && changes.is(child.id(), Difference.Change.DROP)) {
+                    move.follows(Fact.released(child.id()));
+                }
+            }
         }
         return afterCauses(move, id);
     }

@@ -29,6 +29,12 @@ final class ParentMoves {
     Move prepare(Move move, Table table) {
         for (Name ancestor : Departures.ancestors(draft.future, table.name())) {
             move.follows(Fact.about(Fact.Type.SETTLED, ancestor)).follows(Fact.about(Fact.Type.ROOM, ancestor));
+            if (table.isPartitioned()) {
+                // A key that is on its way out may lack the columns that this table is partitioned by.
+                draft.current.members(ancestor, Constraint.class).stream()
+                        .filter(key -> key.body() instanceof Constraint.Key)
+                        .forEach(key -> move.follows(Fact.released(key.id())));
+            }
         }
         return move;
     }
