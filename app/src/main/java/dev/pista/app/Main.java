@@ -14,13 +14,17 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(run(Terminal.ofThisProcess(), List.of(arguments)));
+    }
+
+    static int run(Terminal terminal, List<String> arguments) {
         Interruption interruption = new Interruption();
         Runtime.getRuntime().addShutdownHook(new Thread(interruption::interrupt, "pista-signal"));
-        System.exit(new Cli(Terminal.ofThisProcess(), new Window(), interruption).run(List.of(arguments)));
+        return new Cli(terminal, new Window(), interruption).run(arguments);
     }
 
     /** JavaFX is loaded only once one of these methods is called. */
-    static final class Window implements Workbench {
+    private static final class Window implements Workbench {
         @Override
         public void open(@Nullable Path folderOrFile) {
             Launcher.gui(folderOrFile);

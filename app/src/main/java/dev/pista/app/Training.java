@@ -1,15 +1,15 @@
 package dev.pista.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.app.cli.Cli;
-import dev.pista.app.cli.Interruption;
 import dev.pista.app.cli.Terminal;
 import dev.pista.engine.embedded.EmbeddedServer;
+import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.files.SchemaFiles;
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,40 +19,56 @@ import java.util.Map;
  * launcher keeps those in a class-data archive, which is most of what makes {@code pista} start quickly.
  */
 public final class Training {
-    private final Map<String, String> environment;
+    private final Path schemaFile;
+    private final Terminal terminal;
 
-    private Training(String connectionString) {
-        environment = Map.of("PISTA_CONN_STR", connectionString);
+    /** Works with files, the password's too, as most users do. */
+    private Training(EmbeddedServer server) throws IOException {
+        Path folder = server.sideFolder("training");
+        schemaFile = folder.resolve("schema.sql");
+        URI address = URI.create(server.connectionString("postgres"));
+        Path passwords = Files.createTempFile(folder, "pgpass", null);
+        Files.writeString(passwords, "*:*:*:" + address.getUserInfo());
+        Map<String, String> environment = Map.of(
+                "PISTA_CONN_STR",
+                "postgres://postgres@127.0.0.1:" + address.getPort() + "/postgres",
+                "PGPASSFILE",
+                passwords.toString());
+        Terminal real = Terminal.ofThisProcess();
+        terminal = new Terminal(
+                environment,
+                folder,
+                real.in(),
+                OutputStream.nullOutputStream(),
+                real.err(),
+                Terminal.Interactive.NEITHER);
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
         String schema = SchemaFiles.read(
                         requireNonNull(Training.class.getResourceAsStream("training.sql")), "training.sql")
                 .text();
-        String changed =
-                schema.replace("quantity int", "note text, quantity bigint").replace("lower(", "upper(");
         try (EmbeddedServer server = EmbeddedServer.start()) {
-            Training training =
-                    new Training(server.connectionString("postgres").replace("sslmode=disable", "sslmode=prefer"));
-            training.run(schema, "apply", "--exclusive", "--try-tx", "--lock-timeout=1m", "-");
-            training.run(schema, "plan", "-");
-            training.run(changed, "plan", "--explain", "--allow-drop=all", "-");
-            training.run(changed, "plan", "--online", "--manage-all", "--format=json", "-");
-            training.run("", "dump");
-            training.run("", "dump", "--manage-all");
-            training.run("", "--help");
+            new Training(server).train(schema);
         }
     }
 
-    private void run(String input, String... arguments) {
-        Terminal terminal = new Terminal(
-                environment,
-                Path.of("").toAbsolutePath(),
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                OutputStream.nullOutputStream(),
-                System.err,
-                Terminal.Interactive.NEITHER);
-        if (new Cli(terminal, new Main.Window(), new Interruption()).run(List.of(arguments)) != 0) {
+    private void train(String schema) {
+        AtomicFiles.write(schemaFile, schema);
+        run("apply", "--exclusive", "--try-tx", "--lock-timeout=1m", "schema.sql");
+        run("plan", "--check", "schema.sql");
+        AtomicFiles.write(
+                schemaFile,
+                schema.replace("quantity int", "note text, quantity bigint").replace("lower(", "upper("));
+        run("plan", "--explain", "--allow-drop=all", "schema.sql");
+        run("plan", "--online", "--manage-all", "--format=json", "schema.sql");
+        run("dump");
+        run("dump", "--manage-all");
+        run("--help");
+    }
+
+    private void run(String... arguments) {
+        if (Main.run(terminal, List.of(arguments)) != 0) {
             throw new IllegalStateException("pista " + String.join(" ", arguments) + " failed");
         }
     }

@@ -26,6 +26,12 @@ final class Syntax {
     private static final Set<ConfigKey> HIDDEN =
             Set.of(ConfigKey.ENGINE, ConfigKey.DSQL_NO_WAIT_JOB, ConfigKey.DSQL_STRIP_ASYNC, ConfigKey.JSON);
 
+    static {
+        // picocli would search every jar for Groovy, and load a converter for each date and SQL type.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio).*");
+    }
+
     private final HelpTexts help;
 
     Syntax(HelpTexts help) {
@@ -54,7 +60,7 @@ final class Syntax {
                     .required(operands.fewest() > 0)
                     .type(List.class)
                     .auxiliaryTypes(File.class)
-                    .converters(File::new)
+                    .converters(new FileConverter())
                     .description(help.text(command.name() + ".operands"))
                     .build());
         }
@@ -113,7 +119,7 @@ final class Syntax {
         option.description(help.option(command, key)).hidden(HIDDEN.contains(key));
         if (key.type() == ConfigKey.Type.SWITCH) {
             return option.type(boolean.class)
-                    .converters(text -> isOn(key, text))
+                    .converters(new SwitchConverter(key))
                     .build();
         }
         if (!key.choices().isEmpty()) {
@@ -125,11 +131,22 @@ final class Syntax {
                 .build();
     }
 
-    private static boolean isOn(ConfigKey key, String text) {
-        try {
-            return Config.EMPTY.with(key, text).isOn(key);
-        } catch (PistaException e) {
-            throw new CommandLine.TypeConversionException(e.getMessage());
+    // The converters are not lambdas, which would keep picocli's own out of the class-data archive.
+    private record SwitchConverter(ConfigKey key) implements CommandLine.ITypeConverter<Boolean> {
+        @Override
+        public Boolean convert(String text) {
+            try {
+                return Config.EMPTY.with(key, text).isOn(key);
+            } catch (PistaException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        }
+    }
+
+    private record FileConverter() implements CommandLine.ITypeConverter<File> {
+        @Override
+        public File convert(String text) {
+            return new File(text);
         }
     }
 
