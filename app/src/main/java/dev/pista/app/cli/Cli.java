@@ -46,11 +46,7 @@ public final class Cli {
     public int run(List<String> arguments) {
         try {
             Exit exit = report(arguments);
-            if (!output.close()) {
-                output.error("cannot write to standard output");
-                return Exit.FAILURE.code();
-            }
-            return exit.code();
+            return output.close() ? exit.code() : Exit.FAILURE.code();
         } finally {
             interruption.finish();
         }
@@ -100,11 +96,13 @@ public final class Cli {
         }
         ConfigSources sources = new ConfigSources(arguments, terminal);
         Config config = sources.configFor(command);
-        String pager = terminal.variable("PISTA_PAGER");
-        if (!pager.isBlank()
+        String pagerCommand = terminal.variable("PISTA_PAGER");
+        if (!pagerCommand.isBlank()
                 && !sources.pagerDisabled()
                 && (sources.pagerForced() || terminal.interactive().out())) {
+            Pager pager = new Pager(pagerCommand, terminal);
             output.pageThrough(pager);
+            interruption.outlast(pager::isOpen);
         }
         Project project = sources.project().orElse(null);
         return command.run(new Invocation(terminal, config, arguments.operands(), project, output, interruption));

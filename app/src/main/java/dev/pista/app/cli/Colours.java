@@ -39,12 +39,13 @@ final class Colours {
     }
 
     private static String commentColour(String comment) {
-        if (comment.startsWith("-- refused") || comment.contains(", blocks reads")) {
+        boolean readsRows = Stream.of("-- rewrite", "-- may rewrite", "-- scan").anyMatch(comment::startsWith);
+        if (comment.startsWith("-- refused") || (readsRows && comment.contains(", blocks reads"))) {
             return RED;
         }
         boolean notable = Stream.of("-- skipped", "-- caution", "-- Warning", "-- Lock timeout")
                 .anyMatch(comment::startsWith);
-        return notable || comment.contains(", blocks writes") ? YELLOW : FAINT;
+        return notable || comment.contains(", blocks reads") || comment.contains(", blocks writes") ? YELLOW : FAINT;
     }
 
     private static String paint(String colour, String text) {

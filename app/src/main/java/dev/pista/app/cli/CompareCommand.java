@@ -31,7 +31,7 @@ final class CompareCommand implements Command {
 
     @Override
     public Operands operands() {
-        return new Operands("DATABASE", 2, 2);
+        return new Operands("SOURCE TARGET", 2, 2);
     }
 
     @Override

@@ -25,7 +25,7 @@ final class Output {
     private final Set<Diagnostic> warned = new HashSet<>();
     private PrintStream out;
     private @Nullable Pager pager;
-    private boolean statusShown;
+    private String status = "";
 
     Output(Terminal terminal) {
         this.terminal = terminal;
@@ -33,8 +33,8 @@ final class Output {
         err = stream(terminal.err());
     }
 
-    void pageThrough(String command) {
-        pager = new Pager(command, terminal);
+    void pageThrough(Pager pager) {
+        this.pager = pager;
         out = stream(pager);
     }
 
@@ -104,19 +104,22 @@ final class Output {
 
     /** A line on a terminal that whatever is printed next replaces. */
     synchronized void status(String message) {
-        if (hasStatusLine()) {
+        if (hasStatusLine() && !message.equals(status)) {
             String line = message.replaceAll("[\\s\\p{Cc}]+", " ");
             write(err, ERASE_LINE + (line.length() > STATUS_WIDTH ? line.substring(0, STATUS_WIDTH) : line));
             err.flush();
-            statusShown = true;
+            status = message;
         }
     }
 
-    /** Waits for the pager. False if some of the output was lost, as on a full disk. */
+    /** Waits for the pager. False, after an error, if some of the output was lost, as on a full disk. */
     synchronized boolean close() {
         clearStatus();
-        boolean written = !out.checkError();
-        return pager == null ? written : pager.finish();
+        boolean written = pager == null ? !out.checkError() : pager.finish();
+        if (!written) {
+            error(pager == null ? "cannot write to standard output" : "cannot run the pager that PISTA_PAGER names");
+        }
+        return written;
     }
 
     boolean usesColour(boolean interactive) {
@@ -126,10 +129,10 @@ final class Output {
     }
 
     private void clearStatus() {
-        if (statusShown) {
+        if (!status.isEmpty()) {
             write(err, ERASE_LINE);
             err.flush();
-            statusShown = false;
+            status = "";
         }
     }
 

@@ -14,7 +14,7 @@ final class Pager extends OutputStream {
 
     private final String command;
     private final Terminal terminal;
-    private @Nullable Process process;
+    private volatile @Nullable Process process;
     private @Nullable Thread relay;
     private boolean failed;
 
@@ -37,6 +37,10 @@ final class Pager extends OutputStream {
         }
         process.getOutputStream().write(bytes, offset, length);
         process.getOutputStream().flush();
+    }
+
+    boolean isOpen() {
+        return process != null && process.isAlive();
     }
 
     /** Waits until the user leaves the pager, and says whether it could be run at all. */

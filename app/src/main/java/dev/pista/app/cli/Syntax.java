@@ -55,6 +55,7 @@ final class Syntax {
             String most = operands.most() == Integer.MAX_VALUE ? "*" : Integer.toString(operands.most());
             spec.addPositional(PositionalParamSpec.builder()
                     .paramLabel(operands.label())
+                    .hideParamSyntax(operands.fewest() == operands.most())
                     .index(operands.most() == Integer.MAX_VALUE ? "0..*" : "0.." + (operands.most() - 1))
                     .arity(operands.fewest() + ".." + most)
                     .required(operands.fewest() > 0)
@@ -123,7 +124,9 @@ final class Syntax {
                     .build();
         }
         if (!key.choices().isEmpty()) {
-            option.completionCandidates(key.choices());
+            option.completionCandidates(key.choices().stream()
+                    .filter(choice -> !choice.equals("html") || command.equals("compare"))
+                    .toList());
         }
         return option.paramLabel(help.label(key))
                 .arity("1")

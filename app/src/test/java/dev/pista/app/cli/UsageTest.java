@@ -1,5 +1,6 @@
 package dev.pista.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -114,6 +115,10 @@ class UsageTest {
         shell.set("PISTA_PAGER", "sed 's/^/> /'");
         assertThat(shell.run("diff", "new.sql", "new.sql").out()).isEqualTo("-- No changes\n");
         assertThat(shell.run("--pager", "diff", "new.sql", "new.sql").out()).isEqualTo("> -- No changes\n");
+        assertThat(shell.set("PISTA_PAGER", "exit 127")
+                        .run("--pager", "diff", "new.sql", "new.sql")
+                        .err())
+                .contains("cannot run the pager");
     }
 
     @Test
@@ -140,16 +145,47 @@ class UsageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plan", "apply", "apply-from", "dump", "diff", "fmt", "gui", "demo", "completion"})
+    @ValueSource(
+            strings = {
+                "plan",
+                "apply",
+                "apply-from",
+                "dump",
+                "diff",
+                "compare",
+                "fmt",
+                "rehearse",
+                "import",
+                "gui",
+                "demo",
+                "completion"
+            })
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").ok().out()).contains("  " + command + " ");
         assertThat(shell.run(command, "--help").ok().out().split("Examples:", 2)[1])
                 .contains("pista " + command);
     }
 
-    @Test
-    void completionKnowsCommandsAndValues() {
-        assertThat(shell.run("completion").ok().out()).contains("apply-from", "--lock-timeout", "blocks-reads");
+    @ParameterizedTest
+    @DisabledOnOs(OS.WINDOWS)
+    @CsvSource(delimiter = '|', textBlock = """
+            ap                       | apply apply-from
+            apply --lock-t           | --lock-timeout
+            plan --allow-drop colu   | column
+            plan --refuse-hazard = r | rewrite
+            plan --format =          | text json script
+            plan ne                  | new.sql
+            """)
+    void bashCompletes(String words, String expected) throws IOException {
+        shell.file("completion", shell.run("completion").ok().out());
+        Process bash = new ProcessBuilder("bash", "-c", """
+                        source ./completion
+                        COMP_WORDS=(pista $0) COMP_LINE="pista $0" COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                        _pista
+                        echo ${COMPREPLY[*]}""", words)
+                .directory(folder.toFile())
+                .start();
+        assertThat(new String(bash.getInputStream().readAllBytes(), UTF_8)).isEqualTo(expected + "\n");
     }
 
     @Test
