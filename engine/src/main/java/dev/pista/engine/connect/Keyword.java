@@ -32,16 +32,25 @@ public enum Keyword {
     SSLCERTMODE("PGSSLCERTMODE"),
     SSLROOTCERT("PGSSLROOTCERT"),
     SSLCRL("PGSSLCRL"),
+    SSLCRLDIR("PGSSLCRLDIR"),
+    /** The old spelling of {@code sslmode=require}. */
+    REQUIRESSL("PGREQUIRESSL"),
+    REQUIREPEER("PGREQUIREPEER"),
     SSLSNI("PGSSLSNI"),
     SSL_MIN_PROTOCOL_VERSION("PGSSLMINPROTOCOLVERSION"),
     SSL_MAX_PROTOCOL_VERSION("PGSSLMAXPROTOCOLVERSION"),
     GSSENCMODE("PGGSSENCMODE"),
     KRBSRVNAME("PGKRBSRVNAME"),
     GSSLIB("PGGSSLIB"),
+    GSSDELEGATION("PGGSSDELEGATION"),
+    MIN_PROTOCOL_VERSION("PGMINPROTOCOLVERSION"),
+    MAX_PROTOCOL_VERSION("PGMAXPROTOCOLVERSION"),
     KEEPALIVES(null),
     KEEPALIVES_IDLE(null),
     KEEPALIVES_INTERVAL(null),
     KEEPALIVES_COUNT(null),
+    /** Has no effect: Java cannot set it on a socket. */
+    TCP_USER_TIMEOUT(null),
     /** Has no effect: the driver always talks UTF-8, and the server converts. */
     CLIENT_ENCODING(null),
     /** Has no effect, as on every current server. */
@@ -88,7 +97,10 @@ public enum Keyword {
             case LOAD_BALANCE_HOSTS -> List.of("disable", "random");
             case SSLNEGOTIATION -> List.of("postgres", "direct");
             case SSLCERTMODE -> List.of("disable", "allow");
-            case SSLSNI, KEEPALIVES -> List.of("0", "1");
+            case SSLSNI, KEEPALIVES, REQUIRESSL -> List.of("0", "1");
+            case GSSDELEGATION -> List.of("0");
+            case MIN_PROTOCOL_VERSION -> List.of("3.0");
+            case MAX_PROTOCOL_VERSION -> List.of("3.0", "3.2", "latest");
             case SSL_MIN_PROTOCOL_VERSION, SSL_MAX_PROTOCOL_VERSION ->
                 List.of("TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3");
             default -> List.of();
@@ -99,6 +111,7 @@ public enum Keyword {
         return this == CONNECT_TIMEOUT
                 || this == KEEPALIVES_IDLE
                 || this == KEEPALIVES_INTERVAL
-                || this == KEEPALIVES_COUNT;
+                || this == KEEPALIVES_COUNT
+                || this == TCP_USER_TIMEOUT;
     }
 }

@@ -86,7 +86,7 @@ final class Route {
             return openTcp(reached);
         }
         if (endpoint.isSocket()) {
-            return new UnixSocket(Path.of(endpoint.socketFile()), this::withoutDriversTimeZone);
+            return openUnix();
         }
         IOException last = new UnknownHostException(endpoint.address());
         for (InetAddress address : InetAddress.getAllByName(endpoint.address())) {
@@ -128,6 +128,18 @@ final class Route {
         return cause instanceof SocketException
                 ? String.valueOf(cause.getMessage())
                 : "no PostgreSQL server answered: " + ServerErrors.describe(failure);
+    }
+
+    private Socket openUnix() throws IOException {
+        UnixSocket socket = new UnixSocket(Path.of(endpoint.socketFile()), this::withoutDriversTimeZone);
+        Optional<String> required = target.value(Keyword.REQUIREPEER);
+        if (required.isPresent() && !required.get().equals(socket.peer())) {
+            String why =
+                    endpoint + ": the server runs as " + socket.peer() + ", and requirepeer asks for " + required.get();
+            socket.close();
+            throw new IOException(new ConnectFailure(Layer.NETWORK, why, null));
+        }
+        return socket;
     }
 
     private Socket openTcp(InetSocketAddress address) throws IOException {

@@ -21,6 +21,7 @@ import java.security.cert.PKIXBuilderParameters;
 import java.security.cert.PKIXReason;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,8 @@ final class Tls {
 
     static String mode(Target target) {
         boolean system = target.value(Keyword.SSLROOTCERT).orElse("").equals(SYSTEM_ROOTS);
-        String mode = target.value(Keyword.SSLMODE).orElse(system ? "verify-full" : "prefer");
+        String usual = target.value(Keyword.REQUIRESSL).orElse("0").equals("1") ? "require" : "prefer";
+        String mode = target.value(Keyword.SSLMODE).orElse(system ? "verify-full" : usual);
         if (system && !mode.equals("verify-full")) {
             throw new ConnectFailure(
                     Layer.TLS,
@@ -133,16 +135,41 @@ final class Tls {
                 .map(root -> new TrustAnchor((X509Certificate) root, null))
                 .collect(Collectors.toSet());
         PKIXBuilderParameters parameters = new PKIXBuilderParameters(anchors, null);
-        Path revoked = file(target, Keyword.SSLCRL, "root.crl");
-        parameters.setRevocationEnabled(
-                Files.exists(revoked) || target.value(Keyword.SSLCRL).isPresent());
-        if (parameters.isRevocationEnabled()) {
-            var lists = new CollectionCertStoreParameters(
-                    read(revoked, "revocation list", CertificateFactory::generateCRLs));
+        List<Path> revocations = revocationFiles(target);
+        parameters.setRevocationEnabled(!revocations.isEmpty());
+        for (Path file : revocations) {
+            var lists =
+                    new CollectionCertStoreParameters(read(file, "revocation list", CertificateFactory::generateCRLs));
             parameters.addCertStore(CertStore.getInstance("Collection", lists));
         }
         factory.init(new CertPathTrustManagerParameters(parameters));
         return factory.getTrustManagers();
+    }
+
+    private static List<Path> revocationFiles(Target target) {
+        List<Path> files = new ArrayList<>();
+        target.value(Keyword.SSLCRL).map(Path::of).ifPresent(files::add);
+        target.value(Keyword.SSLCRLDIR)
+                .map(Path::of)
+                .map(Tls::hashedRevocationFiles)
+                .ifPresent(files::addAll);
+        Path usual = target.files().tlsFile("root.crl");
+        return files.isEmpty() && Files.exists(usual) ? List.of(usual) : files;
+    }
+
+    /** Those that {@code openssl rehash} has named, such as {@code 5d30f3c5.r0}. */
+    private static List<Path> hashedRevocationFiles(Path folder) {
+        try (Stream<Path> all = Files.list(folder)) {
+            List<Path> hashed =
+                    all.filter(file -> file.toString().matches(".*\\.r[0-9]+")).toList();
+            if (hashed.isEmpty()) {
+                throw new ConnectFailure(
+                        Layer.TLS, folder + " holds no revocation list (run openssl rehash on it)", null);
+            }
+            return hashed;
+        } catch (IOException unreadable) {
+            throw new ConnectFailure(Layer.TLS, "cannot read the folder of revocation lists " + folder, unreadable);
+        }
     }
 
     private static KeyManager[] identity(Target target) throws GeneralSecurityException, IOException {

@@ -16,6 +16,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
+import jdk.net.ExtendedSocketOptions;
 
 /** A Unix-domain channel, dressed as the {@link Socket} with a read timeout that the driver needs. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // None of the state that Socket guards is used.
@@ -34,6 +35,11 @@ final class UnixSocket extends Socket {
         channel.register(readable, SelectionKey.OP_READ);
         channel.register(writable, SelectionKey.OP_WRITE);
         output = filter.apply(new Output());
+    }
+
+    /** The system user that the process at the other end runs as. */
+    String peer() throws IOException {
+        return channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.pista.engine.testing.Eventually;
 import dev.pista.engine.testing.SystemPrograms;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -70,12 +71,14 @@ class SecureConnectionsTest {
         }
         new TestDatabase(server.target())
                 .execute(
-                        "CREATE ROLE holder LOGIN; CREATE ROLE strict LOGIN PASSWORD 'pw'; ALTER ROLE strict SET timezone = 'Asia/Tokyo'");
+                        "CREATE ROLE legacy LOGIN PASSWORD 'pä ss';"
+                                + "CREATE ROLE holder LOGIN; CREATE ROLE strict LOGIN PASSWORD 'pw'; ALTER ROLE strict SET timezone = 'Asia/Tokyo'");
         Files.writeString(
                 data.resolve("postgresql.conf"),
                 "ssl = on\nssl_ca_file = 'ca.crt'\nunix_socket_directories = '.'\n",
                 StandardOpenOption.APPEND);
         Files.writeString(data.resolve("pg_hba.conf"), """
+                hostnossl all legacy all password
                 hostssl all holder all cert
                 hostssl all strict all scram-sha-256
                 host all postgres all scram-sha-256
@@ -106,6 +109,13 @@ class SecureConnectionsTest {
         Target strict = plain.with(Keyword.USER, "strict").withPassword("pw");
         assertThat(ask(strict.with(Keyword.SSLMODE, "allow"), "SHOW timezone")).isEqualTo("Asia/Tokyo");
         assertFails(strict, Layer.LOGIN, "pg_hba.conf");
+    }
+
+    @Test
+    void preferDoesWithoutTlsWhenTheServerInsists() {
+        Target legacy = plain.with(Keyword.USER, "legacy").withPassword("pä ss").with(Keyword.SSLMODE, "prefer");
+        assertThat(ask(legacy, ENCRYPTED)).isEqualTo("f");
+        assertFails(legacy.with(Keyword.REQUIRE_AUTH, "scram-sha-256"), Layer.LOGIN, "");
     }
 
     @Test
@@ -142,6 +152,10 @@ class SecureConnectionsTest {
                 Layer.TLS,
                 "holds no certificate");
         assertFails(TestPostgres.target().with(Keyword.SSLMODE, "require"), Layer.TLS, "does not offer TLS");
+        assertFails(
+                TestPostgres.target().with(Keyword.SSLMODE, "").with(Keyword.REQUIRESSL, "1"),
+                Layer.TLS,
+                "does not offer TLS");
     }
 
     @Test
@@ -151,6 +165,11 @@ class SecureConnectionsTest {
                 .isEqualTo("t");
         writePem(list, authority.revoke(serverCertificate.getSerialNumber()));
         assertFails(verified.with(Keyword.SSLCRL, list.toString()), Layer.TLS, "revoked");
+        Path folder = Files.createDirectory(home.resolve("lists"));
+        Target byFolder = verified.with(Keyword.SSLCRLDIR, folder.toString());
+        assertFails(byFolder, Layer.TLS, "holds no revocation list");
+        Files.copy(list, folder.resolve("5d30f3c5.r0"));
+        assertFails(byFolder, Layer.TLS, "revoked");
     }
 
     @ParameterizedTest
@@ -188,13 +207,16 @@ class SecureConnectionsTest {
     }
 
     @Test
-    void aUnixSocketCarriesLargeMessagesAndCancels() throws SQLException {
+    void aUnixSocketCarriesLargeMessagesAndCancels() throws IOException, SQLException {
         Target socket = server.target()
                 .with(Keyword.HOST, server.dataFolder().toString())
                 .with(Keyword.SSLMODE, "require");
         assertThat(ask(socket, "SELECT '" + "x".repeat(2_000_000) + "' WHERE inet_client_addr() IS NULL"))
                 .hasSize(2_000_000);
         assertCancels(socket);
+        String owner = Files.getOwner(server.dataFolder()).getName();
+        assertThat(ask(socket.with(Keyword.REQUIREPEER, owner), "SELECT 1")).isEqualTo("1");
+        assertFails(socket.with(Keyword.REQUIREPEER, "somebody"), Layer.NETWORK, "the server runs as " + owner);
     }
 
     @Test
