@@ -57,14 +57,16 @@ public record ApplyRecord(
         }
     }
 
-    public record RecordedStep(String sql, StepResult result) {}
+    /** The reason says in plain words what the statement does. */
+    public record RecordedStep(String sql, String reason, StepResult result) {}
 
     /** Whether each word occurs, in any case, in its time, names, status, error or statements. */
     public boolean matches(String search) {
         String text = Stream.of(
                         Stream.of(started.toString(), label, target, role, status.label(), error),
                         setup.stream(),
-                        steps.stream().map(RecordedStep::sql))
+                        steps.stream().map(RecordedStep::sql),
+                        steps.stream().map(RecordedStep::reason))
                 .flatMap(parts -> parts)
                 .collect(joining("\n"))
                 .toLowerCase(Locale.ROOT);

@@ -22,7 +22,9 @@ sealed interface Entry {
     record Started(int version, String at, String label, String target, String role, long pid, long processStartMillis)
             implements Entry {}
 
-    record Planned(List<String> statements, long exclusiveWaitMillis) implements Entry {}
+    record Planned(List<Statement> statements, long exclusiveWaitMillis) implements Entry {}
+
+    record Statement(String sql, String reason) {}
 
     record Reverse(String script) implements Entry {}
 

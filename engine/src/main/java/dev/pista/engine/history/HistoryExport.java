@@ -42,6 +42,7 @@ public final class HistoryExport {
         for (RecordedStep step : run.steps()) {
             steps.addObject()
                     .put("sql", step.sql())
+                    .put("reason", step.reason())
                     .put("status", step.result().status().label())
                     .put("millis", step.result().took().toNanos() / 1e6)
                     .put("waited_millis", step.result().waited().toMillis())

@@ -115,7 +115,8 @@ final class RecordFile {
 
     private void play(Entry entry) {
         if (entry instanceof Entry.Planned planned) {
-            planned.statements().forEach(sql -> steps.add(new RecordedStep(sql, StepResult.NOT_RUN)));
+            planned.statements()
+                    .forEach(each -> steps.add(new RecordedStep(each.sql(), each.reason(), StepResult.NOT_RUN)));
             exclusiveWait = Duration.ofMillis(planned.exclusiveWaitMillis());
         } else if (entry instanceof Entry.Reverse way) {
             reverse = way.script();
@@ -127,7 +128,8 @@ final class RecordFile {
                     Duration.ofNanos(step.micros() * 1000),
                     Duration.ofMillis(step.waitedMillis()),
                     step.attempts());
-            steps.set(step.index(), new RecordedStep(steps.get(step.index()).sql(), result));
+            RecordedStep before = steps.get(step.index());
+            steps.set(step.index(), new RecordedStep(before.sql(), before.reason(), result));
         } else if (entry instanceof Entry.Ended end) {
             ended = end;
         }

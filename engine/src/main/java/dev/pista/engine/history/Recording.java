@@ -9,11 +9,9 @@ import dev.pista.engine.files.FileErrors;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.text.PistaException;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     private final Path file;
-    private final FileChannel channel;
+    /** Not a channel, which an interrupt of the applying thread would close. */
+    private final FileOutputStream out;
+
     private final long startNanos = System.nanoTime();
     private Duration exclusiveWait = Duration.ZERO;
     private boolean inTransaction;
@@ -35,7 +35,7 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
 
     Recording(Path file, Entry.Started started) throws IOException {
         this.file = file;
-        channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.APPEND);
+        out = new FileOutputStream(file.toFile(), true);
         write(started, true);
     }
 
@@ -52,8 +52,8 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
         if (event instanceof ApplyEvent.WaitingForExclusiveLock waiting) {
             exclusiveWait = waiting.waited();
         } else if (event instanceof ApplyEvent.Planned planned) {
-            List<String> statements = planned.plan().steps().stream()
-                    .map(step -> Secrets.blank(step.sql()))
+            List<Entry.Statement> statements = planned.plan().steps().stream()
+                    .map(step -> new Entry.Statement(Secrets.blank(step.sql()), Secrets.blank(step.reason())))
                     .toList();
             write(new Entry.Planned(statements, exclusiveWait.toMillis()), false);
         } else if (event instanceof ApplyEvent.SetupStarted setup) {
@@ -98,7 +98,7 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
         if (ended) {
             return;
         }
-        try (channel) {
+        try (out) {
             write(new Entry.Ended(status, (System.nanoTime() - startNanos) / 1_000_000, error, leftBehind), true);
         } catch (IOException failure) {
             problem = FileErrors.of("write", file, failure);
@@ -111,12 +111,9 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
             return;
         }
         try {
-            ByteBuffer line = UTF_8.encode(RecordFile.JSON.writeValueAsString(entry) + "\n");
-            while (line.hasRemaining()) {
-                channel.write(line);
-            }
+            out.write((RecordFile.JSON.writeValueAsString(entry) + "\n").getBytes(UTF_8));
             if (toDisk) {
-                channel.force(false);
+                out.getFD().sync();
             }
         } catch (IOException failure) {
             problem = FileErrors.of("write", file, failure);

@@ -54,6 +54,7 @@ class HistoryTest {
                     .extracting(step -> step.result().status().label())
                     .containsExactly("committed", "rolled back", "not run");
             assertThat(run.steps().get(0).result().took()).isPositive();
+            assertThat(run.steps().get(0).reason()).isEqualTo("As the test says");
             assertThat(run.reverseScript()).isEqualTo("DROP TABLE\nnotes;");
             assertThat(run.matches(" STAGING notes 42P01")).isTrue();
             assertThat(run.matches("staging orders")).isFalse();
@@ -133,6 +134,18 @@ class HistoryTest {
                         "d.jsonl:1: this record is damaged",
                         "e.jsonl:1: this record is damaged");
         assertThat(folder.toFile().list()).hasSize(6);
+    }
+
+    @Test
+    void anInterruptDoesNotEndTheRecord() {
+        try (Recording recording = new History(folder).start(Target.parse("host=db", Map.of()), "x")) {
+            Thread.currentThread().interrupt();
+            recording.reverse(TestPlans.of(ddl("DROP TABLE notes;")));
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(new History(folder).list().records())
+                .extracting(ApplyRecord::reverseScript)
+                .containsExactly("DROP TABLE notes;");
     }
 
     @Test
