@@ -47,6 +47,14 @@ final class ExclusiveLock {
         }
     }
 
+    /** The user's own SQL can give it up, as {@code DISCARD ALL} does. */
+    static void requireHeld(WorkingSession session) throws SQLException {
+        if (!session.isTrue("SELECT EXISTS (" + HOLDERS + " AND pid = pg_catalog.pg_backend_pid())")) {
+            throw new PistaException(
+                    "pre-SQL or an execute statement has released the exclusive lock, so the apply has stopped");
+        }
+    }
+
     /** Closing the connection releases it too, but a moment later, when the next apply may have asked already. */
     static void release(WorkingSession session) {
         try {

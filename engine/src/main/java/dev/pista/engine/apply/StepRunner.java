@@ -28,6 +28,9 @@ final class StepRunner {
     /** Whether what is under way commits if it succeeds, so that without an answer nobody knows. */
     private boolean mayCommit;
 
+    /** Whether SQL that the planner did not write has run since the exclusive lock was last seen to be held. */
+    private boolean lockInDoubt;
+
     private String activity = "prepare the session";
     private int current;
 
@@ -92,6 +95,7 @@ final class StepRunner {
         if (plan.steps().stream().anyMatch(step -> step.role() == Step.Role.CONCURRENT_INDEX)) {
             runSetup(options.preSql().concurrently(), "execute concurrently-pre-SQL");
         }
+        lockInDoubt = !options.preSql().before(plan).isEmpty();
     }
 
     /** In whole milliseconds, rounded up, since 0 would turn it off. */
@@ -179,6 +183,7 @@ final class StepRunner {
         mayCommit = !transactionOpen;
         session.execute(step.sql());
         if (step.role().isExecute()) {
+            lockInDoubt = true;
             session.forgetSearchPath();
             requireTransactionUntouched();
         }
@@ -228,6 +233,10 @@ final class StepRunner {
         activity = what;
         cancellation.throwIfRequested();
         session.requireSameBackend();
+        if (lockInDoubt && options.exclusion().wanted()) {
+            ExclusiveLock.requireHeld(session);
+        }
+        lockInDoubt = false;
     }
 
     /** The user's own BEGIN or COMMIT would make the report untrue. */

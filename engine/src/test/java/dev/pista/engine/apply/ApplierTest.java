@@ -294,6 +294,21 @@ class ApplierTest {
     }
 
     @Test
+    void nothingRunsOnceTheUsersSqlHasReleasedTheExclusiveLock() {
+        ApplyOptions exclusive = DEFAULTS.with(Exclusion.AT_ONCE);
+        RunningApply discarded = start(exclusive.with(new PreSql("DISCARD ALL", "")), CREATE_LOG);
+        assertThat(discarded.outcome().error()).hasMessageContaining("has released the exclusive lock");
+        assertThat(discarded.fates()).containsExactly("not run");
+        assertThat(start(
+                                exclusive,
+                                execute("SELECT 1;", null),
+                                execute("SELECT pg_advisory_unlock_all();", null),
+                                CREATE_LOG)
+                        .fates())
+                .containsExactly("committed", "committed", "not run");
+    }
+
+    @Test
     void onlyTheReviewedPlanRuns() {
         RunningApply changed = start(DEFAULTS.withReviewed(TestPlans.of(CREATE_LOG)), CREATE_LOG, ADD_EMAIL);
         assertThat(changed.outcome().status()).isEqualTo(Status.PLAN_CHANGED);

@@ -1,10 +1,13 @@
 package dev.pista.engine.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
@@ -26,6 +29,10 @@ class BusyDatabaseTest {
             ApplyOutcome outcome =
                     new RunningApply(database.target(), ApplyOptions.DEFAULTS, TestPlans.toReach(SCHEMA)).outcome();
             assertThat(outcome.error())
+                    .hasMessageContaining("items")
+                    .hasMessageContaining("pid " + Connections.announcedPid(holder));
+            assertThatThrownBy(() -> Plans.of(database, SCHEMA))
+                    .isInstanceOf(PistaException.class)
                     .hasMessageContaining("items")
                     .hasMessageContaining("pid " + Connections.announcedPid(holder));
         }

@@ -52,6 +52,12 @@ class FaultsTest {
                 INSERT INTO gate.ran VALUES (current_query());
                 PERFORM pg_advisory_xact_lock(7) FROM gate.stop WHERE sql = current_query();
             END $$;
+            CREATE FUNCTION gate.commit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                PERFORM pg_advisory_xact_lock(7) FROM gate.stop WHERE sql = current_query();
+                RETURN NULL;
+            END $$;
+            CREATE CONSTRAINT TRIGGER gate AFTER INSERT ON gate.ran INITIALLY DEFERRED
+                FOR EACH ROW EXECUTE FUNCTION gate.commit();
             CREATE EVENT TRIGGER gate ON ddl_command_end EXECUTE FUNCTION gate.pass();
             """;
     /** A plain step, a rewrite in a group with its view, a concurrent index, and a check added and then validated. */
@@ -148,7 +154,7 @@ class FaultsTest {
     @ParameterizedTest
     @MethodSource("steps")
     void theProcessIsKilled(int index, @TempDir Path history) throws Exception {
-        stopAt(index);
+        stopAt(plan.steps().get(index).sql());
         Process process = ApplyProcess.start(database, history, plan);
         database.await("SELECT count(*) = 1 " + HELD);
         assertThat(new History(history).list().records())
@@ -179,11 +185,82 @@ class FaultsTest {
     }
 
     @Test
+    void aGroupWhoseCommitIsNotAnsweredIsUnknown() throws IOException {
+        stopAt("COMMIT");
+        try (LoopbackProxy network = new LoopbackProxy(database.target())) {
+            RunningApply run = new RunningApply(network.target(), EXCLUSIVE, PLANNER);
+            database.await("SELECT count(*) = 1 " + HELD);
+            network.cut();
+            assertThat(run.outcome().status()).isEqualTo(Status.UNKNOWN);
+            assertThat(run.outcome().count(StepResult.Status.UNKNOWN))
+                    .isEqualTo(plan.steps().stream()
+                            .filter(step -> step.group() != 0)
+                            .count());
+            assertRecovers(run.outcome().steps());
+        }
+    }
+
+    @Test
+    void aRunInOneTransactionThatLosesItsBackendIsRolledBack() {
+        stopAt("DROP VIEW sizes;");
+        RunningApply run = new RunningApply(
+                database.target(),
+                EXCLUSIVE.with(ApplyOptions.Transaction.REQUIRED),
+                connection ->
+                        TestPlans.of(TestPlans.ddl("ALTER TABLE items DROP name;"), TestPlans.ddl("DROP VIEW sizes;")));
+        run.await(ApplyEvent.Blocked.class);
+        database.query("SELECT pg_terminate_backend(pid) " + HELD);
+        assertThat(run.outcome().status()).isEqualTo(Status.FAILED);
+        assertThat(run.fates()).containsExactly("rolled back", "rolled back");
+        assertThat(database.query(ROWS)).isEqualTo(rows);
+    }
+
+    @ParameterizedTest
+    @MethodSource("steps")
+    void theBackendIsTerminatedBetweenSteps(int index) {
+        ApplyOutcome outcome = new Applier(database.target(), EXCLUSIVE).apply(PLANNER, new Cancellation(), event -> {
+            if (event instanceof ApplyEvent.StepStarted started && started.index() == index) {
+                database.query(
+                        "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2");
+            }
+        });
+        assertTrueReport(index, outcome);
+    }
+
+    @Test
+    void aWaiterThatLosesItsConnectionDoesNotComeBack() throws IOException {
+        RunningApply holder = heldAt(0, database.target());
+        try (LoopbackProxy network = new LoopbackProxy(database.target())) {
+            RunningApply waiter = new RunningApply(network.target(), EXCLUSIVE, PLANNER);
+            waiter.await(ApplyEvent.WaitingForExclusiveLock.class);
+            network.cut();
+            assertThat(waiter.outcome().status()).isEqualTo(Status.FAILED);
+            assertThat(waiter.outcome().plan()).isNull();
+        }
+        assertRecovers(holder.cancel().steps());
+    }
+
+    @Test
+    void anApplyThatGetsTheLastConnectionSlotRunsUnwatchedAndCanBeCancelled() {
+        stopAt(plan.steps().get(0).sql());
+        List<Connection> crowd = new ArrayList<>();
+        RunningApply run = new RunningApply(database.target(), EXCLUSIVE, connection -> {
+            takeEverySlot(crowd);
+            return plan;
+        });
+        assertThat(run.await(ApplyEvent.Warning.class).message())
+                .contains("blockers and progress cannot be shown", "53300");
+        database.await("SELECT count(*) = 1 " + HELD);
+        assertThat(run.cancel().status()).isEqualTo(Status.CANCELLED);
+        crowd.forEach(Connections::close);
+        assertRecovers(run.outcome().steps());
+    }
+
+    @Test
     void aCancelNeedsNoFreeConnectionSlot() {
         RunningApply run = heldAt(0, database.target());
         List<Connection> crowd = new ArrayList<>();
-        assertThatThrownBy(() -> Stream.generate(database::connect).forEach(crowd::add))
-                .hasMessageContaining("53300");
+        takeEverySlot(crowd);
         assertThat(run.cancel().status()).isEqualTo(Status.CANCELLED);
         crowd.forEach(Connections::close);
         assertRecovers(run.outcome().steps());
@@ -220,13 +297,17 @@ class FaultsTest {
         }
     }
 
-    private void stopAt(int index) {
-        database.query("INSERT INTO gate.stop VALUES ("
-                + literal(plan.steps().get(index).sql()) + ") RETURNING sql");
+    private void takeEverySlot(List<Connection> crowd) {
+        assertThatThrownBy(() -> Stream.generate(database::connect).forEach(crowd::add))
+                .hasMessageContaining("53300");
+    }
+
+    private void stopAt(String sql) {
+        database.query("INSERT INTO gate.stop VALUES (" + literal(sql) + ") RETURNING sql");
     }
 
     private RunningApply heldAt(int index, Target target) {
-        stopAt(index);
+        stopAt(plan.steps().get(index).sql());
         RunningApply run = new RunningApply(target, EXCLUSIVE, PLANNER);
         run.await(ApplyEvent.Blocked.class, blocked -> blocked.index() == index);
         return run;
