@@ -217,15 +217,18 @@ public final class Config {
         ApplyOptions.Exclusion exclusion = duration(ConfigKey.EXCLUSIVE_WAIT)
                 .map(ApplyOptions.Exclusion::waiting)
                 .orElse(isOn(ConfigKey.EXCLUSIVE) ? ApplyOptions.Exclusion.AT_ONCE : defaults.exclusion());
-        ApplyOptions.Timeouts timeouts = new ApplyOptions.Timeouts(
-                duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock()),
-                duration(ConfigKey.STATEMENT_TIMEOUT).orElse(defaults.timeouts().statement()),
-                defaults.timeouts().liftedForConcurrentIndexes());
+
         ApplyOptions.Retries retries = new ApplyOptions.Retries(
                 text(ConfigKey.LOCK_RETRIES).isPresent()
                         ? number(ConfigKey.LOCK_RETRIES)
                         : defaults.retries().count(),
                 duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay()));
+        // A concurrent index step cannot be retried, so in a patient online run it waits instead.
+        boolean patient = isOn(ConfigKey.ONLINE) && retries.count() > 0;
+        ApplyOptions.Timeouts timeouts = new ApplyOptions.Timeouts(
+                duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock()),
+                duration(ConfigKey.STATEMENT_TIMEOUT).orElse(defaults.timeouts().statement()),
+                patient || defaults.timeouts().liftedForConcurrentIndexes());
         return options.with(exclusion).with(timeouts).with(retries);
     }
 
