@@ -51,7 +51,7 @@ final class FollowingRenames {
         renames = new Renames(objects, directives.enumValues());
         // A directive counts even after its own rename is done, so that a run that was cut short can be finished.
         declared.origins().forEach((id, origin) -> {
-            if (origin.hints().stream().anyMatch(Hint.RenamedFrom.class::isInstance)) {
+            if (!origin.hints().isEmpty() && origin.hints().stream().anyMatch(Hint.RenamedFrom.class::isInstance)) {
                 onceRenamed.add(id.isMember() ? id.parentName() : id.qualifiedName());
             }
         });
@@ -63,7 +63,7 @@ final class FollowingRenames {
     /** The renames that need no comparing of texts, which come first since texts may name sequences. */
     Renames withSequencesAndMoves() {
         for (SchemaObject object : database.objects()) {
-            if (object instanceof Index index) {
+            if (object instanceof Index index && !objects.isEmpty()) {
                 follow(index.id(), index.table(), index.name().name());
             } else if (object instanceof Sequence sequence
                     && sequence.owner() != null

@@ -89,17 +89,18 @@ final class IndexEquivalence {
     }
 
     boolean sameKeys(ObjectId id, Name table, List<IndexKey> before, List<IndexKey> after) {
-        return before.size() == after.size()
-                && IntStream.range(0, after.size()).allMatch(i -> {
-                    IndexKey old = before.get(i);
-                    IndexKey wanted = after.get(i);
-                    return old.descending() == wanted.descending()
-                            && old.nullsFirst() == wanted.nullsFirst()
-                            && sameChoice(old.collation(), wanted.collation())
-                            && sameChoice(old.operatorClass(), wanted.operatorClass())
-                            && Parameters.same(old.operatorClassOptions(), wanted.operatorClassOptions())
-                            && sameKey(id, table, old.expression(), wanted.expression());
-                });
+        boolean same = before.size() == after.size();
+        for (int i = 0; same && i < after.size(); i++) {
+            IndexKey old = before.get(i);
+            IndexKey wanted = after.get(i);
+            same = old.descending() == wanted.descending()
+                    && old.nullsFirst() == wanted.nullsFirst()
+                    && sameChoice(old.collation(), wanted.collation())
+                    && sameChoice(old.operatorClass(), wanted.operatorClass())
+                    && Parameters.same(old.operatorClassOptions(), wanted.operatorClassOptions())
+                    && sameKey(id, table, old.expression(), wanted.expression());
+        }
+        return same;
     }
 
     /** The database's own tablespace is the same as none. */

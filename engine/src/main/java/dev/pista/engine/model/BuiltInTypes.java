@@ -1,6 +1,7 @@
 package dev.pista.engine.model;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,9 @@ public final class BuiltInTypes {
             Map.entry("timetz", "time with time zone"),
             Map.entry("timestamp", "timestamp without time zone"),
             Map.entry("timestamptz", "timestamp with time zone"));
+
+    private static final Map<String, String> STORED =
+            PRINTED.keySet().stream().collect(toMap(PRINTED::get, name -> name));
 
     /** From the keywords of SQL to the names in {@code pg_type}. */
     private static final Map<String, String> KEYWORDS = Map.of(
@@ -92,11 +96,7 @@ public final class BuiltInTypes {
 
     /** The name in {@code pg_type} for a printed name. */
     public static String stored(String printed) {
-        return PRINTED.entrySet().stream()
-                .filter(entry -> entry.getValue().equals(printed))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse(printed);
+        return STORED.getOrDefault(printed, printed);
     }
 
     /** The integer type behind a serial pseudo-type, or null. */

@@ -31,12 +31,18 @@ public final class Tokens {
 
     /** The meaning of what the lexer found between two indexes. */
     public static Token token(int lexerType, String sql, int start, int end) {
+        if (lexerType == SqlLexer.WORD) {
+            return new Token(Token.Type.WORD, WordCache.name(sql, start, end), start, end);
+        }
         String text = sql.substring(start, end);
         try {
             return switch (lexerType) {
-                case SqlLexer.WORD -> new Token(Token.Type.WORD, name(foldCase(text)), start, end);
                 case SqlLexer.QUOTED_NAME, SqlLexer.UNICODE_NAME ->
-                    new Token(Token.Type.QUOTED_NAME, name(Unquoting.of(text)), start, end);
+                    new Token(
+                            Token.Type.QUOTED_NAME,
+                            Quoting.truncate(Unquoting.of(text), Quoting.MAX_NAME_BYTES),
+                            start,
+                            end);
                 case SqlLexer.STRING, SqlLexer.ESCAPE_STRING, SqlLexer.UNICODE_STRING, SqlLexer.DOLLAR_STRING ->
                     new Token(Token.Type.STRING, Unquoting.of(text), start, end);
                 case SqlLexer.BIT_STRING -> new Token(Token.Type.BIT_STRING, text, start, end);
@@ -49,21 +55,6 @@ public final class Tokens {
         } catch (IllegalArgumentException badEscape) {
             return new Token(Token.Type.INVALID, text, start, end);
         }
-    }
-
-    private static String name(String name) {
-        return Quoting.truncate(name, Quoting.MAX_NAME_BYTES);
-    }
-
-    /** PostgreSQL folds only ASCII letters. */
-    private static String foldCase(String word) {
-        char[] chars = word.toCharArray();
-        for (int i = 0; i < chars.length; i++) {
-            if (chars[i] >= 'A' && chars[i] <= 'Z') {
-                chars[i] = (char) (chars[i] + ('a' - 'A'));
-            }
-        }
-        return new String(chars);
     }
 
     /** Whether the tokens from an index on are one pair of parentheses with what it holds. */

@@ -127,10 +127,9 @@ final class ColumnReader {
         if (nullable && column.notNull()) {
             throw new Mistake("column " + quote(column.name()) + " is declared both NULL and NOT NULL", mark.span());
         }
-        boolean required = column.notNull()
-                || constraints.stream()
-                        .anyMatch(spec -> spec.constraint().body() instanceof Constraint.Key key && key.primary());
-        if (mark.hints().stream().anyMatch(Hint.Backfill.class::isInstance) && (!required || hasValue())) {
+        if (!mark.hints().isEmpty()
+                && mark.hints().stream().anyMatch(Hint.Backfill.class::isInstance)
+                && (!isRequired() || hasValue())) {
             throw new Mistake(
                     Directive.BACKFILL + " needs a NOT NULL column with no default, identity or generation",
                     mark.span());
@@ -176,6 +175,12 @@ final class ColumnReader {
         } else {
             column = column.withValue(new ColumnValue.Default(source.expression(node.simpleExpression())));
         }
+    }
+
+    private boolean isRequired() {
+        return column.notNull()
+                || constraints.stream()
+                        .anyMatch(spec -> spec.constraint().body() instanceof Constraint.Key key && key.primary());
     }
 
     private boolean hasValue() {

@@ -93,12 +93,12 @@ final class Directives {
     }
 
     void reportUnused() {
-        unused.values().stream()
-                .flatMap(List::stream)
-                .forEach(written -> warn(
-                        written.span(),
-                        written.directive() + " has no effect here: it belongs above "
-                                + written.directive().place()));
+        for (List<Written> above : unused.values()) {
+            above.forEach(written -> warn(
+                    written.span(),
+                    written.directive() + " has no effect here: it belongs above "
+                            + written.directive().place()));
+        }
     }
 
     private void read(Lexeme comment, int target) {
