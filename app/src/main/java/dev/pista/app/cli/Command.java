@@ -8,9 +8,13 @@ import java.util.List;
 interface Command {
     String name();
 
-    List<ConfigKey> options();
+    default List<ConfigKey> options() {
+        return List.of();
+    }
 
-    Operands operands();
+    default Operands operands() {
+        return Operands.NONE;
+    }
 
     /** An expected failure is a {@link PistaException} or a {@link UsageException}. */
     Exit run(Invocation invocation);

@@ -1,6 +1,5 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.ConfigKey;
 import java.util.List;
 import picocli.AutoComplete;
 
@@ -30,16 +29,6 @@ final class CompletionCommand implements Command {
     @Override
     public String name() {
         return "completion";
-    }
-
-    @Override
-    public List<ConfigKey> options() {
-        return List.of();
-    }
-
-    @Override
-    public Operands operands() {
-        return Operands.NONE;
     }
 
     @Override

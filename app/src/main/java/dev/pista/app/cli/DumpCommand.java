@@ -40,11 +40,6 @@ final class DumpCommand implements Command {
     }
 
     @Override
-    public Operands operands() {
-        return Operands.NONE;
-    }
-
-    @Override
     public Exit run(Invocation invocation) {
         Config config = invocation.config();
         Target target = invocation.target();

@@ -1,21 +1,14 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.PistaException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** {@code pista gui} */
 record GuiCommand(Workbench workbench) implements Command {
     @Override
     public String name() {
         return "gui";
-    }
-
-    @Override
-    public List<ConfigKey> options() {
-        return List.of();
     }
 
     @Override
