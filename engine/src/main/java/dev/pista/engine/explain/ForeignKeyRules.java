@@ -29,6 +29,10 @@ final class ForeignKeyRules extends Rules {
                 .orElse(null);
         footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
         if (own != null) {
+            if (key.target.isPartitioned() && !key.target.children.isEmpty()) {
+                // It has a constraint for each referenced partition, and those are dropped.
+                footprint.lock(partition, LockMode.ACCESS_EXCLUSIVE);
+            }
             dropAlong(own);
             if (key.valid && !own.valid) {
                 partition.withPartitions().forEach(leaf -> check(key, leaf));

@@ -47,7 +47,9 @@ public final class Preflight {
             List<PreflightReport.RowCheck> rows = rowTimeout == null
                     ? List.of()
                     : new RowCounter(connection, rowTimeout, cancellation)
-                            .run(new RowQuestions(database).of(actions, plan));
+                            .run(new RowQuestions(
+                                            database, blueprint.alignment().future())
+                                    .of(actions, plan));
             // Sessions come last, since they are the first thing to go out of date.
             List<PreflightReport.NotOwned> notOwned = new Ownership(database, renames).check(connection, actions);
             List<String> notes = Replication.notes(connection, plan, actions, renames);

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks a plan, and says for each step which rows would make it fail. */
 final class RowQuestions {
     private final Schema database;
+    private final Schema future;
     private final FutureTypes types;
     private final Map<Name, FutureRows> tables = new HashMap<>();
     private final Map<Name, FutureRows> byStoredName = new HashMap<>();
@@ -48,8 +49,9 @@ final class RowQuestions {
     private int step;
     private List<String> searchPath = List.of();
 
-    RowQuestions(Schema database) {
+    RowQuestions(Schema database, Schema future) {
         this.database = database;
+        this.future = future;
         types = new FutureTypes(database);
         database.all(Table.class).forEach(table -> tables.put(table.name(), new FutureRows(table)));
         byStoredName.putAll(tables);
@@ -136,13 +138,34 @@ final class RowQuestions {
             askDomain(validate.type(), validate.constraint());
         } else if (action instanceof TypeAction.SetDomainNotNull set) {
             askDomain(set.type(), null);
-        } else if (action instanceof TableSetting.AttachPartition || action instanceof ObjectAction.CreateTable) {
-            questions.add(new RowQuestion.Unasked(new RowQuestion.Subject(
-                    step,
-                    action.subject().qualifiedName(),
-                    "rows on the wrong side of its partition bound",
-                    searchPath)));
+        } else if (action instanceof TableSetting.AttachPartition attach) {
+            askBound(attach.partition(), attach.place());
+        } else if (action instanceof ObjectAction.CreateTable create
+                && create.table().partition() != null) {
+            askBound(create.table().name(), create.table().partition());
         }
+    }
+
+    /** The partition must hold no row outside its bound, and the default partition none within. */
+    private void askBound(Name partition, Table.Partition place) {
+        Table parent = future.table(place.parent());
+        Optional<String> within = Optional.ofNullable(parent == null ? null : parent.partitionKey())
+                .flatMap(key -> BoundCondition.of(key, place.bound()))
+                .map(condition -> adapted(new Expression(condition)).sql());
+        rows(partition)
+                .ifPresent(rows -> askWhere(rows, "rows outside its partition bound", within.map("NOT "::concat)));
+        future.children(place.parent()).stream()
+                .filter(sibling -> sibling.partition() != null
+                        && sibling.partition().isDefault()
+                        && !sibling.name().equals(partition))
+                .flatMap(sibling -> rows(sibling.name()).stream())
+                .forEach(rows -> askWhere(rows, "rows that belong in " + partition, within));
+    }
+
+    private void askWhere(FutureRows rows, String problem, Optional<String> condition) {
+        condition.ifPresentOrElse(
+                sql -> ask(rows, problem, RowQueries.where(rows, true, sql)),
+                () -> questions.add(new RowQuestion.Unasked(subject(rows, problem))));
     }
 
     private void askConstraint(FutureRows rows, ConstraintClause clause) {

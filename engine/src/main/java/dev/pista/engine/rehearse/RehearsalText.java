@@ -55,8 +55,16 @@ public final class RehearsalText {
         return step.tables().stream()
                 .map(table -> table.table() + ": announced " + label(table.announcedLock(), table.announcedWork())
                         + "; measured " + label(table.measuredLock(), table.measuredWork())
-                        + (table.agrees() ? "" : " (differs)"))
+                        + verdict(table))
                 .toList();
+    }
+
+    private static String verdict(Rehearsal.Observation table) {
+        if (!table.agrees()) {
+            return " (differs)";
+        }
+        boolean spared = table.announcedWork() == Work.SCAN && table.measuredWork() == Work.NONE;
+        return spared ? " (the copy has no rows to look up)" : "";
     }
 
     private static String summary(Rehearsal rehearsal) {

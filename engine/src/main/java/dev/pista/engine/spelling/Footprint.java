@@ -230,8 +230,9 @@ final class Footprint {
         } else if (part instanceof Text text) {
             text(text, Parts.at(level, index + 1));
         } else if (part instanceof Cast cast) {
-            boolean builtIn = TypeNames.isBuiltIn(cast.type().name().name().split(" ", 2)[0]);
-            if (builtIn ? !cast.type().modifier().isEmpty() : vocabulary.isDomain(cast.type())) {
+            if (TypeNames.isBuiltIn(cast.type())
+                    ? !cast.type().modifier().isEmpty()
+                    : vocabulary.isDomain(cast.type())) {
                 casts.add(cast.type());
             }
         } else if (part instanceof Relation relation) {

@@ -176,13 +176,14 @@ final class ProbeQueries {
     /** A parameter is a column in the probe, so {@code person.name} must become {@code (person).name}. */
     private static List<Part> withFieldsOfParameters(List<Part> query, List<Parameter> inputs) {
         Set<String> rows = new HashSet<>();
-        inputs.stream()
-                .filter(input -> !input.type().name().schema().isEmpty())
-                .forEach(input -> rows.add(input.name()));
+        inputs.stream().filter(input -> !TypeNames.isBuiltIn(input.type())).forEach(input -> rows.add(input.name()));
         Parts.all(query, Relation.class).forEach(relation -> rows.remove(relation.label()));
         return Parts.replace(query, (level, i) -> {
-            boolean hasField = level.get(i) instanceof Word word
-                    && rows.contains(word.value())
+            boolean parameter = level.get(i) instanceof Word word
+                    ? rows.contains(word.value())
+                    : level.get(i) instanceof Verbatim numbered
+                            && numbered.sql().startsWith("$");
+            boolean hasField = parameter
                     && Parts.at(level, i + 1).is(".")
                     && !Parts.at(level, i - 1).is(".");
             return List.of(hasField ? Group.round(List.of(level.get(i))) : level.get(i));

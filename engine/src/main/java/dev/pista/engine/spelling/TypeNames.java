@@ -100,6 +100,10 @@ final class TypeNames {
                 || Set.of("character", "double", "float", "national", "nchar").contains(word);
     }
 
+    static boolean isBuiltIn(TypeRef type) {
+        return type.name().schema().isEmpty() && isBuiltIn(type.name().name().split(" ", 2)[0]);
+    }
+
     private @Nullable TypeRef keywordType(String word) {
         return switch (word) {
             case "double" -> take("precision") ? TypeRef.builtIn("double precision") : null;

@@ -171,6 +171,33 @@ class PreflightTest {
     }
 
     @Test
+    void countsRowsOnTheWrongSideOfABound() {
+        String kept = """
+                CREATE TABLE ranged (a integer, b date) PARTITION BY RANGE (a, b);
+                CREATE TABLE ranged_rest PARTITION OF ranged DEFAULT;
+                CREATE TABLE listed (v text) PARTITION BY LIST (lower(v));
+                CREATE TABLE hashed (v text) PARTITION BY HASH (v);
+                """;
+        String before = kept + """
+                CREATE TABLE listed_a (v text);
+                CREATE TABLE hashed_0 (v text);
+                INSERT INTO ranged VALUES (1, '2019-12-31'), (1, '2020-01-01'), (2, '1999-01-01'), (2, NULL), (3, '1999-01-01');
+                INSERT INTO listed_a VALUES ('A'), (NULL), ('b');
+                """;
+        String after = kept + """
+                CREATE TABLE ranged_new PARTITION OF ranged FOR VALUES FROM (1, '2020-01-01') TO (3, MINVALUE);
+                CREATE TABLE listed_a PARTITION OF listed FOR VALUES IN ('a', NULL);
+                CREATE TABLE hashed_0 PARTITION OF hashed FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+                """;
+
+        assertThat(findings(before, after))
+                .containsExactlyInAnyOrder(
+                        "rows that belong in public.ranged_new: 2",
+                        "rows outside its partition bound: 1",
+                        "rows outside its partition bound: such rows are not searched for");
+    }
+
+    @Test
     void seesRowsAsEarlierStepsLeaveThem() {
         String before = """
                 CREATE DOMAIN amount AS integer;
