@@ -1,6 +1,7 @@
 package dev.pista.app.cli;
 
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Declarations;
@@ -17,6 +18,7 @@ import dev.pista.engine.report.PreSql;
 import dev.pista.engine.saved.PlanFile;
 import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +47,12 @@ final class PlanCommand implements Command {
                 OptionGroups.CHECKING,
                 OptionGroups.PRE_SQL,
                 OptionGroups.PRINTING,
-                List.of(ConfigKey.OUT, ConfigKey.REVERSE, ConfigKey.PREFLIGHT, ConfigKey.PREFLIGHT_ROWS));
+                List.of(
+                        ConfigKey.WITH_TX,
+                        ConfigKey.OUT,
+                        ConfigKey.REVERSE,
+                        ConfigKey.PREFLIGHT,
+                        ConfigKey.PREFLIGHT_ROWS));
     }
 
     @Override
@@ -82,7 +89,8 @@ final class PlanCommand implements Command {
         Config config = invocation.config();
         boolean reverse = config.isOn(ConfigKey.REVERSE);
         Blueprint forward = reverse ? null : session.blueprint(declarations, config.planOptions());
-        Plan plan = forward == null ? session.reverse(declarations, config.planOptions()) : forward.plan();
+        Plan plan = asApplied(
+                invocation, forward == null ? session.reverse(declarations, config.planOptions()) : forward.plan());
         Optional<Hazards.Refusal> refusal = Hazards.refused(
                 plan, config.refusedHazards(), declarations, session.snapshot().schema());
         Optional<Path> out = config.path(ConfigKey.OUT);
@@ -101,6 +109,17 @@ final class PlanCommand implements Command {
             throw new RefusedException(refusal.get().message());
         }
         return exit;
+    }
+
+    private static Plan asApplied(Invocation invocation, Plan plan) {
+        if (!invocation.config().isOn(ConfigKey.WITH_TX)) {
+            return plan;
+        }
+        plan.obstacles().stream()
+                .findFirst()
+                .ifPresent(obstacle ->
+                        invocation.output().warnings(List.of(Diagnostic.warning(obstacle.refusal(), null))));
+        return plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan;
     }
 
     private static @Nullable PreflightReport preflight(

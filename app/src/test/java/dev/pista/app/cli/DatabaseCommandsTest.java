@@ -54,6 +54,18 @@ class DatabaseCommandsTest {
     }
 
     @Test
+    void aPlanForOneTransactionShowsTheLocksStillHeld() {
+        String schema = shell.file("schema.sql", WITH_EMAIL + "CREATE INDEX ON users (id);");
+        String held = "-- still holds, blocks reads and writes: public.users";
+
+        assertThat(shell.run("plan", "--explain", schema).ok().lines()).doesNotContain(held);
+        assertThat(shell.run("plan", "--explain", "--with-tx", schema).ok().lines())
+                .contains(held);
+        assertThat(shell.run("plan", "--online", "--with-tx", schema).ok().err())
+                .contains("--with-tx cannot be used with CONCURRENTLY");
+    }
+
+    @Test
     void connectionFlagsMayPrecedeTheCommand() {
         shell.set("PISTA_CONN_STR", "not a connection string");
         assertThat(shell.run("-c", database.connectionString(), "plan", "schema.sql")

@@ -39,7 +39,7 @@ class UsageTest {
             plan --pasword=s3cret a.sql                 | unknown flag --pasword
             -n x dump                                   | unknown flag -n
             dump postgres://u:s3cret@h/d                | unexpected argument postgres://u:***@h/d
-            plan --with-tx a.sql                        | unknown flag --with-tx
+            plan --try-tx a.sql                         | unknown flag --try-tx
             plan a.sql --out                            | --out needs a value
             plan --out new.sql old.sql                  | --out would overwrite the SQL in new.sql
             plan --schemas= a.sql                       | --schemas: expected at least one schema
