@@ -288,6 +288,7 @@ objectKind
     ;
 objectName
     : (qualifiedName | operatorName) signature? (ON DOMAIN? holder=qualifiedName | USING method=name)?
+    | functionWord signature
     | OPEN typeName AS typeName CLOSE
     ;
 signature : OPEN (OPERATOR_SIGN | (parameter (COMMA parameter)*)? (ORDER BY parameter (COMMA parameter)*)?) CLOSE;
@@ -306,6 +307,7 @@ set   : SET (SESSION | LOCAL)? setting;
 resetSetting : RESET (ALL | TIME ZONE | qualifiedName);
 setting
     : qualifiedName ((TO | OPERATOR_SIGN) (DEFAULT | word (COMMA word)*) | FROM CURRENT)
+    | TIME ZONE INTERVAL string intervalFields?
     | (TIME ZONE | SCHEMA | ROLE) word
     ;
 
@@ -365,7 +367,10 @@ string         : STRING | ESCAPE_STRING | UNICODE_STRING | DOLLAR_STRING;
 word           : label | string | signedNumber;
 names          : OPEN name (COMMA name)* CLOSE;
 qualifiedName  : name (DOT name)*;
-functionName   : qualifiedName | RESERVED_FUNCTION;
+functionName   : qualifiedName | functionWord;
+functionWord
+    : RESERVED_FUNCTION | AUTHORIZATION | COLLATION | CONCURRENTLY | FULL | IS | LIKE | OVERLAPS | VERBOSE
+    ;
 
 // Any word or quoted name.
 label

@@ -38,14 +38,14 @@ public final class SqlFormatter {
     }
 
     private static String withLineFeeds(String text) {
-        if (!text.contains("\r\n")) {
+        if (text.indexOf('\r') < 0) {
             return text;
         }
         StringBuilder out = new StringBuilder(text.length());
         Splitter splitter = new Splitter(text);
         for (int offset = 0; offset < text.length(); ) {
             Chunk chunk = splitter.chunkAt(offset);
-            out.append(chunk.isSavedWithCrlf() ? chunk.text().replace("\r\n", "\n") : chunk.text());
+            out.append(chunk.text().replace(chunk.lineEnd(), "\n"));
             offset += chunk.text().length();
         }
         return out.toString();

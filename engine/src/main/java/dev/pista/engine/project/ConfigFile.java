@@ -202,8 +202,11 @@ public final class ConfigFile {
         } catch (MarkedYAMLException e) {
             // Its own message quotes the line, which may hold a password.
             int line = e.getProblemMark().getLine() + 1;
+            String advice =
+                    file.text().contains("\u00A0") ? " (the file holds a no-break space, U+00A0; use a plain one)" : "";
             String context = e.getContext() == null ? "" : e.getContext() + ", ";
-            throw new PistaException(file.name() + ":" + line + ": not valid YAML: " + context + e.getProblem());
+            throw new PistaException(
+                    file.name() + ":" + line + ": not valid YAML: " + context + e.getProblem() + advice);
         } catch (YAMLException e) {
             throw new PistaException(file.name() + ": not valid YAML: " + e.getMessage(), e);
         }

@@ -1,10 +1,12 @@
 package dev.pista.engine.parse;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.parse.read.TokenChecks;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +50,20 @@ class DiagnosticsTest {
                 said(
                         "CREATE TABLE `t` ()",
                         "E 1:14 syntax error at or near \"`\": PostgreSQL puts names in double quotes"),
+                said(
+                        "CREATE TABLE t (a int CHECK (a IN (1 2)))",
+                        "E 1:38 syntax error at or near \"2\": is a comma missing before it?"),
+                said("CREATE TABLE t (a int CHECK (AND a > 0))", "E 1:30 syntax error at or near \"AND\""),
+                said(
+                        "CREATE VIEW v AS SELECT 1234 + :y",
+                        "E 1:32 syntax error at or near \":\": psql's variables are not filled in; write the value out"),
+                said("CREATE VIEW v AS SELECT 1 FROM", "E 1:27 syntax error at the end of the statement"),
+                said(
+                        "CREATE VIEW v AS TABLE t\nUPDATE t SET a = 1",
+                        "E 2:1 syntax error at or near \"UPDATE\": is a semicolon missing before it?"),
+                said(
+                        "CREATE ROLE r CREATE TABLE t ()",
+                        "E 1:15 syntax error at or near \"CREATE\": is a semicolon missing before it?"),
                 said("END IF;", "E 1:5 syntax error at or near \"IF\""),
                 said("COMMENT ON TABLE t IS 'open;\n", "E 1:23 unterminated quoted string"),
                 said(TABLE + "/* open", "E 2:1 unterminated /* comment"),
@@ -137,6 +153,12 @@ class DiagnosticsTest {
                 said(
                         "SELECT * FROM pg_catalog.pg_restore_relation_stats('relpages', 1)",
                         "W 1:1 skipped 1 statement that declares nothing: 1 SELECT"),
+                said(
+                        TABLE + "DROP TABLE t CASCADE",
+                        "W 2:1 CASCADE is not followed: the views, routines, triggers and columns that use table public.t stay declared"),
+                said(
+                        "SET TIME ZONE INTERVAL '+01:00' HOUR TO MINUTE",
+                        "W 1:1 skipped 1 statement that declares nothing: 1 SET"),
                 said("GRANT admin TO someone", "W 1:1 ignored unsupported statement: GRANT admin TO someone"),
                 said(
                         "GRANT CREATE ON DATABASE d TO r",
@@ -216,6 +238,23 @@ class DiagnosticsTest {
                         + "CREATE INDEX i ON t (x);\r\nCREATE TABLE (;\r\n  CREATE TABLE u (a int CHECK (y > z))"))
                 .extracting(said -> said.substring(0, said.indexOf(' ', 2)))
                 .containsExactly("E 2:1", "E 3:14", "E 4:25", "E 4:25");
+    }
+
+    @Test
+    void tablesAreReadUpToTheirLimits() {
+        IntFunction<String> wide = columns -> IntStream.range(0, columns)
+                .mapToObj(i -> "c" + i + " int")
+                .collect(joining(", ", "CREATE TABLE t (", ");\n"));
+        IntFunction<String> deep = levels -> IntStream.range(0, levels)
+                .mapToObj(i -> "CREATE TABLE t%d () INHERITS (t%d);\n".formatted(i + 1, i))
+                .collect(joining("", "CREATE TABLE t0 ();\n", ""));
+        assertThat(Scripts.diagnostics(wide.apply(1600) + deep.apply(100))).isEmpty();
+        assertThat(Scripts.diagnostics(wide.apply(1601)))
+                .containsExactly("E 1:1 table public.t has more than PostgreSQL's limit of 1600 columns");
+        assertThat(Scripts.diagnostics(wide.apply(1600) + "ALTER TABLE t ADD more int"))
+                .containsExactly("E 2:1 table public.t has more than PostgreSQL's limit of 1600 columns");
+        assertThat(Scripts.diagnostics(deep.apply(5000)))
+                .containsExactly("E 102:1 partitions and children nest deeper than the limit of 100 levels");
     }
 
     @Test

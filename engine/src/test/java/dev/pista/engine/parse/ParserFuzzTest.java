@@ -90,10 +90,10 @@ class ParserFuzzTest {
         }
         if (edited.statementErrors().isEmpty()) {
             String formatted = SqlFormatter.format(file, false);
-            assertThat(Tokens.of(formatted.replace("\r\n", "\n")).stream()
+            assertThat(Tokens.of(formatted.replaceAll("\r+\n?", "\n")).stream()
                             .map(Token::value)
                             .toList())
-                    .isEqualTo(Tokens.of(text.replace("\r\n", "\n")).stream()
+                    .isEqualTo(Tokens.of(text.replaceAll("\r+\n?", "\n")).stream()
                             .map(Token::value)
                             .toList());
         }

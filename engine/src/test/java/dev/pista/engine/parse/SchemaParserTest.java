@@ -15,6 +15,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.parse.script.Script;
 import dev.pista.engine.session.PlanningSession;
@@ -56,6 +57,7 @@ class SchemaParserTest {
         return Stream.of(
                 "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                 CLEAN.replace("-- pista", "--pista").replace("CREATE INDEX", "\n/* built later */\ncreate index"),
+                CLEAN.replace('\n', '\r'),
                 CLEAN.strip().replaceAll(";$", "").replace(";", ";;"),
                 "\\restrict key\nCOPY t (a) FROM stdin;\nO'Neil; /*\n\\.\n\\copy t from stdin\n'\n\\.\n\uFEFF" + CLEAN);
     }
@@ -149,6 +151,16 @@ class SchemaParserTest {
         assertThat(declared.schema().members(a, Constraint.class).get(0).body())
                 .hasFieldOrPropertyWithValue("target", T);
         assertThat(declared.searchPath(ObjectId.of(Kind.TABLE, a))).containsExactly("app", "public");
+    }
+
+    @Test
+    void aDroppedTableTakesItsSequencesAndTheKeysToIt() {
+        assertThat(Scripts.declared(
+                                "CREATE TABLE t (id serial PRIMARY KEY); CREATE TABLE u (a int REFERENCES t); DROP TABLE t")
+                        .schema()
+                        .objects())
+                .extracting(SchemaObject::id)
+                .containsExactly(ObjectId.of(Kind.TABLE, T.sibling("u")));
     }
 
     @Test

@@ -136,7 +136,10 @@ final class RandomSchema {
     }
 
     private String columnDefinition(String key, String column) {
-        return pick(key + " type", "int", "bigint", "numeric(5)", "text", "varchar(9)", "grade", "amount")
+        String type = pick(key + " type", "int", "bigint", "numeric(5)", "text", "varchar(9)", "grade", "amount");
+        // A check that survives a change between number types would print a quoted 1 in another way than a new one.
+        String one = Set.of("text", "varchar(9)", "grade").contains(type) ? "'1'" : "1";
+        return type
                 + pick(key + " value", "", "", " DEFAULT '1'", " NOT NULL DEFAULT '1'")
                 + pick(
                         key + " constraint",
@@ -144,7 +147,7 @@ final class RandomSchema {
                         "",
                         " UNIQUE",
                         " CHECK (" + column + " IS NOT NULL OR id > 0)",
-                        " CHECK (" + column + " = '1' OR one() > 0)");
+                        " CHECK (" + column + " = " + one + " OR one() > 0)");
     }
 
     private void addMembers(String table, String column) {

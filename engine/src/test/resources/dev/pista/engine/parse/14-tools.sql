@@ -21,3 +21,6 @@ COMMENT ON COLUMN orders.state IS 'one, ' -- it's continued
     'two';
 CREATE PROCEDURE tally(IN since date, OUT total int) LANGUAGE sql AS 'SELECT 1';
 COMMENT ON PROCEDURE tally(date, int) IS 'named with its OUT parameter';
+CREATE FUNCTION is(anyelement, anyelement) RETURNS boolean LANGUAGE sql AS 'SELECT $1 = $2';
+CREATE FUNCTION join(text[]) RETURNS text LANGUAGE sql AS 'SELECT $1::text';
+COMMENT ON FUNCTION is(anyelement, anyelement) IS 'named by a keyword';

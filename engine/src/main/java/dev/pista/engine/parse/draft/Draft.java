@@ -3,7 +3,9 @@ package dev.pista.engine.parse.draft;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.ExecuteStatement;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
@@ -12,6 +14,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.View;
@@ -26,8 +29,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +44,7 @@ public final class Draft {
     private final Map<ObjectId, Origin> origins = new LinkedHashMap<>();
     private final Map<Name, List<ObjectId>> members = new HashMap<>();
     private final Map<Name, List<ObjectId>> overloads = new HashMap<>();
+    private final Map<Name, Set<ObjectId>> tied = new HashMap<>();
     private final Deque<String> arrivals = new ArrayDeque<>();
     private final List<ExecuteStatement> executes = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
@@ -198,6 +204,7 @@ public final class Draft {
         ObjectId id = object.id();
         objects.put(id, object);
         names.take(object);
+        tie(object);
         if (object instanceof TableMember member) {
             members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(id);
         } else if (id.kind() == Kind.ROUTINE) {
@@ -211,6 +218,31 @@ public final class Draft {
     /** Puts another state of a declared object in its place. */
     public void replace(SchemaObject object) {
         objects.put(object.id(), object);
+        tie(object);
+    }
+
+    /** What goes when a table or domain does, without being its member: its sequences, its checks, foreign keys to it. */
+    public List<SchemaObject> tiedTo(Name name) {
+        return tied.getOrDefault(name, Set.of()).stream()
+                .map(objects::get)
+                .filter(object -> object != null && name.equals(anchor(object)))
+                .toList();
+    }
+
+    private void tie(SchemaObject object) {
+        Name anchor = anchor(object);
+        if (anchor != null) {
+            tied.computeIfAbsent(anchor, name -> new LinkedHashSet<>()).add(object.id());
+        }
+    }
+
+    private static @Nullable Name anchor(SchemaObject object) {
+        if (object instanceof Sequence sequence && sequence.owner() != null) {
+            return sequence.owner().parentName();
+        } else if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
+            return key.target();
+        }
+        return object instanceof DomainConstraint constraint ? constraint.domain() : null;
     }
 
     /** Takes an object out, with what hangs on it. */

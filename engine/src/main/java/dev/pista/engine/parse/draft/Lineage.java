@@ -83,6 +83,7 @@ public final class Lineage {
                 || draft.tables().ancestors(parent.name()).contains(child.name())) {
             throw new Mistake("table " + child.name() + " would descend from itself");
         }
+        draft.tables().requireShallow(parent.name(), child.name());
         parent.columns().forEach(column -> draft.tables().column(child.name(), column.name()));
     }
 }

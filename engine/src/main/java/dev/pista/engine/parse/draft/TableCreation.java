@@ -49,6 +49,7 @@ public final class TableCreation {
         if (!draft.isFree(table, spec.mark(), spec.onClash())) {
             return;
         }
+        parents.forEach(parent -> draft.tables().requireShallow(parent.name(), name));
         draft.add(table, spec.mark(), false);
         parents.forEach(this::inheritFrom);
         ofType.ifPresent(type -> type.attributes().forEach(attribute -> give(Columns.of(attribute, name))));

@@ -29,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes the tables of a draft, and passes the changes on to their children as PostgreSQL does. */
 public final class Tables {
+    /** PostgreSQL's own limit. */
+    private static final int MAX_COLUMNS = 1600;
+    /** How many levels of partitions or children a table may have below it. */
+    private static final int MAX_GENERATIONS = 100;
+
     private final Draft draft;
     private final Map<Name, List<Name>> children = new HashMap<>();
     private final Set<Name> incomplete = new HashSet<>();
@@ -36,6 +41,35 @@ public final class Tables {
 
     Tables(Draft draft) {
         this.draft = draft;
+    }
+
+    public static void requireRoom(Name table, int columns) {
+        if (columns > MAX_COLUMNS) {
+            throw new Mistake("table " + table + " has more than PostgreSQL's limit of " + MAX_COLUMNS + " columns");
+        }
+    }
+
+    /** Refuses a parent that would make the family too deep. */
+    void requireShallow(Name parent, Name child) {
+        int generations = levels(parent, this::parents) + levels(child, this::children) - 1;
+        if (generations > MAX_GENERATIONS) {
+            throw new Mistake("partitions and children nest deeper than the limit of " + MAX_GENERATIONS + " levels");
+        }
+    }
+
+    private static int levels(Name start, Function<Name, List<Name>> next) {
+        int levels = 0;
+        for (List<Name> level = List.of(start); !level.isEmpty() && levels <= MAX_GENERATIONS; levels++) {
+            level = level.stream()
+                    .flatMap(name -> next.apply(name).stream())
+                    .distinct()
+                    .toList();
+        }
+        return levels;
+    }
+
+    private List<Name> parents(Name table) {
+        return draft.find(ObjectId.of(Kind.TABLE, table)) instanceof Table found ? found.parents() : List.of();
     }
 
     public Table require(Name name) {
@@ -94,9 +128,7 @@ public final class Tables {
     }
 
     List<Name> ancestors(Name table) {
-        List<Name> all = closure(
-                table,
-                name -> draft.find(ObjectId.of(Kind.TABLE, name)) instanceof Table found ? found.parents() : List.of());
+        List<Name> all = closure(table, this::parents);
         return all.subList(1, all.size());
     }
 
@@ -152,6 +184,7 @@ public final class Tables {
             }
             throw new Mistake("duplicate column: " + quote(name) + " on " + table.name());
         }
+        requireRoom(table.name(), table.columns().size() + 1);
         Column column = build(spec, spec.column().type(), table);
         for (Name member : family(table.name(), false)) {
             Table before = require(member);
@@ -190,7 +223,7 @@ public final class Tables {
         draft.forgetOrigin(column.id());
         draft.forgetOrigin(column.id().withKind(Kind.DEFAULT));
         if (column.value() instanceof ColumnValue.Default) {
-            List.copyOf(draft.objects()).stream()
+            draft.tiedTo(column.table()).stream()
                     .filter(object ->
                             object instanceof Sequence sequence && column.id().equals(sequence.owner()))
                     .forEach(sequence -> draft.remove(sequence.id()));

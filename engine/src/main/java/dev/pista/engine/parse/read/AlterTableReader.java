@@ -251,10 +251,8 @@ final class AlterTableReader {
             StorageReader.apply(draft, name, change);
             if (changesLogging && draft.outside().majorVersion() >= 15) {
                 boolean unlogged = draft.tables().require(name).storage().unlogged();
-                for (SchemaObject object : List.copyOf(draft.objects())) {
-                    if (object instanceof Sequence sequence
-                            && sequence.owner() != null
-                            && sequence.owner().parentName().equals(name)) {
+                for (SchemaObject object : draft.tiedTo(name)) {
+                    if (object instanceof Sequence sequence) {
                         draft.replace(new Sequence(sequence.name(), sequence.options(), unlogged, sequence.owner()));
                     }
                 }

@@ -5,12 +5,9 @@ import dev.pista.engine.grammar.SqlParser.CommentContext;
 import dev.pista.engine.grammar.SqlParser.DropContext;
 import dev.pista.engine.grammar.SqlParser.OwnerToContext;
 import dev.pista.engine.grammar.SqlParser.RenamingContext;
-import dev.pista.engine.model.Constraint;
-import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.parse.draft.Annotations;
 import dev.pista.engine.parse.draft.Draft;
@@ -74,11 +71,16 @@ final class AnyObjectReader {
         List<ObjectRef> refs = node.objectName().stream()
                 .map(name -> ObjectNames.read(in, kind, name))
                 .toList();
+        boolean cascades = node.dropBehavior() != null && node.dropBehavior().CASCADE() != null;
         in.emit(node, draft -> {
             for (ObjectRef ref : refs) {
                 ObjectId id = ref.find(draft);
                 if (id != null && draft.isDeclaredInThisFile(id) && draft.find(id) != null) {
                     remove(draft, id);
+                    if (cascades && !id.isMember() && id.kind() != Kind.SCHEMA) {
+                        draft.warn("CASCADE is not followed: the views, routines, triggers and columns that use " + id
+                                + " stay declared");
+                    }
                 } else {
                     draft.skip("DROP");
                 }
@@ -91,21 +93,12 @@ final class AnyObjectReader {
             draft.tables().drop(table);
         }
         draft.remove(id);
-        if (id.kind() == Kind.TABLE || id.kind() == Kind.TYPE || id.kind() == Kind.SCHEMA) {
+        if (id.kind() == Kind.TABLE || id.kind() == Kind.TYPE) {
+            draft.tiedTo(id.qualifiedName()).forEach(object -> draft.remove(object.id()));
+        } else if (id.kind() == Kind.SCHEMA) {
             List.copyOf(draft.objects()).stream()
-                    .filter(object -> goesWith(object, id))
+                    .filter(object -> object.id().schema().equals(id.name()))
                     .forEach(object -> remove(draft, object.id()));
         }
-    }
-
-    private static boolean goesWith(SchemaObject object, ObjectId dropped) {
-        if (dropped.kind() == Kind.SCHEMA) {
-            return object.id().schema().equals(dropped.name());
-        } else if (object instanceof DomainConstraint constraint) {
-            return constraint.domain().equals(dropped.qualifiedName());
-        }
-        return object instanceof Constraint constraint
-                && constraint.body() instanceof Constraint.ForeignKey key
-                && key.target().equals(dropped.qualifiedName());
     }
 }

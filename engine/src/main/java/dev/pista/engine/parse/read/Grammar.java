@@ -43,7 +43,14 @@ public final class Grammar {
             "similar",
             "ilike",
             "isnull",
-            "notnull");
+            "notnull",
+            "cross",
+            "freeze",
+            "inner",
+            "join",
+            "natural",
+            "outer",
+            "tablesample");
 
     private static final Map<String, Integer> KEYWORDS = keywordTypes();
 

@@ -65,7 +65,11 @@ final class ObjectNames {
 
     static ObjectRef routine(StatementScope in, ObjectNameContext node) {
         requireShape(in.source(), Kind.ROUTINE, node);
-        Name name = in.own(Kind.ROUTINE, in.written(node.qualifiedName(0)));
+        Name name = in.own(
+                Kind.ROUTINE,
+                node.functionWord() != null
+                        ? Name.bare(in.source().value(node.functionWord()))
+                        : in.written(node.qualifiedName(0)));
         return new ObjectRef(ObjectId.routine(name, arguments(in, node)), node.signature() != null);
     }
 
@@ -89,6 +93,7 @@ final class ObjectNames {
         boolean isMember = kind == Kind.CONSTRAINT || kind == Kind.TRIGGER || kind == Kind.RULE || kind == Kind.POLICY;
         boolean fits = (kind == Kind.CAST) == !node.typeName().isEmpty()
                 && (kind == Kind.OPERATOR) == (node.operatorName() != null)
+                && (node.functionWord() == null || kind == Kind.ROUTINE)
                 && isMember == (node.holder != null)
                 && (node.signature() == null || kind == Kind.ROUTINE || kind == Kind.OPERATOR);
         if (!fits) {

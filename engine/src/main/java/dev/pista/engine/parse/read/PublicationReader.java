@@ -19,6 +19,8 @@ import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.text.Token;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,19 +47,29 @@ final class PublicationReader {
     /** The tables and schemas that a statement lists. */
     private record Members(List<Entry> tables, List<String> schemas) {
         Publication addTo(Draft draft, Publication old) {
-            Map<Name, Publication.Published> all = byName(old.tables());
-            all.putAll(expanded(draft));
-            return with(old, all.values(), Stream.concat(old.schemas().stream(), schemas.stream()));
+            // A dump adds its tables one statement at a time, so the list is not sorted anew for each.
+            List<Publication.Published> all = new ArrayList<>(old.tables());
+            for (Publication.Published added : expanded(draft).values()) {
+                int at = Collections.binarySearch(all, added, Comparator.comparing(Publication.Published::table));
+                if (at >= 0) {
+                    all.set(at, added);
+                } else {
+                    all.add(-at - 1, added);
+                }
+            }
+            return with(old, all, Stream.concat(old.schemas().stream(), schemas.stream()));
         }
 
         Publication dropFrom(Draft draft, Publication old) {
-            Map<Name, Publication.Published> all = byName(old.tables());
-            all.keySet().removeAll(expanded(draft).keySet());
-            return with(old, all.values(), old.schemas().stream().filter(schema -> !schemas.contains(schema)));
+            Set<Name> dropped = expanded(draft).keySet();
+            List<Publication.Published> kept = old.tables().stream()
+                    .filter(table -> !dropped.contains(table.table()))
+                    .toList();
+            return with(old, kept, old.schemas().stream().filter(schema -> !schemas.contains(schema)));
         }
 
         private Map<Name, Publication.Published> expanded(Draft draft) {
-            Map<Name, Publication.Published> all = new HashMap<>();
+            Map<Name, Publication.Published> all = new TreeMap<>();
             for (Entry entry : tables) {
                 Publication.Published table = entry.table();
                 boolean partitioned = draft.find(ObjectId.of(Kind.TABLE, table.table())) instanceof Table found
@@ -135,12 +147,6 @@ final class PublicationReader {
                 String.valueOf(Set.of("true", "on", "1").contains(value));
             default -> value;
         };
-    }
-
-    private static Map<Name, Publication.Published> byName(List<Publication.Published> tables) {
-        Map<Name, Publication.Published> byName = new TreeMap<>();
-        tables.forEach(table -> byName.put(table.table(), table));
-        return byName;
     }
 
     private static Publication with(Publication old, Collection<Publication.Published> tables, Stream<String> schemas) {

@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class Source {
     private final Chunk chunk;
     private final Lines lines;
-    private final boolean savedWithCrlf;
+    private final String lineEnd;
 
     Source(Chunk chunk) {
         this.chunk = chunk;
         lines = new Lines(chunk.text());
-        savedWithCrlf = chunk.isSavedWithCrlf();
+        lineEnd = chunk.lineEnd();
     }
 
     /** A part of the statement as it would be in a file with LF line ends. */
     String withLineFeeds(String part) {
-        return savedWithCrlf ? part.replace("\r\n", "\n") : part;
+        return lineEnd.equals("\n") ? part : part.replace(lineEnd, "\n");
     }
 
     Chunk chunk() {

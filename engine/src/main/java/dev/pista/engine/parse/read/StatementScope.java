@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a reader works with: the statement's text, its directives, the names around it, and what it yields. */
 final class StatementScope {
+    private static final String UNSUPPORTED = "ignored unsupported statement: ";
+
     private final Source source;
     private final Outside outside;
     private final FileSettings before;
@@ -176,8 +178,7 @@ final class StatementScope {
     }
 
     static String unsupportedMessage(Chunk chunk, String advice) {
-        return "ignored unsupported statement: " + StatementText.oneLine(chunk)
-                + (advice.isEmpty() ? "" : " (" + advice + ")");
+        return UNSUPPORTED + StatementText.oneLine(chunk) + (advice.isEmpty() ? "" : " (" + advice + ")");
     }
 
     /** Counts the statement among those that have no bearing on the schema. */
@@ -186,6 +187,7 @@ final class StatementScope {
     }
 
     void fail(Mistake mistake) {
+        problems.removeIf(problem -> problem.message().startsWith(UNSUPPORTED));
         problems.add(
                 new Reading.Problem(Diagnostic.Severity.ERROR, mistake.getMessage(), mistake.spanOr(source.whole())));
         instructions.clear();

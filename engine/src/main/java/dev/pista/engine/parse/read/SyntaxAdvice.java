@@ -19,6 +19,8 @@ import java.util.function.IntPredicate;
  * @param accepts whether the parser would take a token of some type there
  */
 record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
+    static final String PSQL_VARIABLE = "psql's variables are not filled in; write the value out";
+
     private static final Set<String> STATEMENT_STARTS =
             Set.of("create", "alter", "comment", "grant", "revoke", "drop", "insert");
 
@@ -37,7 +39,7 @@ record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
                 && chunk.code().get(index - 1).lexerType() == SqlLexer.COMMA) {
             return "remove the comma before it";
         } else if (chunk.textOf(token).equals(":")) {
-            return "psql's variables are not filled in; write the value out";
+            return PSQL_VARIABLE;
         } else if (chunk.textOf(token).startsWith("`")) {
             return "PostgreSQL puts names in double quotes";
         }
@@ -46,7 +48,9 @@ record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
             return "did you mean " + meant.get().toUpperCase(Locale.ROOT) + "?";
         } else if (startsLine && token.lexerType() != SqlLexer.CLOSE && accepts.test(SqlParser.COMMA)) {
             return "is a comma missing before it?";
-        } else if (Keywords.isReserved(token.word()) && accepts.test(SqlParser.QUOTED_NAME)) {
+        } else if (Keywords.isReserved(token.word())
+                && !chunk.has(index - 1, "default")
+                && accepts.test(SqlParser.QUOTED_NAME)) {
             return "it is a reserved word, so as a name it needs double quotes";
         }
         return "";

@@ -25,6 +25,7 @@ import dev.pista.engine.parse.draft.Mark;
 import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.draft.TableCreation;
 import dev.pista.engine.parse.draft.TableSpec;
+import dev.pista.engine.parse.draft.Tables;
 import dev.pista.engine.parse.script.Directive;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -106,6 +107,7 @@ final class TableReader {
                     .override()
                     .forEach(element -> readElement(element.name() != null ? element : element.getChild(0)));
         }
+        Tables.requireRoom(name, columns.size());
         TableSpec spec = new TableSpec(
                 table,
                 List.copyOf(columns),
@@ -124,7 +126,7 @@ final class TableReader {
 
     /** Only running the query would give the columns. The table is declared as ignored, so that it is not dropped. */
     private void readAsQuery(CreateTableContext node, Table table, Mark mark, OnClash onClash) {
-        ViewReader.requireQuery(in.source(), Source.from(node.query()));
+        ViewReader.requireQuery(in.source(), node.query());
         if (!mark.hints().contains(Hint.Flag.IGNORE)) {
             in.unsupported(name + " is left as it is; write out its columns, or use pista import");
         }

@@ -15,7 +15,7 @@ public final class TokenChecks {
     /** What word processors and web pages put in place of a space or a quote. PostgreSQL reads them as letters. */
     private static final String LOOKALIKES = "\u00A0\u2007\u2009\u200B\u202F\u2060\u3000\uFEFF\u2018\u2019\u201C\u201D";
 
-    private static final Set<String> NEED_OPERAND = Set.of("and", "or", "not", "where", "when", "then", "else");
+    private static final Set<String> NEED_OPERAND = Set.of("and", "or", "not", "where", "when", "then", "else", "from");
     private static final Set<String> OBJECT_WORDS = Set.of(
             "table",
             "column",
@@ -78,10 +78,21 @@ public final class TokenChecks {
         return c > ' ' && c < 127 ? "\"" + c + "\"" : "U+%04X (%s)".formatted((int) c, Character.getName(c));
     }
 
-    /** Checks an expression or query for an operator or comma that leads nowhere. */
+    /** Checks an expression or query for an operand that is missing, and for two constants with nothing between them. */
     static void checkRun(Source source, int from, int to) {
         Chunk chunk = source.chunk();
         for (int i = from; i < to; i++) {
+            int previous = i > from ? chunk.code().get(i - 1).lexerType() : SqlLexer.OPEN;
+            if (isConstant(previous) && isConstant(chunk.code().get(i).lexerType())) {
+                throw source.syntaxError(i, "is a comma missing before it?");
+            } else if (followsOperand(chunk, i) && (previous == SqlLexer.OPEN || previous == SqlLexer.COMMA)) {
+                throw source.syntaxError(i, "");
+            } else if (isVariable(chunk, i)
+                    && (previous == SqlLexer.OPEN
+                            || previous == SqlLexer.COMMA
+                            || previous == SqlLexer.OPERATOR_SIGN)) {
+                throw source.syntaxError(i, SyntaxAdvice.PSQL_VARIABLE);
+            }
             int next = i + 1 < to ? chunk.code().get(i + 1).lexerType() : SqlLexer.CLOSE;
             boolean endsOperand = next == SqlLexer.CLOSE
                     || next == SqlLexer.COMMA
@@ -92,6 +103,20 @@ public final class TokenChecks {
                 throw source.syntaxError(i + 1, "");
             }
         }
+    }
+
+    private static boolean isConstant(int lexerType) {
+        return lexerType == SqlLexer.NUMBER || lexerType == SqlLexer.STRING;
+    }
+
+    private static boolean followsOperand(Chunk chunk, int index) {
+        return chunk.code().get(index).lexerType() == SqlLexer.COMMA
+                || chunk.has(index, "and")
+                || chunk.has(index, "or");
+    }
+
+    private static boolean isVariable(Chunk chunk, int index) {
+        return chunk.code().get(index).lexerType() == SqlLexer.PUNCTUATION;
     }
 
     private static boolean needsOperand(Chunk chunk, int index) {
@@ -111,10 +136,17 @@ public final class TokenChecks {
 
     /** Fails where another statement starts, since it would be lost without a word. */
     static void checkNoStatementWithin(Source source, int from) {
+        checkNoStatementWithin(source, from, source.chunk().code().size());
+    }
+
+    static void checkNoStatementWithin(Source source, int from, int to) {
         Chunk chunk = source.chunk();
-        for (int i = Math.max(from, 1); i < chunk.code().size(); i++) {
+        for (int i = Math.max(from, 1); i < to; i++) {
+            // CREATE is reserved, so it starts a statement even in the middle of a line.
+            boolean creates =
+                    chunk.has(i, "create") && OBJECT_WORDS.contains(chunk.word(i + 1)) && !chunk.has(0, "explain");
             if (startsStatement(chunk, i)
-                    && chunk.isFirstOnLine(chunk.code().get(i).start())) {
+                    && (creates || chunk.isFirstOnLine(chunk.code().get(i).start()))) {
                 throw source.syntaxError(i, "is a semicolon missing before it?");
             }
         }
@@ -133,8 +165,10 @@ public final class TokenChecks {
                         && !next.equals("column")
                         && (next.equals("table") || !chunk.has(0, "alter"));
             case "comment" -> next.equals("on") && OBJECT_WORDS.contains(chunk.word(index + 2));
-            case "insert" ->
-                next.equals("into")
+            case "insert", "delete", "update" ->
+                (next.equals("into")
+                                || (next.equals("from") && chunk.has(index, "delete"))
+                                || chunk.has(index + 2, "set"))
                         && chunk.has(0, "create")
                         && !chunk.has(1, "rule")
                         && !chunk.has(3, "rule")

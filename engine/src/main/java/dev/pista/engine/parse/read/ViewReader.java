@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.grammar.SqlLexer;
 import dev.pista.engine.grammar.SqlParser.CreateViewContext;
+import dev.pista.engine.grammar.SqlParser.QueryContext;
 import dev.pista.engine.grammar.SqlParser.RefreshContext;
 import dev.pista.engine.grammar.SqlParser.StorageContext;
 import dev.pista.engine.model.Expression;
@@ -40,7 +41,7 @@ final class ViewReader {
         boolean materialized = node.MATERIALIZED() != null;
         int from = Source.from(node.query());
         int to = Source.to(node.query());
-        requireQuery(source, from);
+        requireQuery(source, node.query());
         List<String> tail = closingClause(source.chunk(), from, to);
         Expression query = source.expression(from, to - tail.size());
         List<String> columns = source.names(node.names());
@@ -80,7 +81,8 @@ final class ViewReader {
         });
     }
 
-    static void requireQuery(Source source, int from) {
+    static void requireQuery(Source source, QueryContext query) {
+        int from = Source.from(query);
         Chunk chunk = source.chunk();
         if (chunk.code().get(from).lexerType() != SqlLexer.OPEN && !QUERY_STARTS.contains(chunk.word(from))) {
             throw source.syntaxError(
@@ -89,7 +91,7 @@ final class ViewReader {
                             .map(word -> "did you mean SELECT?")
                             .orElse(""));
         }
-        TokenChecks.checkNoStatementWithin(source, from);
+        TokenChecks.checkNoStatementWithin(source, from, Source.to(query));
     }
 
     /** The words of a closing {@code WITH ... CHECK OPTION} or {@code WITH ... DATA}; none if there is neither. */

@@ -62,12 +62,12 @@ public record Chunk(
     }
 
     /**
-     * Whether a CRLF in it is only how the file was saved. Among lines that end in LF, one inside a string is part of
-     * the value: dumps write {@code E'\r\n'} that way.
+     * The line end that its file was saved with. Only what stands between the tokens tells: among lines that end in LF, a
+     * CRLF inside a string is part of the value, as when a dump writes {@code E'\r\n'}.
      */
-    public boolean isSavedWithCrlf() {
-        if (!text.contains("\r\n")) {
-            return false;
+    public String lineEnd() {
+        if (text.indexOf('\r') < 0) {
+            return "\n";
         }
         StringBuilder between = new StringBuilder();
         int at = 0;
@@ -76,7 +76,10 @@ public record Chunk(
             at = lexeme.end();
         }
         between.append(text, at, text.length());
-        return between.indexOf("\r\n") >= 0 || between.indexOf("\n") < 0;
+        if (between.indexOf("\n") >= 0) {
+            return between.indexOf("\r\n") >= 0 ? "\r\n" : "\n";
+        }
+        return between.indexOf("\r") >= 0 && text.indexOf('\n') < 0 ? "\r" : "\r\n";
     }
 
     /** Whether the token is seven {@code <}, {@code =} or {@code >} at the start of a line. */
