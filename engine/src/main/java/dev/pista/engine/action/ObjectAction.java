@@ -3,11 +3,13 @@ package dev.pista.engine.action;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.SequenceOptions;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
 import dev.pista.engine.sql.Ddl;
@@ -141,6 +143,24 @@ public sealed interface ObjectAction extends Action {
         @Override
         public String sql() {
             return "SELECT setval(" + literal(to.sql()) + ", last_value, is_called) FROM " + from + ";";
+        }
+    }
+
+    /** Makes a new sequence carry on after the furthest value that a column holds within its range. */
+    record CountPastRows(Column column, Name sequence, SequenceOptions options) implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return column.id();
+        }
+
+        @Override
+        public String sql() {
+            String name = quote(column.name());
+            boolean rising = options.increment() > 0;
+            return "SELECT setval(" + literal(sequence.sql()) + ", " + (rising ? "max(" : "min(") + name + ")) FROM "
+                    + column.table() + " WHERE " + name + " BETWEEN " + (rising ? options.start() : options.min())
+                    + " AND "
+                    + (rising ? options.max() : options.start()) + ";";
         }
     }
 

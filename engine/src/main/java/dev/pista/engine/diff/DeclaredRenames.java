@@ -23,12 +23,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Turns {@code renamed-from} directives into the renames that are still to be made. */
 final class DeclaredRenames {
@@ -42,6 +44,9 @@ final class DeclaredRenames {
     private final Map<ObjectId, ObjectId> undone = new HashMap<>();
     private final Map<Name, Map<String, String>> enumValues = new LinkedHashMap<>();
     private final Renames back = new Renames(undone, Map.of());
+    /** From an old name to the declared object that gives it as its source. */
+    private final Map<ObjectId, ObjectId> successors = new HashMap<>();
+
     private final List<ObjectId> sourceless = new ArrayList<>();
     private final List<Diagnostic> errors = new ArrayList<>();
 
@@ -49,6 +54,12 @@ final class DeclaredRenames {
         this.isOlder = isOlder;
         this.database = database;
         this.declared = declared;
+        declared.origins().forEach((id, origin) -> {
+            ObjectId source = origin.hints().isEmpty() ? null : source(id);
+            if (source != null) {
+                successors.put(source, id);
+            }
+        });
     }
 
     static Renames find(
@@ -110,7 +121,9 @@ final class DeclaredRenames {
             if (!exists(database, unrenamed)) {
                 sourceless.add(id);
             }
-        } else if (exists(database, unrenamed)) {
+        } else if (isSourceRenamedTo(id, new HashSet<>())) {
+            return;
+        } else if (exists(database, unrenamed) && !isVacated(id, new HashSet<>())) {
             // The rename is done if the files declare the old name again, and what now has it came later.
             if (!exists(declared.schema(), id.withName(oldName.name())) || isOlder.test(old, unrenamed)) {
                 fail(id, "cannot rename " + old.label() + " to " + id.label() + ": destination already exists");
@@ -123,6 +136,34 @@ final class DeclaredRenames {
         } else {
             add(old, id);
         }
+    }
+
+    /** Whether, in a chain such as a to b and b to c, what has the name now moves on to a name that is free. */
+    private boolean isVacated(ObjectId id, Set<ObjectId> seen) {
+        ObjectId next = successors.get(id);
+        return next != null
+                && seen.add(id)
+                && (!exists(database, back.apply(next)) || undone.containsKey(next) || isVacated(next, seen));
+    }
+
+    /** Whether such a chain has been renamed: its first name is gone, and its last is there. */
+    private boolean isSourceRenamedTo(ObjectId id, Set<ObjectId> seen) {
+        ObjectId source = source(id);
+        ObjectId earlier = source == null ? null : source(source);
+        return source != null
+                && earlier != null
+                && seen.add(id)
+                && !undone.containsKey(source)
+                && exists(database, back.apply(id))
+                && (!exists(database, back.apply(earlier)) || isSourceRenamedTo(source, seen));
+    }
+
+    private @Nullable ObjectId source(ObjectId id) {
+        return declared.hint(id, Hint.RenamedFrom.class)
+                .map(Hint.RenamedFrom::old)
+                .filter(old -> old.schema().isEmpty() || old.schema().equals(id.schema()))
+                .map(old -> id.withName(old.name()))
+                .orElse(null);
     }
 
     private void add(ObjectId old, ObjectId id) {

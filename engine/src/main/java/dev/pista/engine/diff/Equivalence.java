@@ -32,6 +32,7 @@ import dev.pista.engine.model.ViewDefault;
 import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.sql.DefinitionDdl;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,6 +61,7 @@ public final class Equivalence {
     private final Texts texts;
     private final Rules rules;
     private final Schema current;
+    private final Schema future;
     private final ColumnEquivalence columns;
     private final IndexEquivalence indexes;
     private final CodeEquivalence code;
@@ -68,6 +70,7 @@ public final class Equivalence {
         this.texts = texts;
         this.rules = rules;
         this.current = current;
+        this.future = future;
         columns = new ColumnEquivalence(texts, rules, future);
         indexes = new IndexEquivalence(texts, rules, current, future);
         code = new CodeEquivalence(texts);
@@ -125,13 +128,24 @@ public final class Equivalence {
                                                 new Question.PartitionBound(from, to, wanted.parent(), path)));
     }
 
-    /** A domain that declares no default is given a copy of its base domain's. */
     public boolean sameDefault(Domain before, Domain after) {
-        boolean copied = after.defaultValue() == null
-                && !before.base().array()
-                && current.type(before.base().name()) instanceof Domain base
-                && Objects.equals(base.defaultValue(), before.defaultValue());
-        return copied || texts.sameValue(after.id(), before.defaultValue(), after.defaultValue(), after.base());
+        return (before.defaultValue() == null && after.defaultValue() == null)
+                || texts.sameValue(
+                        after.id(), before.defaultValue(), effective(after).defaultValue(), after.base());
+    }
+
+    /** A domain that declares no default is given that of the domain under it. */
+    public Domain effective(Domain declared) {
+        Domain source = declared;
+        Set<Name> seen = new HashSet<>();
+        while (source.defaultValue() == null
+                && !source.base().array()
+                && future.type(source.base().name()) instanceof Domain base
+                && seen.add(base.name())) {
+            source = base;
+        }
+        return new Domain(
+                declared.name(), declared.base(), declared.collation(), source.defaultValue(), declared.notNull());
     }
 
     /** The declared storage, with what is not compared or means the same taken from the database's. */

@@ -1,6 +1,7 @@
 package dev.pista.engine.explain;
 
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
@@ -48,8 +49,25 @@ final class ObjectRules extends Rules {
             lockItself(action.subject(), LockMode.SHARE_UPDATE_EXCLUSIVE);
         } else if (action instanceof ObjectAction.SetOwner) {
             lockItself(action.subject(), LockMode.ACCESS_EXCLUSIVE);
+        } else if (action instanceof ObjectAction.CountPastRows count) {
+            findFurthestValue(count.column());
         } else if (action instanceof ObjectAction.AlterView alter) {
             new AlterTableRules(context).explain(alter.view().name(), List.of(alter.change()));
+        }
+    }
+
+    /** The end of a B-tree gives it without a scan. */
+    private void findFurthestValue(Column column) {
+        for (Relation table : picture.relation(column.table()).family()) {
+            boolean indexed = table.indexes.stream()
+                    .anyMatch(index -> index.valid
+                            && index.isOfPlainColumns()
+                            && index.shape.method().equals("btree")
+                            && index.shape.keys().get(0).expression().asColumn().equals(Optional.of(column.name())));
+            if (!indexed) {
+                footprint.lock(table, LockMode.ACCESS_SHARE);
+                footprint.scan(table);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
@@ -220,7 +221,13 @@ final class AnnotationMoves {
 
     /** Whether the plan makes it, so that it starts without whatever it had. */
     private boolean isFresh(ObjectId id) {
-        return draft.changes.creates(backer(id)) || (id.kind() == Kind.COLUMN && draft.isNew(id.parentName()));
+        ObjectId backer = backer(id);
+        boolean newIdentity = id.kind() == Kind.SEQUENCE
+                && current.get(backer) instanceof Column column
+                && !(column.value() instanceof ColumnValue.Identity);
+        return draft.changes.creates(backer)
+                || newIdentity
+                || (id.kind() == Kind.COLUMN && draft.isNew(id.parentName()));
     }
 
     /** The object itself, or the one that it is a part of. */

@@ -12,6 +12,7 @@ import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Options;
 import dev.pista.engine.model.Sequence;
@@ -80,8 +81,12 @@ final class ColumnMoves {
         Optional<Expression> backfill = draft.isNew(column.table())
                 ? Optional.empty()
                 : draft.declared.hint(column.id(), Hint.Backfill.class).map(Hint.Backfill::expression);
+        if (backfill.filter(value -> readsColumns(value, column.table())).isPresent()) {
+            return addComputed(column, backfill.get());
+        }
         Column written = backfill.map(value -> column.withValue(new ColumnValue.Default(value)))
                 .orElse(column);
+        refuseIfIdentityReachesChildren(column);
         Optional<Sequence> serial = sequences.claimSerial(column);
         steps.together(backfill.isPresent());
         Move move = steps.reshape(
@@ -107,6 +112,56 @@ final class ColumnMoves {
             inherit(child, column, steps.last());
         }
         return move;
+    }
+
+    private void refuseIfIdentityReachesChildren(Column column) {
+        boolean partitionsFollow = draft.situation.majorVersion() >= 17;
+        if (column.value() instanceof ColumnValue.Identity
+                && ColumnSteps.stayingChildren(draft, column.table()).stream()
+                        .anyMatch(child -> child.partition() == null || !partitionsFollow)) {
+            draft.refuse(
+                    column.id(),
+                    "cannot add the identity column " + column.id().label() + " to a table that has children:"
+                            + " declare it as a serial in one apply, and as an identity in the next");
+        }
+    }
+
+    private boolean readsColumns(Expression value, Name table) {
+        return new Mentions(value.sql())
+                .all().stream()
+                        .filter(mention -> mention.role() == Mentions.Role.OTHER)
+                        .map(mention -> ObjectId.member(
+                                Kind.COLUMN, table, mention.name().name()))
+                        .anyMatch(id -> draft.future.has(id) || draft.current.has(id));
+    }
+
+    /** A default cannot read other columns. A type change can, and unlike an update it fires no trigger. */
+    private Move addComputed(Column column, Expression value) {
+        Column empty = column.withNotNull(false);
+        ColumnSteps steps = new ColumnSteps(draft, column, null);
+        steps.together(true);
+        Move add = steps.reshape(
+                        new ColumnClause.AddColumn(empty, false),
+                        Phase.ADD_COLUMN,
+                        "Add column " + column.id().label())
+                .needs(Fact.free(column.id()))
+                .standingAlone();
+        madeBy(add, empty, false);
+        Move fill = steps.add(
+                        new ColumnClause.ChangeType(empty, column.type(), value),
+                        Phase.ADD_COLUMN,
+                        "Fill " + column.id().label() + " from the other columns")
+                .uses(draft.references.ofText(column.id(), value, null));
+        readsOtherColumns(fill, column, value);
+        Move finish = steps.add(
+                new ColumnClause.SetNotNull(column),
+                Phase.ADD_COLUMN,
+                "Forbid nulls in " + column.id().label());
+        steps.reached().forEach(id -> finish.provides(Fact.ready(id)));
+        steps.together(false);
+        new TuningMoves(draft).write(column, column, steps, true);
+        ColumnSteps.stayingChildren(draft, column.table()).forEach(child -> inherit(child, column, steps.last()));
+        return add;
     }
 
     /** Carries on with a child that has just got a column from its parent, or has had its own merged with it. */
@@ -271,9 +326,14 @@ final class ColumnMoves {
         boolean sameValue = (typeIsSettled && before.value().equals(after.value()))
                 || draft.equivalence.columns().sameValue(before, after);
         Expression old = before.defaultValue();
-        boolean inTheWay = (!typeIsSettled && draft.changes.resets(after.id()))
+        // A statement on a parent reaches the defaults that its children have of their own.
+        List<ObjectId> reached = typeIsSettled ? List.of() : steps.reached();
+        boolean anyDefault = old != null
+                || reached.stream()
+                        .anyMatch(id -> draft.current.get(id) instanceof Column child && child.defaultValue() != null);
+        boolean inTheWay = reached.stream().anyMatch(draft.changes::resets)
                 || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
-        boolean dropDefault = old != null && (inTheWay || (!sameValue && after.defaultValue() == null));
+        boolean dropDefault = inTheWay ? anyDefault : old != null && !sameValue && after.defaultValue() == null;
         boolean staleCast = retype && old != null && (conversion.leavesCastIn(old) || conversion.rereadsDefault());
         steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
         if (dropDefault) {
@@ -298,7 +358,10 @@ final class ColumnMoves {
         }
         boolean setValue = !sameValue || dropDefault || staleCast;
         if (setValue) {
-            setValue(after, steps, old != null && !dropDefault);
+            boolean overwritten = typeIsSettled
+                    && !(draft.current.get(before.id()) instanceof Column original
+                            && Objects.equals(original.defaultValue(), old));
+            setValue(after, steps, old != null && !dropDefault && !overwritten);
         }
         steps.together(identities.changesCounter(before, after));
         notNulls.tighten(before, after, steps);
@@ -314,7 +377,10 @@ final class ColumnMoves {
         String reason = from.equals(column.type())
                 ? "Change the collation of " + column.id().label()
                 : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
-        Move move = steps.reshape(new ColumnClause.ChangeType(column, from, using), Phase.ALTER_COLUMN, reason)
+        // A foreign table has no values to convert, and takes no USING.
+        boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
+        Move move = steps.reshape(
+                        new ColumnClause.ChangeType(column, from, foreign ? null : using), Phase.ALTER_COLUMN, reason)
                 .uses(draft.references.of(column))
                 .uses(draft.references.ofText(column.id(), using, null));
         for (ObjectId id : steps.reached()) {
@@ -323,27 +389,46 @@ final class ColumnMoves {
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
         refuseIfPartitionKey(column, steps);
+        refuseIfRowsAreStored(column);
         if (conversion.losesPrecision()) {
             move.caution(
                     Caution.Type.LOSES_PRECISION,
                     "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
                             + " to " + column.type() + ".");
         }
-        // One statement drops columns before it converts, and the expression may read one of them.
-        if (draft.declared.hint(column.id(), Hint.RetypeUsing.class).isPresent()) {
-            Table table = requireNonNull(draft.current.table(column.table()));
-            Mentions mentions = new Mentions(requireNonNull(using).sql());
-            List<Column> others = Stream.concat(
-                            table.columns().stream(),
-                            requireNonNull(draft.future.table(column.table())).columns().stream())
-                    .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name()))
-                    .toList();
-            others.stream()
-                    .filter(other -> !draft.current.has(other.id()))
-                    .forEach(other -> move.needs(Fact.ready(other.id())));
-            others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
-            move.alone = !others.isEmpty();
+        if (using != null
+                && draft.declared.hint(column.id(), Hint.RetypeUsing.class).isPresent()) {
+            readsOtherColumns(move, column, using);
         }
+    }
+
+    /** One statement drops columns before it converts, and the expression may read one of them. */
+    private void readsOtherColumns(Move move, Column column, Expression using) {
+        Table table = requireNonNull(draft.current.table(column.table()));
+        Mentions mentions = new Mentions(using.sql());
+        List<Column> others = Stream.concat(
+                        table.columns().stream(), requireNonNull(draft.future.table(column.table())).columns().stream())
+                .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name()))
+                .toList();
+        others.stream()
+                .filter(other -> !draft.current.has(other.id()))
+                .forEach(other -> move.needs(Fact.ready(other.id())));
+        others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
+        move.alone = !others.isEmpty();
+    }
+
+    private void refuseIfRowsAreStored(Column column) {
+        draft.situation.dependencies().dependents(ObjectId.of(Kind.TABLE, column.table())).stream()
+                .filter(id -> draft.current.get(id) instanceof Column holder
+                        && holder.type().name().equals(column.table())
+                        && draft.future.get(id) instanceof Column kept
+                        && kept.type().equals(holder.type()))
+                .findFirst()
+                .ifPresent(holder -> draft.refuse(
+                        column.id(),
+                        "cannot change the type of " + column.id().label() + " while " + holder.label()
+                                + " stores rows of " + column.table()
+                                + ": give that column a composite type of its own first"));
     }
 
     private void refuseIfPartitionKey(Column column, ColumnSteps steps) {

@@ -7,6 +7,7 @@ import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
@@ -15,12 +16,14 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Settles what comes and goes along with something else, so that it gets no drop of its own or is made again. */
 final class Consequences {
@@ -35,6 +38,7 @@ final class Consequences {
     void settle() {
         changes.all().forEach(this::escalate);
         untieRingsThatChangeLogging();
+        rebuildViewsOnGrowingResults();
         for (Difference difference : changes.all()) {
             if (difference.drops()) {
                 dropped(difference);
@@ -48,6 +52,9 @@ final class Consequences {
 
     /** Some changes can be made in place only while nothing is stored. */
     private void escalate(Difference difference) {
+        validatedDomain(difference)
+                .filter(domain -> isStoredInside(domain, false))
+                .ifPresent(domain -> changes.force(domain, Change.RECREATE));
         if (difference.change() != Change.ALTER) {
             return;
         }
@@ -59,6 +66,50 @@ final class Consequences {
                 && after.value() instanceof ColumnValue.Generated
                 && new Conversion(draft, difference.before(Column.class), after).using() != null) {
             changes.force(after.id(), Change.RECREATE);
+        }
+    }
+
+    /** The domain whose stored values the change has PostgreSQL check. */
+    private Optional<ObjectId> validatedDomain(Difference change) {
+        if (change.after() instanceof DomainConstraint constraint && constraint.valid()) {
+            return Optional.of(ObjectId.of(Kind.TYPE, constraint.domain()));
+        }
+        return change.before() instanceof Domain before
+                        && change.after() instanceof Domain after
+                        && after.notNull()
+                        && !before.notNull()
+                ? Optional.of(change.id())
+                : Optional.empty();
+    }
+
+    /** PostgreSQL cannot check the values of a domain that a column holds inside an array, a composite or a range. */
+    private boolean isStoredInside(ObjectId type, boolean inside) {
+        return draft.situation.dependents(type).stream().anyMatch(id -> {
+            SchemaObject user = draft.current.get(id);
+            if (user instanceof Column column) {
+                return inside || column.type().array();
+            }
+            return user instanceof Domain domain
+                    ? domain.base().name().equals(type.qualifiedName())
+                            && isStoredInside(id, inside || domain.base().array())
+                    : user instanceof UserType && isStoredInside(id, true);
+        });
+    }
+
+    /** {@code SELECT * FROM f()} keeps its text when the rows of {@code f} gain a column, and yet means more. */
+    private void rebuildViewsOnGrowingResults() {
+        for (Difference change : changes.all()) {
+            Name grown = change.after() instanceof Column column && change.before() == null
+                    ? column.table()
+                    : change.before() instanceof CompositeType ? change.id().qualifiedName() : null;
+            if (grown != null) {
+                draft.situation.dependencies().dependents(draft.current.relationId(grown)).stream()
+                        .filter(id -> id.kind() == Kind.ROUTINE)
+                        .flatMap(routine -> draft.situation.dependents(routine).stream())
+                        .filter(id -> draft.declared.schema().get(id) instanceof View view
+                                && draft.references.of(view).wholeValues().contains(grown))
+                        .forEach(view -> changes.force(view, Change.RECREATE));
+            }
         }
     }
 

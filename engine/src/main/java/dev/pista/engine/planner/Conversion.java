@@ -36,6 +36,10 @@ final class Conversion {
         this.after = after;
     }
 
+    static boolean isInteger(TypeRef type) {
+        return !type.array() && INTEGERS.contains(type.name().name());
+    }
+
     boolean isNeeded() {
         return !ColumnEquivalence.sameType(before, after) || isReplaced(before.type());
     }

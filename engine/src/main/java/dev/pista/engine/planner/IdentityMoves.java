@@ -12,6 +12,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.SequenceOptions;
+import dev.pista.engine.model.Serials;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.sql.ColumnDdl;
 import dev.pista.engine.sql.Ddl;
@@ -32,12 +33,48 @@ final class IdentityMoves {
         this.sequences = sequences;
     }
 
-    /** Whether another sequence takes over the numbering, which must happen in one transaction. */
+    /** Whether a sequence takes over the numbering, which must happen in one transaction. */
     boolean changesCounter(Column before, Column after) {
+        if (startsCounting(before, after)) {
+            return holdsRows(after);
+        }
         return before.value() instanceof ColumnValue.Identity
                 ? sequenceRead(after, draft.future).isPresent()
                 : after.value() instanceof ColumnValue.Identity
                         && sequenceRead(before, draft.current).isPresent();
+    }
+
+    /** Whether a whole-number column that no sequence has filled so far gets a new one of its own. */
+    private boolean startsCounting(Column before, Column after) {
+        boolean counted = before.value() instanceof ColumnValue.Identity
+                || sequenceRead(before, draft.current).isPresent();
+        return !counted
+                && draft.current.has(after.id())
+                && (after.value() instanceof ColumnValue.Identity
+                        || sequenceRead(after, draft.future)
+                                .filter(sequence -> draft.changes.creates(sequence.id())
+                                        && after.id().equals(sequence.owner())
+                                        && Serials.reads(after, sequence)
+                                        && Conversion.isInteger(after.type()))
+                                .isPresent());
+    }
+
+    private boolean holdsRows(Column column) {
+        return draft.current.has(column.id())
+                && draft.situation
+                        .facts()
+                        .holdsRows(draft.situation.nameInDatabase(ObjectId.of(Kind.TABLE, column.table())));
+    }
+
+    /** Otherwise the new sequence would hand out numbers that rows already have. */
+    private void countPastRows(Column column, Name sequence, SequenceOptions options, ColumnSteps steps) {
+        if (holdsRows(column)) {
+            steps.add(
+                    new ObjectAction.CountPastRows(column, sequence, options),
+                    Phase.ALTER_COLUMN,
+                    "Have " + sequence + " count on from the values in "
+                            + column.id().label());
+        }
     }
 
     void leave(Column before, Column after, ColumnSteps steps) {
@@ -68,6 +105,10 @@ final class IdentityMoves {
 
     void arrive(Column before, Column after, ColumnSteps steps) {
         if (!(after.value() instanceof ColumnValue.Identity identity)) {
+            if (startsCounting(before, after)) {
+                Sequence sequence = sequenceRead(after, draft.future).orElseThrow();
+                countPastRows(after, sequence.name(), sequence.options(), steps);
+            }
             return;
         }
         if (before.value() instanceof ColumnValue.Identity old) {
@@ -76,7 +117,7 @@ final class IdentityMoves {
         }
         Sequence old = sequenceRead(before, draft.current).orElse(null);
         boolean goes = old != null
-                && before.id().equals(old.owner())
+                && (before.id().equals(old.owner()) || old.name().equals(identity.sequence()))
                 && draft.changes.is(old.id(), Difference.Change.DROP)
                 && draft.claim(old.id());
         Name from = old == null
@@ -88,6 +129,7 @@ final class IdentityMoves {
                         "Make " + after.id().label() + " an identity")
                 .creates(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
         if (old == null || from == null) {
+            countPastRows(after, identity.sequence(), identity.options(), steps);
             return;
         }
         Move carry = steps.add(

@@ -117,7 +117,7 @@ final class IndexCopies {
                             name -> !name.equals(copy.id().name())
                                     && isTaken(table.name().sibling(name)));
                     if (!usual.equals(copy.id().name())) {
-                        rename(copy, usual).after(attach);
+                        attach.after(rename(copy, usual));
                     }
                 });
             }

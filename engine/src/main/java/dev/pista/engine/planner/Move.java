@@ -13,6 +13,7 @@ import dev.pista.engine.plan.TransactionObstacle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement on its way to becoming a step: an action with what it needs, provides and disturbs. */
@@ -38,6 +39,8 @@ final class Move {
             RETYPE,
             /** A column changes type through {@code USING}. */
             CONVERT,
+            /** A partition leaves its parent and comes back. */
+            DETACH,
             /** A type makes way for its replacement, and keeps only the columns and types that are built on it. */
             SET_ASIDE
         }
@@ -110,7 +113,7 @@ final class Move {
     Move uses(Uses uses, @Nullable ObjectId part) {
         uses.certain().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.FIRM, part)));
         uses.possible().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.GUESS, part)));
-        uses.wholeRows()
+        Stream.concat(uses.wholeRows().stream(), uses.wholeValues().stream())
                 .forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
         uses.called()
                 .forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));

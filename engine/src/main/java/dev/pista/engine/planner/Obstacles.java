@@ -3,6 +3,8 @@ package dev.pista.engine.planner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Difference.Change;
 import dev.pista.engine.model.Column;
@@ -18,13 +20,17 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Statistics;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
 import dev.pista.engine.planner.Move.Disturbance;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,7 +45,8 @@ final class Obstacles {
 
     private final Draft draft;
     private final Changes changes;
-    private final Set<Fact> provided = new HashSet<>();
+    private final Map<Fact, List<Move>> providers = new HashMap<>();
+    private final Set<Fact> provided = providers.keySet();
     private final Map<ObjectId, Set<ObjectId>> immovable = new LinkedHashMap<>();
     private boolean changed;
 
@@ -50,7 +57,10 @@ final class Obstacles {
 
     /** Makes moves wait for their obstacles. Returns true if some must be rebuilt, which calls for a new draft. */
     boolean clear() {
-        draft.moves().forEach(move -> provided.addAll(move.provides));
+        draft.moves()
+                .forEach(move -> move.provides.forEach(fact -> providers
+                        .computeIfAbsent(fact, key -> new ArrayList<>())
+                        .add(move)));
         for (Move move : draft.moves()) {
             if (Gates.isClosed(move, draft.options)
                     && changes.is(requireNonNull(move.gate).subject(), Change.DROP)) {
@@ -108,6 +118,7 @@ final class Obstacles {
         if (provided.contains(Fact.released(dependent))) {
             if (blocks) {
                 move.needs(Fact.released(dependent));
+                comesBackAfter(dependent, disturbance);
             } else if (changes.drops(dependent) || dependent.kind() == Kind.PUBLICATION) {
                 move.follows(Fact.released(dependent));
             }
@@ -119,10 +130,29 @@ final class Obstacles {
         }
     }
 
+    /** What is rebuilt for one reason would be in the way again if it came back before the other changes to what it uses. */
+    private void comesBackAfter(ObjectId dependent, Disturbance disturbance) {
+        ObjectId target = disturbance.target();
+        boolean mayBeBuiltOnline = FOLLOW_THEIR_COLUMN.contains(dependent.kind())
+                && changes.isAsked(dependent)
+                && disturbance.type() != Disturbance.Type.DETACH;
+        if (changes.rebuilds(dependent) && !mayBeBuiltOnline && hasSuccessor(target, dependent)) {
+            providers
+                    .getOrDefault(Fact.ready(dependent), List.of())
+                    .forEach(create -> create.follows(new Fact(Fact.Type.DISTURBED, target)));
+        }
+    }
+
     /** Whether PostgreSQL refuses the move while the dependent is there, rather than taking it along. */
     private boolean blocks(Disturbance disturbance, ObjectId dependent) {
         ObjectId target = disturbance.target();
         SchemaObject object = draft.current.get(dependent);
+        if (disturbance.type() == Disturbance.Type.DETACH) {
+            return object instanceof Constraint constraint
+                    && constraint.body() instanceof Constraint.ForeignKey key
+                    && Departures.ancestors(draft.current, target.qualifiedName())
+                            .contains(key.target());
+        }
         if (dependent.kind() == Kind.DEFAULT
                 && !changes.rebuilds(target)
                 && draft.current.get(dependent.withKind(Kind.COLUMN)) instanceof Column column
@@ -146,7 +176,22 @@ final class Obstacles {
                     || (disturbance.type() == Disturbance.Type.DROP
                             && !constraint.table().equals(target.parentName()));
         }
-        return !FOLLOW_THEIR_COLUMN.contains(dependent.kind());
+        return !FOLLOW_THEIR_COLUMN.contains(dependent.kind())
+                || (disturbance.type() != Disturbance.Type.DROP && object != null && isRemadeDifferently(object));
+    }
+
+    /** A type change makes these again by itself, but forgets a statistics target and the names of partitions' copies. */
+    private boolean isRemadeDifferently(SchemaObject object) {
+        if (object instanceof Statistics statistics) {
+            return statistics.target() != null;
+        }
+        return object instanceof TableMember original
+                && Indexes.parent(original) == null
+                && IndexCopies.all(original, draft.current).stream()
+                        .anyMatch(copy -> draft.declared.schema().has(copy.id())
+                                && !copy.id()
+                                        .name()
+                                        .equals(Indexes.generatedName(original, copy.table(), name -> false)));
     }
 
     /** The two ends of a foreign key change one after the other, and in between they must still compare. */
@@ -232,16 +277,33 @@ final class Obstacles {
             return target.kind() != Kind.COLUMN
                     && !draft.references.keysFor(key).isEmpty();
         }
+        if (target.kind() != Kind.COLUMN && isRestorable(dependent) && restsOnRetypedColumn(dependent)) {
+            return true;
+        }
         return switch (target.kind()) {
             case ROUTINE -> dependent.kind() != Kind.TRIGGER && isNameKept(target, EnumSet.of(Kind.ROUTINE));
             case OPERATOR -> isNameKept(target, EnumSet.of(Kind.OPERATOR));
-            case TABLE, VIEW -> isNameKept(target, EnumSet.of(Kind.TABLE, Kind.VIEW));
-            case COLUMN -> draft.future.relationId(target.parentName()).kind() == Kind.VIEW;
+            case TABLE, VIEW, TYPE -> isNameKept(target, EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.TYPE));
+            case COLUMN ->
+                draft.future.relationId(target.parentName()).kind() == Kind.VIEW
+                        || draft.references.hasAttribute(target)
+                        || (draft.declared.schema().get(dependent) instanceof View view
+                                && !new Mentions(view.query().sql()).has(target.name()));
             case CONSTRAINT ->
                 draft.future.members(target.parentName(), Constraint.class).stream()
                         .anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
             default -> false;
         };
+    }
+
+    /** Its operator classes, operators and casts are chosen anew for the new type. */
+    private boolean restsOnRetypedColumn(ObjectId dependent) {
+        return draft.situation.dependencies().needs(dependent).stream()
+                .map(changes::get)
+                .anyMatch(change -> change != null
+                        && change.before() instanceof Column before
+                        && change.after() instanceof Column after
+                        && !ColumnEquivalence.sameType(before, after));
     }
 
     private boolean isNameKept(ObjectId target, Set<Kind> kinds) {

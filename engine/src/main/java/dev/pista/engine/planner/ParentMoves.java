@@ -88,7 +88,8 @@ final class ParentMoves {
                         "Detach " + table.name() + " to change its bound")
                 .inUnit(unit)
                 .provides(Fact.about(Fact.Type.ROOM, place.parent()))
-                .follows(Fact.about(Fact.Type.SETTLED, place.parent()));
+                .follows(Fact.about(Fact.Type.SETTLED, place.parent()))
+                .disturbs(table.id(), Move.Disturbance.Type.DETACH);
         prepare(
                         draft.add(
                                 new TableSetting.AttachPartition(table.name(), place),
@@ -97,6 +98,7 @@ final class ParentMoves {
                         table)
                 .inUnit(unit)
                 .after(detach)
+                .provides(new Fact(Fact.Type.DISTURBED, table.id()))
                 .provides(Fact.ready(table.id()));
     }
 

@@ -117,9 +117,13 @@ final class References {
     /** What a column's default or generation expression uses. */
     Uses ofValue(Column column) {
         ObjectId id = column.id().withKind(Kind.DEFAULT);
-        return column.value() instanceof ColumnValue.Generated generated
+        Uses uses = column.value() instanceof ColumnValue.Generated generated
                 ? ofText(id, generated.expression(), column.table())
                 : ofText(id, column.defaultValue(), null);
+        if (hasColumns(column.type().name()) && !(column.value() instanceof ColumnValue.None)) {
+            uses.wholeValues().add(column.type().name());
+        }
+        return uses;
     }
 
     /** What an expression uses, where bare words may be the columns of a table. */
@@ -158,6 +162,17 @@ final class References {
                 })
                 .map(SchemaObject::id)
                 .toList();
+    }
+
+    /** Whether the id is that of an attribute of a composite type. */
+    boolean hasAttribute(ObjectId id) {
+        return schema.type(id.parentName()) instanceof CompositeType composite
+                && composite.attributes().stream()
+                        .anyMatch(attribute -> attribute.name().equals(id.name()));
+    }
+
+    private boolean hasColumns(Name type) {
+        return schema.table(type) != null || schema.type(type) instanceof CompositeType;
     }
 
     private List<Column> columnsOf(Name relation) {
@@ -280,6 +295,9 @@ final class References {
             }
             if (routine.body() instanceof Routine.Standard standard) {
                 text(standard.text(), null);
+                if (routine.returns() != null && hasColumns(routine.returns().name())) {
+                    uses.wholeValues().add(routine.returns().name());
+                }
             } else if (routine.body() instanceof Routine.Source source) {
                 // The server does not look into a string, but a step that calls the routine needs what it reads.
                 Uses body = ofText(self, new Expression(source.text()), null);
@@ -376,6 +394,7 @@ final class References {
                     .toList();
             if (mention.role() == Mentions.Role.CALL) {
                 fitting.forEach(id -> uses.called().add(id.qualifiedName()));
+                fitting.forEach(id -> resultOf(id, mentions));
             }
             if (fitting.isEmpty() || (mention.role() == Mentions.Role.CALL && fitting.size() > 1)) {
                 uses.possible().addAll(candidates);
@@ -385,6 +404,21 @@ final class References {
             uses.certain().add(id);
             if (mention.role() == Mentions.Role.RELATION) {
                 relation(id.qualifiedName(), mentions);
+            } else if (mention.role() == Mentions.Role.TYPE && hasColumns(id.qualifiedName())) {
+                uses.wholeValues().add(id.qualifiedName());
+            }
+        }
+
+        /** A call that gives rows of a table or composite type lets the text read their columns. */
+        private void resultOf(ObjectId called, Mentions mentions) {
+            if (schema.get(called) instanceof Routine routine && routine.returns() != null) {
+                Name type = routine.returns().name();
+                columnsOf(type).stream()
+                        .filter(column -> mentions.has(column.name()))
+                        .forEach(column -> uses.possible().add(column.id()));
+                if (mentions.takesWholeRows() && hasColumns(type)) {
+                    uses.wholeValues().add(type);
+                }
             }
         }
 

@@ -5,7 +5,6 @@ import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.SequenceOptions;
@@ -91,10 +90,10 @@ final class SequenceMoves {
         if (after.min() <= before.min() && after.max() >= before.max()) {
             return false;
         }
-        Name inDatabase =
-                draft.situation.alignment().renames().inverse().apply(id).qualifiedName();
-        ServerFacts.Counter counter =
-                draft.situation.facts().counter(inDatabase).orElse(null);
+        ServerFacts.Counter counter = draft.situation
+                .facts()
+                .counter(draft.situation.nameInDatabase(id))
+                .orElse(null);
         if (counter == null || (counter.value() >= after.min() && counter.value() <= after.max())) {
             return false;
         }

@@ -22,6 +22,11 @@ public interface ServerFacts {
         }
 
         @Override
+        public boolean holdsRows(Name table) {
+            return false;
+        }
+
+        @Override
         public List<String> requiredExtensions(String extension) {
             return List.of();
         }
@@ -43,6 +48,9 @@ public interface ServerFacts {
 
     /** Where a sequence stands; empty if that cannot be read. The name is the one in the database. */
     Optional<Counter> counter(Name sequence);
+
+    /** Whether a table is known, or must be feared, to have rows. The name is the one in the database. */
+    boolean holdsRows(Name table);
 
     List<String> requiredExtensions(String extension);
 

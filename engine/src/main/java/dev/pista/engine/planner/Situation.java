@@ -10,6 +10,7 @@ import dev.pista.engine.model.Column;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
@@ -47,6 +48,11 @@ record Situation(
     @Nullable
     String user() {
         return snapshot.server() == null ? null : snapshot.server().user();
+    }
+
+    /** The name that an object has before the plan's renames. */
+    Name nameInDatabase(ObjectId id) {
+        return alignment.renames().inverse().apply(id).qualifiedName();
     }
 
     /** What depends on an object or on its columns. A column of a view or composite type counts as its whole. */

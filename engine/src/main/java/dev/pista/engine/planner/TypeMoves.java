@@ -199,9 +199,10 @@ final class TypeMoves {
         }
     }
 
-    private void alterDomain(Domain before, Domain after) {
+    private void alterDomain(Domain before, Domain declared) {
+        Domain after = draft.equivalence.effective(declared);
         boolean reset = draft.changes.resets(after.id()) && before.defaultValue() != null;
-        if (reset || !draft.equivalence.sameDefault(before, after)) {
+        if (reset || !draft.equivalence.sameDefault(before, declared)) {
             Move drop = null;
             if (reset || after.defaultValue() == null) {
                 drop = draft.add(
@@ -264,7 +265,8 @@ final class TypeMoves {
 
     private Move changeAttribute(
             CompositeType type, @Nullable Attribute before, @Nullable Attribute after, String reason) {
-        Move move = draft.add(new TypeAction.ChangeAttribute(type.name(), before, after), Phase.TYPE, reason);
+        Move move = draft.add(new TypeAction.ChangeAttribute(type.name(), before, after), Phase.TYPE, reason)
+                .provides(Fact.about(Fact.Type.SHAPED, type.name()));
         draft.situation.dependents(type.id()).stream()
                 .filter(id -> id.kind() == Kind.TABLE)
                 .forEach(table ->

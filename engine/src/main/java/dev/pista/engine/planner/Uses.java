@@ -10,12 +10,20 @@ import java.util.Set;
  *
  * @param possible what a word in its text may or may not stand for
  * @param wholeRows the relations whose every column it takes
+ * @param wholeValues the tables and composite types whose values it builds or takes apart, and so needs in their final shape
  * @param called the names of the routines that it calls
  * @param unknown the names that a relation which it reads, and which is not there, could have
  */
-record Uses(Set<ObjectId> certain, Set<ObjectId> possible, Set<Name> wholeRows, Set<Name> called, Set<Name> unknown) {
+record Uses(
+        Set<ObjectId> certain,
+        Set<ObjectId> possible,
+        Set<Name> wholeRows,
+        Set<Name> wholeValues,
+        Set<Name> called,
+        Set<Name> unknown) {
     static Uses none() {
         return new Uses(
+                new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),

@@ -26,6 +26,7 @@ final class LiveFacts implements ServerFacts {
     private final Connection connection;
     private final TypeFacts types;
     private final Map<Name, Optional<Counter>> counters = new HashMap<>();
+    private final Map<Name, Boolean> filled = new HashMap<>();
     private @Nullable Map<String, List<String>> requiredExtensions;
     private @Nullable Set<Name> withoutToast;
 
@@ -104,6 +105,20 @@ final class LiveFacts implements ServerFacts {
             throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
         }
         return relations;
+    }
+
+    @Override
+    public boolean holdsRows(Name table) {
+        return filled.computeIfAbsent(table, this::findRow);
+    }
+
+    private boolean findRow(Name table) {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT FROM " + table.sql() + " LIMIT 1")) {
+            return rows.next();
+        } catch (SQLException notReadable) {
+            return true;
+        }
     }
 
     private Optional<Counter> readCounter(Name sequence) {
