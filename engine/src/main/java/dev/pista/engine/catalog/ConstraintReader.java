@@ -9,7 +9,8 @@ import java.sql.SQLException;
 final class ConstraintReader {
     private static final String CONSTRAINTS = """
             SELECT k.oid, k.conrelid AS relation, k.conname, k.contype, k.condeferrable, k.condeferred, k.convalidated,
-                   %s AS enforced, %s AS period, %s AS delete_columns, %s AS expression, k.connoinherit, k.conindid, k.conkey,
+                   %s AS enforced, %s AS period, %s AS delete_columns, %s AS expression, %s AS plain_expression,
+                   k.connoinherit, k.conindid, k.conkey,
                    CASE WHEN k.contype = 'x' THEN ARRAY(
                        SELECT o.oprname::text FROM unnest(k.conexclop) WITH ORDINALITY AS listed(oid, place)
                        JOIN pg_operator o USING (oid) ORDER BY place) END AS operators,
@@ -35,7 +36,10 @@ final class ConstraintReader {
                 reading.since(18, "k.conenforced", "true"),
                 reading.since(18, "k.conperiod", "false"),
                 reading.since(15, "k.confdelsetcols", "NULL"),
-                Query.expression("k.conbin", "k.conrelid", reading.pretty()));
+                Query.expression("k.conbin", "k.conrelid", reading.pretty()),
+                reading.pretty()
+                        ? "CASE WHEN k.conbin LIKE '%BOOLEXPR%BOOLEXPR%' THEN pg_get_expr(k.conbin, k.conrelid) END"
+                        : "NULL");
         return reading.memberQuery(sql, this::constraint);
     }
 
@@ -60,7 +64,9 @@ final class ConstraintReader {
     private Constraint.Body body(Relation table, Row row) throws SQLException {
         char type = row.code("contype");
         if (type == 'c') {
-            return new Constraint.Check(row.expression("expression"), row.flag("connoinherit"));
+            return new Constraint.Check(
+                    Printed.faithful(row.expression("expression"), row.optionalText("plain_expression")),
+                    row.flag("connoinherit"));
         }
         if (type == 'f') {
             return foreignKey(table, row);

@@ -5,6 +5,8 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -53,6 +55,31 @@ final class Printed {
         String sql = text.strip();
         return new Expression(
                 sql.endsWith(";") ? sql.substring(0, sql.length() - 1).strip() : sql);
+    }
+
+    /**
+     * The pretty form of a text, unless it has lost the parentheses of {@code a AND (b AND c)}, which is how a
+     * {@code BETWEEN} is stored too. A database built from it would then differ from this one.
+     */
+    static Expression faithful(Expression pretty, @Nullable String plain) {
+        return plain != null && nestsOperator(Tokens.of(plain)) ? statement(plain) : pretty;
+    }
+
+    private static boolean nestsOperator(List<Token> tokens) {
+        Deque<Token> beforeParenthesis = new ArrayDeque<>();
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (token.is("(")) {
+                beforeParenthesis.push(tokens.get(Math.max(0, i - 1)));
+            } else if (token.is(")")) {
+                beforeParenthesis.pop();
+            } else if ((token.is("and") || token.is("or"))
+                    && !beforeParenthesis.isEmpty()
+                    && beforeParenthesis.element().is(token.value())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The items of a list of expressions; none for null. */

@@ -35,6 +35,7 @@ final class TableReader {
                    CASE WHEN c.reloftype <> 0 THEN format_type(c.reloftype, NULL) END AS of_type,
                    server.srvname, f.ftoptions,
                    CASE WHEN c.relkind IN ('v', 'm') THEN pg_get_viewdef(c.oid, :pretty) END AS query,
+                   CASE WHEN c.relkind IN ('v', 'm') AND :pretty THEN pg_get_viewdef(c.oid) END AS plain_query,
                    c.relkind IN ('r', 'm') AND c.reltuples >= 0 AS analyzed, c.reltuples::bigint AS row_count,
                    (c.relpages::bigint + coalesce(toast.relpages, 0)) * current_setting('block_size')::int AS bytes,
                    greatest(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid),
@@ -99,7 +100,7 @@ final class TableReader {
                 view.name(),
                 row.code("relkind") == 'm',
                 List.of(),
-                Printed.statement(row.text("query")),
+                Printed.faithful(Printed.statement(row.text("query")), row.optionalText("plain_query")),
                 view.attributes(),
                 storage(view, row),
                 row.flag("relispopulated"));

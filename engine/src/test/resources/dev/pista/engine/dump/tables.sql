@@ -84,3 +84,6 @@ CREATE VIEW a_richer AS SELECT name FROM rich;
 CREATE MATERIALIZED VIEW totals WITH (fillfactor = 90) AS SELECT kind, sum(balance) AS total FROM account GROUP BY kind;
 CREATE UNIQUE INDEX totals_kind ON totals (kind);
 CREATE MATERIALIZED VIEW later AS SELECT 1 AS one WITH NO DATA;
+
+CREATE TABLE grouped_conditions (a int, b int, CHECK (a > 0 AND b BETWEEN 1 AND 9));
+CREATE VIEW grouped_alternatives AS SELECT a FROM grouped_conditions WHERE a = 1 OR (b = 2 OR b = a);
