@@ -7,18 +7,11 @@ import dev.pista.app.ui.shell.WindowDialogs;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
 import dev.pista.engine.embedded.EmbeddedServer;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +61,7 @@ public final class WindowBenchmark {
         List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll");
         Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
-            createTables(server.target());
+            SampleSchema.create(server.target(), TABLES);
             WindowBenchmark benchmark = new WindowBenchmark(Path.of(arguments[0]));
             onFx(() -> benchmark.workspace.targetProperty().set(new ActiveTarget("benchmark", server.target())));
             System.out.printf("%-62s %7s %7s %7s%n", "milliseconds", "median", "95th", "worst");
@@ -88,7 +81,7 @@ public final class WindowBenchmark {
 
     /** Each sample gives a column of another table a new type, and ends when that plan has been laid out. */
     private void pauseToPlan() throws Exception {
-        CodeArea editor = open("plan", tables(TABLES));
+        CodeArea editor = open("plan", SampleSchema.tables(TABLES));
         List<Double> samples = new ArrayList<>();
         List<Double> planning = new ArrayList<>();
         List<Double> showing = new ArrayList<>();
@@ -122,8 +115,8 @@ public final class WindowBenchmark {
 
     /** All that the FX thread does from one key to the next counts: editing, highlighting, layout and timers. */
     private void keystrokes() throws Exception {
-        int count = LARGE_FILE_CHARS / table(TABLES).length() * 11 / 10;
-        String text = tables(count);
+        int count = LARGE_FILE_CHARS / SampleSchema.table(TABLES).length() * 11 / 10;
+        String text = SampleSchema.tables(count);
         CodeArea editor = open("keys", text.substring(0, text.indexOf("CREATE TABLE", LARGE_FILE_CHARS)));
         onFx(() -> {
             editor.moveTo(text.indexOf("    deleted_at", LARGE_FILE_CHARS / 2));
@@ -139,7 +132,7 @@ public final class WindowBenchmark {
         String indexes = IntStream.range(0, STEPS)
                 .mapToObj(n -> "CREATE INDEX extra_%d ON t%d (amount, quantity);\n".formatted(n, n % TABLES))
                 .collect(Collectors.joining());
-        open("scroll", tables(TABLES) + indexes);
+        open("scroll", SampleSchema.tables(TABLES) + indexes);
         awaitPlan(reviewed -> reviewed.plan().steps().size() == STEPS);
         VirtualFlow<?> list = fromFx(() -> (VirtualFlow<?>) stage.getScene().lookup("#plan .virtual-flow"));
         report(
@@ -222,45 +215,6 @@ public final class WindowBenchmark {
                 sorted.get(SAMPLES / 2),
                 sorted.get(SAMPLES * 95 / 100 - 1),
                 sorted.get(SAMPLES - 1));
-    }
-
-    private static void createTables(Target target) throws SQLException, IOException {
-        try (Connection connection = Connections.open(target, false, new Cancellation());
-                Statement statement = connection.createStatement()) {
-            for (int n = 0; n < TABLES; n++) {
-                statement.execute(table(n));
-            }
-            statement.execute("ANALYZE");
-        }
-    }
-
-    private static String tables(int count) {
-        return IntStream.range(0, count).mapToObj(WindowBenchmark::table).collect(Collectors.joining());
-    }
-
-    /** Written by hand, so that the server spells its defaults, checks and views another way. */
-    private static String table(int n) {
-        String view = """
-                CREATE VIEW v%1$d AS SELECT a.id, a.title, b.code FROM t%1$d a JOIN t%2$d b ON b.id = a.parent_id
-                    WHERE a.state IN ('new', 'open');
-                """;
-        String table = """
-                CREATE TABLE t%1$d (
-                    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-                    parent_id bigint REFERENCES t%2$d (id),
-                    code varchar(32) NOT NULL,
-                    title text NOT NULL DEFAULT 'untitled %1$d',
-                    state varchar(16) NOT NULL DEFAULT 'new' CHECK (state IN ('new', 'open', 'done%1$d')),
-                    amount numeric(12, 2),
-                    quantity int NOT NULL DEFAULT 0,
-                    details jsonb NOT NULL DEFAULT '{}',
-                    created_at timestamptz NOT NULL DEFAULT now(),
-                    deleted_at timestamptz
-                );
-                CREATE INDEX t%1$d_parent_idx ON t%1$d (parent_id);
-                CREATE UNIQUE INDEX t%1$d_code_idx ON t%1$d (code) WHERE deleted_at IS NULL;
-                """;
-        return (n % 10 == 1 ? table + view : table).formatted(n, Math.max(0, n - 1));
     }
 
     private static void onFx(Runnable action) throws Exception {
