@@ -95,8 +95,8 @@ final class ConnectionFields extends TabPane {
     private Node ssh() {
         return new FormGrid()
                 .row("Tunnel through", field(Keyword.SSH, "A host from your SSH config, or user@host:port"))
-                .row("SSH config", file(Keyword.SSH_CONFIG, "~/.ssh/config"))
-                .hint("Your keys, agent and known hosts are used. Give the database's host as the SSH server sees it.");
+                .hint(
+                        "The system's ssh makes the tunnel, with your config, keys, agent and known hosts. Under Server, give the database's host as the SSH server sees it.");
     }
 
     private Node more() {

@@ -23,7 +23,7 @@ import javafx.beans.property.StringProperty;
 /** What the editor's fields hold, and how that becomes a {@link SavedConnection}. */
 final class ConnectionForm {
     /** The parameters with a field of their own. The rest go in {@link #others}. */
-    private static final List<Keyword> FIELDS = List.of(
+    static final List<Keyword> FIELDS = List.of(
             Keyword.HOST,
             Keyword.PORT,
             Keyword.DBNAME,
@@ -33,8 +33,7 @@ final class ConnectionForm {
             Keyword.SSLROOTCERT,
             Keyword.SSLCERT,
             Keyword.SSLKEY,
-            Keyword.SSH,
-            Keyword.SSH_CONFIG);
+            Keyword.SSH);
 
     final StringProperty name = new SimpleStringProperty("");
     final ObjectProperty<Environment> environment = new SimpleObjectProperty<>();

@@ -22,6 +22,16 @@ class ConnectionFormTest {
         assertThat(connection.toString()).doesNotContain("p@ss", "p%40ss");
     }
 
+    @Test
+    void everyFieldComesBackAsItWasTyped() {
+        String typed = "it's a \\ name=x";
+        ConnectionForm.FIELDS.forEach(keyword -> form.field(keyword).set(typed));
+
+        ConnectionForm again = new ConnectionForm(form.toConnection());
+        assertThat(ConnectionForm.FIELDS)
+                .allMatch(keyword -> again.field(keyword).get().equals(typed));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "password=x, use the Password field",
