@@ -27,6 +27,9 @@ class ConnectingTest extends ApplyTestBase {
         awaitText("Network: reached");
         awaitText("Login: ");
         awaitText("password authentication failed");
+        fill("connection-user", "other");
+        awaitText("Test connection tries each layer");
+        fill("connection-user", database.target().user());
 
         pressButton("Save and connect");
         givePassword(password());

@@ -80,9 +80,9 @@ final class ApplyJob {
                 || fresh.plan().steps().stream().anyMatch(step -> step.role() == Step.Role.EXECUTE_FIRST);
         if (!fresh.notOwned().isEmpty() && !ownSqlFirst) {
             throw new PistaException(fresh.notOwned().stream()
-                    .map(object -> object.object() + " (owned by " + object.owner() + ")")
+                    .map(object -> object.object() + ", which belongs to " + object.owner())
                     .collect(joining(
-                            ", ",
+                            "; ",
                             request.connection().target().user() + " does not own ",
                             ". Connect as the owner, or put SET ROLE in the pre-SQL of the apply options.")));
         }

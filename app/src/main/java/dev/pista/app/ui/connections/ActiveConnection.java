@@ -3,6 +3,7 @@ package dev.pista.app.ui.connections;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Endpoint;
+import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.connect.Target;
 
 /** A saved connection with its service read and its password found, ready to be opened. */
@@ -12,9 +13,10 @@ public record ActiveConnection(SavedConnection saved, Target target) {
         return saved.environment();
     }
 
-    /** Role, host and database, such as {@code app@db1:5432/shop}. */
+    /** Role, host and database, such as {@code app@db1:5432/shop}. Behind a tunnel they are often alike, so it is named. */
     public String address() {
         String hosts = target.endpoints().stream().map(Endpoint::toString).collect(joining(","));
-        return target.user() + "@" + hosts + "/" + target.database();
+        return target.value(Keyword.SSH).map(tunnel -> tunnel + " → ").orElse("") + target.user() + "@" + hosts + "/"
+                + target.database();
     }
 }

@@ -12,6 +12,7 @@ import javafx.application.Platform;
 import javafx.collections.ListChangeListener;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
@@ -40,7 +41,7 @@ final class ConnectionEditor extends Dialog<ButtonType> {
         setTitle("Connection");
         setResizable(true);
         TextField pasted = connectionStringField();
-        TextField name = FormGrid.text(model.form.name, "The database's name");
+        TextField name = FormGrid.text(model.form.name, "What to call it, such as Shop staging");
         name.setId("connection-name");
         FormGrid heading = new FormGrid().row("Paste", pasted).row("Name", name).row("Environment", environments());
         ScrollPane outcome = new ScrollPane(results);
@@ -58,7 +59,7 @@ final class ConnectionEditor extends Dialog<ButtonType> {
         model.findings.addListener((ListChangeListener<ConnectionTest.Finding>) change -> showResults());
         showResults();
         setOnShown(event -> Platform.runLater((model.form.name.get().isEmpty() ? pasted : name)::requestFocus));
-        setOnHidden(event -> model.stopTest());
+        setOnHidden(event -> model.forgetTest());
     }
 
     private TextField connectionStringField() {
@@ -84,6 +85,13 @@ final class ConnectionEditor extends Dialog<ButtonType> {
         ToggleGroup group = new ToggleGroup();
         HBox row = new HBox();
         row.getStyleClass().add("environment-choice");
+        // A radio button would keep Enter to itself.
+        row.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                key.consume();
+                ((Button) getDialogPane().lookupButton(SAVE_AND_CONNECT)).fire();
+            }
+        });
         for (Environment environment : Environment.values()) {
             RadioButton choice = new RadioButton();
             choice.setId("environment-" + environment.label());

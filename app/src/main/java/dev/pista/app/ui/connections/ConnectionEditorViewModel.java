@@ -39,6 +39,8 @@ final class ConnectionEditorViewModel {
         this.services = services;
         this.logins = logins;
         this.connections = connections;
+        // A test says nothing about what was typed after it.
+        form.onRouteChange(this::forgetTest);
         services.background().run(() -> ServiceFiles.names(services.environment()), serviceNames::setAll, this::show);
     }
 
@@ -58,10 +60,10 @@ final class ConnectionEditorViewModel {
     }
 
     void test() {
-        stopTest();
+        Optional<SavedConnection> checked = checked();
+        forgetTest();
         Cancellation mine = new Cancellation();
         test = mine;
-        findings.clear();
         Consumer<Throwable> failed = failure -> {
             if (!mine.isRequested()) {
                 testing.set(false);
@@ -76,19 +78,22 @@ final class ConnectionEditorViewModel {
                 findings.setAll(found);
             }
         };
-        checked().ifPresent(connection -> {
+        checked.ifPresent(connection -> {
             testing.set(true);
             logins.resolve(
                     connection,
                     form.typedPassword(),
+                    answer -> {},
                     ready -> services.background().run(() -> ConnectionTest.run(ready.target(), mine), done, failed),
                     failed);
         });
     }
 
-    void stopTest() {
+    /** Stops the test if it is running, and drops its findings. */
+    void forgetTest() {
         test.request();
         testing.set(false);
+        findings.clear();
     }
 
     /** Says whether the fields were fit to be saved. */

@@ -19,6 +19,7 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
 
 /** What the editor's fields hold, and how that becomes a {@link SavedConnection}. */
 final class ConnectionForm {
@@ -61,6 +62,13 @@ final class ConnectionForm {
 
     StringProperty field(Keyword keyword) {
         return requireNonNull(fields.get(keyword));
+    }
+
+    /** Runs the action whenever something changes that bears on connecting. */
+    void onRouteChange(Runnable action) {
+        Stream.<ObservableValue<?>>concat(
+                        fields.values().stream(), Stream.of(passwordSource, password, passwordCommand, others))
+                .forEach(value -> value.addListener((property, before, now) -> action.run()));
     }
 
     /** Spreads a URI or {@code key=value} string over the fields. Its password goes to the masked one. */

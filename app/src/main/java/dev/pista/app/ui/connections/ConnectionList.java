@@ -5,6 +5,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.CardCell;
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
 import java.util.Optional;
@@ -72,7 +73,10 @@ final class ConnectionList extends Dialog<ButtonType> {
                 close();
             }
         });
-        setOnShown(event -> Platform.runLater(list::requestFocus));
+        setOnShown(event -> Platform.runLater(() -> {
+            list.requestFocus();
+            Lists.select(list, Math.max(0, list.getSelectionModel().getSelectedIndex()));
+        }));
     }
 
     private Node actions(Consumer<Optional<SavedConnection>> edit) {

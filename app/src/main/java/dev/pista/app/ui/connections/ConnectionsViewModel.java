@@ -162,7 +162,10 @@ public final class ConnectionsViewModel {
             done.accept(ready);
             return;
         }
-        logins.resolve(connection, password, done, failure -> {
+        // The keychain has nothing for a duplicate, or for a file that came from another machine.
+        Consumer<String> keep = answer ->
+                services.background().executor().execute(() -> logins.keep(connection, Optional.of(answer), false));
+        logins.resolve(connection, password, keep, done, failure -> {
             if (!(failure instanceof CancelledException)) {
                 services.errors().report("Could not use " + connection.name(), failure);
             }

@@ -27,10 +27,15 @@ final class Logins {
         this.prompt = prompt;
     }
 
-    /** Completes the connection. If the user will not give its password, the failure is a {@link CancelledException}. */
+    /**
+     * Completes the connection. If the user will not give its password, the failure is a {@link CancelledException}.
+     *
+     * @param answered is told the password if it had to be asked for
+     */
     void resolve(
             SavedConnection saved,
             Optional<String> typed,
+            Consumer<String> answered,
             Consumer<ActiveConnection> done,
             Consumer<Throwable> failed) {
         Consumer<Found> complete = found -> {
@@ -38,7 +43,10 @@ final class Logins {
             if (found.needsPassword()) {
                 prompt.ask(connection)
                         .ifPresentOrElse(
-                                password -> done.accept(withPassword(connection, password)),
+                                password -> {
+                                    answered.accept(password);
+                                    done.accept(withPassword(connection, password));
+                                },
                                 () -> failed.accept(new CancelledException()));
             } else {
                 done.accept(connection);

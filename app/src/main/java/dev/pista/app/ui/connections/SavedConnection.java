@@ -58,14 +58,14 @@ public record SavedConnection(
         return passwordSource == PasswordSource.COMMAND ? target.withPasswordCommand(passwordCommand) : target;
     }
 
-    /** Such as {@code app@db1:5433/shop via bastion}, from what was typed alone. */
+    /** Such as {@code bastion → app@db1:5433/shop}, from what was typed alone. */
     public String address() {
         Map<Keyword, String> values = ConnectionString.parse(parameters);
         String address = part(values, "", Keyword.USER, "@")
                 + part(values, "", Keyword.HOST, "")
                 + part(values, ":", Keyword.PORT, "")
                 + part(values, "/", Keyword.DBNAME, "");
-        String all = part(values, "service ", Keyword.SERVICE, " ") + address + part(values, " via ", Keyword.SSH, "");
+        String all = part(values, "", Keyword.SSH, " → ") + part(values, "service ", Keyword.SERVICE, " ") + address;
         return all.isBlank() ? "from the PG* variables" : all.strip();
     }
 

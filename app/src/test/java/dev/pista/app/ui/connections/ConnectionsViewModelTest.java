@@ -84,6 +84,13 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
     }
 
     @Test
+    void aPasswordThatTheKeychainLacksIsAskedForOnce() {
+        assertThat(passwordOf(SHOP)).isEqualTo("typed-1");
+        await("the keychain to have it", () -> !keychain.passwords.isEmpty());
+        assertThat(passwordOf(SHOP)).isEqualTo("typed-1");
+    }
+
+    @Test
     void withoutAKeychainThePasswordIsAskedForEachTime() {
         keychain.absent = true;
         SavedConnection saved = save("s3cret-word");
