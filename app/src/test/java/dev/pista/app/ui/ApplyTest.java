@@ -33,6 +33,9 @@ class ApplyTest extends ApplyTestBase {
         assertThat(columns()).containsExactly("id", "total", "note");
         assertThat(directories().data().resolve("history").toFile().list()).hasSize(1);
         assertThat(dialogs.asked()).isEmpty();
+
+        run("Disconnect");
+        await("the outcome to go with its database", () -> !visibleText().contains("Applied"));
     }
 
     @Test
@@ -101,6 +104,7 @@ class ApplyTest extends ApplyTestBase {
 
         apply();
         awaitText("Nothing was changed · 2 rolled back");
+        awaitText("still held from earlier steps on public.orders");
         assertThat(columns()).doesNotContain("note");
 
         setText(ORDERS + "CREATE INDEX CONCURRENTLY by_total ON orders (total);");

@@ -21,6 +21,7 @@ class HistoryViewTest extends ApplyTestBase {
         showHistory();
         awaitText("Shop (staging), from project");
         awaitText("1 of 1 step committed");
+        awaitText("Add column public.orders.note");
         awaitText(ADD_NOTE);
 
         fill("history-search", "invoices");

@@ -1,68 +1,52 @@
 package dev.pista.app.ui.apply;
 
-import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
-import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
-import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.OpenProject;
-import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.apply.ApplyOutcome;
-import dev.pista.engine.apply.Review;
-import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import javafx.application.Platform;
-import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.css.PseudoClass;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Puts Apply into the window: its button and commands, and the bar and tab of each run. */
 public final class ApplyFeature {
-    private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
-
     private final Shell shell;
     private final ApplyViewModel model;
     private final ProjectApplyViewModel project;
     private final Command cancel;
     private final Command report;
-    private final VBox bars = new VBox();
-    /** Whether the tab in front shows the steps of an ended run, and the plan has become another since. */
-    private final BooleanProperty oldStepsInSight = new SimpleBooleanProperty();
-
-    private @Nullable RunTab tab;
+    private final RunDisplay display;
 
     private ApplyFeature(Shell shell, ConnectionsViewModel connections) {
         this.shell = shell;
         Workspace workspace = shell.workspace();
-        model = new ApplyViewModel(shell.services(), workspace, request -> confirmProduction(shell, request));
+        model = new ApplyViewModel(
+                shell.services(), workspace, (request, shown) -> confirmProduction(shell, request, shown));
+        display = new RunDisplay(shell, model);
         BooleanBinding inSight = shell.viewProperty()
                 .isEqualTo(Shell.View.EDIT)
                 .and(workspace.otherPlanInSightProperty().not())
-                .and(oldStepsInSight.not());
+                .and(display.oldStepsInSight().not());
         project = new ProjectApplyViewModel(workspace, connections, model, inSight);
         cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel)
                 .disabledWhen(model.busyProperty().not());
-        report = new Command(Command.Menu.DATABASE, "Steps of the Last Apply", "Alt+Shortcut+A", this::showReport)
+        report = new Command(Command.Menu.DATABASE, "Steps of the Last Apply", "Alt+Shortcut+A", display::showSteps)
                 .disabledWhen(model.latestProperty().isNull());
     }
 
@@ -85,25 +69,20 @@ public final class ApplyFeature {
         shell.addToolbarButton(applyButton(apply, connections));
         shell.addToolbarButton(Buttons.icon(Feather.SLIDERS, options));
         shell.addStatusPane(refusalBar());
-        shell.addStatusPane(bars);
-        model.latestProperty().addListener((property, before, run) -> show(run));
+        shell.addStatusPane(display.bar());
+        model.latestProperty().addListener((property, before, run) -> display.show(run, cancel, report));
         shell.addCloseGuard(this::mayClose);
         shell.onClosed(model::cancel);
     }
 
     /** A disabled button shows no tooltip, so the pane around it says why. */
     private Node applyButton(Command apply, ConnectionsViewModel connections) {
-        Button button = Buttons.text("", apply::run, Styles.ACCENT, "apply-button");
+        ApplyButton button = new ApplyButton(apply::run);
         button.setId("apply");
-        Buttons.ignoreSecondClick(button);
-        button.setGraphic(new FontIcon(Feather.PLAY));
         button.textProperty().bind(project.label);
         button.disableProperty().bind(apply.disabledProperty());
         button.accessibleHelpProperty().bind(project.whyNot);
-        connections
-                .activeProperty()
-                .addListener((property, before, active) -> button.pseudoClassStateChanged(
-                        PRODUCTION, active != null && active.environment() == Environment.PRODUCTION));
+        button.environmentProperty().bind(connections.activeProperty().map(ActiveConnection::environment));
         Tooltip tooltip = Labels.tooltip("");
         tooltip.textProperty().bind(project.whyNot.map(why -> why.isEmpty() ? Buttons.hint(apply) : why));
         StackPane pane = new StackPane(button);
@@ -132,60 +111,6 @@ public final class ApplyFeature {
         return bar;
     }
 
-    private void show(RunViewModel run) {
-        SessionsViewModel sessions = new SessionsViewModel(
-                shell.services(), run.request().connection().target(), shell::announce);
-        shell.planTabs().remove(tab);
-        RunTab steps = new RunTab(run);
-        tab = steps;
-        ReadOnlyObjectProperty<@Nullable ReviewedPlan> current =
-                shell.workspace().reviewedPlanProperty();
-        oldStepsInSight.bind(Bindings.createBooleanBinding(
-                () -> steps.isSelected()
-                        && run.outcomeProperty().get() != null
-                        && isOther(current.get(), run.request()),
-                steps.selectedProperty(),
-                run.outcomeProperty(),
-                current));
-        Button review =
-                Buttons.text("Review the new plan", () -> showPlanInsteadOf(steps), Styles.SMALL, Styles.ACCENT);
-        review.visibleProperty().bind(oldStepsInSight.and(shell.viewProperty().isEqualTo(Shell.View.EDIT)));
-        review.managedProperty().bind(review.visibleProperty());
-        bars.getChildren().setAll(new RunBar(run, sessions, cancel, report, review));
-        if (shell.viewProperty().get() == Shell.View.EDIT) {
-            shell.addPlanTab(steps);
-        }
-        run.outcomeProperty().addListener((property, before, outcome) -> {
-            // With no step to look into, the plan is what matters next. One that has changed waits for a click of its
-            // own, so that a key held down on Apply cannot run it unseen.
-            boolean nothingRan =
-                    outcome.count(StepResult.Status.NOT_RUN) == outcome.steps().size();
-            if (outcome.succeeded() || (nothingRan && outcome.status() != ApplyOutcome.Status.PLAN_CHANGED)) {
-                showPlanInsteadOf(steps);
-            }
-        });
-    }
-
-    private static boolean isOther(@Nullable ReviewedPlan current, ApplyRequest ran) {
-        return current != null
-                && !current.plan().isEmpty()
-                && !(current.target().target().equals(ran.connection().target())
-                        && Review.same(current.plan(), ran.reviewed()));
-    }
-
-    private static void showPlanInsteadOf(RunTab steps) {
-        if (steps.isSelected() && steps.getTabPane() != null) {
-            steps.getTabPane().getSelectionModel().selectFirst();
-        }
-    }
-
-    private void showReport() {
-        if (tab != null) {
-            shell.show(Shell.View.EDIT);
-            shell.addPlanTab(tab);
-        }
-    }
-
     private void editOptions() {
         OpenProject open = shell.workspace().projectProperty().get();
         ApplyOptionsViewModel edited =
@@ -201,8 +126,8 @@ public final class ApplyFeature {
         }
     }
 
-    private static boolean confirmProduction(Shell shell, ApplyRequest request) {
-        return shell.prepare(new ProductionDialog(request, shell.services()))
+    private static boolean confirmProduction(Shell shell, ApplyRequest request, Plan shown) {
+        return shell.prepare(new ProductionDialog(request, shown, shell.services()))
                 .showAndWait()
                 .filter(ProductionDialog.APPLY::equals)
                 .isPresent();

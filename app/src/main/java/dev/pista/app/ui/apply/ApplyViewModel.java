@@ -9,6 +9,7 @@ import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.history.History;
 import dev.pista.engine.model.Declarations;
@@ -22,25 +23,26 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /** Starts runs, one at a time, for whichever feature has a plan. For the FX thread. */
 public final class ApplyViewModel {
     private final Services services;
     private final Workspace workspace;
-    private final Predicate<ApplyRequest> productionConfirmation;
+    private final BiPredicate<ApplyRequest, Plan> productionConfirmation;
     private final ReadOnlyObjectWrapper<@Nullable RunViewModel> latest = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final ObjectProperty<ApplySettings> settings = new SimpleObjectProperty<>();
 
-    ApplyViewModel(Services services, Workspace workspace, Predicate<ApplyRequest> productionConfirmation) {
+    ApplyViewModel(Services services, Workspace workspace, BiPredicate<ApplyRequest, Plan> productionConfirmation) {
         this.services = services;
         this.workspace = workspace;
         this.productionConfirmation = productionConfirmation;
@@ -88,6 +90,13 @@ public final class ApplyViewModel {
                 .map(refusal -> refusal.message() + " in pista.yml.");
     }
 
+    /** The plan with the locks that its steps still hold, if the options make it one transaction. */
+    public ObservableValue<Plan> asItWouldRun(Plan plan) {
+        return workspace
+                .oneTransactionProperty()
+                .map(whole -> whole && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan);
+    }
+
     /** Runs the plan, after a typed confirmation for production. It does nothing while another run is going on. */
     public void start(ApplyRequest request) {
         if (busy.get()) {
@@ -99,11 +108,13 @@ public final class ApplyViewModel {
             return;
         }
         busy.set(true);
-        if (request.connection().environment() == Environment.PRODUCTION && !productionConfirmation.test(request)) {
+        Plan shown = asItWouldRun(request.reviewed()).getValue();
+        if (request.connection().environment() == Environment.PRODUCTION
+                && !productionConfirmation.test(request, shown)) {
             busy.set(false);
             return;
         }
-        RunViewModel run = new RunViewModel(request, new ApplyJob(request, settings.get(), history()), services);
+        RunViewModel run = new RunViewModel(request, shown, new ApplyJob(request, settings.get(), history()), services);
         latest.set(run);
         run.stateProperty().addListener((property, before, state) -> {
             if (state == RunViewModel.State.ENDED) {

@@ -7,8 +7,6 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.explain.Hazards;
-import dev.pista.engine.model.Hazard;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
@@ -37,7 +35,7 @@ final class ProductionDialog extends Dialog<ButtonType> {
 
     private final VBox findings = new VBox();
 
-    ProductionDialog(ApplyRequest request, Services services) {
+    ProductionDialog(ApplyRequest request, Plan shown, Services services) {
         String database = request.connection().target().database();
         setTitle("Apply to production");
         setHeaderText("Apply " + Words.count(request.reviewed().steps().size(), "step") + " to production?");
@@ -45,7 +43,7 @@ final class ProductionDialog extends Dialog<ButtonType> {
         typed.setId("typed-database");
         Label prompt = FormGrid.label("Type the database's name, " + database + ", to go on", typed);
         VBox facts = new VBox();
-        facts.getChildren().addAll(facts(request.reviewed()));
+        facts.getChildren().addAll(facts(shown));
         facts.getChildren().add(findings);
         List.of(facts, findings).forEach(box -> box.getStyleClass().add("report-notes"));
         VBox content = new VBox(TargetLine.of(request.connection()), facts, new VBox(6, prompt, typed));
@@ -95,22 +93,26 @@ final class ProductionDialog extends Dialog<ButtonType> {
                 steps -> Labels.note(
                         Feather.TRASH_2, Tone.DANGER, steps + " will discard data, which no reverse plan brings back"));
         count.accept(
-                step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
+                step -> takesLong(step) && holds(step, LockMode::blocksReads),
                 steps -> Labels.note(
                         Feather.LOCK, Tone.DANGER, steps + " will block reads and writes while going through a table"));
         count.accept(
-                step -> Hazards.of(step.impact()).contains(Hazard.BLOCKS_WRITES)
-                        && !Hazards.of(step.impact()).contains(Hazard.BLOCKS_READS),
+                step -> takesLong(step) && holds(step, lock -> lock.blocksWrites() && !lock.blocksReads()),
                 steps -> Labels.note(
                         Feather.LOCK, Tone.WARNING, steps + " will block writes while going through a table"));
         count.accept(
-                step -> step.impact().heaviestWork() == Work.NONE
-                        && step.impact()
-                                .strongestLock()
-                                .filter(LockMode::blocksWrites)
-                                .isPresent(),
+                step -> !takesLong(step) && holds(step, LockMode::blocksWrites),
                 steps -> Labels.note(Feather.LOCK, Tone.NEUTRAL, steps + " will take a blocking lock for a moment"));
         return lines;
+    }
+
+    private static boolean takesLong(Step step) {
+        return step.impact().heaviestWork() != Work.NONE;
+    }
+
+    /** Locks from earlier steps of its transaction count too. */
+    private static boolean holds(Step step, Predicate<LockMode> kind) {
+        return step.impact().strongestLock().filter(kind).isPresent();
     }
 
     private static List<Node> findings(PreflightReport report) {

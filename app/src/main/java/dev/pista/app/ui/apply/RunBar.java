@@ -4,6 +4,7 @@ import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.EnvironmentBadge;
+import dev.pista.app.ui.connections.TargetLine;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
@@ -57,8 +58,7 @@ final class RunBar extends VBox {
         progress.getStyleClass().add(Styles.SMALL);
         progress.setAccessibleText("Progress");
         ActiveConnection connection = run.request().connection();
-        Label name = Labels.styled(connection.saved().name(), "run-detail");
-        name.setMinWidth(USE_PREF_SIZE);
+        Label name = TargetLine.name(connection.saved().name(), "run-detail");
         line = new HBox(
                 icon,
                 headline,
@@ -83,6 +83,8 @@ final class RunBar extends VBox {
     }
 
     private void update() {
+        boolean hasOwnClock = run.statusProperty().get().phase() == RunStatus.Phase.WAITING_FOR_APPLY;
+        elapsed.setText(hasOwnClock ? "" : Words.clock(run.elapsed()));
         ApplyOutcome outcome = run.outcomeProperty().get();
         if (outcome != null) {
             showOutcome(outcome);
@@ -106,7 +108,7 @@ final class RunBar extends VBox {
                 mark,
                 status.headline(),
                 status.detail(Instant.now()));
-        elapsed.setText(status.phase() == RunStatus.Phase.WAITING_FOR_APPLY ? "" : Words.clock(run.elapsed()));
+
         progress.setProgress(status.progress());
         sessions.show(status.inTheWay());
     }

@@ -28,7 +28,7 @@ final class RunTab extends Tab {
         super("Apply");
         this.run = run;
         steps.setAccessibleText("Steps of the apply");
-        steps.setSteps(run.request().reviewed().steps());
+        steps.setSteps(run.shown().steps());
         steps.setDecorator(this::decorate);
         notes.getStyleClass().add("report-notes");
         notes.managedProperty().bind(Bindings.isNotEmpty(notes.getChildren()));

@@ -5,6 +5,7 @@ import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,7 @@ public final class RunViewModel {
     }
 
     private final ApplyRequest request;
+    private final Plan shown;
     private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
     private final Queue<ApplyEvent> arrived = new ConcurrentLinkedQueue<>();
@@ -48,8 +50,9 @@ public final class RunViewModel {
     private final ObservableList<String> warnings = FXCollections.observableArrayList();
     private final Service<ApplyOutcome> service;
 
-    RunViewModel(ApplyRequest request, ApplyJob job, Services services) {
+    RunViewModel(ApplyRequest request, Plan shown, ApplyJob job, Services services) {
         this.request = request;
+        this.shown = shown;
         service = new Service<>() {
             @Override
             protected Task<ApplyOutcome> createTask() {
@@ -81,6 +84,11 @@ public final class RunViewModel {
 
     ApplyRequest request() {
         return request;
+    }
+
+    /** The reviewed plan, labelled for the transaction that it runs in. */
+    Plan shown() {
+        return shown;
     }
 
     Duration elapsed() {

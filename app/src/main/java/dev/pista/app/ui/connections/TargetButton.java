@@ -8,15 +8,23 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.catalog.ServerInfo;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Shows the target in the toolbar. A click only opens the list of connections, so no stray one changes the target. */
 final class TargetButton extends Button {
+    /** In a narrower window the server's version gives way to the address. */
+    private static final double ROOMY_WINDOW = 1200;
+
+    private final BooleanProperty roomy = new SimpleBooleanProperty();
     private final ConnectionsViewModel connections;
     private final Workspace workspace;
 
@@ -25,7 +33,19 @@ final class TargetButton extends Button {
         this.workspace = workspace;
         getStyleClass().addAll(Styles.FLAT, "target-button");
         setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
-        setTooltip(Labels.tooltip(Buttons.hint(choose)));
+        Tooltip tooltip = Labels.tooltip("");
+        tooltip.textProperty()
+                .bind(connections
+                        .activeProperty()
+                        .map(active -> active.address() + "\n")
+                        .orElse("")
+                        .map(address -> address + Buttons.hint(choose)));
+        setTooltip(tooltip);
+        roomy.bind(sceneProperty()
+                .flatMap(Scene::widthProperty)
+                .map(width -> width.doubleValue() >= ROOMY_WINDOW)
+                .orElse(true));
+        roomy.addListener((property, before, now) -> update());
         setOnAction(event -> choose.run());
         connections.activeProperty().addListener((property, before, now) -> update());
         workspace.serverProperty().addListener((property, before, now) -> update());
@@ -53,9 +73,11 @@ final class TargetButton extends Button {
         if (workspace.connectionErrorProperty().get() != null) {
             line.getChildren().add(new Badge("not connected", Tone.DANGER));
         } else if (server != null) {
-            Label version = Labels.styled("· PostgreSQL " + server.majorVersion(), Styles.TEXT_MUTED);
-            version.setMinWidth(USE_PREF_SIZE);
-            line.getChildren().add(version);
+            if (roomy.get()) {
+                Label version = Labels.styled("· PostgreSQL " + server.majorVersion(), Styles.TEXT_MUTED);
+                version.setMinWidth(USE_PREF_SIZE);
+                line.getChildren().add(version);
+            }
             if (server.standby()) {
                 line.getChildren().add(new Badge("standby", Tone.WARNING));
             }

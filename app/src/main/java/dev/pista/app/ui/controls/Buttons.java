@@ -4,7 +4,6 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.services.Command;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCombination;
-import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -43,15 +42,6 @@ public final class Buttons {
         button.getStyleClass().addAll(styleClasses);
         button.setOnAction(event -> action.run());
         return button;
-    }
-
-    /** For a button whose action may be over, and on offer again, before the second click of a double one. */
-    public static void ignoreSecondClick(Button button) {
-        button.addEventFilter(MouseEvent.MOUSE_PRESSED, press -> {
-            if (press.getClickCount() > 1) {
-                press.consume();
-            }
-        });
     }
 
     /** The command's label, followed by its keys as the platform writes them. */

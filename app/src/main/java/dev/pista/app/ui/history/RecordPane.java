@@ -98,9 +98,7 @@ final class RecordPane extends BorderPane {
 
     private Node statement(int index) {
         ApplyRecord.RecordedStep step = record.steps().get(index);
-        Card card = new Card(
-                Labels.styled(String.valueOf(index + 1), "step-number"),
-                "Step " + (index + 1) + " of " + record.steps().size());
+        Card card = new Card(Labels.styled(String.valueOf(index + 1), "step-number"), step.reason());
         card.addSql(step.sql());
         Outcomes.decorate(card, step.result());
         return card;

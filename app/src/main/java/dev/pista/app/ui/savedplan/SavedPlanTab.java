@@ -1,16 +1,19 @@
 package dev.pista.app.ui.savedplan;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.apply.ApplyButton;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.StepList;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.saved.SavedPlan;
 import java.util.List;
-import javafx.scene.control.Button;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.control.Tab;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -20,13 +23,15 @@ import org.kordamp.ikonli.feather.Feather;
 /** An opened plan file: where it comes from, whether it still holds, and its steps. */
 final class SavedPlanTab extends Tab {
     private final VBox verdict = new VBox();
+    private final ObjectProperty<Plan> shown = new SimpleObjectProperty<>();
 
     SavedPlanTab(SavedPlanViewModel model, Command apply) {
         super(model.source.file());
         SavedPlan saved = model.source.saved();
-        Button applyButton = Buttons.text("", apply::run, Styles.SMALL, Styles.ACCENT);
+        ApplyButton applyButton = new ApplyButton(apply::run);
         applyButton.setId("apply-saved-plan");
-        Buttons.ignoreSecondClick(applyButton);
+        applyButton.getStyleClass().add(Styles.SMALL);
+        applyButton.environmentProperty().bind(model.environment());
         applyButton.textProperty().bind(model.applyLabel());
         applyButton.disableProperty().bind(model.cannotApply());
         HBox buttons = new HBox(applyButton, Buttons.text("Check again", model::check, Styles.SMALL));
@@ -45,7 +50,8 @@ final class SavedPlanTab extends Tab {
         header.getChildren().add(buttons);
         StepList steps = new StepList();
         steps.setAccessibleText("Steps of the saved plan");
-        steps.setSteps(saved.plan().steps());
+        shown.addListener((property, before, plan) -> steps.setSteps(plan.steps()));
+        shown.bind(model.shown());
         setContent(new BorderPane(steps, header, null, null, null));
         model.verdict.addListener((property, before, now) -> show(now));
         show(model.verdict.get());

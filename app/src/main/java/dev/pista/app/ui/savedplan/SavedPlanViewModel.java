@@ -6,7 +6,9 @@ import dev.pista.app.ui.apply.ApplyRequest;
 import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
+import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.services.Services;
+import dev.pista.engine.plan.Plan;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -49,11 +51,16 @@ final class SavedPlanViewModel {
         check();
     }
 
+    ObservableValue<Plan> shown() {
+        return apply.asItWouldRun(source.saved().plan());
+    }
+
+    ObservableValue<Environment> environment() {
+        return connections.activeProperty().map(ActiveConnection::environment);
+    }
+
     ObservableValue<String> applyLabel() {
-        return connections
-                .activeProperty()
-                .map(active -> "Apply this plan to " + active.environment().label())
-                .orElse("Apply this plan");
+        return environment().map(where -> "Apply this plan to " + where.label()).orElse("Apply this plan");
     }
 
     BooleanBinding cannotApply() {
