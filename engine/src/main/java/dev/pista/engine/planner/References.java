@@ -312,6 +312,12 @@ final class References {
                         .filter(id ->
                                 needed.kind() == Kind.TYPE ? ROW_TYPES.contains(id.kind()) : id.kind() == needed.kind())
                         .toList();
+                // An operator's function takes the operator's operands.
+                List<ObjectId> exact = candidates.stream()
+                        .filter(id ->
+                                self.kind() == Kind.OPERATOR && id.arguments().equals(self.arguments()))
+                        .toList();
+                uses.certain().addAll(exact);
                 (candidates.size() == 1 ? uses.certain() : uses.possible()).addAll(candidates);
                 if (needed.kind() == Kind.ROUTINE) {
                     uses.called().add(needed.qualifiedName());

@@ -6,14 +6,14 @@ CREATE TABLE event (
     note text,
     PRIMARY KEY (id, day, kind)
 ) PARTITION BY RANGE (day);
-CREATE INDEX event_kind ON event (kind);
 CREATE INDEX event_note ON event (lower(note));
 CREATE TABLE event_2024 PARTITION OF event (note DEFAULT 'old' NOT NULL, CHECK (id > 0))
     FOR VALUES FROM ('2024-01-01') TO ('2025-01-01');
+CREATE INDEX old_kinds ON event_2024 (kind);
+CREATE INDEX event_kind ON event (kind);
 CREATE TABLE a_event_2025 PARTITION OF event FOR VALUES FROM ('2025-01-01') TO ('2026-01-01') PARTITION BY LIST (kind);
 CREATE TABLE event_2025_rest PARTITION OF a_event_2025 DEFAULT;
 ALTER TABLE event_2025_rest ALTER COLUMN kind DROP DEFAULT;
-ALTER INDEX event_2024_kind_idx RENAME TO old_kinds;
 CREATE INDEX only_here ON event_2024 (note);
 CREATE TABLE attendance (event integer, day date, kind text, FOREIGN KEY (event, day, kind) REFERENCES event);
 

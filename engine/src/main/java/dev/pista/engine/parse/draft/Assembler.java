@@ -55,9 +55,9 @@ public final class Assembler {
     public Declarations assemble() {
         for (Instruction.Phase phase : Instruction.Phase.values()) {
             draft.outside().setOpen(false);
-            tasks.getOrDefault(phase, List.of()).forEach(this::runWithFollowers);
+            runWithFollowers(tasks.getOrDefault(phase, List.of()));
             draft.outside().setOpen(true);
-            takeWaiting().forEach(left -> runWithFollowers(left.task()));
+            runWithFollowers(takeWaiting().stream().map(Waiting::task).toList());
             reportUnmet(takeWaiting());
         }
         Completion.complete(draft);
@@ -71,8 +71,18 @@ public final class Assembler {
         return Collections.unmodifiableList(draft.mentions());
     }
 
-    private void runWithFollowers(Task task) {
-        run(task);
+    /** What waits for an object goes on only after the whole statement that declares it, so that it finds no half of it. */
+    private void runWithFollowers(List<Task> inOrder) {
+        for (int i = 0; i < inOrder.size(); i++) {
+            run(inOrder.get(i));
+            if (i + 1 == inOrder.size()
+                    || !inOrder.get(i + 1).site().equals(inOrder.get(i).site())) {
+                runFollowers();
+            }
+        }
+    }
+
+    private void runFollowers() {
         for (String name = draft.nextArrival(); name != null; name = draft.nextArrival()) {
             List<Waiting> woken = waiting.isEmpty() ? null : waiting.remove(name);
             if (woken != null) {
