@@ -3,7 +3,7 @@ package dev.pista.engine.parse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.parse.read.TokenChecks;
+import dev.pista.engine.parse.script.Splitter;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -261,8 +261,8 @@ class DiagnosticsTest {
     void nestingIsReadUpToItsLimit() {
         IntFunction<String> nested =
                 depth -> "CREATE TABLE t (a int DEFAULT " + "(".repeat(depth - 1) + "1" + ")".repeat(depth - 1) + ")";
-        assertThat(Scripts.diagnostics(nested.apply(TokenChecks.MAX_DEPTH))).isEmpty();
-        assertThat(Scripts.diagnostics(nested.apply(TokenChecks.MAX_DEPTH + 1)))
+        assertThat(Scripts.diagnostics(nested.apply(Splitter.MAX_DEPTH))).isEmpty();
+        assertThat(Scripts.diagnostics(nested.apply(Splitter.MAX_DEPTH + 1)))
                 .containsExactly("E 1:1 the statement nests deeper than the limit of 500 levels");
     }
 }

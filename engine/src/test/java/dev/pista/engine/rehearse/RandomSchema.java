@@ -49,6 +49,7 @@ final class RandomSchema {
         }
         addPartitionedTable();
         addViews();
+        columns.forEach(this::addDependents);
     }
 
     /** Another schema, with about this share of the choices made anew, and perhaps with some names changed. */
@@ -215,6 +216,33 @@ final class RandomSchema {
             if (rarely(view + " stacked")) {
                 addView(view + "_top", "SELECT id FROM " + view + " JOIN t0 USING (id)");
             }
+        }
+    }
+
+    /** The rarer things that stand in the way when a table's last column changes. */
+    private void addDependents(String table, List<String> names) {
+        String column = names.get(names.size() - 1);
+        if (rarely(table + " reader")) {
+            add("CREATE FUNCTION " + table + "_count() RETURNS bigint LANGUAGE sql RETURN (SELECT count("
+                    + pick(table + " counted", "id", column) + ") FROM " + table + ")");
+            addView(table + "_total", "SELECT " + table + "_count() AS id");
+        }
+        if (rarely(table + " statistics") && !column.equals("id")) {
+            add("CREATE STATISTICS " + table + "_pairs" + pick(table + " kinds", "", " (ndistinct)") + " ON id, "
+                    + column + " FROM " + table);
+        }
+        if (rarely(table + " rule")) {
+            add("CREATE RULE keep AS ON DELETE TO " + table + " WHERE old." + column + " IS NULL DO INSTEAD NOTHING");
+        }
+        if (rarely(table + " column grant")) {
+            add("GRANT SELECT" + pick(table + " granted", "", " (" + column + ")") + " ON " + table + " TO pg_monitor");
+        }
+        if (rarely(table + " grouped") && !table.equals("log")) {
+            addView(table + "_groups", "SELECT id, " + column + " AS last, count(*) FROM " + table + " GROUP BY id");
+        }
+        if (rarely(table + " child") && !table.equals("log")) {
+            add("CREATE TABLE " + table + "_child (" + pick(table + " own", "", "extra int", "CHECK (id > 0)")
+                    + ") INHERITS (" + table + ")");
         }
     }
 

@@ -24,3 +24,5 @@ COMMENT ON PROCEDURE tally(date, int) IS 'named with its OUT parameter';
 CREATE FUNCTION is(anyelement, anyelement) RETURNS boolean LANGUAGE sql AS 'SELECT $1 = $2';
 CREATE FUNCTION join(text[]) RETURNS text LANGUAGE sql AS 'SELECT $1::text';
 COMMENT ON FUNCTION is(anyelement, anyelement) IS 'named by a keyword';
+CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN new; END';
+CREATE TRIGGER touched BEFORE UPDATE ON orders FOR EACH ROW EXECUTE PROCEDURE touch(007, '007');

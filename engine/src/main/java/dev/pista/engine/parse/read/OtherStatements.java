@@ -1,5 +1,7 @@
 package dev.pista.engine.parse.read;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.grammar.SqlLexer;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Chunk;
@@ -27,6 +29,9 @@ final class OtherStatements {
             "insert update delete merge copy truncate with analyze analyse vacuum reindex lock discard checkpoint show savepoint release notify listen unlisten");
     private static final Set<String> UNREAD = words(
             "do call select values table explain prepare execute deallocate declare fetch move close load import security reassign rollback");
+    private static final Set<String> FIRST_WORDS = Stream.of(IN_GRAMMAR, TRANSACTION, NO_SCHEMA, UNREAD)
+            .flatMap(Set::stream)
+            .collect(toSet());
     private static final Set<String> UNMANAGED_KINDS = words(
             "role user group database tablespace language trusted procedural subscription access conversion transform system large owned parameter");
     private static final Set<String> DATA_FUNCTIONS =
@@ -86,13 +91,11 @@ final class OtherStatements {
     static void requireKnownStart(Source source) {
         Chunk chunk = source.chunk();
         String first = chunk.word(0);
-        List<String> known = Stream.of(IN_GRAMMAR, TRANSACTION, NO_SCHEMA, UNREAD)
-                .flatMap(Set::stream)
-                .toList();
-        if (!known.contains(first) && !(chunk.code().get(0).lexerType() == SqlLexer.OPEN && chunk.has(1, "select"))) {
+        if (!FIRST_WORDS.contains(first)
+                && !(chunk.code().get(0).lexerType() == SqlLexer.OPEN && chunk.has(1, "select"))) {
             throw source.syntaxError(
                     0,
-                    Suggestions.nearest(first, known)
+                    Suggestions.nearest(first, FIRST_WORDS)
                             .map(word -> "did you mean " + word.toUpperCase(Locale.ROOT) + "?")
                             .orElse(""));
         }

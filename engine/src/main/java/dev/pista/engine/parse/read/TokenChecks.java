@@ -4,13 +4,12 @@ import dev.pista.engine.grammar.SqlLexer;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Lexeme;
+import dev.pista.engine.parse.script.Splitter;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The mistakes that show in tokens alone, also where the grammar takes any run of them. */
-public final class TokenChecks {
-    /** How deep brackets and {@code CASE}s may nest. */
-    public static final int MAX_DEPTH = 500;
+final class TokenChecks {
 
     /** What word processors and web pages put in place of a space or a quote. PostgreSQL reads them as letters. */
     private static final String LOOKALIKES = "\u00A0\u2007\u2009\u200B\u202F\u2060\u3000\uFEFF\u2018\u2019\u201C\u201D";
@@ -35,9 +34,9 @@ public final class TokenChecks {
 
     static void checkStatement(Source source) {
         Chunk chunk = source.chunk();
-        if (chunk.depth() > MAX_DEPTH) {
+        if (chunk.depth() > Splitter.MAX_DEPTH) {
             throw new Mistake(
-                    "the statement nests deeper than the limit of " + MAX_DEPTH + " levels",
+                    "the statement nests deeper than the limit of " + Splitter.MAX_DEPTH + " levels",
                     source.span(chunk.code().get(0)));
         }
         for (Lexeme lexeme : chunk.code()) {

@@ -6,6 +6,7 @@ import dev.pista.engine.grammar.SqlParser.CreateTriggerContext;
 import dev.pista.engine.grammar.SqlParser.FiringContext;
 import dev.pista.engine.grammar.SqlParser.QueryContext;
 import dev.pista.engine.grammar.SqlParser.TriggerEventContext;
+import dev.pista.engine.grammar.SqlParser.WordContext;
 import dev.pista.engine.model.Deferral;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Firing;
@@ -54,7 +55,7 @@ final class TriggerReader {
                 transitionTable(source, node, SqlParser.NEW),
                 source.optionalExpression(node.enclosed()),
                 in.resolve(Kind.ROUTINE, in.written(node.functionName())),
-                source.values(node.word()),
+                node.word().stream().map(word -> argument(source, word)).toList(),
                 node.CONSTRAINT() == null
                         ? null
                         : new Trigger.AsConstraint(
@@ -68,6 +69,12 @@ final class TriggerReader {
             draft.declare(trigger, mark, onClash);
             draft.usesColumns(trigger.id(), trigger.table(), trigger.columns());
         });
+    }
+
+    /** PostgreSQL passes a small whole number by its value, so without leading zeros. */
+    private static String argument(Source source, WordContext word) {
+        String text = source.value(word);
+        return word.signedNumber() != null && text.matches("\\d{1,9}") ? String.valueOf(Integer.parseInt(text)) : text;
     }
 
     /** A trigger or policy may hang on a table that belongs to another project, in a schema that is not managed. */

@@ -11,6 +11,9 @@ import org.antlr.v4.runtime.Token;
 
 /** Finds where each statement ends, as psql does. */
 public final class Splitter {
+    /** How deep brackets and {@code CASE}s may nest. A chunk keeps no tokens from where it gets deeper. */
+    public static final int MAX_DEPTH = 500;
+
     static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final Pattern COPY_FROM_FILE_ITSELF = Pattern.compile("(?i)\\\\copy\\b.*\\bfrom\\s+stdin\\b.*");
     private static final Pattern END_OF_DATA = Pattern.compile("(?<=[\\r\\n])\\\\\\.[ \\t]*(?=[\\r\\n]|\\z)");
@@ -94,7 +97,7 @@ public final class Splitter {
                 && code.get(0).is("insert")
                 && !lexeme.is("create")
                 && end < text.length();
-        if (!isRow) {
+        if (!isRow && deepest <= MAX_DEPTH) {
             code.add(lexeme);
         }
         if (type == SqlLexer.CLOSE || type == SqlLexer.CLOSE_BRACKET) {
