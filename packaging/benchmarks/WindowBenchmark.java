@@ -40,6 +40,7 @@ public final class WindowBenchmark {
     private static final int STEPS = 10_000;
     private static final int LARGE_FILE_CHARS = 1 << 20;
     private static final int KEY_INTERVAL_MILLIS = 100;
+    private static final int LINES_ABOVE_CARET = 15;
     private static final int PIXELS_PER_FRAME = 60;
     private static final String FX_THREAD = "JavaFX Application Thread";
     private static final String PLANNING_THREAD = "pista-plan";
@@ -120,11 +121,12 @@ public final class WindowBenchmark {
         CodeArea editor = open("keys", text.substring(0, text.indexOf("CREATE TABLE", LARGE_FILE_CHARS)));
         onFx(() -> {
             editor.moveTo(text.indexOf("    deleted_at", LARGE_FILE_CHARS / 2));
-            editor.requestFollowCaret();
+            editor.showParagraphAtTop(editor.getCurrentParagraph() - LINES_ABOVE_CARET);
         });
         String typed = "note varchar(20) NOT NULL DEFAULT 'none',\n";
         List<Double> samples = fxWork(KEY_INTERVAL_MILLIS, i -> press(editor, typed.charAt(i % typed.length())));
         report("1 MB file: FX thread's CPU time for a keystroke", samples);
+        report("  the same for moving the caret", fxWork(0, i -> editor.moveTo(editor.getCaretPosition() - 1)));
         onFx(() -> workspace.documents().unsaved().forEach(document -> document.revert()));
     }
 

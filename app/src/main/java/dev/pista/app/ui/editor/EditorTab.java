@@ -4,6 +4,7 @@ import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.LayoutIsland;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Document;
@@ -40,7 +41,7 @@ final class EditorTab extends Tab {
         String fileName = String.valueOf(document.path().getFileName());
         textProperty().bind(document.dirtyProperty().map(dirty -> dirty ? fileName + " •" : fileName));
         setTooltip(Labels.tooltip(document.path().toString()));
-        BorderPane content = new BorderPane(new VirtualizedScrollPane<>(editor));
+        BorderPane content = new BorderPane(new LayoutIsland(new VirtualizedScrollPane<>(editor)));
         content.setTop(new VBox(conflictBanner(shell.workspace().documents()), findBar));
         setContent(content);
     }

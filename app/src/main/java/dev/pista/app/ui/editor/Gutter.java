@@ -53,17 +53,17 @@ final class Gutter {
         String text = String.valueOf(line);
         Text number = new Text(" ".repeat(Math.max(0, digits - text.length())) + text);
         number.getStyleClass().add("line-number");
-        StackPane slot = new StackPane();
-        slot.getStyleClass().add("mark-slot");
+        HBox entry = new HBox(number);
+        entry.getStyleClass().add("gutter");
         if (mark != null) {
+            StackPane slot = new StackPane(mark.sign().icon());
             slot.getStyleClass().add("line-mark");
-            slot.getChildren().add(mark.sign().icon());
             slot.setAccessibleText("Line " + line + ": " + mark.text());
             slot.setOnMouseClicked(click -> markClicked.accept(line));
             Tooltip.install(slot, Labels.tooltip(mark.text()));
+            entry.getChildren().add(slot);
+            entry.getStyleClass().add("marked");
         }
-        HBox entry = new HBox(number, slot);
-        entry.getStyleClass().add("gutter");
         return entry;
     }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.controls.SqlStyles;
 import dev.pista.app.ui.services.Background;
+import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.engine.edit.Highlight;
 import dev.pista.engine.edit.Highlighting;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -19,6 +21,7 @@ import java.util.function.BiFunction;
 import javafx.application.Platform;
 import javafx.scene.control.IndexRange;
 import org.fxmisc.richtext.CodeArea;
+import org.fxmisc.richtext.model.TwoDimensional.Bias;
 
 /**
  * Colours the lines in sight, and underlines and marks what it is told to. The lexer can start after any statement, so
@@ -31,11 +34,15 @@ final class Highlighter {
     /** More text than this is lexed on another thread. */
     private static final int MAX_CHARS_AT_ONCE = 32_000;
 
-    private static final int FIRST_LOOKAHEAD = 500;
+    private static final int LOOKAHEAD = 500;
+
+    /** The other lines wait for a pause, so that the screen does not turn into a string while one is being typed. */
+    private static final Duration TYPING_PAUSE = Duration.ofMillis(250);
 
     private final CodeArea area;
     private final Document document;
     private final Background background;
+    private final Delay afterTyping = new Delay(TYPING_PAUSE, this::repaint);
 
     /** Offsets at which a statement is known to start. An edit makes those after it unknown. */
     private final NavigableSet<Integer> statementStarts = new TreeSet<>(Set.of(0));
@@ -62,16 +69,26 @@ final class Highlighter {
 
     void edited(Document.Change change) {
         edits++;
-        statementStarts.tailSet(change.start(), false).clear();
         int shift = change.text().length() - (change.end() - change.start());
+        statementStarts.tailSet(change.start(), false).clear();
         underlines = underlines.stream()
                 .filter(line -> line.end() <= change.start() || line.start() >= change.end())
                 .map(line -> line.start() < change.end()
                         ? line
                         : new Underline(line.start() + shift, line.end() + shift, line.diagnostic()))
                 .toList();
+        boolean isTyping = change.text().length() < LOOKAHEAD
+                && painted.getStart() <= change.start()
+                && change.end() <= painted.getEnd();
         matches = List.of();
-        repaint();
+        if (isTyping && document.isSchema()) {
+            painted = new IndexRange(painted.getStart(), painted.getEnd() + shift);
+            long edit = edits;
+            Platform.runLater(() -> paintTyped(change, edit));
+            afterTyping.start();
+        } else {
+            repaint();
+        }
     }
 
     /** Underlines those of the diagnostics that are in this document. */
@@ -138,16 +155,37 @@ final class Highlighter {
             return;
         }
         IndexRange range = linesInSight(MARGIN_LINES);
-        int from = statementStart(range.getStart());
         if (!document.isSchema()) {
-            apply(range, new Lexed(0, List.of()));
+            paintRange(range, new Lexed(0, List.of()));
             return;
         }
-        Optional<Lexed> near = lex(document::text, document.length(), from, range.getEnd(), MAX_CHARS_AT_ONCE);
-        near.ifPresentOrElse(lexed -> apply(range, lexed), () -> paintFromAfar(from, range));
+        lexNear(range).ifPresentOrElse(lexed -> paintRange(range, lexed), () -> paintFromAfar(range));
     }
 
-    private void paintFromAfar(int from, IndexRange range) {
+    private void paintRange(IndexRange range, Lexed lexed) {
+        apply(range, lexed);
+        painted = range;
+    }
+
+    /** Colours only the edited lines, and without asking what is in sight, which would lay the area out twice. */
+    private void paintTyped(Document.Change change, long edit) {
+        if (edit != edits || stopped) {
+            return;
+        }
+        int first = area.offsetToPosition(change.start(), Bias.Forward).getMajor();
+        int last = area.offsetToPosition(change.start() + change.text().length(), Bias.Forward)
+                .getMajor();
+        IndexRange lines = lines(first, last);
+        lexNear(lines).ifPresent(lexed -> apply(lines, lexed));
+    }
+
+    private Optional<Lexed> lexNear(IndexRange range) {
+        return lex(
+                document::text, document.length(), statementStart(range.getStart()), range.getEnd(), MAX_CHARS_AT_ONCE);
+    }
+
+    private void paintFromAfar(IndexRange range) {
+        int from = statementStart(range.getStart());
         String text = document.text();
         long editsBefore = edits;
         busy = true;
@@ -156,23 +194,27 @@ final class Highlighter {
                         .orElseThrow(),
                 lexed -> {
                     if (edits == editsBefore && !stopped) {
-                        apply(range, lexed);
+                        paintRange(range, lexed);
                     }
                     paint();
                 });
     }
 
-    /** Lexes on until a statement ends after the offset, since a string or comment that is cut short would look unclosed. */
+    /** Lexes a little past the offset, and on to the end of a routine's body, which looks like a string if cut short. */
     private static Optional<Lexed> lex(
             BiFunction<Integer, Integer, String> text, int length, int from, int until, int limit) {
-        for (long lookahead = FIRST_LOOKAHEAD; ; lookahead *= 8) {
+        for (long lookahead = LOOKAHEAD; ; lookahead *= 8) {
             int to = (int) Math.min(length, until + lookahead);
             if (to - from > limit) {
                 return Optional.empty();
             }
-            List<Highlight> highlights = Highlighting.of(text.apply(from, to));
-            if (to == length
-                    || highlights.stream().anyMatch(found -> endsStatement(found) && from + found.end() >= until)) {
+            String part = text.apply(from, to);
+            List<Highlight> highlights = Highlighting.of(part);
+            boolean cutsBody = highlights.stream()
+                    .anyMatch(found -> found.end() == part.length()
+                            && from + found.start() < until
+                            && part.startsWith("$", found.start()));
+            if (to == length || !cutsBody) {
                 return Optional.of(new Lexed(from, highlights));
             }
         }
@@ -182,10 +224,12 @@ final class Highlighter {
         boolean laidOut = area.getHeight() > 0 && !area.getVisibleParagraphs().isEmpty();
         int first = laidOut ? area.firstVisibleParToAllParIndex() : area.getCurrentParagraph();
         int last = laidOut ? area.lastVisibleParToAllParIndex() : first;
-        int end = Math.min(area.getParagraphs().size() - 1, last + margin);
+        return lines(Math.max(0, first - margin), Math.min(area.getParagraphs().size() - 1, last + margin));
+    }
+
+    private IndexRange lines(int first, int last) {
         return new IndexRange(
-                area.getAbsolutePosition(Math.max(0, first - margin), 0),
-                area.getAbsolutePosition(end, area.getParagraphLength(end)));
+                area.getAbsolutePosition(first, 0), area.getAbsolutePosition(last, area.getParagraphLength(last)));
     }
 
     private void apply(IndexRange range, Lexed lexed) {
@@ -200,7 +244,6 @@ final class Highlighter {
                 line -> styles.add(line.start(), line.end(), line.diagnostic().isError() ? "mistake" : "doubt"));
         matches.forEach(match -> styles.add(match.start(), match.end(), "match"));
         styles.applyTo(area, document.text(range.getStart(), range.getEnd()));
-        painted = range;
     }
 
     private static boolean endsStatement(Highlight highlight) {

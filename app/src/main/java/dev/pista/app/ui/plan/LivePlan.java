@@ -3,6 +3,7 @@ package dev.pista.app.ui.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Background;
+import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Errors;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Analysis;
@@ -16,6 +17,7 @@ import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.DesiredSchema;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -25,10 +27,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import javafx.animation.PauseTransition;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import javafx.util.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +37,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LivePlan {
     /** How long typing must pause before the files are read again. */
-    public static final Duration TYPING_PAUSE = Duration.millis(150);
+    public static final Duration TYPING_PAUSE = Duration.ofMillis(150);
 
     private final Workspace workspace;
     private final Errors errors;
     private final PlanChoices choices;
     private final SchemaParser parser = new SchemaParser();
     private final ExecutorService parserThread = Executors.newSingleThreadExecutor(Background.daemons("pista-parse"));
-    private final PauseTransition pause = new PauseTransition(TYPING_PAUSE);
+    private final Delay pause = new Delay(TYPING_PAUSE, this::planNow);
     private final AtomicLong revision = new AtomicLong();
     private final ReadOnlyObjectWrapper<PlanStatus> status = new ReadOnlyObjectWrapper<>(PlanStatus.NO_PROJECT);
     private final ReadOnlyObjectWrapper<PlanResult.@Nullable Review> review = new ReadOnlyObjectWrapper<>();
@@ -57,7 +57,7 @@ public final class LivePlan {
         this.workspace = workspace;
         this.errors = errors;
         this.choices = new PlanChoices(workspace, this::planNow);
-        pause.setOnFinished(event -> planNow());
+
         workspace.documents().onChange(this::planAfterPause);
         workspace.onRefresh(this::refresh);
         workspace.targetProperty().addListener((property, old, target) -> startOver());
@@ -124,7 +124,7 @@ public final class LivePlan {
         if (status.get() == PlanStatus.READY) {
             setStatus(PlanStatus.PLANNING);
         }
-        pause.playFromStart();
+        pause.start();
     }
 
     private void planNow() {

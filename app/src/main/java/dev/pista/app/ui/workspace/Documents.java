@@ -152,10 +152,14 @@ public final class Documents {
             return;
         }
         Consumer<ProjectDisk.Scan> done = scan -> {
-            if (scanned.equals(disk)) {
-                follow(scan);
+            try {
+                if (scanned.equals(disk)) {
+                    follow(scan);
+                }
+            } finally {
+                // The action may be what keeps the disk watched and the drafts written.
+                then.run();
             }
-            then.run();
         };
         services.background().runInOrder(scanned::scan, done, failure -> {
             services.errors().report("Could not read the project", failure);

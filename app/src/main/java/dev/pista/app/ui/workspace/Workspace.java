@@ -1,16 +1,17 @@
 package dev.pista.app.ui.workspace;
 
+import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Position;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import javafx.animation.PauseTransition;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -19,18 +20,17 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.util.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What the window is working on. For the FX thread. */
 public final class Workspace {
     /** How often the disk is looked at, and drafts of unsaved text are written. */
-    private static final Duration DISK_INTERVAL = Duration.seconds(1);
+    private static final Duration DISK_INTERVAL = Duration.ofSeconds(1);
 
     private final Services services;
     private final Documents documents;
     private final Recovery recovery;
-    private final PauseTransition diskTimer = new PauseTransition(DISK_INTERVAL);
+    private final Delay diskTimer = new Delay(DISK_INTERVAL, this::visitDisk);
     private final ObjectProperty<@Nullable ActiveTarget> target = new SimpleObjectProperty<>();
     private final ReadOnlyObjectWrapper<@Nullable ServerInfo> server = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable String> connectionError = new ReadOnlyObjectWrapper<>();
@@ -46,6 +46,7 @@ public final class Workspace {
     private final List<Runnable> refreshListeners = new ArrayList<>();
     private Schema knownSchema = Schema.EMPTY;
     private Runnable targetChooser = () -> {};
+    private boolean closed;
 
     private record Opening(ProjectDisk disk, ProjectDisk.Scan scan, List<Drafts.Draft> drafts) {}
 
@@ -53,11 +54,7 @@ public final class Workspace {
         this.services = services;
         this.documents = new Documents(services);
         this.recovery = new Recovery(documents, services);
-        diskTimer.setOnFinished(event -> {
-            recovery.update();
-            documents.rescan(diskTimer::playFromStart);
-        });
-        diskTimer.play();
+        diskTimer.start();
         analysis.addListener((property, old, latest) -> {
             if (latest.errors().isEmpty() || knownSchema.objects().isEmpty()) {
                 knownSchema = latest.declarations().schema();
@@ -133,10 +130,16 @@ public final class Workspace {
         }
     }
 
+    private void visitDisk() {
+        if (!closed) {
+            recovery.update();
+            documents.rescan(diskTimer::start);
+        }
+    }
+
     /** Stops watching the disk. Edits that are still unsaved will come back as after a crash. */
     public void close() {
-        diskTimer.setOnFinished(null);
-        diskTimer.stop();
+        closed = true;
         recovery.close();
     }
 
