@@ -40,7 +40,7 @@ final class EditView extends StackPane {
     private final NavigatorView navigator;
     private final EditorView editor;
     private final PlanTab plan;
-    private List<Double> dividers = List.of(0.16, 0.6);
+    private List<Double> dividers = List.of(0.17, 0.61);
 
     EditView(Shell shell, Node startScreen) {
         Workspace workspace = shell.workspace();

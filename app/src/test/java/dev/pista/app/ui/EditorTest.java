@@ -30,6 +30,26 @@ class EditorTest extends EditingTestBase {
     }
 
     @Test
+    void aKeyRecoloursItsLineAndThenThoseAfterIt() throws IOException {
+        openProject("CREATE TABLE t (a int NUL);\nCREATE VIEW v AS SELECT 1;\n");
+        awaitStyle("CREATE VIEW", "sql-keyword");
+        caretAfter("NUL");
+        write("L");
+        awaitStyle("NULL", "sql-keyword");
+
+        write("'");
+        awaitStyle("CREATE VIEW", "sql-string");
+        write("'");
+        awaitStyle("CREATE VIEW", "sql-keyword");
+    }
+
+    @Test
+    void aBodyThatEndsFarOutOfSightIsHighlightedAsSql() throws IOException {
+        openProject("CREATE FUNCTION f() RETURNS int LANGUAGE sql AS $$\n" + "SELECT 1;\n".repeat(500) + "$$;");
+        awaitStyle("SELECT", "sql-keyword");
+    }
+
+    @Test
     void theFarEndOfALargeFileIsHighlighted() throws IOException {
         openProject(IntStream.range(0, 2_000)
                         .mapToObj(n -> "CREATE TABLE t" + n + " (a text DEFAULT ';');\n")
@@ -121,6 +141,14 @@ class EditorTest extends EditingTestBase {
         Files.writeString(tables.resolve("a.sql"), "CREATE TABLE a (;");
         Files.writeString(tables.resolve("b.sql"), "CREATE TABLE b (;");
         awaitText("tables\n2 errors");
+    }
+
+    @Test
+    void theOutlineGroupsBySchemaOnceThereAreSeveral() throws IOException {
+        openProject("CREATE TABLE orders (id int);");
+        awaitText("Tables\n1\n");
+        onFx(() -> editor().appendText("CREATE TABLE billing.invoices (); CREATE VIEW billing.due AS SELECT 1;"));
+        awaitText("billing\n2\n");
     }
 
     @Test

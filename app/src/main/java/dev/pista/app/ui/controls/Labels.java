@@ -1,5 +1,6 @@
 package dev.pista.app.ui.controls;
 
+import dev.pista.engine.text.Position;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
@@ -35,6 +36,11 @@ public final class Labels {
         note.getStyleClass().add("note");
         note.setFillHeight(false);
         return tone.on(note);
+    }
+
+    /** Such as {@code orders.sql:12}, without the file's folders. */
+    public static String shortPlace(Position position) {
+        return position.file().substring(position.file().lastIndexOf('/') + 1) + ":" + position.line();
     }
 
     public static Tooltip tooltip(String text) {

@@ -70,8 +70,9 @@ final class FileTree extends TreeView<String> {
     private void select(@Nullable Document document) {
         if (document != null && items.containsKey(document.name())) {
             getSelectionModel().select(items.get(document.name()));
+            // The rows of folders that have just unfolded are not counted until the tree is laid out.
+            layout();
             if (lookup(".virtual-flow") instanceof VirtualFlow<?> flow) {
-                flow.layout();
                 flow.scrollTo(getSelectionModel().getSelectedIndex());
             }
         }

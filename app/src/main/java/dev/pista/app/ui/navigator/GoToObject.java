@@ -16,7 +16,7 @@ import javafx.stage.Stage;
 
 /** A search by name over the project's objects, columns and files. */
 final class GoToObject extends Popup {
-    private static final double WIDTH = 620;
+    private static final double WIDTH = 760;
     private static final double DROP_FROM_TOP = 90;
 
     private final Shell shell;
@@ -76,7 +76,7 @@ final class GoToObject extends Popup {
     }
 
     private static Node line(NavigatorViewModel.Found found) {
-        String place = found.position().file() + ":" + found.position().line();
+        String place = Labels.shortPlace(found.position());
         return Lists.choice(
                 found.name(),
                 found.name().equals(found.position().file()) ? found.kind() : found.kind() + " · " + place);

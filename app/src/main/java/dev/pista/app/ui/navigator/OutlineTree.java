@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import org.kordamp.ikonli.Ikon;
@@ -20,14 +18,15 @@ import org.kordamp.ikonli.feather.Feather;
 final class OutlineTree extends TreeView<Outline.Entry> {
     private static final int MAX_REMARK_LENGTH = 16;
 
-    /** The ids of the objects, and the labels of the groups, that are unfolded. */
-    private final Set<Object> unfolded = new HashSet<>(Set.of("Tables"));
+    /** The keys of the entries that the user has unfolded or folded. */
+    private final Map<Object, Boolean> unfolded = new HashMap<>();
 
     OutlineTree(NavigatorViewModel model) {
-        RowCell.install(
-                this,
-                OutlineTree::describe,
-                entry -> Optional.ofNullable(entry.id()).ifPresent(model::goTo));
+        RowCell.install(this, OutlineTree::describe, entry -> {
+            if (entry.key() instanceof ObjectId id) {
+                model.goTo(id);
+            }
+        });
         setRoot(new TreeItem<>());
         getRoot().setExpanded(true);
         model.outlineProperty().addListener((property, old, outline) -> update(getRoot(), outline.groups()));
@@ -36,10 +35,10 @@ final class OutlineTree extends TreeView<Outline.Entry> {
     /** Keeps the items of entries that are still there, so that the selection and the scroll position hold. */
     private void update(TreeItem<Outline.Entry> parent, List<Outline.Entry> entries) {
         Map<Object, TreeItem<Outline.Entry>> existing = new HashMap<>();
-        parent.getChildren().forEach(item -> existing.put(key(item.getValue()), item));
+        parent.getChildren().forEach(item -> existing.put(item.getValue().key(), item));
         List<TreeItem<Outline.Entry>> items = new ArrayList<>();
         for (Outline.Entry entry : entries) {
-            TreeItem<Outline.Entry> item = requireNonNullElseGet(existing.remove(key(entry)), () -> newItem(entry));
+            TreeItem<Outline.Entry> item = requireNonNullElseGet(existing.remove(entry.key()), () -> newItem(entry));
             if (!entry.equals(item.getValue())) {
                 item.setValue(entry);
                 fill(item);
@@ -59,14 +58,10 @@ final class OutlineTree extends TreeView<Outline.Entry> {
             }
         };
         item.expandedProperty().addListener((property, old, expanded) -> {
-            if (expanded) {
-                unfolded.add(key(entry));
-            } else {
-                unfolded.remove(key(entry));
-            }
+            unfolded.put(entry.key(), expanded);
             fill(item);
         });
-        item.setExpanded(unfolded.contains(key(entry)));
+        item.setExpanded(unfolded.getOrDefault(entry.key(), entry.key().equals(Outline.ALL_TABLES)));
         return item;
     }
 
@@ -77,15 +72,16 @@ final class OutlineTree extends TreeView<Outline.Entry> {
         }
     }
 
-    private static Object key(Outline.Entry entry) {
-        return entry.id() == null ? entry.label() : entry.id();
-    }
-
     private static RowCell.Row describe(Outline.Entry entry) {
         String detail = entry.detail();
         String remark = detail.length() > MAX_REMARK_LENGTH ? detail.substring(0, MAX_REMARK_LENGTH - 1) + "…" : detail;
         return new RowCell.Row(
-                entry.id() == null ? Feather.FOLDER : icon(entry.id().kind()), entry.label(), remark, Tone.NEUTRAL);
+                entry.key() instanceof ObjectId id
+                        ? icon(id.kind())
+                        : entry.key() instanceof Outline.Group ? Feather.FOLDER : Feather.LAYERS,
+                entry.label(),
+                remark,
+                Tone.NEUTRAL);
     }
 
     private static Ikon icon(Kind kind) {

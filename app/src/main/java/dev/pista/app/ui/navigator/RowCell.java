@@ -1,11 +1,12 @@
 package dev.pista.app.ui.navigator;
 
-import atlantafx.base.controls.Spacer;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
@@ -14,6 +15,7 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
@@ -25,7 +27,8 @@ final class RowCell<T> extends TreeCell<T> {
     private final FontIcon icon = new FontIcon(Feather.FILE);
     private final Label name = new Label();
     private final Label remark = Labels.styled("", "row-remark");
-    private final HBox content = new HBox(icon, name, new Spacer(), remark);
+    private final HBox content = new HBox(icon, name, remark);
+    private final Tooltip wholeName = Labels.tooltip("");
 
     record Row(Ikon icon, String name, String remark, Tone tone) {}
 
@@ -35,6 +38,13 @@ final class RowCell<T> extends TreeCell<T> {
         remark.getStyleClass().add("toned");
         remark.setMinWidth(USE_PREF_SIZE);
         remark.setMaxWidth(USE_PREF_SIZE);
+        remark.managedProperty().bind(remark.textProperty().isNotEmpty());
+        name.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(name, Priority.ALWAYS);
+        // Names that are cut differ more often at their ends than in the middle.
+        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        setOnMouseEntered(entered -> setTooltip(!isEmpty() && name.prefWidth(-1) > name.getWidth() ? wholeName : null));
+        wholeName.textProperty().bind(name.textProperty());
         setPrefWidth(0);
     }
 

@@ -40,8 +40,24 @@ final class PlanCards {
             return heading(Words.count(drops.count(), "drop") + " skipped", row);
         }
         Card card = card(row);
-        button(row).ifPresent(card::addTrailing);
+        if (row instanceof PlanRow.OfStep || row instanceof PlanRow.OfRename) {
+            footer(row).ifPresent(card::addDetail);
+        } else {
+            button(row).ifPresent(card::addTrailing);
+        }
         return card;
+    }
+
+    /** The row's place in the files, and its button. Beside the title, they would leave long names no room. */
+    private Optional<Node> footer(PlanRow row) {
+        HBox footer = new HBox();
+        footer.getStyleClass().add("entry-footer");
+        Position position = row.position();
+        if (position != null) {
+            footer.getChildren().add(Labels.styled(Labels.shortPlace(position), "entry-place"));
+        }
+        button(row).ifPresent(button -> footer.getChildren().addAll(new Spacer(), button));
+        return footer.getChildren().isEmpty() ? Optional.empty() : Optional.of(footer);
     }
 
     private static Card card(PlanRow row) {
@@ -70,12 +86,7 @@ final class PlanCards {
                     .collect(joining(", "));
             card.addDetail(Labels.note(Feather.SLASH, Tone.DANGER, "Refused. Its hazards: " + hazards));
         }
-        Position position = entry.position();
-        if (position != null) {
-            card.addTrailing(Labels.styled(
-                    position.file().substring(position.file().lastIndexOf('/') + 1) + ":" + position.line(),
-                    "entry-place"));
-        }
+
         return card;
     }
 
@@ -98,9 +109,11 @@ final class PlanCards {
                 Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT),
                 "Is " + quote(rename.to().name()) + " the new name of " + from + "?");
         card.getStyleClass().add("offer");
-        String loss = rename.discardsData() ? ", and its data is not carried over" : "";
-        card.addDetail(Labels.wrapped(
-                "As the files stand, one is created and the other dropped" + loss + ".", Styles.TEXT_MUTED));
+        String asItStands = "As the files stand, one is created and the other dropped";
+        card.addDetail(
+                rename.discardsData()
+                        ? Labels.note(Feather.ALERT_TRIANGLE, Tone.DANGER, asItStands + ", with its data.")
+                        : Labels.note(Feather.INFO, Tone.NEUTRAL, asItStands + "."));
         return card;
     }
 

@@ -40,6 +40,11 @@ final class PlanSummary {
             parts.add(badge);
         }
 
+        if (!plan.warnings().isEmpty()) {
+            Badge badge = new Badge(Words.count(plan.warnings().size(), "warning"), Tone.WARNING);
+            badge.setOnMouseClicked(click -> selectNext.accept(PlanRow.OfWarning.class::isInstance));
+            parts.add(badge);
+        }
         return parts;
     }
 
