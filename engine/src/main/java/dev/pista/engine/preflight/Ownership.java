@@ -11,6 +11,7 @@ import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableClause;
 import dev.pista.engine.action.TableSetting;
 import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Name;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.text.Durations;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.LockMode;
@@ -68,7 +69,7 @@ final class LockMeter {
         this.connection = connection;
         this.database = database;
         this.cancellation = cancellation;
-        pid = Integer.parseInt(Queries.strings(connection, "SELECT pg_catalog.pg_backend_pid()")
+        pid = Integer.parseInt(Rows.firstColumn(connection, "SELECT pg_catalog.pg_backend_pid()")
                 .get(0));
         states = read(RELATIONS);
         existed = Set.copyOf(states.keySet());
@@ -118,12 +119,12 @@ final class LockMeter {
             }
             new Thread(running, "pista-rehearsal-index").start();
             String waiting = "SELECT 1 WHERE pg_backend_pid() = ANY (pg_blocking_pids(" + pid + "))";
-            while (!running.isDone() && Queries.strings(reader, waiting).isEmpty()) {
+            while (!running.isDone() && Rows.firstColumn(reader, waiting).isEmpty()) {
                 cancellation.await(POLL);
                 cancellation.throwIfRequested();
             }
             locks = locks(reader);
-            building = Queries.strings(reader, "SELECT relid FROM pg_stat_progress_create_index WHERE pid = " + pid);
+            building = Rows.firstColumn(reader, "SELECT relid FROM pg_stat_progress_create_index WHERE pid = " + pid);
         }
         await(running);
         List<Measurement> measured = measurements(locks, oid -> building.contains(oid.toString()));

@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.literal;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Kind;
@@ -71,7 +72,7 @@ final class PlanTrial {
         if (Confinement.escapes(Tokens.of(step.sql()), embedded)) {
             note = "not run: it would reach beyond the scratch database";
         } else if (step.check() != null
-                && !Queries.strings(connection, step.check()).equals(List.of("t"))) {
+                && !Rows.firstColumn(connection, step.check()).equals(List.of("t"))) {
             note = "not run: its check is false on the empty copy";
         } else {
             Connections.execute(connection, step.sql());

@@ -2,10 +2,12 @@ package dev.pista.engine.rehearse;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.embedded.EmbeddedServer;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Quoting;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,6 +37,17 @@ final class ScratchDatabase implements AutoCloseable {
         ScratchDatabase scratch = new ScratchDatabase(server, null);
         scratch.createOnServer(cancellation);
         return scratch;
+    }
+
+    /** Creates the role unless it exists, and says whether it did. Only for the embedded server. */
+    static boolean ensureRole(Connection connection, String role) throws SQLException {
+        boolean missing = Rows.of(
+                        connection, "SELECT FROM pg_catalog.pg_roles WHERE rolname = " + Quoting.literal(role))
+                .isEmpty();
+        if (missing) {
+            Connections.execute(connection, "CREATE ROLE " + Quoting.quote(role));
+        }
+        return missing;
     }
 
     Target target() {

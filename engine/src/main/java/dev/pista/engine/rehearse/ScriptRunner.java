@@ -164,7 +164,7 @@ final class ScriptRunner {
             return;
         }
         for (String role : embedded ? Confinement.rolesNeeded(tokens) : List.<String>of()) {
-            if (Queries.ensureRole(connection, role)) {
+            if (ScratchDatabase.ensureRole(connection, role)) {
                 warnings.add(Diagnostic.warning("no script creates the role " + quote(role), item.position()));
             }
         }

@@ -8,6 +8,7 @@ import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.dump.SchemaCopy;
 import dev.pista.engine.model.DefaultPrivileges;
@@ -33,9 +34,9 @@ final class TargetCopy {
     TargetCopy(Connection target, Scope scope) throws SQLException {
         Snapshot whole = CatalogReader.read(target, CatalogReader.schemaNames(target));
         snapshot = scope.manages(Scope.Managed.GRANTS) ? whole : withoutPrivileges(whole);
-        roles = Queries.strings(target, "SELECT rolname FROM pg_catalog.pg_roles WHERE rolname !~ '^pg_'");
-        tablespaces = Queries.strings(target, "SELECT spcname FROM pg_catalog.pg_tablespace WHERE spcname !~ '^pg_'");
-        timeZone = Queries.strings(target, "SHOW TimeZone").get(0);
+        roles = Rows.firstColumn(target, "SELECT rolname FROM pg_catalog.pg_roles WHERE rolname !~ '^pg_'");
+        tablespaces = Rows.firstColumn(target, "SELECT spcname FROM pg_catalog.pg_tablespace WHERE spcname !~ '^pg_'");
+        timeZone = Rows.firstColumn(target, "SHOW TimeZone").get(0);
     }
 
     /**
@@ -79,7 +80,7 @@ final class TargetCopy {
     }
 
     private void requireExtensions(Connection scratch, boolean embedded, Schema desired) throws SQLException {
-        List<String> available = Queries.strings(scratch, "SELECT name FROM pg_catalog.pg_available_extensions");
+        List<String> available = Rows.firstColumn(scratch, "SELECT name FROM pg_catalog.pg_available_extensions");
         List<String> missing = Stream.of(snapshot.schema(), desired)
                 .flatMap(schema -> schema.all(Extension.class).stream())
                 .map(Extension::name)
@@ -95,7 +96,7 @@ final class TargetCopy {
 
     private void createRolesAndTablespaces(Connection scratch) throws SQLException {
         for (String role : roles) {
-            Queries.ensureRole(scratch, role);
+            ScratchDatabase.ensureRole(scratch, role);
         }
         for (String tablespace : tablespaces) {
             Connections.execute(scratch, "CREATE TABLESPACE " + quote(tablespace) + " LOCATION ''");

@@ -52,7 +52,7 @@ final class Constants {
                         .equals(Set.copyOf(Parts.all(pair.declared(), type))));
     }
 
-    /** In a list of keys a lone number is a position, which the server replaces by what stands there. */
+    /** A number in a list of keys need not be stored: it may be a position, which the server replaces by what stands there. */
     private void see(List<Part> level, boolean startsInKeys) {
         boolean inKeys = startsInKeys;
         for (int i = 0; i < level.size(); i++) {
@@ -68,10 +68,9 @@ final class Constants {
                 string(text.value(), Parts.at(level, i + 1));
             } else if (part instanceof Word word) {
                 stringsAndWords.add(word.value());
-            } else if (!isModifier(before, part)) {
-                see(
-                        part.inside(),
-                        inKeys || (before.is("on") && Parts.at(level, i - 2).is("distinct")));
+            } else {
+                boolean distinctOn = before.is("on") && Parts.at(level, i - 2).is("distinct");
+                see(part.inside(), inKeys || distinctOn || isModifier(before, part));
             }
         }
     }

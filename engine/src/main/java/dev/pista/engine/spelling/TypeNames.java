@@ -2,8 +2,11 @@ package dev.pista.engine.spelling;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.model.BuiltInTypes;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.spelling.Part.Bracket;
@@ -12,7 +15,6 @@ import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,38 +23,11 @@ final class TypeNames {
     /** A type, and the index just past its name. */
     record Found(TypeRef type, int end) {}
 
-    private static final Map<String, String> CATALOG_NAMES = Map.ofEntries(
-            Map.entry("int2", "smallint"),
-            Map.entry("int4", "integer"),
-            Map.entry("int8", "bigint"),
-            Map.entry("float4", "real"),
-            Map.entry("float8", "double precision"),
-            Map.entry("bool", "boolean"),
-            Map.entry("bpchar", "character"),
-            Map.entry("varchar", "character varying"),
-            Map.entry("varbit", "bit varying"),
-            Map.entry("time", "time without time zone"),
-            Map.entry("timetz", "time with time zone"),
-            Map.entry("timestamp", "timestamp without time zone"),
-            Map.entry("timestamptz", "timestamp with time zone"));
+    private static final Set<String> KEYWORDS =
+            Set.of("int", "integer", "smallint", "bigint", "real", "boolean", "dec", "decimal");
 
-    private static final Map<String, String> KEYWORDS = Map.of(
-            "int", "integer",
-            "integer", "integer",
-            "smallint", "smallint",
-            "bigint", "bigint",
-            "real", "real",
-            "boolean", "boolean",
-            "dec", "numeric",
-            "decimal", "numeric");
-
-    /** A table may have one of these names, but the built-in type comes first on every search path. */
-    private static final Set<String> OTHER_BUILT_INS = Set.of("""
-            bit box bytea char cid cidr circle date datemultirange daterange inet int4multirange int4range \
-            int8multirange int8range interval json jsonb jsonpath line lseg macaddr macaddr8 money name numeric \
-            nummultirange numrange oid path pg_lsn point polygon record refcursor regclass regconfig regdictionary \
-            regnamespace regoper regoperator regproc regprocedure regrole regtype text tid tsmultirange tsquery \
-            tsrange tstzmultirange tstzrange tsvector unknown uuid void xid xid8 xml""".split(" ", -1));
+    /** With these a type's name goes on, or depends on its modifier. */
+    private static final Set<String> FIRST_WORDS = Set.of("character", "double", "float", "national", "nchar");
 
     private static final Set<String> INTERVAL_FIELDS = Set.of("year", "month", "day", "hour", "minute", "second");
 
@@ -94,10 +69,7 @@ final class TypeNames {
 
     /** Whether the word starts the name of a built-in type. */
     static boolean isBuiltIn(String word) {
-        return CATALOG_NAMES.containsKey(word)
-                || KEYWORDS.containsKey(word)
-                || OTHER_BUILT_INS.contains(word)
-                || Set.of("character", "double", "float", "national", "nchar").contains(word);
+        return (printed(word) != null && !word.equals("any")) || KEYWORDS.contains(word) || FIRST_WORDS.contains(word);
     }
 
     static boolean isBuiltIn(TypeRef type) {
@@ -113,7 +85,10 @@ final class TypeNames {
             case "bit" -> withLength("bit");
             case "time", "timestamp" -> withZone(word);
             case "interval" -> builtIn(word, fields() + modifier());
-            default -> KEYWORDS.containsKey(word) ? builtIn(KEYWORDS.get(word), modifier()) : null;
+            default ->
+                KEYWORDS.contains(word)
+                        ? builtIn(requireNonNull(printed(BuiltInTypes.unalias(word))), modifier())
+                        : null;
         };
     }
 
@@ -158,10 +133,15 @@ final class TypeNames {
             at += 2;
         }
         String bare = written.name();
+        // A table may have a built-in type's name, but that type comes first on every search path.
         boolean builtIn = written.schema().isEmpty()
-                ? CATALOG_NAMES.containsKey(bare) || OTHER_BUILT_INS.contains(bare)
+                ? printed(bare) != null
                 : written.schema().equals("pg_catalog");
-        return builtIn ? Name.bare(CATALOG_NAMES.getOrDefault(bare, bare)) : names.type(written);
+        return builtIn ? Name.bare(requireNonNullElse(printed(bare), bare)) : names.type(written);
+    }
+
+    private static @Nullable String printed(String name) {
+        return name.equals("unknown") ? name : BuiltInTypes.printed(name);
     }
 
     private String modifier() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.parse.ParsedFiles;
@@ -75,7 +76,7 @@ class MigrationCasesTest {
         List<String> faults = new ArrayList<>();
         Connections.execute(connection, "RESET search_path");
         if (!migration.check().isBlank()
-                && !Queries.strings(connection, migration.check()).equals(List.of("t"))) {
+                && !Rows.firstColumn(connection, migration.check()).equals(List.of("t"))) {
             faults.addAll(under("this is not true", List.of(migration.check())));
         }
         faults.addAll(under("a second plan is not empty", statements(plan(connection, migration))));
@@ -100,7 +101,7 @@ class MigrationCasesTest {
                 List<String> path = step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath();
                 Connections.execute(connection, "SET search_path = " + Quoting.quoteAll(path));
                 if (step.check() == null
-                        || Queries.strings(connection, step.check()).equals(List.of("t"))) {
+                        || Rows.firstColumn(connection, step.check()).equals(List.of("t"))) {
                     Connections.execute(connection, step.sql());
                 }
             }

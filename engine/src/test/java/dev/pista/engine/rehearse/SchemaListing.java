@@ -3,6 +3,7 @@ package dev.pista.engine.rehearse;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.files.SchemaFiles;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,9 +35,9 @@ final class SchemaListing {
 
     static Set<String> of(Connection connection) throws SQLException {
         Connections.execute(connection, "SET search_path = ''; SET jit = off");
-        List<String> owned = Queries.strings(connection, OWNED_SEQUENCES);
+        List<String> owned = Rows.firstColumn(connection, OWNED_SEQUENCES);
         Set<String> lines = new TreeSet<>();
-        for (String line : Queries.strings(connection, QUERY)) {
+        for (String line : Rows.firstColumn(connection, QUERY)) {
             String plain =
                     CAST_ITEM.matcher(CAST_ARRAY.matcher(line).replaceAll("$1")).replaceAll("$1");
             for (String sequence : owned) {

@@ -1,4 +1,4 @@
-package dev.pista.engine.preflight;
+package dev.pista.engine.connect;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** Reads a small result as text. */
-final class Rows {
+public final class Rows {
     private Rows() {}
 
     /** A null comes as an empty string. */
-    static List<List<String>> of(Connection connection, String sql) throws SQLException {
+    public static List<List<String>> of(Connection connection, String sql) throws SQLException {
         List<List<String>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
@@ -27,5 +27,9 @@ final class Rows {
             }
         }
         return rows;
+    }
+
+    public static List<String> firstColumn(Connection connection, String sql) throws SQLException {
+        return of(connection, sql).stream().map(row -> row.get(0)).toList();
     }
 }
