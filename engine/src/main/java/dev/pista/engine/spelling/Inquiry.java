@@ -43,9 +43,8 @@ final class Inquiry {
     private @Nullable Answer comparePlans() {
         List<Probe.Result> builtIns = builtInNamesakes();
         Answer unread = Answer.UNVERIFIED;
+        boolean callsInDoubt = builtIns.stream().anyMatch(found -> !found.text().isEmpty()) || callsAsAField();
         for (Reading reading : Reading.values()) {
-            boolean callsInDoubt =
-                    builtIns.stream().anyMatch(found -> !found.text().isEmpty()) || callsAsAField();
             if (!queries.canRead(reading) || (reading.isDisguised() && callsInDoubt)) {
                 continue;
             }
@@ -61,7 +60,10 @@ final class Inquiry {
             }
             unread = declared.failed() ? unread : Answer.DIFFERENT;
         }
-        return unread;
+        // With no built-in namesake, a bare call can only mean the schema's routine, and tokens may settle it after
+        // all.
+        boolean sameTokens = !callsInDoubt && new TokenProof(vocabulary, true).answer(pair) == Answer.SAME;
+        return sameTokens ? Answer.SAME : unread;
     }
 
     private Answer compare(String current, String declared, Reading reading) {

@@ -9,7 +9,7 @@ CREATE FUNCTION is_sane(counter) RETURNS boolean LANGUAGE sql IMMUTABLE RETURN $
 ALTER TABLE counter ALTER COLUMN n SET DEFAULT next_count(), ADD CONSTRAINT sane CHECK (is_sane(counter));
 
 CREATE DOMAIN even AS integer;
-CREATE FUNCTION is_even(even) RETURNS boolean LANGUAGE sql IMMUTABLE AS 'SELECT true';
+CREATE FUNCTION is_even(even[]) RETURNS boolean LANGUAGE sql IMMUTABLE AS 'SELECT true';
 ALTER DOMAIN even ADD CONSTRAINT checked CHECK (is_even(NULL));
 
 CREATE TABLE member (id integer, club integer);
