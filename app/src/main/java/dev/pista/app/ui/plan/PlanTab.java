@@ -104,7 +104,7 @@ public final class PlanTab extends Tab {
                                 .ifPresent(model::act))
                 .disabledWhen(model.outdated()));
         Command copy = commands.add(
-                new Command(Menu.PLAN, "Copy the Selected Step's SQL", "Shift+Shortcut+C", this::copySelected)
+                new Command(Menu.PLAN, "Copy the Selected Step's SQL", "Alt+Shortcut+C", this::copySelected)
                         .disabledWhen(list.getSelectionModel()
                                 .selectedItemProperty()
                                 .map(row -> row.sql().isEmpty())

@@ -40,7 +40,7 @@ public final class ReverseTab extends Tab {
         workspace.whyNoPlanProperty().addListener((property, old, reason) -> update());
         shell.services()
                 .commands()
-                .add(new Command(Command.Menu.PLAN, "Reverse Plan", "Shift+Shortcut+U", () -> {
+                .add(new Command(Command.Menu.PLAN, "Reverse Plan", "Shift+F5", () -> {
                             shell.show(Shell.View.EDIT);
                             getTabPane().getSelectionModel().select(this);
                         })
