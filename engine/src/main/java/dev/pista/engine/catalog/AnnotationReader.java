@@ -97,7 +97,7 @@ final class AnnotationReader {
     private void access(Row row) throws SQLException {
         Reading.Part part = part(row);
         if (part.column() == 0) {
-            owners.put(part, row.text("role"));
+            owners.put(part, row.identifier("role"));
         }
         if (row.flag("has_grants")) {
             grants.put(part, grants(row));
@@ -112,8 +112,8 @@ final class AnnotationReader {
             case 'T' -> Kind.TYPE;
             default -> Kind.SCHEMA;
         };
-        DefaultPrivileges privileges =
-                new DefaultPrivileges(row.text("role"), reading.schema(row.number("schema")), objects, grants(row));
+        DefaultPrivileges privileges = new DefaultPrivileges(
+                row.identifier("role"), reading.schema(row.number("schema")), objects, grants(row));
         if (!privileges.equals(PrivilegeDdl.builtIn(privileges))) {
             reading.add(SystemCatalog.PG_DEFAULT_ACL.row(row.number("oid")), privileges);
         }

@@ -136,7 +136,7 @@ final class ColumnReader {
 
     private void column(Relation relation, Row row) throws SQLException {
         Place place = Place.of(row);
-        String name = row.text("attname");
+        String name = row.identifier("attname");
         // A NOT NULL that has not been validated promises nothing yet, and SET NOT NULL is what validates it.
         NotNull constraint = notNulls.get(place);
         boolean notNull = row.flag("attnotnull") && (constraint == null || constraint.valid());

@@ -83,7 +83,7 @@ final class IndexReader {
     }
 
     private void index(Relation table, Row row) throws SQLException {
-        Name name = table.name().sibling(row.text("relname"));
+        Name name = table.name().sibling(row.identifier("relname"));
         Name parent = row.optionalText("name") == null ? null : reading.name(row);
         Index index = new Index(
                 name, table.name(), row.flag("indisunique"), shape(table, row), parent, row.flag("indisvalid"));
@@ -109,7 +109,7 @@ final class IndexReader {
         List<Long> columns = row.numbers("columns");
         Expression definition = row.optionalExpression("definition");
         return new IndexShape(
-                row.text("amname"),
+                row.identifier("amname"),
                 keys.read(table, row, row.numbers("indoption"), definition == null ? null : definition.sql()),
                 table.columnNames(columns.subList(row.integer("indnkeyatts"), columns.size())),
                 row.flag("nulls_not_distinct"),

@@ -106,11 +106,13 @@ final class Printed {
     }
 
     private static Name name(Matcher matcher) {
-        return new Name(matcher.group(1) == null ? "" : schema(matcher.group(1)), unquote(matcher.group(2)));
+        return new Name(
+                matcher.group(1) == null ? "" : schema(matcher.group(1)),
+                unquote(matcher.group(2)).intern());
     }
 
     private static String schema(String identifier) {
-        return identifier.equals("pg_catalog") ? "" : unquote(identifier);
+        return identifier.equals("pg_catalog") ? "" : unquote(identifier).intern();
     }
 
     static String unquote(String identifier) {

@@ -66,7 +66,7 @@ final class Reading {
 
     /** From the columns {@code schema}, an oid, and {@code name}. */
     Name name(Row row) throws SQLException {
-        return new Name(schema(row.number("schema")), row.text("name"));
+        return new Name(schema(row.number("schema")), row.identifier("name"));
     }
 
     TypeRef type(String printed) {

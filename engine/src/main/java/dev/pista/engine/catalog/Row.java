@@ -30,6 +30,11 @@ final class Row {
         return text;
     }
 
+    /** A name without its schema. Interned, as the lexer's words are, names take less memory and compare at once. */
+    String identifier(String column) throws SQLException {
+        return text(column).intern();
+    }
+
     @Nullable
     String optionalText(String column) throws SQLException {
         return rows.getString(column);

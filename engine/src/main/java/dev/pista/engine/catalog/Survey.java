@@ -84,7 +84,7 @@ final class Survey {
     private Query schemaQuery() {
         return new Query(
                 "SELECT oid, nspname FROM pg_namespace WHERE " + IS_USER_SCHEMA + " ORDER BY nspname",
-                row -> schemas.put(row.number("oid"), row.text("nspname")));
+                row -> schemas.put(row.number("oid"), row.identifier("nspname")));
     }
 
     List<Query> queries() {
@@ -97,7 +97,7 @@ final class Survey {
                 row.integer("major"),
                 row.text("version"),
                 row.text("database"),
-                row.text("role"),
+                row.identifier("role"),
                 row.flag("standby"),
                 Duration.ofMillis(row.number("lock_timeout")));
     }

@@ -63,11 +63,13 @@ public record Alignment(
         Schema current = new Renamer(renames).rename(database);
         declared = SerialNames.adopt(declared, current);
 
-        List<SchemaObject> omitted = omitted(current, declared.schema(), selection);
-        Schema future = future(current, declared.schema(), omitted, mayDrop);
+        List<SchemaObject> undeclared = undeclared(current, declared.schema());
+        List<SchemaObject> omitted = omitted(undeclared, current, declared.schema(), selection);
+        Schema future = future(current, declared.schema(), undeclared, going(omitted, mayDrop));
         Texts texts = new Texts(speller, new Speller.Context(database, future, renames), declared);
         Equivalence equivalence = new Equivalence(texts, rules, current, future);
-        List<SchemaObject> doubtful = equivalence.withoutUnchanged(withColumns(declared.schema(), current));
+        List<SchemaObject> doubtful =
+                declaredOf(equivalence.withoutUnchanged(Counterparts.of(current, declared.schema())));
 
         Renames all = following.withGeneratedNames(current, doubtful, equivalence);
         Schema aligned =
@@ -75,27 +77,20 @@ public record Alignment(
         if (aligned == current) {
             return new Alignment(current, declared, future, all, omitted, doubtful, equivalence);
         }
-        omitted = omitted(aligned, declared.schema(), selection);
+        undeclared = undeclared(aligned, declared.schema());
+        omitted = omitted(undeclared, aligned, declared.schema(), selection);
         return new Alignment(
                 aligned,
                 declared,
-                future(aligned, declared.schema(), omitted, mayDrop),
+                future(aligned, declared.schema(), undeclared, going(omitted, mayDrop)),
                 all,
                 omitted,
-                withColumns(declared.schema(), aligned),
+                declaredOf(Counterparts.of(aligned, declared.schema())),
                 equivalence);
     }
 
-    /** The declared objects, with each table that exists followed by its columns. */
-    private static List<SchemaObject> withColumns(Schema declared, Schema current) {
-        List<SchemaObject> objects = new ArrayList<>();
-        for (SchemaObject object : declared.objects()) {
-            objects.add(object);
-            if (object instanceof Table table && current.has(table.id())) {
-                objects.addAll(table.columns());
-            }
-        }
-        return objects;
+    private static List<SchemaObject> declaredOf(List<Counterparts> pairs) {
+        return pairs.stream().map(Counterparts::after).toList();
     }
 
     /** What should be created, changed or dropped: the declared objects in their order, then the omitted ones. */
@@ -117,22 +112,33 @@ public record Alignment(
         }
     }
 
-    private static List<SchemaObject> omitted(Schema current, Schema declared, Selection selection) {
-        Predicate<SchemaObject> isOmitted = selection.omitted(current);
-        List<SchemaObject> omitted = new ArrayList<>();
+    /** The database's objects that the files lack, and such columns of the tables that they have. */
+    private static List<SchemaObject> undeclared(Schema current, Schema declared) {
+        List<SchemaObject> undeclared = new ArrayList<>();
         for (SchemaObject object : current.objects()) {
             SchemaObject wanted = declared.get(object.id());
             if (wanted == null) {
-                if (isOmitted.test(object) && !isImplied(object, current, declared)) {
-                    omitted.add(object);
-                }
+                undeclared.add(object);
             } else if (object instanceof Table table && !startsWithColumnsOf((Table) wanted, table)) {
                 table.columns().stream()
                         .filter(column -> !declared.has(column.id()))
-                        .forEach(omitted::add);
+                        .forEach(undeclared::add);
             }
         }
-        return omitted;
+        return undeclared;
+    }
+
+    private static List<SchemaObject> omitted(
+            List<SchemaObject> undeclared, Schema current, Schema declared, Selection selection) {
+        Predicate<SchemaObject> isOmitted = selection.omitted(current);
+        return undeclared.stream()
+                .filter(object ->
+                        object instanceof Column || (isOmitted.test(object) && !isImplied(object, current, declared)))
+                .toList();
+    }
+
+    private static Set<ObjectId> going(List<SchemaObject> omitted, Predicate<SchemaObject> mayDrop) {
+        return omitted.stream().filter(mayDrop).map(SchemaObject::id).collect(toSet());
     }
 
     /** Whether the object is there because of something else, so that files need not mention it. */
@@ -150,16 +156,13 @@ public record Alignment(
         return Indexes.parent(object) != null || object.id().equals(ObjectId.global(Kind.EXTENSION, "plpgsql"));
     }
 
-    private static Schema future(
-            Schema current, Schema declared, List<SchemaObject> omitted, Predicate<SchemaObject> mayDrop) {
-        Set<ObjectId> going =
-                omitted.stream().filter(mayDrop).map(SchemaObject::id).collect(toSet());
+    private static Schema future(Schema current, Schema declared, List<SchemaObject> undeclared, Set<ObjectId> going) {
         List<SchemaObject> objects = new ArrayList<>();
         for (SchemaObject object : declared.objects()) {
             objects.add(object instanceof Table table ? withPhysicalOrder(table, current, going) : object);
         }
-        for (SchemaObject object : current.objects()) {
-            if (!declared.has(object.id())
+        for (SchemaObject object : undeclared) {
+            if (!(object instanceof Column)
                     && !going.contains(object.id())
                     && !(object instanceof TableMember member && going.contains(current.relationId(member.table())))) {
                 objects.add(object);

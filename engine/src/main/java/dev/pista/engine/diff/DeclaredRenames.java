@@ -54,8 +54,8 @@ final class DeclaredRenames {
         this.isOlder = isOlder;
         this.database = database;
         this.declared = declared;
-        declared.origins().forEach((id, origin) -> {
-            ObjectId source = origin.hints().isEmpty() ? null : source(id);
+        declared.hinted().keySet().forEach(id -> {
+            ObjectId source = source(id);
             if (source != null) {
                 successors.put(source, id);
             }
@@ -69,9 +69,8 @@ final class DeclaredRenames {
             BiPredicate<ObjectId, ObjectId> isOlder) {
         DeclaredRenames finder = new DeclaredRenames(database, declared, isOlder);
         // Parents first, since a member is looked up under its parent's old name.
-        declared.origins().entrySet().stream()
-                .filter(origin -> !origin.getValue().hints().isEmpty() && finder.isSelected(origin.getKey()))
-                .map(Map.Entry::getKey)
+        declared.hinted().keySet().stream()
+                .filter(finder::isSelected)
                 .sorted(Comparator.comparing(DeclaredRenames::depth).thenComparing(Comparator.naturalOrder()))
                 .forEach(finder::consider);
         Renames renames = new Renames(finder.renamed, finder.enumValues);

@@ -170,11 +170,8 @@ public final class Equivalence {
     }
 
     /** Leaves out the declared objects and columns that the database has just so. It asks about all texts at once. */
-    List<SchemaObject> withoutUnchanged(List<SchemaObject> declared) {
-        return texts.sift(declared, after -> {
-            SchemaObject before = current.get(after.id());
-            return before != null && same(before, after);
-        });
+    List<Counterparts> withoutUnchanged(List<Counterparts> pairs) {
+        return texts.sift(pairs, pair -> pair.before() != null && same(pair.before(), pair.after()));
     }
 
     /** Whether an object of the database needs no change to be as declared. */

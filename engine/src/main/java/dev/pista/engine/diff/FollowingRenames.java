@@ -50,8 +50,8 @@ final class FollowingRenames {
         objects = new LinkedHashMap<>(directives.objects());
         renames = new Renames(objects, directives.enumValues());
         // A directive counts even after its own rename is done, so that a run that was cut short can be finished.
-        declared.origins().forEach((id, origin) -> {
-            if (!origin.hints().isEmpty() && origin.hints().stream().anyMatch(Hint.RenamedFrom.class::isInstance)) {
+        declared.hinted().forEach((id, origin) -> {
+            if (origin.hints().stream().anyMatch(Hint.RenamedFrom.class::isInstance)) {
                 onceRenamed.add(id.isMember() ? id.parentName() : id.qualifiedName());
             }
         });
@@ -196,6 +196,7 @@ final class FollowingRenames {
             String name = identity.sequence().name();
             if (declared.schema().get(renames.apply(column.id())) instanceof Column wanted
                     && wanted.value() instanceof ColumnValue.Identity other
+                    && !other.sequence().name().equals(name)
                     && (onceRenamed.contains(wanted.table())
                             || !declared.hasGeneratedName(ObjectId.of(Kind.SEQUENCE, other.sequence())))) {
                 name = other.sequence().name();

@@ -18,11 +18,14 @@ import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares indexes, constraints and statistics. */
 final class IndexEquivalence {
+    private static final Pattern ALWAYS_TRUE = Pattern.compile("(?i)[(\\s]*true[)\\s]*");
+
     private final Texts texts;
     private final Equivalence.Rules rules;
     private final Schema current;
@@ -139,7 +142,7 @@ final class IndexEquivalence {
 
     /** The server keeps nothing of {@code WHERE true}. */
     private static @Nullable Expression stored(@Nullable Expression predicate) {
-        return predicate != null && predicate.sql().matches("(?i)[(\\s]*true[)\\s]*") ? null : predicate;
+        return predicate != null && ALWAYS_TRUE.matcher(predicate.sql()).matches() ? null : predicate;
     }
 
     private static boolean sameChoice(IndexKey.Choice before, IndexKey.Choice after) {
@@ -167,20 +170,26 @@ final class IndexEquivalence {
     /** A type change leaves the casts that the server added for the old type in place, where a fresh text has none. */
     private boolean keepsCastToOldType(Name table, Expression before, Expression after) {
         Table existing = current.table(table);
-        return existing != null
-                && before.sql().contains("::")
-                && existing.columns().stream().anyMatch(column -> {
-                    if (!(future.get(column.id()) instanceof Column wanted)
-                            || wanted.type().name().equals(column.type().name())) {
-                        return false;
-                    }
-                    String cast =
-                            "::" + column.type().element().withoutModifier().sql();
-                    return before.sql().contains(cast)
-                            && !after.sql().contains(cast)
-                            && Tokens.of(after.sql()).stream()
-                                    .anyMatch(token ->
-                                            token.isName() && token.value().equals(column.name()));
-                });
+        Table staying = existing != null && before.sql().contains("::") ? future.table(table) : null;
+        for (int i = 0;
+                existing != null && staying != null && i < existing.columns().size();
+                i++) {
+            Column column = existing.columns().get(i);
+            Column wanted = Counterparts.namesake(column, i, staying, future);
+            if (wanted != null
+                    && !wanted.type().name().equals(column.type().name())
+                    && losesCast(column, before, after)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean losesCast(Column column, Expression before, Expression after) {
+        String cast = "::" + column.type().element().withoutModifier().sql();
+        return before.sql().contains(cast)
+                && !after.sql().contains(cast)
+                && Tokens.of(after.sql()).stream()
+                        .anyMatch(token -> token.isName() && token.value().equals(column.name()));
     }
 }

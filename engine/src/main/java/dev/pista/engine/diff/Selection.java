@@ -39,18 +39,24 @@ public final class Selection {
         this.scope = scope;
         this.all = all;
         ScopeFilter filter = new ScopeFilter(scope, all.schema());
-        all.schema().objects().stream()
-                .filter(object -> all.hints(object.id()).contains(Hint.Flag.IGNORE))
-                .forEach(object -> ignored.add(object.id()));
+        all.hinted().keySet().stream()
+                .filter(id -> id.kind() != Kind.COLUMN
+                        && all.schema().has(id)
+                        && all.hints(id).contains(Hint.Flag.IGNORE))
+                .forEach(ignored::add);
         List<SchemaObject> objects = new ArrayList<>();
         Map<String, List<SchemaObject>> elsewhere = new LinkedHashMap<>();
         for (SchemaObject object : all.schema().objects()) {
             if (isIgnored(object) || (object instanceof DefaultPrivileges && !scope.manages(Scope.Managed.GRANTS))) {
                 continue;
             }
+            if (object instanceof Namespace || filter.inScope(object)) {
+                objects.add(object);
+                continue;
+            }
             String schema = object.id().schema();
             boolean outside = !schema.isEmpty() && !scope.schemas().contains(schema);
-            if (object instanceof Namespace || filter.inScope(object) || (outside && isGuest(object))) {
+            if (outside && isGuest(object)) {
                 objects.add(object);
             } else if (outside) {
                 elsewhere.computeIfAbsent(schema, name -> new ArrayList<>()).add(object);
@@ -58,7 +64,8 @@ public final class Selection {
         }
         List<Diagnostic> diagnostics = new ArrayList<>(all.diagnostics());
         elsewhere.forEach((schema, left) -> diagnostics.add(outsideWarning(schema, left)));
-        selected = new Declarations(all.schema().withObjects(objects), all.origins(), all.executes(), diagnostics);
+        selected = new Declarations(
+                all.schema().withObjects(objects), all.origins(), all.executes(), diagnostics, all.hinted());
     }
 
     public Declarations declarations() {

@@ -87,10 +87,11 @@ final class Texts {
     }
 
     Answer answer(ObjectId id, Function<List<String>, Question> asking) {
-        Question question = asking.apply(declared.searchPath(id));
-        if (context.renames().isEmpty() && question.isObvious()) {
+        // What is obvious is so under any search path.
+        if (context.renames().isEmpty() && asking.apply(List.of()).isObvious()) {
             return Answer.SAME;
         }
+        Question question = asking.apply(declared.searchPath(id));
         if (collected != null) {
             collected.add(question);
             return Answer.SAME;

@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,11 @@ public record Constraint(Name table, String name, Body body, Deferral deferral, 
             boolean withoutOverlaps,
             @Nullable Name parentIndex) implements Indexed {
         public List<String> columns() {
-            return index.keys().stream()
-                    .flatMap(key -> key.expression().asColumn().stream())
-                    .toList();
+            List<String> columns = new ArrayList<>();
+            for (IndexKey key : index.keys()) {
+                key.expression().asColumn().ifPresent(columns::add);
+            }
+            return List.copyOf(columns);
         }
     }
 

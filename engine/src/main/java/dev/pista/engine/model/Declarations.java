@@ -3,6 +3,7 @@ package dev.pista.engine.model;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,13 +16,36 @@ import org.jspecify.annotations.Nullable;
  * @param origins for every object and column, for the attributes of composite types, for the sequences of identity
  *     columns, and for a default that a later statement sets
  * @param diagnostics errors and warnings; with an error, the schema is incomplete and must not be planned
+ * @param hinted those of the origins that have hints, which are few
  */
 public record Declarations(
-        Schema schema, Map<ObjectId, Origin> origins, List<ExecuteStatement> executes, List<Diagnostic> diagnostics) {
+        Schema schema,
+        Map<ObjectId, Origin> origins,
+        List<ExecuteStatement> executes,
+        List<Diagnostic> diagnostics,
+        Map<ObjectId, Origin> hinted) {
     public Declarations {
         origins = Collections.unmodifiableMap(origins);
         executes = List.copyOf(executes);
         diagnostics = List.copyOf(diagnostics);
+    }
+
+    public Declarations(
+            Schema schema,
+            Map<ObjectId, Origin> origins,
+            List<ExecuteStatement> executes,
+            List<Diagnostic> diagnostics) {
+        this(schema, origins, executes, diagnostics, withHints(origins));
+    }
+
+    private static Map<ObjectId, Origin> withHints(Map<ObjectId, Origin> origins) {
+        Map<ObjectId, Origin> hinted = new LinkedHashMap<>();
+        origins.forEach((id, origin) -> {
+            if (!origin.hints().isEmpty()) {
+                hinted.put(id, origin);
+            }
+        });
+        return Collections.unmodifiableMap(hinted);
     }
 
     /** A schema that no file declares, such as another database's. */
@@ -44,7 +68,7 @@ public record Declarations(
     }
 
     public List<Hint> hints(ObjectId id) {
-        Origin origin = origins.get(id);
+        Origin origin = hinted.isEmpty() ? null : hinted.get(id);
         return origin == null ? List.of() : origin.hints();
     }
 

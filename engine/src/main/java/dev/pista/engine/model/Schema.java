@@ -22,12 +22,15 @@ public final class Schema {
 
     private final Map<ObjectId, SchemaObject> objects;
     private final Map<ObjectId, Column> columnsOfWideTables = new HashMap<>();
-    private final Map<Name, List<TableMember>> members = new HashMap<>();
+
     private final Map<Name, List<Table>> children = new HashMap<>();
     private final Map<Class<?>, List<SchemaObject>> byType = new ConcurrentHashMap<>();
     private final Map<ObjectId, String> comments;
     private final Map<ObjectId, String> owners;
     private final Map<ObjectId, List<Grant>> grants;
+
+    /** Made on first use, since many schemas are only steps on the way to another. */
+    private volatile @Nullable Map<Name, List<TableMember>> members;
 
     /**
      * Collects a schema. The maps may also name columns, the indexes of keys and the sequences of identity columns.
@@ -50,9 +53,7 @@ public final class Schema {
 
     private void add(SchemaObject object) {
         objects.put(object.id(), object);
-        if (object instanceof TableMember member) {
-            members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(member);
-        } else if (object instanceof Table table) {
+        if (object instanceof Table table) {
             if (table.columns().size() > FEW_COLUMNS) {
                 table.columns().forEach(column -> columnsOfWideTables.put(column.id(), column));
             }
@@ -121,7 +122,16 @@ public final class Schema {
 
     /** What hangs on a table or view, columns aside. */
     public List<TableMember> members(Name relation) {
-        return Collections.unmodifiableList(members.getOrDefault(relation, List.of()));
+        Map<Name, List<TableMember>> byTable = members;
+        if (byTable == null) {
+            byTable = new HashMap<>();
+            for (TableMember member : all(TableMember.class)) {
+                byTable.computeIfAbsent(member.table(), table -> new ArrayList<>())
+                        .add(member);
+            }
+            members = byTable;
+        }
+        return Collections.unmodifiableList(byTable.getOrDefault(relation, List.of()));
     }
 
     public <T extends TableMember> List<T> members(Name relation, Class<T> type) {

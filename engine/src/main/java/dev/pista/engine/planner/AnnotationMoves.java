@@ -62,10 +62,13 @@ final class AnnotationMoves {
         Stream.of(declared.comments(), current.comments()).forEach(map -> ids.addAll(map.keySet()));
         Set<ObjectId> privileged = new LinkedHashSet<>();
         draft.changes.all().stream().filter(Difference::creates).forEach(change -> privileged.add(change.id()));
-        Stream.of(declared, current)
-                .flatMap(schema -> Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
-                .filter(id -> managesGrants || isFresh(id))
-                .forEach(privileged::add);
+        if (managesGrants || !privileged.isEmpty()) {
+            Stream.of(declared, current)
+                    .flatMap(schema ->
+                            Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
+                    .filter(id -> managesGrants || isFresh(id))
+                    .forEach(privileged::add);
+        }
         ids.stream().filter(this::stays).forEach(this::comment);
         privileged.stream().filter(this::stays).forEach(this::privileges);
     }

@@ -41,7 +41,13 @@ public sealed interface Question {
             Expression declared,
             Name relation,
             @Nullable TypeRef type,
-            List<String> searchPath) implements Question {}
+            List<String> searchPath) implements Question {
+        /** Written out for speed, as in {@link dev.pista.engine.model.ObjectId}. */
+        @Override
+        public int hashCode() {
+            return 31 * relation.hashCode() + declared.hashCode();
+        }
+    }
 
     /** A domain's check, over {@code VALUE}. */
     record DomainCheck(Expression current, Expression declared, TypeRef base, List<String> searchPath)
@@ -59,7 +65,13 @@ public sealed interface Question {
             implements Question {}
 
     /** The query and the column names of a view. */
-    record ViewQuery(View current, View declared, List<String> searchPath) implements Question {}
+    record ViewQuery(View current, View declared, List<String> searchPath) implements Question {
+        /** The name is enough, and spares going through both views. */
+        @Override
+        public int hashCode() {
+            return declared.name().hashCode();
+        }
+    }
 
     /** Two SQL-standard bodies of one signature. */
     record RoutineBody(Routine current, Routine declared, List<String> searchPath) implements Question {}

@@ -13,13 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What can be said of two texts without a server. */
 final class TokenProof {
-    private static final Pattern PLAIN_STRING = Pattern.compile("'[^'\\\\]*+'");
+
     private static final Set<String> MOMENTS = Set.of("now", "today", "tomorrow", "yesterday");
 
     /** A column of such a type with a modifier keeps even a null default, since a cast then stands around it. */
@@ -52,11 +51,15 @@ final class TokenProof {
                     && !value.type().name().name().equals("interval")
                     && current.equals(
                             declared + "::" + value.type().withoutModifier().sql())
-                    && PLAIN_STRING.matcher(declared).matches();
+                    && isPlainString(declared);
         }
         return question instanceof Question.RowExpression row
                 && row.current().sql().length() == row.declared().sql().length() + 2
                 && row.current().sql().equals("(" + row.declared().sql() + ")");
+    }
+
+    private static boolean isPlainString(String sql) {
+        return sql.startsWith("'") && sql.indexOf('\'', 1) == sql.length() - 1 && sql.indexOf('\\') < 0;
     }
 
     /** The answer if it is certain, and null if a server may know better. */

@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns unquoted words into names. SQL repeats the same few words, so recent ones are shared: that saves most of the
- * memory that lexing takes, and makes them quick to hash and to compare.
+ * memory that lexing takes, and makes them quick to hash. Being interned, as the catalog's names are, they are also quick to
+ * compare.
  */
 final class WordCache {
     /** Threads may overwrite each other's entries, which only costs a miss. Its length is a power of two. */
@@ -25,7 +26,7 @@ final class WordCache {
             for (int i = start; i < end; i++) {
                 chars[i - start] = fold(sql.charAt(i));
             }
-            name = Quoting.truncate(new String(chars), Quoting.MAX_NAME_BYTES);
+            name = Quoting.truncate(new String(chars), Quoting.MAX_NAME_BYTES).intern();
             RECENT[slot] = name;
         }
         return name;

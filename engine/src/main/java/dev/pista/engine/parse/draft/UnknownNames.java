@@ -11,8 +11,8 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.text.Diagnostic;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Warns of the types and referenced tables that neither the files nor the database have. They are no errors, since an
@@ -28,13 +28,18 @@ final class UnknownNames {
     }
 
     static void check(Draft draft) {
-        List<SchemaObject> suspects = draft.objects().stream()
-                .flatMap(object -> object instanceof Table table
-                        ? table.columns().stream().filter(Column::local)
-                        : Stream.of(object))
-                .filter(object -> isUndeclared(draft, object))
-                .map(SchemaObject.class::cast)
-                .toList();
+        List<SchemaObject> suspects = new ArrayList<>();
+        for (SchemaObject object : draft.objects()) {
+            if (object instanceof Table table) {
+                for (Column column : table.columns()) {
+                    if (column.local() && isUndeclared(draft, column)) {
+                        suspects.add(column);
+                    }
+                }
+            } else if (isUndeclared(draft, object)) {
+                suspects.add(object);
+            }
+        }
         Surroundings database = suspects.isEmpty() ? null : draft.outside().surroundings();
         if (database != null
                 && draft.objects().stream()

@@ -19,7 +19,9 @@ public record FileSettings(
         @Nullable String accessMethod) {
 
     public static FileSettings initial(List<String> searchPath) {
-        return new FileSettings(searchPath, null, searchPath, null, null);
+        // Interned, as the lexer's words and the catalog's names are, since every id holds one of these.
+        List<String> path = searchPath.stream().map(String::intern).toList();
+        return new FileSettings(path, null, path, null, null);
     }
 
     /** Where an object with a bare name is created. */
