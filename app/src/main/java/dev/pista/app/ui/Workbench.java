@@ -2,6 +2,7 @@ package dev.pista.app.ui;
 
 import dev.pista.app.ui.apply.ApplyFeature;
 import dev.pista.app.ui.apply.ApplyViewModel;
+import dev.pista.app.ui.compare.CompareFeature;
 import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
@@ -81,6 +82,7 @@ public final class Workbench {
         PreflightFeature.install(shell);
         RehearsalFeature.install(shell, connections);
         ApplyViewModel apply = ApplyFeature.install(shell, connections);
+        CompareFeature.install(shell, connections, apply);
         HistoryFeature.install(shell, apply);
         SavedPlanFeature.install(shell, connections, apply);
     }

@@ -86,7 +86,9 @@ final class Deltas {
     }
 
     ObjectId backer(ObjectId id) {
-        return inSource.backer(id).or(() -> inTarget.backer(id)).orElse(id);
+        return target.schema().has(id)
+                ? id
+                : inSource.backer(id).or(() -> inTarget.backer(id)).orElse(id);
     }
 
     boolean isRebuilt(ObjectId id) {
@@ -177,6 +179,9 @@ final class Deltas {
 
     private void addAspect(ObjectId id, Aspect aspect) {
         Delta old = deltas.get(id);
+        if (comingOrGoing(id) != null && aspect != Aspect.NAME) {
+            return;
+        }
         Set<Aspect> aspects = EnumSet.of(aspect);
         if (old != null) {
             aspects.addAll(old.aspects());

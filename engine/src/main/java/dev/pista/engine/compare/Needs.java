@@ -77,6 +77,7 @@ final class Needs {
     Set<Delta> of(Delta delta) {
         Set<ObjectId> ids = new LinkedHashSet<>();
         if (delta.isStructural()) {
+            addForHolder(delta.holder(), ids);
             for (ObjectId part : deltas.parts(delta)) {
                 SchemaObject after = source.get(part);
                 SchemaObject before = target.get(part);
@@ -106,6 +107,15 @@ final class Needs {
                 || (id.kind() == Kind.TYPE && deltas.renames.enumValues().containsKey(id.qualifiedName()));
     }
 
+    /** A table that joins or leaves a parent does so before its own parts, or those of that parent, change. */
+    private void addForHolder(ObjectId holder, Set<ObjectId> ids) {
+        Stream.concat(
+                        Stream.of(holder),
+                        target.children(holder.qualifiedName()).stream().map(Table::id))
+                .filter(deltas::changesParents)
+                .forEach(ids::add);
+    }
+
     private void addUsed(SchemaObject after, @Nullable SchemaObject before, Set<ObjectId> ids) {
         ObjectId id = after.id();
         if (after instanceof TableMember member
@@ -114,7 +124,9 @@ final class Needs {
             // A copy comes with whichever is synced last, its partition or its original.
             return;
         }
-        Stream.concat(Stream.of(id), before == null ? columnIds(after) : Stream.empty())
+        Stream.concat(
+                        Stream.of(id),
+                        before == null || after instanceof CompositeType ? columnIds(after) : Stream.empty())
                 .flatMap(Needs::withDefault)
                 .flatMap(part -> inSource.needs(part).stream())
                 .filter(used -> matters(used, after))
@@ -127,10 +139,14 @@ final class Needs {
             addNamesakes(after, ids);
         }
         if (after instanceof Table table) {
-            addForTable(table, before == null || deltas.changesParents(id), ids);
+            addForTable(table, before instanceof Table old ? old : null, ids);
+        } else if (after instanceof CompositeType) {
+            inTarget.dependents(id).stream()
+                    .filter(user -> user.kind() == Kind.TABLE && source.has(user))
+                    .forEach(typed -> addColumns(typed, ids));
         } else if (after instanceof Column column) {
             addForColumn(column, source, ids);
-            addOwnersOfSequences(column, ids);
+            addWhatHeldColumn(column, ids);
         } else if (after instanceof Sequence sequence && sequence.owner() != null && !target.has(sequence.owner())) {
             ids.add(sequence.owner());
         } else if (after instanceof Routine routine) {
@@ -153,8 +169,10 @@ final class Needs {
         } else if (before instanceof Routine old && after instanceof Routine wanted) {
             return !old.parameters().equals(wanted.parameters())
                     || old.traits().volatility() != wanted.traits().volatility();
-        } else if (before instanceof Table old && after instanceof Table wanted) {
-            return old.storage().unlogged() != wanted.storage().unlogged() && user instanceof Constraint;
+        } else if (after instanceof Table) {
+            return user instanceof Constraint key
+                    && key.body() instanceof Constraint.ForeignKey
+                    && changesLogging(used);
         }
         return !(after instanceof Sequence)
                 && deltas.changing(used)
@@ -178,21 +196,22 @@ final class Needs {
         }
     }
 
-    private void addForTable(Table table, boolean joinsParents, Set<ObjectId> ids) {
+    private void addForTable(Table table, @Nullable Table before, Set<ObjectId> ids) {
         Stream.of(table.replicaIdentity().index(), table.storage().clusterIndex())
                 .filter(Objects::nonNull)
                 .forEach(index -> ids.add(ObjectId.of(Kind.INDEX, table.name().sibling(index))));
-        if (!joinsParents) {
+        if (before != null && changesLogging(table.id())) {
+            addForLogging(table, ids);
+        }
+        if (before == null || deltas.changesParents(table.id())) {
+            deltas.inSource.parts(table.id()).forEach(ids::add);
+            deltas.inTarget.parts(table.id()).forEach(ids::add);
+        } else if (Objects.equals(before.partition(), table.partition())) {
             return;
         }
-        deltas.inSource.parts(table.id()).forEach(ids::add);
-        deltas.inTarget.parts(table.id()).forEach(ids::add);
         for (Name parent : table.parents()) {
             // It must have just the parent's columns, and its bound must not overlap one that goes or moves.
-            Stream.of(deltas.inSource, deltas.inTarget)
-                    .flatMap(side -> side.parts(ObjectId.of(Kind.TABLE, parent)))
-                    .filter(part -> part.kind() == Kind.COLUMN)
-                    .forEach(ids::add);
+            addColumns(ObjectId.of(Kind.TABLE, parent), ids);
             target.children(parent).stream()
                     .filter(sibling -> sibling.partition() != null
                             && source.table(sibling.name()) != null
@@ -203,16 +222,43 @@ final class Needs {
         }
     }
 
-    /** A column is the same all through a family of tables. */
+    private void addColumns(ObjectId table, Set<ObjectId> ids) {
+        Stream.of(deltas.inSource, deltas.inTarget)
+                .flatMap(side -> side.parts(table))
+                .filter(part -> part.kind() == Kind.COLUMN)
+                .forEach(ids::add);
+    }
+
+    /** A logged table cannot reference one that is not. */
+    private void addForLogging(Table table, Set<ObjectId> ids) {
+        for (Constraint constraint : target.all(Constraint.class)) {
+            if (constraint.body() instanceof Constraint.ForeignKey key
+                    && table.name().equals(table.storage().unlogged() ? key.target() : constraint.table())) {
+                ids.add(constraint.id());
+                Stream.of(constraint.table(), key.target())
+                        .map(end -> ObjectId.of(Kind.TABLE, end))
+                        .filter(this::changesLogging)
+                        .forEach(ids::add);
+            }
+        }
+    }
+
+    private boolean changesLogging(ObjectId id) {
+        return source.get(id) instanceof Table after
+                && target.get(id) instanceof Table before
+                && after.storage().unlogged() != before.storage().unlogged();
+    }
+
+    /** A column is the same all through a family of tables, and in the type of a typed one. */
     private void addForColumn(Column column, Schema side, Set<ObjectId> ids) {
         Table table = requireNonNull(side.table(column.table()));
-        if (deltas.changesParents(table.id())) {
-            ids.add(table.id());
-        }
+
         boolean sameType = source.get(column.id()) instanceof Column after
                 && target.get(column.id()) instanceof Column before
                 && ColumnEquivalence.sameType(before, after);
-        if (!sameType) {
+        if (!sameType && table.ofType() != null) {
+            ids.add(ObjectId.of(Kind.TYPE, table.ofType()));
+        } else if (!sameType) {
             Stream.concat(
                             table.parents().stream(),
                             side.children(table.name()).stream().map(Table::name))
@@ -222,7 +268,7 @@ final class Needs {
     }
 
     /** A column that stops being serial, or a key's column that stops being {@code NOT NULL}, takes those along. */
-    private void addOwnersOfSequences(Column after, Set<ObjectId> ids) {
+    private void addWhatHeldColumn(Column after, Set<ObjectId> ids) {
         if (target.get(after.id()) instanceof Column before) {
             if (after.value() instanceof ColumnValue.Identity || !before.type().equals(after.type())) {
                 ids.addAll(sequencesByColumn.getOrDefault(after.id(), List.of()));
@@ -269,6 +315,10 @@ final class Needs {
                     if (after == null || source.has(deltas.backer(dependent))) {
                         ids.add(dependent);
                     }
+                    // One that reads the same in the source rests on something else there, such as another overload.
+                    inSource.needs(dependent).stream()
+                            .filter(other -> !target.has(deltas.backer(other)))
+                            .forEach(ids::add);
                     if (retyped
                             && target.get(dependent) instanceof Constraint key
                             && key.body() instanceof Constraint.ForeignKey) {

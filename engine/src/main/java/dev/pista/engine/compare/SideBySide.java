@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Two texts with their lines aligned, and the words that differ marked. */
@@ -52,6 +53,22 @@ public record SideBySide(String source, String target, List<Row> rows) {
             }
         }
         return new SideBySide(source, target, List.copyOf(rows));
+    }
+
+    /** The first row that differs and has the name as a word; failing that the first that differs, or else 0. */
+    public int rowOf(String name) {
+        Pattern word = Pattern.compile("(?<![\\p{L}\\p{N}_$])" + Pattern.quote(name) + "(?![\\p{L}\\p{N}_$])");
+        List<Integer> differing = IntStream.range(0, rows.size())
+                .filter(index -> rows.get(index).status() != Status.IDENTICAL)
+                .boxed()
+                .toList();
+        return differing.stream()
+                .filter(index -> !name.isEmpty()
+                        && Stream.of(rows.get(index).source(), rows.get(index).target())
+                                .anyMatch(line -> line != null
+                                        && word.matcher(line.text()).find()))
+                .findFirst()
+                .orElse(differing.isEmpty() ? 0 : differing.get(0));
     }
 
     private static List<AbstractDelta<String>> diff(List<String> left, List<String> right) {

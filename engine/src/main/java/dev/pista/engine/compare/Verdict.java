@@ -61,9 +61,10 @@ record Verdict(ObjectId id, Status status, Set<Aspect> aspects, boolean rebuilt,
                 aspects.add(setting);
             }
         }
-        if (aspects.isEmpty() || !equivalence.same(before, bare)) {
+        if (!equivalence.same(before, bare)) {
             aspects.add(Aspect.DEFINITION);
         }
-        return aspects;
+        // A toast. parameter counts only once the table has the source's columns.
+        return aspects.isEmpty() ? Set.of(Aspect.STORAGE) : aspects;
     }
 }

@@ -165,17 +165,7 @@ public final class PlanViewModel {
     }
 
     private void exported(Path file) {
-        workspace.documents().rescan(() -> {
-            if (workspace.documents().all().stream()
-                    .anyMatch(document -> document.path().equals(file))) {
-                services.dialogs()
-                        .inform(
-                                "The script is inside the project",
-                                "It is now read as one of the schema files. Move " + file.getFileName()
-                                        + " out of the folder, or give it another extension.");
-            }
-            announce.accept("Exported " + file);
-        });
+        workspace.warnIfReadAsSchema(file, () -> announce.accept("Exported " + file));
     }
 
     private Plan shown() {

@@ -95,6 +95,20 @@ public final class Workspace {
         opening.drafts().stream().map(recovery::restore).forEach(openInEditor::send);
     }
 
+    /** Tells the user if a file that was just exported has become one of the project's, and then runs the action. */
+    public void warnIfReadAsSchema(Path exported, Runnable then) {
+        documents.rescan(() -> {
+            if (documents.all().stream().anyMatch(document -> document.path().equals(exported))) {
+                services.dialogs()
+                        .inform(
+                                "The script is inside the project",
+                                "It is now read as one of the schema files. Move " + exported.getFileName()
+                                        + " out of the folder, or give it another extension.");
+            }
+            then.run();
+        });
+    }
+
     public void closeProject() {
         afterSettlingEdits(documents::close);
     }

@@ -1,0 +1,31 @@
+package dev.pista.app.ui.compare;
+
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.compare.Status;
+import dev.pista.engine.report.Words;
+import javafx.scene.Node;
+
+/** How a status looks: always a sign or a word, with a colour beside it. */
+final class Marks {
+    private Marks() {}
+
+    static Tone tone(Status status) {
+        return switch (status) {
+            case ADDED -> Tone.SUCCESS;
+            case REMOVED -> Tone.DANGER;
+            case CHANGED -> Tone.WARNING;
+            case IDENTICAL -> Tone.NEUTRAL;
+        };
+    }
+
+    static Badge count(Status status, int count) {
+        return new Badge(status.sign() + " " + Words.number(count) + " " + status.label(), tone(status));
+    }
+
+    /** Gives the node the colours of the status. */
+    static <N extends Node> N toned(N node, Status status, String styleClass) {
+        node.getStyleClass().addAll("toned", styleClass);
+        return tone(status).on(node);
+    }
+}

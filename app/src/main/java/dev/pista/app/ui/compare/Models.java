@@ -1,0 +1,9 @@
+package dev.pista.app.ui.compare;
+
+/** The view-models that the parts of the Compare view share. */
+record Models(
+        CompareViewModel compare,
+        TreeViewModel tree,
+        SyncViewModel sync,
+        DiagramViewModel diagram,
+        ExportViewModel export) {}

@@ -1,0 +1,149 @@
+package dev.pista.app.ui.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.TargetLine;
+import dev.pista.app.ui.controls.Badge;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.FormGrid;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.controls.StepList;
+import dev.pista.app.ui.controls.StepTally;
+import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.compare.Sync;
+import dev.pista.engine.report.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.css.PseudoClass;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The plan for the ticked differences, with the place where it would run beside its Apply button. */
+final class SyncPane extends BorderPane {
+    private static final int MOST_NAMED = 4;
+
+    private final SyncViewModel model;
+    private final TreeViewModel tree;
+    private final HBox headline = new HBox();
+    private final HBox place = new HBox();
+    private final VBox notes = new VBox();
+    private final StepList steps = new StepList();
+    private final Button apply;
+
+    SyncPane(Models models, CompareCommands commands) {
+        model = models.sync();
+        tree = models.tree();
+        setId("sync");
+        setMinHeight(120);
+        setMinWidth(0);
+        steps.setAccessibleText("Steps of the sync");
+        apply = ResultPane.small("Apply", Feather.PLAY, commands.apply);
+        apply.setId("apply-sync");
+        apply.getStyleClass().addAll(Styles.ACCENT, "apply-button");
+        Buttons.ignoreSecondClick(apply);
+        CheckBox online = FormGrid.check("Online", model.online);
+        online.setMinWidth(USE_PREF_SIZE);
+        online.setTooltip(Labels.tooltip("Take the low-lock way wherever there is one, as --online does"));
+        Button clear = Buttons.icon(Feather.X, "Untick all", () -> tree.ticked.set(Set.of()));
+        HBox first = new HBox(
+                headline,
+                new Spacer(),
+                online,
+                ResultPane.small("Save script…", Feather.DOWNLOAD, commands.script),
+                clear);
+        HBox second = new HBox(notes, place, apply);
+        HBox.setHgrow(notes, Priority.ALWAYS);
+        notes.setPrefWidth(0);
+        notes.getStyleClass().add("sync-notes");
+        Stream.of(first, second, headline, place)
+                .forEach(line -> line.getStyleClass().add("form-line"));
+        VBox header = new VBox(first, second);
+        header.getStyleClass().add("sync-header");
+        setTop(header);
+        setCenter(steps);
+        Stream.<ObservableValue<?>>of(model.planned, model.failure, tree.ticked)
+                .forEach(cause -> cause.addListener((property, before, now) -> show()));
+        model.refusal.addListener((property, before, now) -> showNotes());
+        show();
+    }
+
+    private void show() {
+        SyncViewModel.Planned planned = model.planned.get();
+        Label title =
+                Labels.styled("Sync " + Words.count(tree.ticked.get().size(), "ticked difference"), "target-name");
+        title.setMinWidth(USE_PREF_SIZE);
+        headline.getChildren().setAll(title);
+        steps.setSteps(planned == null ? List.of() : planned.plan().steps());
+        if (planned != null) {
+            headline.getChildren()
+                    .add(new Badge(Words.count(planned.plan().steps().size(), "step"), Tone.NEUTRAL));
+            Stream.of(StepTally.values())
+                    .forEach(tally -> tally.badge(planned.plan()).ifPresent(headline.getChildren()::add));
+            steps.setPlaceholder(Placeholder.empty(
+                    Feather.INFO,
+                    "No statement can remove what is ticked",
+                    "PostgreSQL cannot reorder columns, for one."));
+        } else {
+            steps.setPlaceholder(
+                    model.failure.get().isEmpty()
+                            ? Placeholder.loading("Planning…")
+                            : Placeholder.failed("These differences have no plan", model.failure.get()));
+        }
+        Optional<ActiveConnection> target = model.target();
+        place.getChildren().setAll(target.map(TargetLine::of).stream().toList());
+        apply.setText(
+                target.map(connection -> "Apply to " + connection.environment().label())
+                        .orElse("Apply"));
+        apply.pseudoClassStateChanged(
+                PseudoClass.getPseudoClass("production"),
+                target.filter(connection -> connection.environment() == Environment.PRODUCTION)
+                        .isPresent());
+        showNotes();
+    }
+
+    private void showNotes() {
+        SyncViewModel.Planned planned = model.planned.get();
+        notes.getChildren().clear();
+        if (planned == null) {
+            return;
+        }
+        List<Sync.PulledIn> pulled = planned.sync().pulledIn();
+        if (!pulled.isEmpty()) {
+            String names = pulled.stream()
+                    .limit(MOST_NAMED)
+                    .map(one ->
+                            one.delta().label() + " (" + one.delta().status().label() + "), for "
+                                    + one.neededBy().id().name())
+                    .collect(joining("; "));
+            notes.getChildren()
+                    .add(Labels.note(
+                            Feather.LINK,
+                            Tone.ACCENT,
+                            "Pulled in: " + names
+                                    + (pulled.size() > MOST_NAMED
+                                            ? "; and " + (pulled.size() - MOST_NAMED) + " more"
+                                            : "")));
+        }
+        planned.plan().warnings().stream()
+                .limit(MOST_NAMED)
+                .forEach(warning ->
+                        notes.getChildren().add(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, warning.message())));
+        if (!model.refusal.get().isEmpty()) {
+            notes.getChildren().add(Labels.note(Feather.SLASH, Tone.WARNING, model.refusal.get()));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.pista.app.ui.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pista.app.ui.apply.ApplyRequest;
+import dev.pista.app.ui.apply.ApplyViewModel;
+import dev.pista.app.ui.apply.PlanSource;
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.services.Services;
+import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.compare.ComparisonSession;
+import dev.pista.engine.compare.Listing;
+import dev.pista.engine.compare.Sync;
+import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
+import javafx.beans.binding.BooleanBinding;
+import javafx.beans.binding.StringBinding;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
+
+/** The plan for the ticked differences, and applying it. */
+final class SyncViewModel {
+    private static final int MOST_NAMED = 15;
+
+    /** A plan with what it was made from. */
+    record Planned(Sync sync, Set<PlanOptions.Switch> switches, Plan plan) {}
+
+    /** Null while there is none for just the differences that are ticked now. */
+    final ObjectProperty<@Nullable Planned> planned = new SimpleObjectProperty<>();
+
+    /** Why the ticked differences have no plan; empty if they have one or it is being made. */
+    final StringProperty failure = new SimpleStringProperty("");
+
+    /** The differences that are not ticked and are synced all the same. */
+    final ObjectProperty<Set<ObjectId>> pulledIn = new SimpleObjectProperty<>(Set.of());
+
+    final BooleanProperty online = new SimpleBooleanProperty();
+
+    /** Why a plan that is in sight cannot be applied; empty if it can, or there is none. */
+    final StringBinding refusal;
+
+    private final Services services;
+    private final CompareViewModel compare;
+    private final TreeViewModel tree;
+    private final ApplyViewModel apply;
+    private final AtomicInteger requests = new AtomicInteger();
+
+    SyncViewModel(Services services, CompareViewModel compare, TreeViewModel tree, ApplyViewModel apply) {
+        this.services = services;
+        this.compare = compare;
+        this.tree = tree;
+        this.apply = apply;
+        Stream.<ObservableValue<?>>of(tree.ticked, compare.listing, compare.relisting, online)
+                .forEach(cause -> cause.addListener((property, before, now) -> plan()));
+        refusal = Bindings.createStringBinding(this::findRefusal, planned, compare.outdated, apply.busyProperty());
+    }
+
+    Optional<ActiveConnection> target() {
+        return compare.run().map(ComparisonRun::target);
+    }
+
+    BooleanBinding noStatements() {
+        return Bindings.createBooleanBinding(
+                () -> planned.get() == null || planned.get().plan().isEmpty(), planned);
+    }
+
+    void apply() {
+        Planned reviewed = requireNonNull(planned.get());
+        ComparisonRun run = compare.run().orElseThrow();
+        // The files, the connections or the ticks may have changed while the question was open.
+        if (!consentsToLosses(reviewed.plan(), run.sides().target().name()) || !reviewed.equals(planned.get())) {
+            return;
+        }
+        PlanSource source =
+                PlanSource.of(reviewed.sync()::declarations, reviewed.sync().options(reviewed.switches()));
+        Runnable compareAgain = () -> compare.run().filter(run::equals).ifPresent(same -> compare.compare());
+        apply.start(new ApplyRequest(
+                "a comparison with " + run.sides().source().name(),
+                target().orElseThrow(),
+                reviewed.plan(),
+                source,
+                compareAgain));
+    }
+
+    /** Ticking a whole schema is one click, so what would lose data is named first. */
+    private boolean consentsToLosses(Plan plan, String target) {
+        List<String> losses = plan.steps().stream()
+                .filter(step ->
+                        step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA))
+                .map(step -> String.valueOf(step.subject()))
+                .distinct()
+                .toList();
+        String names = losses.stream().limit(MOST_NAMED).collect(joining("\n"))
+                + (losses.size() > MOST_NAMED ? "\nand " + (losses.size() - MOST_NAMED) + " more" : "");
+        return losses.isEmpty()
+                || services.dialogs()
+                        .confirm(
+                                "Discard data in " + target + "?",
+                                "The sync discards the data of:\n\n" + names,
+                                "Discard and apply");
+    }
+
+    private String findRefusal() {
+        Planned current = planned.get();
+        Listing listing = compare.listing.get();
+        if (current == null || listing == null || current.plan().isEmpty()) {
+            return "";
+        }
+        ServerInfo server = listing.comparison().server(false);
+        if (server == null) {
+            return "The target is files, so there is nothing to apply this to.";
+        } else if (compare.outdated.get()) {
+            return "The files have changed. Compare again to apply.";
+        } else if (server.standby()) {
+            return "The target is a standby. Compare with the primary to apply.";
+        } else if (apply.busyProperty().get()) {
+            return "An apply is running.";
+        }
+        return target().flatMap(connection -> apply.refusal(connection, current.plan()))
+                .orElse("");
+    }
+
+    private void plan() {
+        int request = requests.incrementAndGet();
+        planned.set(null);
+        failure.set("");
+        pulledIn.set(Set.of());
+        Listing listing = compare.listing.get();
+        Set<ObjectId> ticked = tree.ticked.get();
+        if (listing == null || ticked.isEmpty() || compare.relisting.get()) {
+            return;
+        }
+        Set<PlanOptions.Switch> switches = online.get() ? Set.of(PlanOptions.Switch.ONLINE) : Set.of();
+        Function<ComparisonSession, Planned> work = session -> {
+            if (request != requests.get()) {
+                throw new CancelledException();
+            }
+            Sync sync = listing.sync(ticked);
+            return new Planned(sync, switches, session.plan(sync, switches));
+        };
+        compare.run()
+                .ifPresent(run -> run.withSession(
+                        work,
+                        result -> {
+                            if (request == requests.get()) {
+                                pulledIn.set(result.sync().pulledIn().stream()
+                                        .map(pulled -> pulled.delta().id())
+                                        .collect(toSet()));
+                                planned.set(result);
+                            }
+                        },
+                        cause -> {
+                            if (request == requests.get()) {
+                                failure.set(services.errors().explain("Could not plan the sync", cause));
+                            }
+                        }));
+    }
+}
