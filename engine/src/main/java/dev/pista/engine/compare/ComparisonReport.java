@@ -101,7 +101,7 @@ public final class ComparisonReport {
             element(
                     "p",
                     "note",
-                    Words.count(listing.hiddenCount(), "difference") + " hidden: " + listing.hiddenReasons());
+                    Words.count(listing.hiddenCount(), "difference") + " hidden (" + listing.hiddenReasons() + ")");
         }
         listing.comparison()
                 .warnings()

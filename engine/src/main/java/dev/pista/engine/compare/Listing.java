@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 /** A comparison without its hidden differences. */
 public final class Listing {
     private static final String BY_NAME = "by name";
-    private static final String UNMANAGED = "of kinds that are not managed";
+    private static final String UNMANAGED = "kinds that are not managed";
     private static final Comparator<ObjectId> ORDER = Comparator.comparing(ObjectId::schema)
             .thenComparing(ObjectId::kind)
             .thenComparing(Comparator.naturalOrder());
@@ -44,10 +44,7 @@ public final class Listing {
             boolean named = byName.test(delta);
             for (Aspect aspect : delta.aspects()) {
                 if (named || hides(aspect, delta.id()) || !deltas.isManaged(delta)) {
-                    hidden.merge(
-                            named ? BY_NAME : aspect.canBeHidden() ? "in " + aspect.label() : UNMANAGED,
-                            1,
-                            Integer::sum);
+                    hidden.merge(named ? BY_NAME : aspect.canBeHidden() ? aspect.label() : UNMANAGED, 1, Integer::sum);
                 } else {
                     left.add(aspect);
                 }
@@ -98,10 +95,10 @@ public final class Listing {
         return hidden.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    /** Such as {@code 12 in owner, 3 by name}. */
+    /** Such as {@code owner: 12, by name: 3}. */
     public String hiddenReasons() {
         return hidden.entrySet().stream()
-                .map(reason -> Words.number(reason.getValue()) + " " + reason.getKey())
+                .map(reason -> reason.getKey() + ": " + Words.number(reason.getValue()))
                 .collect(joining(", "));
     }
 

@@ -42,16 +42,23 @@ public record SideBySide(String source, String target, List<Row> rows) {
         List<Line> left = lines(source);
         List<Line> right = lines(target);
         List<Row> rows = new ArrayList<>();
+        int i = 0;
+        int j = 0;
+        // The library may report one changed block as a deletion and an insertion, so only its equal blocks are used.
         for (AbstractDelta<String> block : diff(keys(left), keys(right))) {
-            List<Line> ours = part(left, block.getSource());
-            List<Line> theirs = part(right, block.getTarget());
             if (block.getType() == DeltaType.EQUAL) {
-                IntStream.range(0, ours.size())
-                        .forEach(i -> rows.add(new Row(Status.IDENTICAL, ours.get(i), theirs.get(i))));
-            } else {
-                pair(ours, theirs, rows);
+                pair(
+                        left.subList(i, block.getSource().getPosition()),
+                        right.subList(j, block.getTarget().getPosition()),
+                        rows);
+                i = block.getSource().getPosition();
+                j = block.getTarget().getPosition();
+                for (int n = 0; n < block.getSource().size(); n++) {
+                    rows.add(new Row(Status.IDENTICAL, left.get(i++), right.get(j++)));
+                }
             }
         }
+        pair(left.subList(i, left.size()), right.subList(j, right.size()), rows);
         return new SideBySide(source, target, List.copyOf(rows));
     }
 
@@ -74,10 +81,6 @@ public record SideBySide(String source, String target, List<Row> rows) {
     private static List<AbstractDelta<String>> diff(List<String> left, List<String> right) {
         return DiffUtils.diff(left, right, new MyersDiffWithLinearSpace<>(), null, true)
                 .getDeltas();
-    }
-
-    private static <T> List<T> part(List<T> all, Chunk<String> chunk) {
-        return all.subList(chunk.getPosition(), chunk.getPosition() + chunk.size());
     }
 
     private static List<Line> lines(String text) {
@@ -107,7 +110,7 @@ public record SideBySide(String source, String target, List<Row> rows) {
     private static void pair(List<Line> left, List<Line> right, List<Row> rows) {
         int i = 0;
         int j = 0;
-        if ((long) left.size() * right.size() <= MOST_PAIRS) {
+        if (!left.isEmpty() && !right.isEmpty() && (long) left.size() * right.size() <= MOST_PAIRS) {
             double[][] best = bestPairings(left, right);
             while (i < left.size() && j < right.size()) {
                 if (best[i][j] == best[i + 1][j]) {
@@ -146,7 +149,7 @@ public record SideBySide(String source, String target, List<Row> rows) {
             return ours.size() == theirs.size() ? 1 : 0;
         }
         double shared = 2.0 * theirs.stream().filter(lookup::contains).count() / (ours.size() + theirs.size());
-        return ours.get(0).equals(theirs.get(0)) ? 0.2 + shared : shared / 2.5;
+        return ours.get(0).equals(theirs.get(0)) ? 0.2 + shared : 0.65 * shared;
     }
 
     private static List<String> names(Line line) {
@@ -199,8 +202,12 @@ public record SideBySide(String source, String target, List<Row> rows) {
         if (start == end) {
             return;
         }
-        if (!spans.isEmpty()
-                && text.substring(spans.get(spans.size() - 1).end(), start).isBlank()) {
+        String marked = text.substring(start, end);
+if (!marked.isBlank()) {
+    start += marked.length() - marked.stripLeading().length();
+    end -= marked.length() - marked.stripTrailing().length();
+}
+if (!spans.isEmpty() && text.substring(spans.get(spans.size() - 1).end(), start).isBlank()) {
             start = spans.remove(spans.size() - 1).start();
         }
         spans.add(new Span(start, end));

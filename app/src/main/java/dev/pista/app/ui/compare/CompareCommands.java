@@ -43,7 +43,7 @@ final class CompareCommands {
         BooleanBinding noResult = elsewhere.or(model.listing.isNull());
         BooleanBinding noDeltas = noResult.or(
                 Bindings.createBooleanBinding(() -> tree.root.get().deltas().isEmpty(), tree.root));
-        compare = add(command("Compare", "Shortcut+D", () -> {
+        compare = add(command("Compare Now", "Shortcut+D", () -> {
             shell.show(Shell.View.COMPARE);
             model.compare();
         }));

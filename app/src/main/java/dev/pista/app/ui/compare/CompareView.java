@@ -82,6 +82,8 @@ final class CompareView extends BorderPane {
                     case READY -> result;
                 });
         if (model.phase.get() == CompareViewModel.Phase.READY) {
+            // Split panes take their items into the scene only once they have skins.
+            result.applyCss();
             result.focusTree();
         }
     }
@@ -98,8 +100,7 @@ final class CompareView extends BorderPane {
         return Placeholder.empty(
                 Feather.COLUMNS,
                 "What would make " + target.name() + " match " + source.name() + "?",
-                "Comparing only reads. Nothing changes until you tick differences and apply them.",
-                Buttons.of(commands.compare));
+                "Comparing only reads. Nothing changes until you tick differences and apply them.", Buttons.text("Compare", commands.compare::run));
     }
 
     private Node loading() {

@@ -103,7 +103,7 @@ record DiagramLayout(List<PlacedBox> boxes, List<RoutedLink> links, double width
 
     private static double width(TableGraph.Box box, String title) {
         int longest = box.lines().stream()
-                .mapToInt(line -> line.id().name().length() + line.detail().length() + 2)
+                .mapToInt(line -> line.name().length() + line.detail().length() + 2)
                 .max()
                 .orElse(0);
         int heading = title.length()

@@ -101,10 +101,10 @@ final class DiagramPicture extends Pane {
                         Labels.styled(placed.title(), "line-name"),
                         status));
         for (TableGraph.Line line : box.lines()) {
-            Label name = Labels.styled(line.id().name(), "line-name");
+            Label name = Labels.styled(line.name(), "line-name");
             HBox row = Marks.toned(new HBox(mark(line)), line.status(), "table-line");
             node.getChildren().add(line(row, DiagramLayout.LINE_HEIGHT, name, line.detail()));
-            onClick(row, box.id(), line.id());
+            onClick(row, line.id().kind() == Kind.TABLE ? line.id() : box.id(), line.id());
         }
         if (box.more() > 0) {
             node.getChildren()

@@ -168,7 +168,8 @@ final class ResultPane extends BorderPane {
         }
         if (listing.hiddenCount() > 0) {
             Label hidden = Labels.styled(
-                    Words.number(listing.hiddenCount()) + " hidden: " + listing.hiddenReasons(), Styles.TEXT_MUTED);
+                    Words.number(listing.hiddenCount()) + " hidden (" + listing.hiddenReasons() + ")",
+                    Styles.TEXT_MUTED);
             hidden.setTooltip(Labels.tooltip(hidden.getText() + ". Hidden differences stay out of the sync."));
             counts.getChildren().add(hidden);
         }

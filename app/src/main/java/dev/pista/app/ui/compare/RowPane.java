@@ -26,6 +26,7 @@ final class RowPane extends Region {
         boolean same = row.status() == Status.IDENTICAL;
         source = half(row.source(), same ? Status.IDENTICAL : Status.ADDED, row.status(), sourceRuns);
         target = half(row.target(), same ? Status.IDENTICAL : Status.REMOVED, row.status(), targetRuns);
+        source.getStyleClass().add("first");
         target.getStyleClass().add("second");
         getChildren().addAll(source, target);
         setAccessibleText(row.status().label() + ". " + spoken("Source", row.source())
