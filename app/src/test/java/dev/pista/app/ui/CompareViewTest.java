@@ -1,28 +1,29 @@
 package dev.pista.app.ui;
 
-import dev.pista.app.ui.connections.SavedConnection;
-import dev.pista.app.ui.connections.ActiveConnection;
-import java.util.function.Predicate;
-import org.junit.jupiter.api.BeforeEach;
-import javafx.scene.Node;
-import dev.pista.engine.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.PasswordSource;
+import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.Document;
+import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
-import org.junit.jupiter.api.AfterEach;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import dev.pista.app.ui.workspace.Document;
-import java.io.IOException;
-import dev.pista.app.ui.connections.PasswordSource;
-import dev.pista.app.ui.connections.Environment;
+import java.util.function.Predicate;
+import javafx.scene.Node;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.MenuButton;
-import dev.pista.app.ui.shell.Shell;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The Compare view on two real databases, and on files. */
 class CompareViewTest extends ApplyTestBase {
@@ -56,13 +57,19 @@ class CompareViewTest extends ApplyTestBase {
         tick("orders_coupon_fkey");
         awaitText("Pulled in: ");
         awaitText("SHARE ROW EXCLUSIVE");
-        assertThat(saved("sync.sql", "Save the Sync as a Script…")).content().contains("CREATE TABLE public.coupons", "ADD COLUMN coupon text").doesNotContain("hotfix", "bigint", "COMMENT");
+        assertThat(saved("sync.sql", "Save the Sync as a Script…"))
+                .content()
+                .contains("CREATE TABLE public.coupons", "ADD COLUMN coupon text")
+                .doesNotContain("hotfix", "bigint", "COMMENT");
 
         run("Apply the Sync");
         awaitText("Applied 3 steps");
         awaitText("3 differences");
         assertThat(columns()).containsExactly("id", "total", "coupon");
-        assertThat(database.query("SELECT pg_typeof(total), to_regclass('hotfix'), obj_description('orders'::regclass) FROM orders LIMIT 1")).containsExactly("integer|hotfix|");
+        assertThat(
+                        database.query(
+                                "SELECT pg_typeof(total), to_regclass('hotfix'), obj_description('orders'::regclass) FROM orders LIMIT 1"))
+                .containsExactly("integer|hotfix|");
     }
 
     @Test
@@ -84,6 +91,7 @@ class CompareViewTest extends ApplyTestBase {
     @Test
     void hiddenDifferencesAreCountedSavedAndKeptOutOfTheScriptAndTheReport() throws IOException {
         compare("Next", "Live");
+        awaitText("6 differences");
         run("Tick or Untick All");
         awaitText("Sync 6 ticked differences");
         run("Hide and Pair…");
@@ -95,9 +103,17 @@ class CompareViewTest extends ApplyTestBase {
         press("OK");
         awaitText("2 hidden");
         awaitText("Sync 4 ticked differences");
-        assertThat(saved("sync.sql", "Save the Sync as a Script…")).content().contains("bigint").doesNotContain("hotfix", "COMMENT");
-        assertThat(saved("report.html", "Export a Report…")).content().contains("coupons", "2 differences hidden").doesNotContain("hotfix", "What was bought");
-        assertThat(directories().config().resolve("compare.json")).content().contains("\"version\" : 1", "COMMENT", "hot*");
+        assertThat(saved("sync.sql", "Save the Sync as a Script…"))
+                .content()
+                .contains("bigint")
+                .doesNotContain("hotfix", "COMMENT");
+        assertThat(saved("report.html", "Export a Report…"))
+                .content()
+                .contains("coupons", "2 differences hidden")
+                .doesNotContain("hotfix", "What was bought");
+        assertThat(directories().config().resolve("compare.json"))
+                .content()
+                .contains("\"version\" : 1", "COMMENT", "hot*");
     }
 
     @Test
@@ -111,7 +127,9 @@ class CompareViewTest extends ApplyTestBase {
 
         run("Show the Diagram");
         awaitText("integer → bigint");
-        assertThat(ImageIO.read(saved("diagram.png", "Export the Diagram…").toFile()).getWidth()).isGreaterThan(1000);
+        assertThat(ImageIO.read(saved("diagram.png", "Export the Diagram…").toFile())
+                        .getWidth())
+                .isGreaterThan(1000);
         clickOn("integer → bigint");
         awaitText("total bigint,");
 
@@ -142,8 +160,15 @@ class CompareViewTest extends ApplyTestBase {
     @Test
     void filesAreComparedWithThemselvesAtARevision() throws Exception {
         Path file = openProject(ORDERS);
-        for (String command : List.of("init -q", "add .", "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm first")) {
-            assertThat(new ProcessBuilder(("git " + command).split(" ", -1)).directory(file.getParent().toFile()).start().waitFor()).isZero();
+        for (String command : List.of(
+                "init -q",
+                "add .",
+                "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm first")) {
+            assertThat(new ProcessBuilder(("git " + command).split(" ", -1))
+                            .directory(file.getParent().toFile())
+                            .start()
+                            .waitFor())
+                    .isZero();
         }
         onFx(() -> workspace().documents().all().get(0).setText(WITH_NOTE));
         dialogs.answer("nowhere");
@@ -159,7 +184,10 @@ class CompareViewTest extends ApplyTestBase {
     @Test
     void cancelEndsAWaitForALockAndAReadOnlyTargetIsNeverAppliedTo() {
         Connection holder = rival("BEGIN; LOCK orders");
-        add(new SavedConnection("guarded", "Guarded", Environment.STAGING, "", PasswordSource.LIKE_PSQL, "", true, false), database);
+        add(
+                new SavedConnection(
+                        "guarded", "Guarded", Environment.STAGING, "", PasswordSource.LIKE_PSQL, "", true, false),
+                database);
         compare("Next", "Guarded");
         awaitText("Next: Read ");
         awaitText("Guarded: Reading the catalog");
@@ -189,18 +217,28 @@ class CompareViewTest extends ApplyTestBase {
             MenuButton button = lookup(picker).queryAs(MenuButton.class);
             button.show();
             button.hide();
-            button.getItems().stream().filter(item -> item.getGraphic() != null && item.getGraphic().getAccessibleText().contains(name)).findFirst().orElseThrow().fire();
+            button.getItems().stream()
+                    .filter(item -> item.getGraphic() != null
+                            && item.getGraphic().getAccessibleText().contains(name))
+                    .findFirst()
+                    .orElseThrow()
+                    .fire();
         });
     }
 
     private void tick(String name) {
-        Predicate<Node> isBox = node -> node instanceof CheckBox && ("Sync " + name).equals(node.getAccessibleText()) && node.getParent().getParent() != null && node.getParent().getParent().isVisible();
+        Predicate<Node> isBox = node -> node instanceof CheckBox
+                && ("Sync " + name).equals(node.getAccessibleText())
+                && node.getParent().getParent() != null
+                && node.getParent().getParent().isVisible();
         await("the row " + name, () -> lookup(isBox).tryQuery().isPresent());
         onFx(() -> lookup(isBox).queryAs(CheckBox.class).fire());
     }
 
     private void press(String label) {
-        onFx(() -> lookup((Node node) -> node instanceof ButtonBase button && label.equals(button.getText())).queryAs(ButtonBase.class).fire());
+        onFx(() -> lookup((Node node) -> node instanceof ButtonBase button && label.equals(button.getText()))
+                .queryAs(ButtonBase.class)
+                .fire());
     }
 
     private Path saved(String name, String command) {

@@ -203,11 +203,12 @@ public record SideBySide(String source, String target, List<Row> rows) {
             return;
         }
         String marked = text.substring(start, end);
-if (!marked.isBlank()) {
-    start += marked.length() - marked.stripLeading().length();
-    end -= marked.length() - marked.stripTrailing().length();
-}
-if (!spans.isEmpty() && text.substring(spans.get(spans.size() - 1).end(), start).isBlank()) {
+        if (!marked.isBlank()) {
+            start += marked.length() - marked.stripLeading().length();
+            end -= marked.length() - marked.stripTrailing().length();
+        }
+        if (!spans.isEmpty()
+                && text.substring(spans.get(spans.size() - 1).end(), start).isBlank()) {
             start = spans.remove(spans.size() - 1).start();
         }
         spans.add(new Span(start, end));

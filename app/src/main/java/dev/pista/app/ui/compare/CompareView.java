@@ -100,7 +100,8 @@ final class CompareView extends BorderPane {
         return Placeholder.empty(
                 Feather.COLUMNS,
                 "What would make " + target.name() + " match " + source.name() + "?",
-                "Comparing only reads. Nothing changes until you tick differences and apply them.", Buttons.text("Compare", commands.compare::run));
+                "Comparing only reads. Nothing changes until you tick differences and apply them.",
+                Buttons.text("Compare", commands.compare::run));
     }
 
     private Node loading() {

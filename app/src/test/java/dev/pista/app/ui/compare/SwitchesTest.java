@@ -1,22 +1,23 @@
 package dev.pista.app.ui.compare;
 
-import dev.pista.app.ui.connections.SavedConnection;
-import java.util.Map;
-import dev.pista.engine.mapping.SchemaMap;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.PasswordSource;
+import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.app.ui.services.Errors;
 import dev.pista.app.ui.services.JsonStore;
+import dev.pista.engine.compare.Aspect;
+import dev.pista.engine.compare.Hiding;
+import dev.pista.engine.mapping.SchemaMap;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.io.IOException;
-import dev.pista.app.ui.connections.PasswordSource;
-import java.util.Set;
-import dev.pista.app.ui.connections.Environment;
-import dev.pista.engine.compare.Hiding;
-import dev.pista.app.ui.services.Errors;
-import dev.pista.engine.compare.Aspect;
 
 class SwitchesTest {
     @Test
@@ -24,15 +25,23 @@ class SwitchesTest {
         Path file = Files.writeString(folder.resolve("compare.json"), """
                 {"version": 1, "hidden": ["OWNER", "GRANTS"], "names": ["audit.*"],
                  "pairings": [{"source": "connection a", "target": "connection b", "schemas": {"draft": "live"}}]}""");
-        Switches read = new JsonStore<>(file, Switches.VERSION, Switches.class, Switches.DEFAULTS, new Errors(folder.resolve("errors.log"))).read();
+        Switches read = new JsonStore<>(
+                        file,
+                        Switches.VERSION,
+                        Switches.class,
+                        Switches.DEFAULTS,
+                        new Errors(folder.resolve("errors.log")))
+                .read();
         assertThat(read.hiding()).isEqualTo(new Hiding(Set.of(Aspect.OWNER, Aspect.GRANTS), List.of("audit.*")));
         assertThat(read.pairs(side("a"), side("b")).pairs()).isEqualTo(Map.of("draft", "live"));
         assertThat(read.pairs(side("b"), side("a")).pairs()).isEqualTo(Map.of("live", "draft"));
         assertThat(read.pairs(side("a"), side("c"))).isEqualTo(SchemaMap.NONE);
-        assertThat(read.withPairs(side("b"), side("a"), SchemaMap.NONE).pairings()).isEmpty();
+        assertThat(read.withPairs(side("b"), side("a"), SchemaMap.NONE).pairings())
+                .isEmpty();
     }
 
     private static SideChoice side(String id) {
-        return new SideChoice.Database(new SavedConnection(id, id, Environment.STAGING, "", PasswordSource.LIKE_PSQL, "", false, false));
+        return new SideChoice.Database(
+                new SavedConnection(id, id, Environment.STAGING, "", PasswordSource.LIKE_PSQL, "", false, false));
     }
 }
