@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.apply.ApplyButton;
 import dev.pista.app.ui.connections.ActiveConnection;
-import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.TargetLine;
 import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Buttons;
@@ -16,13 +16,13 @@ import dev.pista.app.ui.controls.StepList;
 import dev.pista.app.ui.controls.StepTally;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.compare.Sync;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
-import javafx.css.PseudoClass;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
@@ -42,7 +42,7 @@ final class SyncPane extends BorderPane {
     private final HBox place = new HBox();
     private final VBox notes = new VBox();
     private final StepList steps = new StepList();
-    private final Button apply;
+    private final ApplyButton apply;
 
     SyncPane(Models models, CompareCommands commands) {
         model = models.sync();
@@ -51,10 +51,11 @@ final class SyncPane extends BorderPane {
         setMinHeight(120);
         setMinWidth(0);
         steps.setAccessibleText("Steps of the sync");
-        apply = ResultPane.small("Apply", Feather.PLAY, commands.apply);
+        apply = new ApplyButton(commands.apply::run);
+        apply.disableProperty().bind(commands.apply.disabledProperty());
+        apply.setTooltip(Labels.tooltip(Buttons.hint(commands.apply)));
         apply.setId("apply-sync");
-        apply.getStyleClass().addAll(Styles.ACCENT, "apply-button");
-        Buttons.ignoreSecondClick(apply);
+        apply.getStyleClass().add(Styles.SMALL);
         CheckBox online = FormGrid.check("Online", model.online);
         online.setMinWidth(USE_PREF_SIZE);
         online.setTooltip(Labels.tooltip("Take the low-lock way wherever there is one, as --online does"));
@@ -75,24 +76,22 @@ final class SyncPane extends BorderPane {
         header.getStyleClass().add("sync-header");
         setTop(header);
         setCenter(steps);
-        Stream.<ObservableValue<?>>of(model.planned, model.failure, tree.ticked)
+        Stream.<ObservableValue<?>>of(model.shown, model.failure, tree.ticked)
                 .forEach(cause -> cause.addListener((property, before, now) -> show()));
         model.refusal.addListener((property, before, now) -> showNotes());
         show();
     }
 
     private void show() {
-        SyncViewModel.Planned planned = model.planned.get();
+        Plan plan = model.shown.get();
         Label title =
                 Labels.styled("Sync " + Words.count(tree.ticked.get().size(), "ticked difference"), "target-name");
         title.setMinWidth(USE_PREF_SIZE);
         headline.getChildren().setAll(title);
-        steps.setSteps(planned == null ? List.of() : planned.plan().steps());
-        if (planned != null) {
-            headline.getChildren()
-                    .add(new Badge(Words.count(planned.plan().steps().size(), "step"), Tone.NEUTRAL));
-            Stream.of(StepTally.values())
-                    .forEach(tally -> tally.badge(planned.plan()).ifPresent(headline.getChildren()::add));
+        steps.setSteps(plan == null ? List.of() : plan.steps());
+        if (plan != null) {
+            headline.getChildren().add(new Badge(Words.count(plan.steps().size(), "step"), Tone.NEUTRAL));
+            Stream.of(StepTally.values()).forEach(tally -> tally.badge(plan).ifPresent(headline.getChildren()::add));
             steps.setPlaceholder(Placeholder.empty(
                     Feather.INFO,
                     "No statement can remove what is ticked",
@@ -108,10 +107,8 @@ final class SyncPane extends BorderPane {
         apply.setText(
                 target.map(connection -> "Apply to " + connection.environment().label())
                         .orElse("Apply"));
-        apply.pseudoClassStateChanged(
-                PseudoClass.getPseudoClass("production"),
-                target.filter(connection -> connection.environment() == Environment.PRODUCTION)
-                        .isPresent());
+        apply.environmentProperty()
+                .set(target.map(ActiveConnection::environment).orElse(null));
         showNotes();
     }
 

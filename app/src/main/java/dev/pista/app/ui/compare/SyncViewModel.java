@@ -46,6 +46,9 @@ final class SyncViewModel {
     /** Null while there is none for just the differences that are ticked now. */
     final ObjectProperty<@Nullable Planned> planned = new SimpleObjectProperty<>();
 
+    /** The plan with the locks that the apply options would have it hold. */
+    final ObjectProperty<@Nullable Plan> shown = new SimpleObjectProperty<>();
+
     /** Why the ticked differences have no plan; empty if they have one or it is being made. */
     final StringProperty failure = new SimpleStringProperty("");
 
@@ -70,7 +73,9 @@ final class SyncViewModel {
         this.apply = apply;
         Stream.<ObservableValue<?>>of(tree.ticked, compare.listing, compare.relisting, online)
                 .forEach(cause -> cause.addListener((property, before, now) -> plan()));
-        refusal = Bindings.createStringBinding(this::findRefusal, planned, compare.outdated, apply.busyProperty());
+        shown.bind(planned.flatMap(current -> apply.asItWouldRun(current.plan())));
+        refusal =
+                Bindings.createStringBinding(this::findRefusal, planned, shown, compare.outdated, apply.busyProperty());
     }
 
     Optional<ActiveConnection> target() {
