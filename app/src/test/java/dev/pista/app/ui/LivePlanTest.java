@@ -191,6 +191,19 @@ class LivePlanTest extends EditingTestBase {
     }
 
     @Test
+    void projectSettingsCountOnceTheyAreSaved() throws IOException {
+        openProject(ORDERS + "CREATE TABLE tmp_a (id int);");
+        run("Project Settings");
+        await("its tab", () -> editor().getText().contains("format-version"));
+        onFx(() -> editor().appendText("exclude: [tmp_*]\n"));
+        awaitText("take effect when the file is saved");
+        assertThat(statements()).hasSize(1);
+
+        run("Save");
+        awaitText("test matches the files");
+    }
+
+    @Test
     void aFileThatCannotBeReadNeverMeansDroppingItsTables() throws IOException {
         Path schema = openProject(ORDERS);
         awaitPlan();

@@ -1,6 +1,9 @@
 package dev.pista.app.ui.controls;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pista.engine.text.Position;
+import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
@@ -36,6 +39,12 @@ public final class Labels {
         note.getStyleClass().add("note");
         note.setFillHeight(false);
         return tone.on(note);
+    }
+
+    /** At most that many of the lines, and then how many more there are. */
+    public static String firstLines(List<String> lines, int most) {
+        return lines.stream().limit(most).collect(joining("\n"))
+                + (lines.size() > most ? "\nand " + (lines.size() - most) + " more" : "");
     }
 
     /** Such as {@code orders.sql:12}, without the file's folders. */

@@ -1,7 +1,7 @@
 package dev.pista.app.ui.editor;
 
-import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.LayoutIsland;
@@ -13,14 +13,11 @@ import java.util.List;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
 import javafx.scene.control.Tab;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** One document's editor, with the bars above it. */
 final class EditorTab extends Tab {
@@ -42,17 +39,18 @@ final class EditorTab extends Tab {
         textProperty().bind(document.dirtyProperty().map(dirty -> dirty ? fileName + " •" : fileName));
         setTooltip(Labels.tooltip(document.path().toString()));
         BorderPane content = new BorderPane(new LayoutIsland(new VirtualizedScrollPane<>(editor)));
-        content.setTop(new VBox(conflictBanner(shell.workspace().documents()), findBar));
+        content.setTop(new VBox(conflictBanner(shell.workspace().documents()), unsavedSettingsBanner(), findBar));
         setContent(content);
+    }
+
+    private Node unsavedSettingsBanner() {
+        return new Banner(Feather.INFO, Tone.NEUTRAL, "These settings take effect when the file is saved.")
+                .shownWhen(document.dirtyProperty().map(dirty -> dirty && !document.isSchema()));
     }
 
     private Node conflictBanner(Documents documents) {
         ObservableValue<Boolean> deleted = document.conflictProperty().isEqualTo(Document.Conflict.DELETED_ON_DISK);
-        Label message = Labels.wrapped("");
-        message.textProperty()
-                .bind(deleted.map(gone -> gone
-                        ? "This file is no longer among the project's files on disk. Your edits are not saved."
-                        : "This file changed on disk while you had unsaved edits."));
+
         Button theirs = Buttons.text("", () -> documents.discardEdits(document), Styles.SMALL);
         theirs.textProperty().bind(deleted.map(gone -> gone ? "Discard my edits" : "Load from disk"));
         Button mine = Buttons.text(
@@ -66,12 +64,12 @@ final class EditorTab extends Tab {
                 },
                 Styles.SMALL);
         mine.textProperty().bind(deleted.map(gone -> gone ? "Save it again" : "Keep my edits"));
-        HBox banner =
-                Tone.WARNING.on(new HBox(new FontIcon(Feather.ALERT_TRIANGLE), message, new Spacer(), theirs, mine));
-        banner.getStyleClass().add("banner");
-        banner.visibleProperty().bind(document.conflictProperty().isNotEqualTo(Document.Conflict.NONE));
-        banner.managedProperty().bind(banner.visibleProperty());
-        return banner;
+        Banner banner = new Banner(Feather.ALERT_TRIANGLE, Tone.WARNING, "", theirs, mine);
+        banner.textProperty()
+                .bind(deleted.map(gone -> gone
+                        ? "This file is no longer among the project's files on disk. Your edits are not saved."
+                        : "This file changed on disk while you had unsaved edits."));
+        return banner.shownWhen(document.conflictProperty().isNotEqualTo(Document.Conflict.NONE));
     }
 
     Document document() {

@@ -1,10 +1,10 @@
 package dev.pista.app.ui.history;
 
 import atlantafx.base.controls.CustomTextField;
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.CardCell;
-import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
@@ -92,9 +92,7 @@ final class HistoryView extends SplitPane {
         if (!listing.damaged().isEmpty()) {
             int more = listing.damaged().size() - 1;
             String text = listing.damaged().get(0) + (more > 0 ? " (and " + Words.count(more, "other file") + ")" : "");
-            HBox banner = Tone.WARNING.on(new HBox(new FontIcon(Feather.ALERT_TRIANGLE), Labels.wrapped(text)));
-            banner.getStyleClass().add("banner");
-            problems.getChildren().add(banner);
+            problems.getChildren().add(new Banner(Feather.ALERT_TRIANGLE, Tone.WARNING, text));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.pista.app.ui.jobs;
 
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.CardCell;
-import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
 import java.util.List;
@@ -17,7 +17,6 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A job's controls, and below them its progress, its failure or the cards of its result. */
 public final class PlanJobTab<T> extends Tab {
@@ -40,11 +39,8 @@ public final class PlanJobTab<T> extends Tab {
         HBox bar = new HBox();
         bar.getChildren().addAll(controls);
         bar.getStyleClass().addAll("report-header", "form-line");
-        HBox outdated = Tone.WARNING.on(new HBox(
-                new FontIcon(Feather.ALERT_TRIANGLE), Labels.wrapped("The plan has changed since this was run.")));
-        outdated.getStyleClass().add("banner");
-        outdated.visibleProperty().bind(model.outdated());
-        outdated.managedProperty().bind(model.outdated());
+        Banner outdated = new Banner(Feather.ALERT_TRIANGLE, Tone.WARNING, "The plan has changed since this was run.")
+                .shownWhen(model.outdated());
         pane.setTop(new VBox(bar, outdated));
         setContent(pane);
         setOnClosed(event -> model.cancel());

@@ -3,8 +3,8 @@ package dev.pista.app.ui.plan;
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
-import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.workspace.ActiveTarget;
@@ -18,12 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.scene.Node;
-import javafx.scene.control.Label;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What the plan pane says instead of its rows, or above them. */
 record PlanNotices(Workspace workspace, LivePlan live) {
@@ -62,19 +57,21 @@ record PlanNotices(Workspace workspace, LivePlan live) {
         PlanResult.Review review = requireNonNull(live.reviewProperty().get());
         List<Diagnostic> errors = workspace.analysisProperty().get().errors();
         if (live.statusProperty().get() == PlanStatus.READING) {
-            return List.of(banner(Feather.REFRESH_CW, Tone.NEUTRAL, "Reading " + targetName() + "…"));
+            return List.of(new Banner(Feather.REFRESH_CW, Tone.NEUTRAL, "Reading " + targetName() + "…"));
         }
         if (live.statusProperty().get() == PlanStatus.ERRORS && !errors.isEmpty()) {
-            HBox banner = banner(Feather.X_CIRCLE, Tone.DANGER, describe(errors) + "\nThe plan below is out of date.");
-            banner.getChildren().addAll(showButton(errors));
-            return List.of(banner);
+            return List.of(new Banner(
+                    Feather.X_CIRCLE,
+                    Tone.DANGER,
+                    describe(errors) + "\nThe plan below is out of date.",
+                    showButton(errors)));
         }
         List<Node> banners = new ArrayList<>();
         if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
-            banners.add(banner(Feather.CHECK_CIRCLE, Tone.SUCCESS, matches() + ". " + compared(review.shown())));
+            banners.add(new Banner(Feather.CHECK_CIRCLE, Tone.SUCCESS, matches() + ". " + compared(review.shown())));
         }
         if (review.refusal() != null) {
-            banners.add(banner(
+            banners.add(new Banner(
                     Feather.SLASH,
                     Tone.DANGER,
                     "This plan cannot be applied: " + review.refusal().message() + "."));
@@ -83,11 +80,11 @@ record PlanNotices(Workspace workspace, LivePlan live) {
             List<TransactionObstacle> obstacles = review.shown().obstacles();
             banners.add(
                     obstacles.isEmpty()
-                            ? banner(
+                            ? new Banner(
                                     Feather.LINK,
                                     Tone.ACCENT,
                                     "The whole plan runs as one transaction, which keeps every lock to the end.")
-                            : banner(
+                            : new Banner(
                                     Feather.LINK,
                                     Tone.WARNING,
                                     "The plan cannot be one transaction, since it has "
@@ -112,15 +109,16 @@ record PlanNotices(Workspace workspace, LivePlan live) {
     private Node firstError() {
         List<Diagnostic> errors = workspace.analysisProperty().get().errors();
         String detail = errors.isEmpty() ? "" : describe(errors);
-        return Placeholder.failed(
-                "No plan while there are errors", detail, showButton(errors).toArray(Node[]::new));
+        return Placeholder.failed("No plan while there are errors", detail, showButton(errors));
     }
 
-    private List<Node> showButton(List<Diagnostic> errors) {
+    private Node[] showButton(List<Diagnostic> errors) {
         Position position = errors.isEmpty() ? null : errors.get(0).position();
         return position == null
-                ? List.of()
-                : List.of(Buttons.text("Show", () -> workspace.showInEditor().send(position), Styles.SMALL));
+                ? new Node[0]
+                : new Node[] {
+                    Buttons.text("Show", () -> workspace.showInEditor().send(position), Styles.SMALL)
+                };
     }
 
     private static String describe(List<Diagnostic> errors) {
@@ -133,14 +131,5 @@ record PlanNotices(Workspace workspace, LivePlan live) {
     private String targetName() {
         ActiveTarget target = workspace.targetProperty().get();
         return target == null ? "the database" : target.name();
-    }
-
-    static HBox banner(Ikon icon, Tone tone, String text) {
-        Label label = Labels.wrapped(text);
-        label.setMaxWidth(Double.MAX_VALUE);
-        HBox.setHgrow(label, Priority.ALWAYS);
-        HBox banner = tone.on(new HBox(new FontIcon(icon), label));
-        banner.getStyleClass().add("banner");
-        return banner;
     }
 }

@@ -1,7 +1,9 @@
 package dev.pista.app.ui.plan;
 
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.StepList;
 import dev.pista.app.ui.controls.Tone;
@@ -12,16 +14,19 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.text.Diagnostic;
+import java.util.List;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The plan that would undo the one under review. It is worked out only while it is in sight. */
 public final class ReverseTab extends Tab {
+    private static final int MAX_WARNINGS = 4;
+
     private final Workspace workspace;
     private final PlanViewModel model;
     private final StepList steps = new StepList();
@@ -87,15 +92,17 @@ public final class ReverseTab extends Tab {
         String text =
                 Words.count(reverse.steps().size(), "step") + " would restore today's schema after the plan has run."
                         + (lossy == 0 ? "" : " For " + lossy + " of them, the data does not come back.");
-        HBox banner = PlanNotices.banner(Feather.ROTATE_CCW, lossy == 0 ? Tone.NEUTRAL : Tone.WARNING, text);
-        banner.getChildren()
-                .add(Buttons.text("Export…", () -> model.export(reverse, "reverse.sql", false), Styles.SMALL));
-        VBox top = new VBox(banner);
-        reverse.warnings().stream()
+        Node export = Buttons.text("Export…", () -> model.export(reverse, "reverse.sql", false), Styles.SMALL);
+        VBox top = new VBox(new Banner(Feather.ROTATE_CCW, lossy == 0 ? Tone.NEUTRAL : Tone.WARNING, text, export));
+        // Those with a place are about the files, and the plan shows them.
+        List<String> warnings = reverse.warnings().stream()
                 .filter(warning -> warning.position() == null)
-                .limit(3)
-                .forEach(warning -> top.getChildren()
-                        .add(PlanNotices.banner(Feather.ALERT_TRIANGLE, Tone.WARNING, warning.message())));
+                .map(Diagnostic::message)
+                .toList();
+        if (!warnings.isEmpty()) {
+            top.getChildren()
+                    .add(new Banner(Feather.ALERT_TRIANGLE, Tone.WARNING, Labels.firstLines(warnings, MAX_WARNINGS)));
+        }
         steps.setSteps(reverse.steps());
         return new BorderPane(steps, top, null, null, null);
     }
