@@ -14,11 +14,14 @@ import java.util.List;
 import java.util.Set;
 
 /** The half-finished objects of a database. Those that a run adds to them are what it has left behind. */
-record Leftovers(List<String> sentences) {
+record Leftovers(List<Leftover> all) {
+    /** The oid tells an index that was built again, and failed again, from the one that was there. */
+    record Leftover(String sentence, long oid) {}
+
     private static final int PATIENCE_SECONDS = 3;
     /** It takes no lock on a table, which whatever stopped the run may still hold. */
     private static final String QUERY = """
-            SELECT pg_catalog.format('index %I.%I is invalid; the next apply mends it', n.nspname, c.relname)
+            SELECT pg_catalog.format('index %I.%I is invalid; the next apply mends it', n.nspname, c.relname), c.oid
             FROM pg_catalog.pg_index i
             JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
             JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -26,7 +29,7 @@ record Leftovers(List<String> sentences) {
                 SELECT FROM pg_catalog.pg_stat_progress_create_index p WHERE p.index_relid = c.oid AND p.pid <> $pid)
             UNION ALL
             SELECT pg_catalog.format('constraint %I on %I.%I is NOT VALID: it holds for new rows only',
-                                     k.conname, n.nspname, coalesce(c.relname, t.typname))
+                                     k.conname, n.nspname, coalesce(c.relname, t.typname)), k.oid
             FROM pg_catalog.pg_constraint k
             JOIN pg_catalog.pg_namespace n ON n.oid = k.connamespace
             LEFT JOIN pg_catalog.pg_class c ON c.oid = k.conrelid
@@ -35,14 +38,14 @@ record Leftovers(List<String> sentences) {
             ORDER BY 1""";
 
     static Leftovers read(Connection connection, int workingPid) throws SQLException {
-        List<String> sentences = new ArrayList<>();
+        List<Leftover> all = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(QUERY.replace("$pid", String.valueOf(workingPid)))) {
             while (rows.next()) {
-                sentences.add(rows.getString(1));
+                all.add(new Leftover(rows.getString(1), rows.getLong(2)));
             }
         }
-        return new Leftovers(sentences);
+        return new Leftovers(all);
     }
 
     /** What is there now and was not then. If the working connection is lost, a read-only one is tried. */
@@ -61,9 +64,10 @@ record Leftovers(List<String> sentences) {
     }
 
     private List<String> addedSince(Connection connection, int workingPid) throws SQLException {
-        Set<String> before = Set.copyOf(sentences);
-        return read(connection, workingPid).sentences().stream()
-                .filter(sentence -> !before.contains(sentence))
+        Set<Leftover> before = Set.copyOf(all);
+        return read(connection, workingPid).all().stream()
+                .filter(leftover -> !before.contains(leftover))
+                .map(Leftover::sentence)
                 .toList();
     }
 }

@@ -250,6 +250,17 @@ class ApplierTest {
     }
 
     @Test
+    void anIndexThatFailsAgainIsReportedAgain() {
+        Step build = concurrent("CREATE UNIQUE INDEX CONCURRENTLY names ON users (name);");
+        String invalid = "index public.names is invalid; the next apply mends it";
+        assertThat(start(DEFAULTS, build).outcome().leftBehind()).containsExactly(invalid);
+        assertThat(start(DEFAULTS, concurrent("DROP INDEX CONCURRENTLY names;"), build)
+                        .outcome()
+                        .leftBehind())
+                .containsExactly(invalid);
+    }
+
+    @Test
     void aCancelEndsEveryOtherWaitToo() {
         database.session(RIVAL + "; " + READER);
         RunningApply forExclusive = start(DEFAULTS.with(Exclusion.waiting(Duration.ZERO)), CREATE_LOG);
