@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 
 /** A folder of records. Several processes may use it at once, and nothing in it is ever overwritten or deleted. */
 public final class History {
-    private static final String SUFFIX = ".jsonl";
 
     private final Path folder;
 
@@ -39,7 +38,7 @@ public final class History {
         AtomicFiles.createFolder(folder);
         try {
             // It gets a name that no other file has, and only its owner may read it.
-            Path file = Files.createTempFile(folder, now.toString().replace(":", "") + "-", SUFFIX);
+            Path file = Files.createTempFile(folder, now.toString().replace(":", "") + "-", RecordFile.SUFFIX);
             Recording recording = new Recording(
                     file,
                     new Entry.Started(
@@ -79,7 +78,7 @@ public final class History {
             return List.of();
         }
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(SUFFIX))
+            return files.filter(file -> file.toString().endsWith(RecordFile.SUFFIX))
                     .sorted()
                     .toList();
         } catch (IOException failure) {

@@ -36,6 +36,9 @@ final class RecordFile {
     /** Linux works a process's start out from its boot time, which moves when the clock is adjusted. */
     private static final long START_TOLERANCE_MILLIS = 5000;
 
+    static final String SUFFIX = ".jsonl";
+    private static final String INCOMPLETE = ".incomplete" + SUFFIX;
+
     private final Path file;
     private final List<String> setup = new ArrayList<>();
     private final List<RecordedStep> steps = new ArrayList<>();
@@ -54,6 +57,11 @@ final class RecordFile {
         } catch (IOException failure) {
             throw FileErrors.of("read", file, failure);
         }
+    }
+
+    /** The name for a record whose run went on after it could no longer be written. */
+    static Path asIncomplete(Path file) {
+        return file.resolveSibling(String.valueOf(file.getFileName()).replace(SUFFIX, INCOMPLETE));
     }
 
     static long startMillis(ProcessHandle process) {
@@ -79,13 +87,7 @@ final class RecordFile {
             for (line = 1; line < lines.size(); line++) {
                 play(entry(lines.get(line), Entry.class));
             }
-            Entry.Ended end = ended != null
-                    ? ended
-                    : new Entry.Ended(
-                            isAlive(started) ? ApplyRecord.Status.RUNNING : ApplyRecord.Status.CUT_OFF,
-                            0,
-                            "",
-                            List.of());
+            Entry.Ended end = ended != null ? ended : inferEnd(started);
             return new ApplyRecord(
                     file,
                     at,
@@ -103,6 +105,29 @@ final class RecordFile {
         } catch (JsonProcessingException | IndexOutOfBoundsException | DateTimeException damage) {
             throw new PistaException(file + ":" + (line + 1) + ": this record is damaged", damage);
         }
+    }
+
+    private Entry.Ended inferEnd(Entry.Started started) {
+        if (!file.toString().endsWith(INCOMPLETE)) {
+            return new Entry.Ended(
+                    isAlive(started) ? ApplyRecord.Status.RUNNING : ApplyRecord.Status.CUT_OFF, 0, "", List.of());
+        }
+        steps.replaceAll(RecordFile::unknownUnlessCommitted);
+        return new Entry.Ended(
+                ApplyRecord.Status.UNKNOWN,
+                0,
+                "this record could not be written to its end, and the apply went on without it",
+                List.of());
+    }
+
+    private static RecordedStep unknownUnlessCommitted(RecordedStep step) {
+        StepResult seen = step.result();
+        return seen.status() == StepResult.Status.COMMITTED
+                ? step
+                : new RecordedStep(
+                        step.sql(),
+                        step.reason(),
+                        new StepResult(StepResult.Status.UNKNOWN, seen.took(), seen.waited(), seen.attempts()));
     }
 
     private static <T extends Entry> T entry(String line, Class<T> type) throws JsonProcessingException {

@@ -11,6 +11,7 @@ import dev.pista.engine.report.PlanText;
 import dev.pista.engine.text.PistaException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one apply down as its events arrive. A failure to write does not stop the apply halfway: the record ends
- * there, and {@link #problem} says why.
+ * there, its file is named as incomplete, and {@link #problem} says why.
  */
 public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     private final Path file;
@@ -117,6 +118,21 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
             }
         } catch (IOException failure) {
             problem = FileErrors.of("write", file, failure);
+            giveUp(entry instanceof Entry.Started);
+        }
+    }
+
+    /** A full disk still allows a new name. Without one, the steps that follow would be read as not run. */
+    private void giveUp(boolean empty) {
+        try {
+            out.close();
+            if (empty) {
+                Files.delete(file);
+            } else {
+                Files.move(file, RecordFile.asIncomplete(file));
+            }
+        } catch (IOException beyondHelp) {
+            // The caller still learns of the problem.
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.SystemPrograms;
 import dev.pista.engine.testing.TestDatabase;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +16,12 @@ import java.util.Map;
 final class ApplyProcess {
     private ApplyProcess() {}
 
-    static Process start(TestDatabase database, Path history, Plan plan) throws IOException {
+    static ProcessBuilder of(TestDatabase database, Path history, Plan plan) {
         List<String> arguments = new ArrayList<>(List.of(database.connectionString(), history.toString()));
         plan.steps()
                 .forEach(step ->
                         arguments.addAll(List.of(step.role().name(), String.valueOf(step.group()), step.sql())));
-        return SystemPrograms.java(ApplyProcess.class, arguments).start();
+        return SystemPrograms.java(ApplyProcess.class, arguments);
     }
 
     public static void main(String[] arguments) {

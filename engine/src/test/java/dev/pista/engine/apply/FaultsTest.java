@@ -15,6 +15,7 @@ import dev.pista.engine.history.History;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.testing.SystemPrograms;
 import dev.pista.engine.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -155,7 +156,7 @@ class FaultsTest {
     @MethodSource("steps")
     void theProcessIsKilled(int index, @TempDir Path history) throws Exception {
         stopAt(plan.steps().get(index).sql());
-        Process process = ApplyProcess.start(database, history, plan);
+        Process process = ApplyProcess.of(database, history, plan).start();
         database.await("SELECT count(*) = 1 " + HELD);
         assertThat(new History(history).list().records())
                 .extracting(ApplyRecord::status)
@@ -167,6 +168,20 @@ class FaultsTest {
         assertThat(cutOff.steps().get(index).result().status()).isEqualTo(StepResult.Status.UNKNOWN);
         assertRecovers(
                 cutOff.steps().stream().map(ApplyRecord.RecordedStep::result).toList());
+    }
+
+    @Test
+    void aRecordThatRunsOutOfRoomDoesNotCallLaterStepsNotRun(@TempDir Path history) throws Exception {
+        ProcessBuilder cramped = ApplyProcess.of(database, history, plan);
+        cramped.command().addAll(0, List.of(SystemPrograms.require("prlimit"), "--fsize=1500"));
+        assertThat(cramped.start().waitFor()).isZero();
+        assertThat(database.query("TABLE gate.ran")).hasSameSizeAs(plan.steps());
+        ApplyRecord incomplete = new History(history).list().records().get(0);
+        assertThat(incomplete.status()).isEqualTo(ApplyRecord.Status.UNKNOWN);
+        assertThat(incomplete.steps())
+                .extracting(step -> step.result().status())
+                .contains(StepResult.Status.UNKNOWN)
+                .isSubsetOf(StepResult.Status.COMMITTED, StepResult.Status.UNKNOWN);
     }
 
     @Test
