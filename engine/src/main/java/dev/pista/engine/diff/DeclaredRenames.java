@@ -37,6 +37,8 @@ final class DeclaredRenames {
     private static final Set<Kind> CREATED_WHEN_MISSING =
             EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.TYPE, Kind.SEQUENCE, Kind.ROUTINE, Kind.SCHEMA);
 
+    private static final Set<Kind> SHARE_NAMES = EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.TYPE, Kind.SEQUENCE);
+
     private final Schema database;
     private final Declarations declared;
     private final BiPredicate<ObjectId, ObjectId> isOlder;
@@ -127,6 +129,8 @@ final class DeclaredRenames {
             if (!exists(declared.schema(), id.withName(oldName.name())) || isOlder.test(old, unrenamed)) {
                 fail(id, "cannot rename " + old.label() + " to " + id.label() + ": destination already exists");
             }
+        } else if (isHeldByAnotherKind(unrenamed)) {
+            fail(id, "cannot rename " + old.label() + " to " + id.label() + ": destination already exists");
         } else if (renamed.containsKey(old)) {
             fail(
                     id,
@@ -155,6 +159,13 @@ final class DeclaredRenames {
                 && !undone.containsKey(source)
                 && exists(database, back.apply(id))
                 && (!exists(database, back.apply(earlier)) || isSourceRenamedTo(source, seen));
+    }
+
+    private boolean isHeldByAnotherKind(ObjectId id) {
+        return SHARE_NAMES.contains(id.kind())
+                && SHARE_NAMES.stream()
+                        .map(id::withKind)
+                        .anyMatch(other -> !other.equals(id) && database.has(other) && !successors.containsKey(other));
     }
 
     private @Nullable ObjectId source(ObjectId id) {

@@ -35,8 +35,8 @@ public final class Planner {
 
     /** A stand-in for a database that holds what some files declare. */
     public static Snapshot snapshotOf(Declarations declared, Scope scope) {
-        Dependencies dependencies =
-                references(declared.schema(), declared, scope).dependencies(new Dependencies(Map.of()), id -> false);
+        Dependencies dependencies = references(declared.schema(), declared, scope)
+                .dependencies(new Dependencies(Map.of()), id -> false, object -> Set.of());
         return new Snapshot(declared.schema(), dependencies, Map.of(), Set.of(), List.of(), null);
     }
 

@@ -71,13 +71,18 @@ final class References {
      *
      * @param known what a catalog said of an earlier state
      * @param isUnchanged tells the objects of which that is still the whole truth
+     * @param more what else the others are taken to need
      */
-    Dependencies dependencies(Dependencies known, Predicate<ObjectId> isUnchanged) {
+    Dependencies dependencies(
+            Dependencies known, Predicate<ObjectId> isUnchanged, Function<SchemaObject, Set<ObjectId>> more) {
         Map<ObjectId, Set<ObjectId>> needs = new LinkedHashMap<>();
         BiConsumer<ObjectId, Supplier<Uses>> add =
                 (id, uses) -> needs.put(id, isUnchanged.test(id) ? known.needs(id) : flat(uses.get()));
         for (SchemaObject object : schema.objects()) {
             add.accept(object.id(), () -> of(object));
+            if (!isUnchanged.test(object.id())) {
+                requireNonNull(needs.get(object.id())).addAll(more.apply(object));
+            }
             if (object instanceof Table table) {
                 for (Column column : table.columns()) {
                     needs.put(column.id(), of(column).certain());
@@ -86,12 +91,34 @@ final class References {
             } else if (object instanceof CompositeType) {
                 needs.put(object.id(), of(object).certain());
             } else if (object instanceof Constraint constraint
-                    && constraint.body() instanceof Constraint.ForeignKey key
-                    && !isUnchanged.test(object.id())) {
-                requireNonNull(needs.get(object.id())).addAll(keysFor(key));
+                    && constraint.body() instanceof Constraint.ForeignKey key) {
+                Set<ObjectId> all = new LinkedHashSet<>(requireNonNull(needs.get(object.id())));
+                if (!isUnchanged.test(object.id())) {
+                    all.addAll(keysFor(key));
+                }
+                schema.descendants(key.target()).stream()
+                        .filter(table -> table.partition() != null)
+                        .forEach(partition -> all.add(partition.id()));
+                needs.put(object.id(), all);
             }
         }
         return new Dependencies(needs);
+    }
+
+    /** All that an object may rest on, where it is better to rebuild it needlessly than to miss it. */
+    Set<ObjectId> mayUse(SchemaObject object) {
+        Uses uses = of(object);
+        Set<ObjectId> ids = flat(uses);
+        ids.addAll(uses.possible());
+        for (Name type : uses.wholeValues()) {
+            columnsOf(type).forEach(column -> ids.add(column.id()));
+            if (schema.type(type) instanceof CompositeType composite) {
+                composite
+                        .attributes()
+                        .forEach(attribute -> ids.add(ObjectId.member(Kind.COLUMN, type, attribute.name())));
+            }
+        }
+        return ids;
     }
 
     private Set<ObjectId> flat(Uses uses) {
@@ -363,9 +390,7 @@ final class References {
             }
             Mentions mentions = new Mentions(text.sql());
             if (table != null) {
-                columnsOf(table).stream()
-                        .filter(column -> mentions.has(column.name()))
-                        .forEach(column -> uses.certain().add(column.id()));
+                mentionedColumns(table, mentions);
             }
             List<String> path = searchPaths.apply(self);
             for (Mentions.Mention mention : mentions.all()) {
@@ -428,10 +453,19 @@ final class References {
             }
         }
 
+        private void mentionedColumns(Name relation, Mentions mentions) {
+            for (Column column : columnsOf(relation)) {
+                if (mentions.has(column.name())) {
+                    uses.certain().add(column.id());
+                    if (hasColumns(column.type().name())) {
+                        uses.wholeValues().add(column.type().name());
+                    }
+                }
+            }
+        }
+
         private void relation(Name relation, Mentions mentions) {
-            columnsOf(relation).stream()
-                    .filter(column -> mentions.has(column.name()))
-                    .forEach(column -> uses.certain().add(column.id()));
+            mentionedColumns(relation, mentions);
             if (mentions.takesWholeRows()) {
                 uses.wholeRows().add(relation);
             }

@@ -16,18 +16,24 @@ import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Policy;
 import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Rule;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
@@ -36,6 +42,8 @@ import dev.pista.engine.model.Storage;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.TableSize;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.View;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
@@ -52,6 +60,7 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,17 +87,47 @@ public final class Reversal {
         alignment.differences().stream()
                 .filter(change -> carriedOut.contains(change.id()))
                 .forEach(change -> made.put(change.id(), change));
+        forward.carriedOut().stream()
+.filter(this::comesBackAsDeclared)
+                .forEach(change -> made.putIfAbsent(change.id(), change));
         Schema schema = annotated(objects());
         Dependencies known = before.dependencies().renamed(alignment.renames());
-        Dependencies dependencies = Planner.references(schema, alignment.declared(), scope)
-                .dependencies(
-                        known,
-                        id -> !carriedOut.contains(id)
-                                && !(id.kind() == Kind.DEFAULT && carriedOut.contains(id.withKind(Kind.COLUMN)))
-                                && isOld(id));
+        References references = Planner.references(schema, alignment.declared(), scope);
+        Dependencies dependencies = references.dependencies(
+                known,
+                id -> !carriedOut.contains(id)
+                        && !(id.kind() == Kind.DEFAULT && carriedOut.contains(id.withKind(Kind.COLUMN)))
+                        && isOld(id),
+                object -> presumedNeeds(object, references, known));
         Map<Name, TableSize> sizes = new HashMap<>();
         before.sizes().forEach((name, size) -> sizes.put(alignment.renames().relationOrType(name), size));
         after = new Snapshot(schema, dependencies, sizes, Set.of(), List.of(), before.server());
+    }
+
+    /** A rebuilt view's {@code *} may mean more than before, and a partition's copy of an index can outlive its parent. */
+    private boolean comesBackAsDeclared(Difference change) {
+        SchemaObject old = alignment.current().get(change.id());
+        return old != null
+                && change.creates()
+                && (old instanceof View || (change.before() == null && Indexes.parent(old) != null));
+    }
+
+    /** No catalog says yet what a changed object rests on, so it is taken to keep its needs and add all that it mentions. */
+    private Set<ObjectId> presumedNeeds(SchemaObject object, References references, Dependencies known) {
+        Set<ObjectId> needs = new LinkedHashSet<>();
+        if (object instanceof View
+                || object instanceof Domain
+                || object instanceof Policy
+                || object instanceof Rule
+                || object instanceof Trigger
+                || (object instanceof Routine routine && routine.body() instanceof Routine.Standard)
+                || (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Check)
+                || (object instanceof Index && !made.containsKey(object.id()))) {
+            needs.addAll(known.needs(object.id()));
+            needs.addAll(references.mayUse(object));
+            needs.remove(object.id());
+        }
+        return needs;
     }
 
     /** The database that the way back starts from. */
@@ -230,7 +269,10 @@ public final class Reversal {
                                         .equals(parentIndex))) {
             return true;
         }
-        ObjectId holder = object instanceof TableMember member
+        if (object instanceof Constraint check && check.body() instanceof Constraint.Check && isMergedWithParents(check, schema)) {
+            return true;
+        }
+ObjectId holder = object instanceof TableMember member
                 ? schema.relationId(member.table())
                 : object instanceof DomainConstraint constraint
                         ? ObjectId.of(Kind.TYPE, constraint.domain())
@@ -243,6 +285,13 @@ public final class Reversal {
                 && before.dependencies().needs(object.id()).stream()
                         .anyMatch(needed ->
                                 needed.kind() == Kind.COLUMN && made.containsKey(needed) && !schema.has(needed));
+    }
+
+    private static boolean isMergedWithParents(Constraint check, Schema schema) {
+        Table table = schema.table(check.table());
+        return table != null
+                && table.partition() != null
+                && schema.has(ObjectId.member(Kind.CONSTRAINT, table.partition().parent(), check.name()));
     }
 
     private Schema annotated(Collection<SchemaObject> objects) {

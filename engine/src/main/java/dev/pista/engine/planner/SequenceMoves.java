@@ -172,10 +172,11 @@ final class SequenceMoves {
         }
         ObjectId table = ObjectId.of(Kind.TABLE, column.parentName());
         String tableOwner = draft.current.owners().getOrDefault(table, draft.situation.user());
+        String owner = draft.changes.creates(sequence.id())
+                ? draft.situation.user()
+                : draft.current.owners().getOrDefault(sequence.id(), draft.situation.user());
         Move ready = after;
-        if (tableOwner != null
-                && draft.situation.user() != null
-                && !tableOwner.equals(draft.current.owners().getOrDefault(sequence.id(), draft.situation.user()))) {
+        if (tableOwner != null && draft.situation.user() != null && !tableOwner.equals(owner)) {
             ready = draft.add(
                             new ObjectAction.SetOwner(sequence.id(), Designations.of(sequence), tableOwner),
                             Phase.SEQUENCE_OWNER,

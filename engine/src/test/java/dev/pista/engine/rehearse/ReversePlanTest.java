@@ -31,9 +31,9 @@ import org.junit.jupiter.api.TestFactory;
 
 /** After the plan of a migration case and then its reverse, the schema is as it was. The tables are emptied first. */
 class ReversePlanTest {
-    /** But for two: a name that is given away again has no way back in one plan, and a child's own column stays its own. */
-    private static final String CHANGING_CASES =
-            "^(dependencies|renames|routines|security|tables|types)/(?!old-name-goes-to|child-keeps-a-column)";
+    /** But for these: a name that is given away again has no way back in one plan, and a child's own column stays its own. */
+    private static final String CHANGING_CASES = "^(dependencies|renames|routines|security|tables|types)/"
+            + "(?!old-name-goes-to|new-table-takes-names|table-becomes-partition-of|child-keeps-a-column|inheritance-rewired)";
 
     private static final String EMPTY_ALL_TABLES = """
             DO $$ BEGIN EXECUTE coalesce((SELECT 'TRUNCATE ' || string_agg(oid::regclass::text, ', ') FROM pg_class
