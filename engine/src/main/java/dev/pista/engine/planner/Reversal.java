@@ -88,7 +88,7 @@ public final class Reversal {
                 .filter(change -> carriedOut.contains(change.id()))
                 .forEach(change -> made.put(change.id(), change));
         forward.carriedOut().stream()
-.filter(this::comesBackAsDeclared)
+                .filter(this::comesBackAsDeclared)
                 .forEach(change -> made.putIfAbsent(change.id(), change));
         Schema schema = annotated(objects());
         Dependencies known = before.dependencies().renamed(alignment.renames());
@@ -123,7 +123,11 @@ public final class Reversal {
                 || (object instanceof Routine routine && routine.body() instanceof Routine.Standard)
                 || (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Check)
                 || (object instanceof Index && !made.containsKey(object.id()))) {
-            needs.addAll(known.needs(object.id()));
+            // A new text shows by itself which relations it reads.
+            known.needs(object.id()).stream()
+                    .filter(id -> !made.containsKey(object.id())
+                            || !EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.COLUMN).contains(id.kind()))
+                    .forEach(needs::add);
             needs.addAll(references.mayUse(object));
             needs.remove(object.id());
         }
@@ -269,10 +273,12 @@ public final class Reversal {
                                         .equals(parentIndex))) {
             return true;
         }
-        if (object instanceof Constraint check && check.body() instanceof Constraint.Check && isMergedWithParents(check, schema)) {
+        if (object instanceof Constraint check
+                && check.body() instanceof Constraint.Check
+                && isMergedWithParents(check, schema)) {
             return true;
         }
-ObjectId holder = object instanceof TableMember member
+        ObjectId holder = object instanceof TableMember member
                 ? schema.relationId(member.table())
                 : object instanceof DomainConstraint constraint
                         ? ObjectId.of(Kind.TYPE, constraint.domain())
