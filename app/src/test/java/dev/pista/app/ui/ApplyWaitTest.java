@@ -155,7 +155,7 @@ class ApplyWaitTest extends ApplyTestBase {
         assertThat(dialogs.asked()).singleElement().asString().startsWith("An apply is running");
         assertThat(fromFx(WorkbenchTestBase::visibleText)).contains(WAITING_FOR_ORDERS);
 
-        dialogs.answer("Cancel apply and close");
+        dialogs.answer("Stop it and close");
         run("Quit");
         await("the window to close", () -> !shell().stage().isShowing());
         assertNothingWaits();

@@ -142,7 +142,7 @@ public final class ApplyFeature {
         String text =
                 "Closing cancels it on " + run.request().connection().saved().name()
                         + ". Steps that have committed stay, and History records how far it got.";
-        if (!shell.services().dialogs().confirm("An apply is running", text, "Cancel apply and close")) {
+        if (!shell.services().dialogs().confirm("An apply is running", text, "Stop it and close")) {
             return false;
         }
         run.outcomeProperty().addListener((property, before, outcome) -> Platform.runLater(shell::requestClose));

@@ -37,6 +37,9 @@ final class RunBar extends VBox {
     private final FontIcon icon = new FontIcon();
     private final Label headline = Labels.styled("", "run-headline");
     private final Label detail = Labels.styled("", "run-detail");
+    /** The detail of a wait for a table, which is too long to stand beside its headline. */
+    private final Label secondLine = Labels.styled("", "run-detail", "run-facts");
+
     private final Label elapsed = Labels.styled("", "run-detail");
     private final ProgressBar progress = new ProgressBar();
     private final SessionList sessions;
@@ -72,7 +75,8 @@ final class RunBar extends VBox {
                 cancel);
         line.getStyleClass().add("run-line");
         getStyleClass().addAll("run-bar", "toned");
-        getChildren().addAll(line, sessions);
+        secondLine.managedProperty().bind(secondLine.textProperty().isNotEmpty());
+        getChildren().addAll(line, secondLine, sessions);
         managedProperty().bind(visibleProperty());
 
         run.statusProperty().addListener((property, before, now) -> update());
@@ -90,6 +94,7 @@ final class RunBar extends VBox {
             showOutcome(outcome);
         } else if (run.stateProperty().get() == RunViewModel.State.CANCELLING) {
             show(Tone.WARNING, Feather.SLASH, "Cancelling", "waiting for the server to confirm");
+            secondLine.setText("");
             progress.setProgress(ProgressIndicator.INDETERMINATE_PROGRESS);
             cancel.setDisable(true);
         } else {
@@ -103,11 +108,14 @@ final class RunBar extends VBox {
             case WAITING_FOR_APPLY -> Feather.USERS;
             case WAITING_FOR_LOCK -> Feather.LOCK;
         };
+        String facts = status.detail(Instant.now());
+        boolean below = status.phase() == RunStatus.Phase.WAITING_FOR_LOCK;
         show(
                 status.phase() == RunStatus.Phase.WORKING ? Tone.ACCENT : Tone.WARNING,
                 mark,
                 status.headline(),
-                status.detail(Instant.now()));
+                below ? "" : facts);
+        secondLine.setText(below ? facts : "");
 
         progress.setProgress(status.progress());
         sessions.show(status.inTheWay());

@@ -35,7 +35,7 @@ public final class SessionsViewModel {
                 "Cancel the query of session " + session.pid() + "?",
                 session,
                 "Its client gets an error and stays connected.",
-                "Cancel query")) {
+                "Stop the query")) {
             signal(() -> Backends.cancel(target, session), session, "Cancelled the query of session ");
         }
     }
