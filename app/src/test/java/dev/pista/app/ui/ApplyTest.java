@@ -31,7 +31,7 @@ class ApplyTest extends ApplyTestBase {
         awaitText("Applied 1 step");
         awaitText("Shop matches the files");
         assertThat(columns()).containsExactly("id", "total", "note");
-        assertThat(directories().data().resolve("history").toFile().list()).hasSize(1);
+        assertThat(records()).hasSize(1);
         assertThat(dialogs.asked()).isEmpty();
 
         run("Disconnect");
@@ -52,7 +52,7 @@ class ApplyTest extends ApplyTestBase {
                 .isTrue();
         pressButton("Cancel");
         await("Apply to be on again", () -> !isOff("Apply"));
-        assertThat(directories().data().resolve("history")).doesNotExist();
+        assertThat(records()).isEmpty();
 
         apply();
         fill("typed-database", database.target().database());

@@ -7,11 +7,14 @@ import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.history.ApplyRecord;
+import dev.pista.engine.history.History;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +81,14 @@ abstract class ApplyTestBase extends EditingTestBase {
     protected final List<String> columns() {
         return database.query(
                 "SELECT attname FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attnum > 0 ORDER BY attnum");
+    }
+
+    protected final Path historyFolder() {
+        return directories().data().resolve("history");
+    }
+
+    protected final List<ApplyRecord> records() {
+        return new History(historyFolder()).list().records();
     }
 
     protected final boolean isOff(String label) {

@@ -6,7 +6,6 @@ import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.history.ApplyRecord;
-import dev.pista.engine.history.History;
 import dev.pista.engine.testing.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;
@@ -159,8 +158,6 @@ class ApplyWaitTest extends ApplyTestBase {
         run("Quit");
         await("the window to close", () -> !shell().stage().isShowing());
         assertNothingWaits();
-        assertThat(new History(directories().data().resolve("history")).list().records())
-                .extracting(ApplyRecord::status)
-                .containsExactly(ApplyRecord.Status.CANCELLED);
+        assertThat(records()).extracting(ApplyRecord::status).containsExactly(ApplyRecord.Status.CANCELLED);
     }
 }

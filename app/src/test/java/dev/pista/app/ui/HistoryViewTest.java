@@ -54,7 +54,7 @@ class HistoryViewTest extends ApplyTestBase {
         awaitText("\nrunning\n");
 
         // What a crash at this moment would leave: the same file, from a process that is no more.
-        Path folder = directories().data().resolve("history");
+        Path folder = historyFolder();
         String soFar;
         try (Stream<Path> files = Files.list(folder)) {
             soFar = Files.readString(files.findFirst().orElseThrow());

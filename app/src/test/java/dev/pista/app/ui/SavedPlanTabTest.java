@@ -3,6 +3,7 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.services.Errors;
+import dev.pista.engine.history.ApplyRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,20 @@ class SavedPlanTabTest extends ApplyTestBase {
 
         onFx(() -> shell().planTabs().clear());
         await("Apply to be on again", () -> !isOff("Apply"));
+    }
+
+    @Test
+    void aSavedPlanThatTheProjectGivesTooGetsItsReverseRecorded() throws IOException {
+        plan(WITH_NOTE);
+        openPlan(save());
+        pressButton("Apply this plan to staging");
+        awaitText("Applied 1 step");
+
+        assertThat(records())
+                .singleElement()
+                .extracting(ApplyRecord::reverseScript)
+                .asString()
+                .contains("DROP COLUMN note");
     }
 
     @Test

@@ -17,6 +17,8 @@ import javafx.scene.control.DialogPane;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.VBox;
 
 /** Edits the apply options. Each field names the command line's flag on hover. */
@@ -98,6 +100,14 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
 
     private Node sql(ConfigKey key, ConfigKey fileKey, String prompt) {
         TextArea area = new TextArea();
+        // A text area would keep Tab, and leave the keyboard no way on.
+        area.addEventFilter(KeyEvent.KEY_PRESSED, press -> {
+            if (press.getCode() == KeyCode.TAB && !press.isControlDown()) {
+                press.consume();
+                area.fireEvent(new KeyEvent(
+                        KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, press.isShiftDown(), true, false, false));
+            }
+        });
         area.setPrefRowCount(2);
         area.setPrefColumnCount(20);
         area.setPromptText(model.file(fileKey)

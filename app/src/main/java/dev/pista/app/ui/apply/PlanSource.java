@@ -1,5 +1,6 @@
 package dev.pista.app.ui.apply;
 
+import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Declarations;
@@ -36,6 +37,11 @@ public interface PlanSource {
     /** The pre-SQL that belongs to the plan, in place of the one in the apply options. */
     default Optional<PreSql> preSql() {
         return Optional.empty();
+    }
+
+    /** The files and options of the plan under review, as they were then. */
+    static PlanSource of(ReviewedPlan reviewed) {
+        return of(reviewed.desired()::declarations, reviewed.options());
     }
 
     static PlanSource of(Declarations declarations, PlanOptions options) {

@@ -67,7 +67,7 @@ final class ProductionDialog extends Dialog<ButtonType> {
                             () -> request.source()
                                     .preflight(request.connection().target(), closed),
                             report ->
-                                    show(report.map(ProductionDialog::findings).orElse(List.of())),
+                                    show(report.map(ProductionDialog::findings).orElseGet(ProductionDialog::unchecked)),
                             failure -> show(List.of(warning(
                                     "The preflight failed: " + services.errors().describe(failure)))));
         });
@@ -127,6 +127,11 @@ final class ProductionDialog extends Dialog<ButtonType> {
         }
         report.notes().forEach(note -> lines.add(warning(note)));
         return lines;
+    }
+
+    private static List<Node> unchecked() {
+        return List.of(Labels.note(
+                Feather.HELP_CIRCLE, Tone.NEUTRAL, "Blockers, owners and replication were not checked for this plan"));
     }
 
     private static Node warning(String text) {

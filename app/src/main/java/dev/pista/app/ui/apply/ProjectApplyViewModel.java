@@ -83,7 +83,7 @@ final class ProjectApplyViewModel {
                 || !reviewed.target().target().equals(active.target())) {
             return Optional.empty();
         }
-        PlanSource source = PlanSource.of(reviewed.desired()::declarations, reviewed.options());
-        return Optional.of(new ApplyRequest(project.name(), active, reviewed.plan(), source, () -> {}));
+        return Optional.of(
+                new ApplyRequest(project.name(), active, reviewed.plan(), PlanSource.of(reviewed), () -> {}));
     }
 }

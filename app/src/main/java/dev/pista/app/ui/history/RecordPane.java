@@ -109,7 +109,7 @@ final class RecordPane extends BorderPane {
             return Placeholder.empty(
                     Feather.ROTATE_CCW,
                     "No reverse plan",
-                    "None is recorded for a saved plan, for a change that cannot be undone, or for a run that stopped before it had a plan.");
+                    "None is recorded for a saved plan that the open project did not give too, for a change that cannot be undone, or for a run that stopped before it had a plan.");
         }
         String scope = record.status() == ApplyRecord.Status.APPLIED
                 ? ""

@@ -6,6 +6,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.sessions.SessionRow;
 import dev.pista.app.ui.sessions.SessionsViewModel;
@@ -101,7 +102,13 @@ final class PreflightCards {
                 Card.marked(Feather.X_CIRCLE, Tone.DANGER, step + " would fail").withText(subject);
         card.addTrailing(new Badge(Words.number(check.count()) + " found", Tone.DANGER));
         if (!check.sample().isEmpty()) {
-            card.addDetail(Labels.wrapped(String.join("\n", check.sample()), "row-sample"));
+            ReportText sample = new ReportText(String.join("\n", check.sample()));
+            sample.getStyleClass().add("row-sample");
+            sample.setAccessibleText("A sample of the rows");
+            sample.setWrapText(false);
+            // The last row is the scroll bar's.
+            sample.setPrefRowCount(check.sample().size() + 1);
+            card.addDetail(sample);
         }
         return card;
     }

@@ -37,7 +37,8 @@ public final class SavedPlanFeature {
                         Command.Menu.PLAN,
                         "Apply Saved Plan",
                         "Alt+Shortcut+Enter",
-                        () -> requireNonNull(inSight.get()).apply())
+                        () -> requireNonNull(inSight.get())
+                                .apply(shell.workspace().reviewedPlanProperty().get()))
                 .disabledWhen(cannotApply.orElse(true));
     }
 
@@ -75,7 +76,8 @@ public final class SavedPlanFeature {
                 .chooseFile("Open a saved plan", "*.json")
                 .ifPresent(file -> services.background()
                         .run(
-                                () -> new SavedPlanSource(PlanFile.read(file), String.valueOf(file.getFileName())),
+                                () -> new SavedPlanSource(
+                                        PlanFile.read(file), String.valueOf(file.getFileName()), null),
                                 this::show,
                                 failure -> services.errors().report("Could not open the plan", failure)));
     }

@@ -7,6 +7,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.saved.PlanFile;
 import dev.pista.engine.saved.SavedPlan;
@@ -16,9 +17,21 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A plan from a file. It cannot be made again, so it runs only if the database is as it was. */
-record SavedPlanSource(SavedPlan saved, String file) implements PlanSource {
+/**
+ * A plan from a file. It cannot be made again, so it runs only if the database is as it was.
+ *
+ * @param twin the open project, if that gives the same plan. Only declarations have a preflight and a reverse
+ */
+record SavedPlanSource(
+        SavedPlan saved, String file, @Nullable PlanSource twin) implements PlanSource {
+    /** With the plan under review as its twin, if it is one. */
+    SavedPlanSource beside(@Nullable ReviewedPlan reviewed) {
+        return reviewed != null && Review.same(reviewed.plan(), saved.plan())
+                ? new SavedPlanSource(saved, file, PlanSource.of(reviewed))
+                : this;
+    }
 
     /** Saves the reviewed plan with the state of its database, unless that has changed the plan since. */
     static void save(ReviewedPlan reviewed, PreSql preSql, Path file) {
@@ -48,7 +61,15 @@ record SavedPlanSource(SavedPlan saved, String file) implements PlanSource {
             throw new PistaException(
                     "the database has changed since " + file + " was saved: " + String.join(", ", drift));
         }
-        return new Fresh(saved.plan(), null, List.of());
+        Fresh fresh = twin == null ? null : twin.plan(connection, cancellation);
+        return fresh != null && Review.same(fresh.plan(), saved.plan())
+                ? new Fresh(saved.plan(), fresh.reverse(), fresh.notOwned())
+                : new Fresh(saved.plan(), null, List.of());
+    }
+
+    @Override
+    public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
+        return twin == null ? Optional.empty() : twin.preflight(target, cancellation);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.plan.Plan;
 import java.util.List;
 import java.util.function.Consumer;
@@ -68,10 +69,12 @@ final class SavedPlanViewModel {
                 .or(Bindings.createBooleanBinding(() -> verdict.get().fit() != Fit.FITS, verdict));
     }
 
-    void apply() {
+    /** Runs the saved plan. The project's own plan, if it is the same, lends it a preflight and a reverse. */
+    void apply(@Nullable ReviewedPlan ofProject) {
         ActiveConnection active = connections.activeProperty().get();
         if (active != null) {
-            apply.start(new ApplyRequest(source.file(), active, source.saved().plan(), source, this::check));
+            apply.start(new ApplyRequest(
+                    source.file(), active, source.saved().plan(), source.beside(ofProject), this::check));
         }
     }
 

@@ -4,7 +4,7 @@ CREATE TABLE customers (
     -- A declared rename keeps the data.
     -- pista:renamed-from name
     full_name text NOT NULL,
-    -- Try NOT NULL here: Preflight finds the rows that would fail.
+    -- Try NOT NULL: Preflight finds the rows that fail.
     country char(2),
     created_at timestamptz NOT NULL DEFAULT now()
 );

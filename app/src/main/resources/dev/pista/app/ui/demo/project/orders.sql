@@ -1,4 +1,5 @@
--- These files say what the schema should be. Edit them, and the plan follows.
+-- These files say what the schema should be.
+-- Edit them, and the plan follows.
 
 CREATE TYPE order_status AS ENUM ('placed', 'paid', 'shipped');
 
@@ -14,7 +15,7 @@ CREATE TABLE orders (
     gift_note text
 );
 
--- A plain index blocks writes while it builds. Try "Make online".
+-- A plain build blocks writes. Try "Make online".
 CREATE INDEX orders_customer_idx ON orders (customer_id);
 
 CREATE TABLE order_items (
