@@ -286,7 +286,7 @@ final class Obstacles {
             case TABLE, VIEW, TYPE -> isNameKept(target, EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.TYPE));
             case COLUMN ->
                 draft.future.relationId(target.parentName()).kind() == Kind.VIEW
-                        || draft.references.hasAttribute(target)
+                        || draft.references.attributesOf(target.parentName()).anyMatch(target::equals)
                         || (draft.declared.schema().get(dependent) instanceof View view
                                 && !new Mentions(view.query().sql()).has(target.name()));
             case CONSTRAINT ->

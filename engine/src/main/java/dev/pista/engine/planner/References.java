@@ -110,14 +110,7 @@ final class References {
         Uses uses = of(object);
         Set<ObjectId> ids = flat(uses);
         ids.addAll(uses.possible());
-        for (Name type : uses.wholeValues()) {
-            columnsOf(type).forEach(column -> ids.add(column.id()));
-            if (schema.type(type) instanceof CompositeType composite) {
-                composite
-                        .attributes()
-                        .forEach(attribute -> ids.add(ObjectId.member(Kind.COLUMN, type, attribute.name())));
-            }
-        }
+        uses.wholeValues().stream().flatMap(this::attributesOf).forEach(ids::add);
         return ids;
     }
 
@@ -191,11 +184,11 @@ final class References {
                 .toList();
     }
 
-    /** Whether the id is that of an attribute of a composite type. */
-    boolean hasAttribute(ObjectId id) {
-        return schema.type(id.parentName()) instanceof CompositeType composite
-                && composite.attributes().stream()
-                        .anyMatch(attribute -> attribute.name().equals(id.name()));
+    /** The columns of a table, or the attributes of a composite type. */
+    Stream<ObjectId> attributesOf(Name type) {
+        return schema.type(type) instanceof CompositeType composite
+                ? composite.attributes().stream().map(attribute -> ObjectId.member(Kind.COLUMN, type, attribute.name()))
+                : columnsOf(type).stream().map(Column::id);
     }
 
     private boolean hasColumns(Name type) {
@@ -444,9 +437,8 @@ final class References {
         private void resultOf(ObjectId called, Mentions mentions) {
             if (schema.get(called) instanceof Routine routine && routine.returns() != null) {
                 Name type = routine.returns().name();
-                columnsOf(type).stream()
-                        .filter(column -> mentions.has(column.name()))
-                        .forEach(column -> uses.possible().add(column.id()));
+
+                attributesOf(type).filter(id -> mentions.has(id.name())).forEach(uses.possible()::add);
                 if (mentions.takesWholeRows() && hasColumns(type)) {
                     uses.wholeValues().add(type);
                 }
