@@ -1,0 +1,177 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.diff.Departures;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Table;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Changes columns in place. A statement on a parent reaches its children, so a child gets statements only for what then
+ * still differs.
+ */
+final class ColumnChanges {
+    private final Draft draft;
+    private final SequenceMoves sequences;
+    private final IdentityMoves identities;
+    private final NotNullMoves notNulls;
+
+    ColumnChanges(Draft draft, SequenceMoves sequences) {
+        this.draft = draft;
+        this.sequences = sequences;
+        identities = new IdentityMoves(draft, sequences);
+        notNulls = new NotNullMoves(draft);
+    }
+
+    /** One statement's reach: the states of a column before and after it, and whether it touched the default. */
+    private record Reach(Column before, Column after, boolean setsValue) {}
+
+    /** Changes a column and then its children. */
+    void alter(Column before, Column after, ColumnSteps steps) {
+        alter(before, after, steps, List.of());
+    }
+
+    /** Changes a column that the statements on its ancestors have already reached, and then its children. */
+    private void alter(Column original, Column after, ColumnSteps steps, List<Reach> above) {
+        Column before = original;
+        for (Reach reach : above) {
+            before = follow(before, reach.before(), reach.after(), reach.setsValue());
+        }
+        boolean setsValue = changeInPlace(before, after, steps, !above.isEmpty());
+        List<Reach> reaches = Stream.concat(above.stream(), Stream.of(new Reach(before, after, setsValue)))
+                .toList();
+        for (Table child : ColumnSteps.stayingChildren(draft, after.table())) {
+            ObjectId id = ObjectId.member(Kind.COLUMN, child.name(), after.name());
+            if (draft.current.get(id) instanceof Column old
+                    && draft.declared.schema().get(id) instanceof Column wanted
+                    && draft.claim(id)) {
+                alter(old, wanted, new ColumnSteps(draft, wanted, steps.last()), reaches);
+            }
+        }
+    }
+
+    /** A child's column after the statements on its parent's. */
+    private Column follow(Column child, Column before, Column after, boolean defaultWasSet) {
+        Column.Tuning own = child.tuning();
+        boolean retyped = !ColumnEquivalence.sameType(before, after);
+        boolean storage = retyped || !draft.equivalence.columns().sameStorage(before, after);
+        boolean statistics =
+                !Objects.equals(before.tuning().statistics(), after.tuning().statistics());
+        boolean keepsNotNull = before.notNull() == after.notNull() || (child.notNull() && mayOwnNotNull(child));
+        return child.withType(after.type(), after.collation())
+                .withValue(
+                        !defaultWasSet
+                                ? child.value()
+                                : after.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : after.value())
+                .withNotNull(keepsNotNull ? child.notNull() : after.notNull())
+                .withTuning(new Column.Tuning(
+                        storage ? after.tuning().storage() : own.storage(),
+                        retyped ? null : own.compression(),
+                        statistics ? after.tuning().statistics() : own.statistics(),
+                        own.options(),
+                        own.foreignOptions()));
+    }
+
+    /** From PostgreSQL 18, a child keeps a {@code NOT NULL} that it has also declared itself when its parent drops its own. */
+    private boolean mayOwnNotNull(Column child) {
+        return draft.situation.majorVersion() >= 18
+                && (child.local()
+                        || child.notNullName() != null
+                        || Stream.concat(
+                                        Stream.of(child.table()),
+                                        Departures.ancestors(draft.current, child.table()).stream())
+                                .flatMap(table -> ConstraintMoves.primaryKey(draft.current, table).stream())
+                                .anyMatch(key ->
+                                        ((Constraint.Key) key.body()).columns().contains(child.name())));
+    }
+
+    /** Returns whether the default or expression was touched, which overwrites those of the children. */
+    boolean changeInPlace(Column before, Column after, ColumnSteps steps, boolean typeIsSettled) {
+        Conversion conversion = new Conversion(draft, before, after);
+        boolean retype = !typeIsSettled && conversion.isNeeded();
+        Expression using = retype ? conversion.using() : null;
+        boolean sameValue = (typeIsSettled && before.value().equals(after.value()))
+                || draft.equivalence.columns().sameValue(before, after);
+        Expression old = before.defaultValue();
+        // A statement on a parent reaches the defaults that its children have of their own.
+        List<ObjectId> reached = typeIsSettled ? List.of() : steps.reached();
+        boolean anyDefault = old != null
+                || reached.stream()
+                        .anyMatch(id -> draft.current.get(id) instanceof Column child && child.defaultValue() != null);
+        boolean inTheWay = reached.stream().anyMatch(draft.changes::resets)
+                || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
+        boolean dropDefault = inTheWay ? anyDefault : old != null && !sameValue && after.defaultValue() == null;
+        boolean staleCast = retype && old != null && (conversion.leavesCastIn(old) || conversion.rereadsDefault());
+        steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
+        if (dropDefault) {
+            releaseValue(
+                    steps,
+                    steps.add(
+                            new ColumnClause.SetDefault(after, null),
+                            Phase.ALTER_COLUMN,
+                            "Drop the default of " + after.id().label() + (inTheWay ? " for now" : "")));
+        } else if (before.value() instanceof ColumnValue.Generated
+                && !(after.value() instanceof ColumnValue.Generated)) {
+            releaseValue(
+                    steps,
+                    steps.add(
+                            new ColumnClause.DropExpression(after),
+                            Phase.ALTER_COLUMN,
+                            "Stop generating " + after.id().label() + " and keep its values"));
+        }
+        identities.leave(before, after, steps);
+        if (retype) {
+            new RetypeMoves(draft).write(after, conversion, using, steps);
+        }
+        boolean setValue = !sameValue || dropDefault || staleCast;
+        if (setValue) {
+            boolean overwritten = typeIsSettled
+                    && !(draft.current.get(before.id()) instanceof Column original
+                            && Objects.equals(original.defaultValue(), old));
+            setValue(after, steps, old != null && !dropDefault && !overwritten);
+        }
+        steps.together(identities.changesCounter(before, after));
+        notNulls.tighten(before, after, steps);
+        identities.arrive(before, after, steps);
+        steps.together(false);
+        new TuningMoves(draft).write(before, after, steps, retype);
+        notNulls.loosen(before, after, steps);
+        return setValue;
+    }
+
+    private void setValue(Column column, ColumnSteps steps, boolean replacesDefault) {
+        ObjectId id = column.id().withKind(Kind.DEFAULT);
+        Move move;
+        if (column.value() instanceof ColumnValue.Generated generated) {
+            move = steps.add(
+                    new ColumnClause.SetExpression(column, generated),
+                    Phase.ALTER_COLUMN,
+                    "Generate " + column.id().label() + " by its new expression");
+        } else if (column.defaultValue() != null) {
+            move = steps.add(
+                    new ColumnClause.SetDefault(column, column.defaultValue()),
+                    Phase.ALTER_COLUMN,
+                    "Set the default of " + column.id().label());
+        } else {
+            return;
+        }
+        move.searchPath = draft.declared.searchPath(id);
+        draft.afterCauses(move.uses(draft.references.ofValue(column)), id);
+        if (replacesDefault || column.value() instanceof ColumnValue.Generated) {
+            releaseValue(steps, move).fallback = id;
+        }
+    }
+
+    private static Move releaseValue(ColumnSteps steps, Move move) {
+        steps.reached().forEach(id -> move.provides(Fact.released(id.withKind(Kind.DEFAULT))));
+        return move;
+    }
+}

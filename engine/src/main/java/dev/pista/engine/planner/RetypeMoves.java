@@ -1,0 +1,100 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.planner.Move.Disturbance;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the type of a column, or refuses where PostgreSQL cannot. */
+final class RetypeMoves {
+    private final Draft draft;
+
+    RetypeMoves(Draft draft) {
+        this.draft = draft;
+    }
+
+    void write(Column column, Conversion conversion, @Nullable Expression using, ColumnSteps steps) {
+        TypeRef from = conversion.from();
+        String reason = from.equals(column.type())
+                ? "Change the collation of " + column.id().label()
+                : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
+        // A foreign table has no values to convert, and takes no USING.
+        boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
+        Move move = steps.reshape(
+                        new ColumnClause.ChangeType(column, from, foreign ? null : using), Phase.ALTER_COLUMN, reason)
+                .uses(draft.references.of(column))
+                .uses(draft.references.ofText(column.id(), using, null));
+        for (ObjectId id : steps.reached()) {
+            move.provides(Fact.ready(id))
+                    .provides(Fact.released(id))
+                    .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
+        }
+        refuseIfPartitionKey(column, steps);
+        refuseIfRowsAreStored(column);
+        if (conversion.losesPrecision()) {
+            move.caution(
+                    Caution.Type.LOSES_PRECISION,
+                    "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
+                            + " to " + column.type() + ".");
+        }
+        if (using != null
+                && draft.declared.hint(column.id(), Hint.RetypeUsing.class).isPresent()) {
+            readsOtherColumns(move, column, using);
+        }
+    }
+
+    /** One statement drops columns before it converts, and the expression may read one of them. */
+    void readsOtherColumns(Move move, Column column, Expression using) {
+        Table table = requireNonNull(draft.current.table(column.table()));
+        Mentions mentions = new Mentions(using.sql());
+        List<Column> others = Stream.concat(
+                        table.columns().stream(), requireNonNull(draft.future.table(column.table())).columns().stream())
+                .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name()))
+                .toList();
+        others.stream()
+                .filter(other -> !draft.current.has(other.id()))
+                .forEach(other -> move.needs(Fact.ready(other.id())));
+        others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
+        move.alone = !others.isEmpty();
+    }
+
+    private void refuseIfRowsAreStored(Column column) {
+        draft.situation.dependencies().dependents(ObjectId.of(Kind.TABLE, column.table())).stream()
+                .filter(id -> draft.current.get(id) instanceof Column holder
+                        && holder.type().name().equals(column.table())
+                        && draft.future.get(id) instanceof Column kept
+                        && kept.type().equals(holder.type()))
+                .findFirst()
+                .ifPresent(holder -> draft.refuse(
+                        column.id(),
+                        "cannot change the type of " + column.id().label() + " while " + holder.label()
+                                + " stores rows of " + column.table()
+                                + ": give that column a composite type of its own first"));
+    }
+
+    private void refuseIfPartitionKey(Column column, ColumnSteps steps) {
+        for (ObjectId id : steps.reached()) {
+            Table.PartitionKey key =
+                    requireNonNull(draft.current.table(id.parentName())).partitionKey();
+            if (key != null
+                    && key.keys().stream()
+                            .anyMatch(part -> new Mentions(part.expression().sql()).has(column.name()))) {
+                draft.refuse(
+                        column.id(),
+                        "cannot change the type of " + column.id().label() + ", which is in the partition key of "
+                                + id.parentName() + ": " + TableMoves.WAY_OUT);
+            }
+        }
+    }
+}
