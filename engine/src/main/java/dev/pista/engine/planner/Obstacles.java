@@ -12,6 +12,7 @@ import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -177,7 +178,24 @@ final class Obstacles {
                             && !constraint.table().equals(target.parentName()));
         }
         return !FOLLOW_THEIR_COLUMN.contains(dependent.kind())
-                || (disturbance.type() != Disturbance.Type.DROP && object != null && isRemadeDifferently(object));
+                || (disturbance.type() != Disturbance.Type.DROP
+                        && object != null
+                        && (isRemadeDifferently(object) || castsToOldBase(target, object)));
+    }
+
+    /** The server prints a domain's column with a cast to its base type, and a type change would keep that cast. */
+    private boolean castsToOldBase(ObjectId target, SchemaObject dependent) {
+        if (!(draft.current.get(target) instanceof Column column)
+                || !(draft.current.type(column.type().name()) instanceof Domain domain)
+                || !changes.rebuilds(domain.id())) {
+            return false;
+        }
+        Index index = Indexes.of(dependent);
+        return index != null
+                ? index.shape().predicate() != null
+                        || index.shape().keys().stream()
+                                .anyMatch(key -> key.expression().asColumn().isEmpty())
+                : dependent instanceof Constraint;
     }
 
     /** A type change makes these again by itself, but forgets a statistics target and the names of partitions' copies. */
