@@ -1,6 +1,5 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
@@ -68,16 +67,7 @@ public final class Departures {
                 .map(column -> kept.stream()
                                 .anyMatch(parent -> current.has(ObjectId.member(Kind.COLUMN, parent, column.name())))
                         ? column
-                        : new Column(
-                                column.table(),
-                                column.name(),
-                                column.type(),
-                                column.collation(),
-                                column.notNull(),
-                                column.notNullName(),
-                                column.value(),
-                                column.tuning(),
-                                true))
+                        : column.placed(column.table(), true))
                 .toList()));
         table.parents().stream()
                 .filter(parent -> !kept.contains(parent))

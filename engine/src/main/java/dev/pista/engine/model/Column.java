@@ -42,6 +42,11 @@ public record Column(
         return ObjectId.member(Kind.COLUMN, table, name);
     }
 
+    /** The same column in another table, as its own or as an inherited one. */
+    public Column placed(Name otherTable, boolean own) {
+        return new Column(otherTable, name, type, collation, notNull, notNullName, value, tuning, own);
+    }
+
     public Column withValue(ColumnValue other) {
         return new Column(table, name, type, collation, notNull, notNullName, other, tuning, local);
     }

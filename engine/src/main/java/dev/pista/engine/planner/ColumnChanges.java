@@ -155,8 +155,8 @@ final class ColumnChanges {
                     new ColumnClause.SetExpression(column, generated),
                     Phase.ALTER_COLUMN,
                     "Generate " + column.id().label() + " by its new expression");
-// Beside a type change in one statement, the server fails to rebuild the indexes.
-move.standingAlone();
+            // Beside a type change in one statement, the server fails to rebuild the indexes.
+            move.standingAlone();
         } else if (column.defaultValue() != null) {
             move = steps.add(
                     new ColumnClause.SetDefault(column, column.defaultValue()),

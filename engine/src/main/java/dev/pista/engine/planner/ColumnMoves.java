@@ -58,7 +58,7 @@ final class ColumnMoves {
                         .filter(wanted.parents()::contains)
                         .anyMatch(
                                 parent -> draft.changes.get(ObjectId.member(Kind.COLUMN, parent, column.name())) != null
-                                        || followsParent(ColumnSteps.placed(column, parent, true)));
+                                        || followsParent(column.placed(parent, true)));
     }
 
     Move add(Column column) {
@@ -157,7 +157,7 @@ final class ColumnMoves {
             Column.Tuning tuning = from.tuning();
             Column got = own != null
                     ? own
-                    : ColumnSteps.placed(from, child.name(), wanted.local())
+                    : from.placed(child.name(), wanted.local())
                             .withValue(from.value() instanceof ColumnValue.Identity ? ColumnValue.NONE : from.value())
                             .withTuning(new Column.Tuning(
                                     tuning.storage(), null, tuning.statistics(), Options.NONE, Options.NONE));

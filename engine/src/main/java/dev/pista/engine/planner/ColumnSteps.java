@@ -24,7 +24,7 @@ final class ColumnSteps {
         reached = new ArrayList<>(List.of(column));
         for (int i = 0; i < reached.size(); i++) {
             for (Table child : stayingChildren(draft, reached.get(i).table())) {
-                reached.add(placed(column, child.name(), false));
+                reached.add(column.placed(child.name(), false));
             }
         }
     }
@@ -37,19 +37,6 @@ final class ColumnSteps {
                     return wanted == null || wanted.parents().contains(parent);
                 })
                 .toList();
-    }
-
-    static Column placed(Column column, Name table, boolean local) {
-        return new Column(
-                table,
-                column.name(),
-                column.type(),
-                column.collation(),
-                column.notNull(),
-                column.notNullName(),
-                column.value(),
-                column.tuning(),
-                local);
     }
 
     /** The ids of the column here and below. */

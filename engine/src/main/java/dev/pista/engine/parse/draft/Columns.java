@@ -25,23 +25,10 @@ public final class Columns {
                 column.local());
     }
 
-    static Column placed(Column column, Name table, boolean local) {
-        return new Column(
-                table,
-                column.name(),
-                column.type(),
-                column.collation(),
-                column.notNull(),
-                column.notNullName(),
-                column.value(),
-                column.tuning(),
-                local);
-    }
-
     /** A parent's column as a child or partition gets it. */
     static Column inherited(Column column, Name child) {
         Column.Tuning tuning = column.tuning();
-        return withoutIdentity(placed(column, child, false))
+        return withoutIdentity(column.placed(child, false))
                 .withTuning(
                         new Column.Tuning(tuning.storage(), tuning.compression(), null, Options.NONE, Options.NONE));
     }

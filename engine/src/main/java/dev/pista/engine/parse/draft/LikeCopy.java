@@ -84,7 +84,7 @@ final class LikeCopy {
         ColumnValue value = source.value();
         boolean keepsValue = (value instanceof ColumnValue.Default && includes("defaults"))
                 || (value instanceof ColumnValue.Generated && includes("generated"));
-        Column column = Columns.placed(source, target, true)
+        Column column = source.placed(target, true)
                 .withValue(keepsValue ? value : ColumnValue.NONE)
                 .withTuning(new Column.Tuning(
                         includes("storage") ? source.tuning().storage() : null,

@@ -25,7 +25,7 @@ public final class Lineage {
         }
         requireFit(draft, table, parent);
         List<Column> columns = table.columns().stream()
-                .map(column -> Columns.withoutIdentity(Columns.placed(column, child, false)))
+                .map(column -> Columns.withoutIdentity(column.placed(child, false)))
                 .toList();
         draft.replace(table.withParents(partition, List.of()).withColumns(columns));
         draft.tables().link(parent.name(), child);
@@ -61,7 +61,7 @@ public final class Lineage {
         List<Column> columns = table.columns().stream()
                 .map(column -> kept.stream().anyMatch(other -> has(draft, other, column))
                         ? column
-                        : Columns.placed(column, child, true))
+                        : column.placed(child, true))
                 .toList();
         draft.replace(table.withParents(null, kept).withColumns(columns));
         draft.tables().unlink(parent, child);
