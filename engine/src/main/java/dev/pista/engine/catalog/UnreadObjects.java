@@ -28,6 +28,15 @@ final class UnreadObjects {
                     FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
                     WHERE c.relnamespace = :asked AND i.indexprs IS NOT NULL
                       AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attstattarget >= 0)
+                UNION ALL SELECT tableoid, oid, 0, 'a privilege withheld from the owner'
+                    FROM pg_class WHERE relnamespace = :asked AND relacl IS NOT NULL
+                    AND NOT relacl @> (acldefault(CASE relkind WHEN 'S' THEN 's' ELSE 'r' END::"char", relowner))[1]
+                UNION ALL SELECT tableoid, oid, 0, 'the grantor of a privilege'
+                    FROM pg_class WHERE relnamespace = :asked AND cardinality(relacl) > 0
+                    AND EXISTS (SELECT FROM aclexplode(relacl) WHERE grantor <> relowner)
+                UNION ALL SELECT c.tableoid, c.oid, a.attnum, 'the statistics target'
+                    FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+                    WHERE c.relnamespace = :asked AND c.relkind = 'm' AND a.attnum > 0 AND a.attstattarget >= 0
             ) unread(catalog, oid, part, aspect)
             WHERE NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid) = (catalog, unread.oid) AND deptype IN ('e', 'i'))
             UNION ALL SELECT 'subscription ' || subname, NULL FROM pg_subscription

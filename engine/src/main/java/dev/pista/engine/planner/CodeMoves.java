@@ -1,7 +1,5 @@
 package dev.pista.engine.planner;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableSetting;
 import dev.pista.engine.diff.CodeEquivalence;
@@ -24,14 +22,20 @@ import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.sql.DefinitionDdl;
 import dev.pista.engine.sql.Designations;
 import dev.pista.engine.sql.MemberDdl;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that hold no data of their own: views, routines, triggers, rules, policies, statistics and the rarer kinds. */
 final class CodeMoves {
     private final Draft draft;
     private final RenameMoves renames;
+    private @Nullable Set<ObjectId> refilled;
 
     CodeMoves(Draft draft, RenameMoves renames) {
         this.draft = draft;
@@ -81,9 +85,9 @@ final class CodeMoves {
         }
         SchemaObject written = object;
         if (object instanceof View view
-                && draft.current.view(view.name()) != null
-                && requireNonNull(draft.current.view(view.name())).materialized()
-                && requireNonNull(draft.current.view(view.name())).populated()) {
+                && view.materialized()
+                && !view.populated()
+                && refilled().contains(id)) {
             written = new View(
                     view.name(),
                     view.materialized(),
@@ -106,6 +110,23 @@ final class CodeMoves {
                             move.follows(Fact.free(ObjectId.member(Kind.TRIGGER, partition.name(), trigger.name()))));
         }
         setFiring(object, Firing.ENABLED, move);
+    }
+
+    /** The materialized views that were populated and are made again, and the views that filling them reads. */
+    private Set<ObjectId> refilled() {
+        if (refilled == null) {
+            refilled = new HashSet<>();
+            Deque<ObjectId> open = draft.current.all(View.class).stream()
+                    .filter(view -> view.materialized() && view.populated() && draft.changes.rebuilds(view.id()))
+                    .map(View::id)
+                    .collect(Collectors.toCollection(ArrayDeque::new));
+            while (!open.isEmpty()) {
+                if (draft.future.get(open.pop()) instanceof View view && refilled.add(view.id())) {
+                    open.addAll(draft.references.of(view).certain());
+                }
+            }
+        }
+        return refilled;
     }
 
     private void alter(SchemaObject before, SchemaObject after) {

@@ -146,7 +146,13 @@ final class Draft {
 
     /** A name for something that lives only while a plan runs, and is known again if the plan is cut short. */
     static Name temporary(Name name, String suffix) {
-        return name.sibling(GeneratedNames.of(name.name(), "", "pista_" + suffix));
+        String whole = GeneratedNames.of(name.name(), "", "pista_" + suffix);
+        // Long names that differ only at their ends must not become one when they are cut.
+        return name.sibling(
+                whole.startsWith(name.name() + "_pista_")
+                        ? whole
+                        : GeneratedNames.of(
+                                name.name(), "", Integer.toHexString(name.name().hashCode()) + "_pista_" + suffix));
     }
 
     /** Whether the table or view is made by this plan, so that nobody waits for it and it has no rows to lose. */
