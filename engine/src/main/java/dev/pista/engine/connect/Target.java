@@ -81,11 +81,6 @@ public record Target(
         return new Target(values, home, command.isBlank() ? null : command, readOnly);
     }
 
-    /** Through an SSH tunnel to a name from the user's SSH config, or to {@code [user@]host[:port]}. */
-    public Target withSsh(String destination) {
-        return with(Keyword.SSH, destination);
-    }
-
     public Target withReadOnly(boolean marked) {
         return new Target(values, home, passwordCommand, marked);
     }

@@ -55,7 +55,7 @@ final class Bastion implements AutoCloseable {
     }
 
     Target through(String destination, Target target) {
-        return target.withSsh(destination).with(Keyword.SSH_CONFIG, config().toString());
+        return target.with(Keyword.SSH, destination).with(Keyword.SSH_CONFIG, config().toString());
     }
 
     Path key() {
