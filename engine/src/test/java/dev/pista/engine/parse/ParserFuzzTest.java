@@ -90,13 +90,15 @@ class ParserFuzzTest {
         }
         if (edited.statementErrors().isEmpty()) {
             String formatted = SqlFormatter.format(file, false);
-            assertThat(Tokens.of(formatted.replaceAll("\r+\n?", "\n")).stream()
-                            .map(Token::value)
-                            .toList())
-                    .isEqualTo(Tokens.of(text.replaceAll("\r+\n?", "\n")).stream()
-                            .map(Token::value)
-                            .toList());
+            assertThat(tokenValues(formatted)).isEqualTo(tokenValues(text));
         }
+    }
+
+    /** Without the line ends and byte order marks that formatting evens out. */
+    private static List<String> tokenValues(String text) {
+        return Tokens.of(text.replaceAll("\r+\n?", "\n").replace("\uFEFF", "")).stream()
+                .map(Token::value)
+                .toList();
     }
 
     /** A few changes, from the back so that the tokens' places stay right. */
