@@ -1,7 +1,9 @@
 package dev.pista.engine.compare;
 
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.report.Words;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The tables that differ and their neighbours by foreign key, with both sides merged into one picture. A partitioned
@@ -18,8 +20,18 @@ public record TableGraph(List<Box> boxes, List<Link> links, int omitted) {
      *
      * @param lines its columns, and then its other parts and its partitions that differ
      * @param more how many lines are left out
+     * @param otherReferrers how many tables that are not drawn reference it
      */
-    public record Box(ObjectId id, Status status, List<Line> lines, int more) {}
+    public record Box(ObjectId id, Status status, List<Line> lines, int more, int otherReferrers) {
+        /** What is left out, a line of words for each kind. */
+        public List<String> notes() {
+            return Stream.of(
+                            more == 0 ? "" : "… " + Words.number(more) + " more",
+                            otherReferrers == 0 ? "" : "referenced by " + Words.count(otherReferrers, "other table"))
+                    .filter(note -> !note.isEmpty())
+                    .toList();
+        }
+    }
 
     /** A column with its type, or something else with its kind. A line for many partitions has the first one's id. */
     public record Line(ObjectId id, String name, String detail, Status status, boolean primaryKey) {}

@@ -32,6 +32,10 @@ final class TableGraphBuilder {
     private static final int FEW_COLUMNS = 10;
 
     private static final int FEW_PARTITIONS = 3;
+
+    /** Half a schema may reference its table of users. Beyond this many, such neighbours are only counted. */
+    private static final int FEW_REFERRERS = 6;
+
     private static final int MOST_LINES = 24;
 
     private final Listing listing;
@@ -56,20 +60,30 @@ final class TableGraphBuilder {
     TableGraph graph(boolean withNeighbours) {
         Collection<Link> links = links();
         Set<Name> wanted = new LinkedHashSet<>(families.keySet());
-        if (withNeighbours) {
-            links.stream()
-                    .flatMap(TableGraphBuilder::ends)
-                    .map(ObjectId::parentName)
-                    .filter(name -> table(name).isPresent())
-                    .forEach(wanted::add);
+        Map<Name, Set<Name>> referrers = new LinkedHashMap<>();
+        for (Link link : withNeighbours ? links : List.<Link>of()) {
+            Name from = link.from().parentName();
+            Name to = link.to().parentName();
+            if (!families.containsKey(from)) {
+                referrers.computeIfAbsent(to, table -> new LinkedHashSet<>()).add(from);
+            } else if (table(to).isPresent()) {
+                wanted.add(to);
+            }
         }
+        referrers.values().stream()
+                .filter(tables -> tables.size() <= FEW_REFERRERS)
+                .forEach(wanted::addAll);
         Set<Name> drawn = wanted.stream().limit(TableGraph.MOST_TABLES).collect(toCollection(LinkedHashSet::new));
         List<Link> inside = links.stream()
                 .filter(link -> ends(link).map(ObjectId::parentName).allMatch(drawn::contains))
                 .toList();
         Set<ObjectId> linked = inside.stream().flatMap(TableGraphBuilder::ends).collect(toSet());
-        return new TableGraph(
-                drawn.stream().map(name -> box(name, linked)).toList(), inside, wanted.size() - drawn.size());
+        referrers.values().forEach(tables -> tables.removeAll(drawn));
+        List<Box> boxes = drawn.stream()
+                .map(name ->
+                        box(name, linked, referrers.getOrDefault(name, Set.of()).size()))
+                .toList();
+        return new TableGraph(boxes, inside, wanted.size() - drawn.size());
     }
 
     /** The keys that the partitions of one table each have make one link. */
@@ -94,7 +108,7 @@ final class TableGraphBuilder {
         return links.values();
     }
 
-    private Box box(Name name, Set<ObjectId> linked) {
+    private Box box(Name name, Set<ObjectId> linked, int otherReferrers) {
         ObjectId id = ObjectId.of(Kind.TABLE, name);
         List<ComparedObject> family = families.getOrDefault(name, List.of());
         Optional<ComparedObject> own =
@@ -112,7 +126,7 @@ final class TableGraphBuilder {
                 .limit(MOST_LINES)
                 .toList();
         Status status = own.map(ComparedObject::status).orElse(family.isEmpty() ? Status.IDENTICAL : Status.CHANGED);
-        return new Box(id, status, lines, all.size() - lines.size());
+        return new Box(id, status, lines, all.size() - lines.size(), otherReferrers);
     }
 
     private List<Line> columns(Name name) {

@@ -282,6 +282,20 @@ class ComparisonTest {
     }
 
     @Test
+    void theManyTablesThatReferenceOneAreCountedRatherThanDrawn() {
+        String schema = "CREATE TABLE users (id integer PRIMARY KEY);"
+                + IntStream.range(0, 7)
+                        .mapToObj(n -> "CREATE TABLE t" + n + " (id integer REFERENCES users);")
+                        .collect(joining());
+        Listing listing = keep(Compared.of(
+                        Compared.files(schema + "ALTER TABLE users ADD name text;"), Compared.files(schema)))
+                .listing();
+        assertThat(TableGraph.of(listing, listing.objects(), true).boxes())
+                .extracting(TableGraph.Box::notes)
+                .containsExactly(List.of("referenced by 7 other tables"));
+    }
+
+    @Test
     void theReportKeepsNamesAndCommentsAsTextAndLoadsNothing() {
         Compared compared = compare(
                 "CREATE TABLE \"<img src=x>\" (\"a&b\" text); COMMENT ON TABLE \"<img src=x>\" IS '</td><script>go()</script>';",

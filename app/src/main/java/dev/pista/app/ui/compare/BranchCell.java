@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import javafx.beans.value.ChangeListener;
 import javafx.beans.value.WeakChangeListener;
-import javafx.css.PseudoClass;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TreeCell;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of the tree: a tick, a sign, a name, and what differs or how much. Its nodes are made once. */
 final class BranchCell extends TreeCell<Branch> {
-    private static final PseudoClass GROUP = PseudoClass.getPseudoClass("group");
+
     private static final List<Status> COUNTED = List.of(Status.ADDED, Status.REMOVED, Status.CHANGED);
 
     private final TreeViewModel tree;
@@ -29,11 +28,13 @@ final class BranchCell extends TreeCell<Branch> {
     private final CheckBox tick = new CheckBox();
     private final Label sign = Labels.styled("", "toned", "sign");
     private final Label title = Labels.styled("", "branch-title");
+    // A label whose font changes as cells are reused keeps the wrong one, so headings have a label of their own.
+    private final Label heading = Labels.styled("", "branch-heading");
     private final Label remark = Labels.styled("", "branch-remark");
     private final List<Label> counts = COUNTED.stream()
             .map(status -> Marks.toned(new Label(), status, "branch-count"))
             .toList();
-    private final HBox row = new HBox(tick, sign, title, remark);
+    private final HBox row = new HBox(tick, sign, heading, title, remark);
     private final ChangeListener<Set<ObjectId>> onTicks = (property, before, now) -> show();
 
     BranchCell(TreeViewModel tree, SyncViewModel sync) {
@@ -89,14 +90,15 @@ final class BranchCell extends TreeCell<Branch> {
         boolean needed = leaf
                 && branch.deltas().stream()
                         .anyMatch(delta -> sync.pulledIn.get().contains(delta.id()));
-        pseudoClassStateChanged(GROUP, status == null);
+
         tick.setVisible(!branch.deltas().isEmpty());
         tick.setSelected(ticked > 0 && ticked == branch.deltas().size());
         tick.setIndeterminate(needed || (ticked > 0 && !tick.isSelected()));
         tick.setAccessibleText("Sync " + branch.title());
         put(sign, status == null ? "" : status.sign());
         Marks.tone(status == null ? Status.IDENTICAL : status).on(sign);
-        title.setText(branch.title());
+        put(heading, status == null ? branch.title() : "");
+        put(title, status == null ? "" : branch.title());
         remark.setText(needed ? "pulled in" : branch.remark());
         for (int i = 0; i < COUNTED.size(); i++) {
             int count = leaf ? 0 : branch.counts().of(COUNTED.get(i));

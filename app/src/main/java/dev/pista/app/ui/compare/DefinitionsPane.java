@@ -14,6 +14,7 @@ import dev.pista.engine.report.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import javafx.application.Platform;
 import javafx.collections.FXCollections;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -30,7 +31,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The DDL of the object in focus on both sides. One list holds both, so they stay aligned and scroll as one. */
 final class DefinitionsPane extends StackPane {
-    private static final int LINES_ABOVE = 5;
+    private static final int LINES_ABOVE = 4;
 
     private final Models models;
     private final ListView<SideBySide.Row> lines = new ListView<>();
@@ -58,6 +59,8 @@ final class DefinitionsPane extends StackPane {
             show();
         });
         models.tree().focus.addListener((property, before, now) -> show());
+        // A list whose rows differ in height loses its place when the sync takes some of its room.
+        lines.heightProperty().addListener((property, before, now) -> Platform.runLater(this::revealSelected));
         show();
     }
 
@@ -99,6 +102,13 @@ final class DefinitionsPane extends StackPane {
         int row = texts.rowOf(
                 focus.part().equals(focus.object()) ? "" : focus.part().name());
         lines.getSelectionModel().clearAndSelect(row);
+        lines.applyCss();
+        lines.layout();
+        revealSelected();
+    }
+
+    private void revealSelected() {
+        int row = lines.getSelectionModel().getSelectedIndex();
         // Near the top, the line that names the object stays in sight.
         lines.scrollTo(row < 2 * LINES_ABOVE ? 0 : row - LINES_ABOVE);
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
 import org.eclipse.elk.core.RecursiveGraphLayoutEngine;
 import org.eclipse.elk.core.options.CoreOptions;
@@ -66,7 +67,9 @@ record DiagramLayout(List<PlacedBox> boxes, List<RoutedLink> links, double width
             node.setProperty(CoreOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_POS);
             node.setDimensions(
                     width(box, title.apply(box)),
-                    HEADER_HEIGHT + LINE_HEIGHT * (box.lines().size() + (box.more() > 0 ? 1 : 0)) + 6);
+                    HEADER_HEIGHT
+                            + LINE_HEIGHT * (box.lines().size() + box.notes().size())
+                            + 6);
             nodes.put(box.id().qualifiedName(), node);
             boxes.put(box.id().qualifiedName(), box);
         }
@@ -102,8 +105,9 @@ record DiagramLayout(List<PlacedBox> boxes, List<RoutedLink> links, double width
     }
 
     private static double width(TableGraph.Box box, String title) {
-        int longest = box.lines().stream()
-                .mapToInt(line -> line.name().length() + line.detail().length() + 2)
+        int longest = Stream.concat(
+                        box.lines().stream().map(line -> line.name() + "  " + line.detail()), box.notes().stream())
+                .mapToInt(String::length)
                 .max()
                 .orElse(0);
         int heading = title.length()

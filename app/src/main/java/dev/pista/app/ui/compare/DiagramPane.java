@@ -45,6 +45,11 @@ final class DiagramPane extends BorderPane {
             }
         });
         models.diagram().layout.addListener((property, before, now) -> show());
+        models.tree().focus.addListener((property, before, focus) -> {
+            if (picture != null && focus != null && models.diagram().inSight.get()) {
+                picture.middleOf(focus.object()).ifPresent(viewport::centre);
+            }
+        });
         show();
     }
 
@@ -62,7 +67,7 @@ final class DiagramPane extends BorderPane {
             String tables = Words.count(layout.boxes().size(), "table");
             remark.setText(
                     layout.omitted() == 0
-                            ? tables + ". Click one for its definitions."
+                            ? tables + ". Click one for its definitions, or select it in the tree to go to it."
                             : tables + "; " + Words.number(layout.omitted())
                                     + " more do not fit. Search to narrow it down.");
             picture = new DiagramPicture(layout, listing.comparison().sides(), models.diagram()::open);

@@ -12,10 +12,12 @@ import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferInt;
 import java.io.ByteArrayOutputStream;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.Node;
 import javafx.scene.SnapshotParameters;
@@ -44,10 +46,12 @@ final class DiagramPicture extends Pane {
     /** An image is twice as fine as the screen, unless it would have more pixels than this. */
     private static final double MOST_PIXELS = 24e6;
 
+    private final DiagramLayout layout;
     private final BiConsumer<ObjectId, ObjectId> open;
 
     /** A click opens a table and the part of it that was hit. */
     DiagramPicture(DiagramLayout layout, Sides sides, BiConsumer<ObjectId, ObjectId> open) {
+        this.layout = layout;
         this.open = open;
         getStyleClass().add("diagram-picture");
         double width = Math.max(LEAST_WIDTH, layout.width()) + 2 * MARGIN;
@@ -70,6 +74,16 @@ final class DiagramPicture extends Pane {
                 .forEach(link -> graph.getChildren().add(link(link)));
         layout.boxes().forEach(box -> graph.getChildren().add(box(box)));
         getChildren().addAll(caption, graph);
+    }
+
+    /** The middle of a table's box, if it is drawn. */
+    Optional<Point2D> middleOf(ObjectId table) {
+        return layout.boxes().stream()
+                .filter(placed -> placed.box().id().equals(table))
+                .findFirst()
+                .map(placed -> new Point2D(
+                        MARGIN + placed.corner().x() + placed.width() / 2,
+                        MARGIN + CAPTION_HEIGHT + placed.corner().y() + placed.height() / 2));
     }
 
     /** Takes the picture now. The result makes a PNG of it, on any thread. */
@@ -106,12 +120,12 @@ final class DiagramPicture extends Pane {
             node.getChildren().add(line(row, DiagramLayout.LINE_HEIGHT, name, line.detail()));
             onClick(row, line.id().kind() == Kind.TABLE ? line.id() : box.id(), line.id());
         }
-        if (box.more() > 0) {
+        for (String note : box.notes()) {
             node.getChildren()
                     .add(line(
                             Marks.toned(new HBox(Labels.styled("", "sign")), Status.IDENTICAL, "table-line"),
                             DiagramLayout.LINE_HEIGHT,
-                            Labels.styled("… " + box.more() + " more", "line-detail"),
+                            Labels.styled(note, "line-detail"),
                             ""));
         }
         node.setAccessibleText("Table " + placed.title() + ", " + box.status().label());

@@ -43,8 +43,8 @@ final class DiagramViewModel {
 
     /** Shows the definitions of a table, at one of its parts. */
     void open(ObjectId table, ObjectId part) {
-        tree.focus.set(new Branch.Focus(table, part));
         inSight.set(false);
+        tree.focus.set(new Branch.Focus(table, part));
     }
 
     /** One layout at a time, so that typing a search does not queue one for each letter. */

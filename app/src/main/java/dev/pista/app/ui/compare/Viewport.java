@@ -13,6 +13,7 @@ import javafx.scene.transform.Translate;
 final class Viewport extends Pane {
     static final double ZOOM_STEP = 1.25;
     private static final double LEAST_ZOOM = 0.05;
+    private static final double READABLE_ZOOM = 0.7;
     private static final double MOST_ZOOM = 3;
     private static final double KEY_STEP = 60;
 
@@ -72,6 +73,15 @@ final class Viewport extends Pane {
             shift.setX(Math.rint((getWidth() - scale * picture.getPrefWidth()) / 2));
             shift.setY(Math.rint((getHeight() - scale * picture.getPrefHeight()) / 2));
         }
+    }
+
+    /** Brings a point of the picture to the middle, at a size that can be read. */
+    void centre(Point2D point) {
+        double scale = zoom.getX() < READABLE_ZOOM ? 1 : zoom.getX();
+        setScale(scale);
+        pan(
+                Math.rint(getWidth() / 2 - scale * point.getX()) - shift.getX(),
+                Math.rint(getHeight() / 2 - scale * point.getY()) - shift.getY());
     }
 
     void zoom(double factor) {
