@@ -1,12 +1,17 @@
 import dev.pista.app.ui.Workbench;
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.app.ui.plan.LivePlan;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.services.UserDirectories;
 import dev.pista.app.ui.shell.OpeningSizeGuard;
+import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.shell.WindowDialogs;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.embedded.EmbeddedServer;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -38,6 +43,7 @@ public final class WindowBenchmark {
     private static final int SAMPLES = 100;
     private static final int TABLES = 1_000;
     private static final int STEPS = 10_000;
+    private static final int COMPARED_TABLES = 10_000;
     private static final int LARGE_FILE_CHARS = 1 << 20;
     private static final int KEY_INTERVAL_MILLIS = 100;
     private static final int LINES_ABOVE_CARET = 15;
@@ -47,19 +53,21 @@ public final class WindowBenchmark {
 
     private final Path folder;
     private final Stage stage;
+    private final Workbench workbench;
     private final Workspace workspace;
 
     private WindowBenchmark(Path folder) throws Exception {
         this.folder = folder;
         Services services = Services.create(UserDirectories.under(folder), Map.of(), new WindowDialogs());
         stage = fromFx(Stage::new);
-        workspace = fromFx(() -> new Workbench(stage, services).shell().workspace());
+        workbench = fromFx(() -> new Workbench(stage, services));
+        workspace = workbench.shell().workspace();
         onFx(stage::show);
     }
 
     /** The first argument is an empty folder to work in; any others name the measurements to take. */
     public static void main(String[] arguments) throws Exception {
-        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll");
+        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll", "compare");
         Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
             SampleSchema.create(server.target(), TABLES);
@@ -74,6 +82,9 @@ public final class WindowBenchmark {
             }
             if (wanted.contains("scroll")) {
                 benchmark.scrolling();
+            }
+            if (wanted.contains("compare")) {
+                benchmark.comparison(server.target());
             }
         } finally {
             Platform.exit();
@@ -143,6 +154,56 @@ public final class WindowBenchmark {
         report(
                 "10,000 steps: the same for a jump to another page",
                 fxWork(0, i -> list.setPosition(i * 37 % 100 / 100.0)));
+    }
+
+    /** Every table of the files differs: those that the database has in one column, and the others wholly. */
+    private void comparison(Target database) throws Exception {
+        String text = SampleSchema.tables(COMPARED_TABLES).replace("quantity int ", "quantity bigint ");
+        Path file = Files.writeString(folder.resolve("compare.sql"), text);
+        onFx(() -> {
+            workspace.targetProperty().set(null);
+            workspace.open(file);
+        });
+        await(() -> workspace.documents().named("compare.sql").isPresent());
+        onFx(() -> {
+            // The view starts with the files and the window's target. Without that target, no live plan runs beside it.
+            SavedConnection saved = SavedConnection.of("benchmark", Environment.DEVELOPMENT, "");
+            workbench.connections().addTemporary(new ActiveConnection(saved, database));
+            workbench.connections().activate(saved);
+            workbench.shell().show(Shell.View.COMPARE);
+            workbench.connections().disconnect();
+            run("Compare Now");
+        });
+        await(() -> stage.getScene().lookup("#differences .virtual-flow") != null);
+        VirtualFlow<?> tree = fromFx(() -> (VirtualFlow<?>) stage.getScene().lookup("#differences .virtual-flow"));
+        if (fromFx(tree::getCellCount) < COMPARED_TABLES) {
+            throw new IllegalStateException("the comparison lacks some of the tables");
+        }
+        report(
+                "10,000 tables compared: FX CPU time for a frame of scrolling",
+                fxWork(0, i -> tree.scrollPixels(PIXELS_PER_FRAME)));
+        report(
+                "10,000 tables compared: the same for a jump to another page",
+                fxWork(0, i -> tree.setPosition(i * 37 % 100 / 100.0)));
+        report("10,000 tables compared: the same for the next difference", fxWork(0, i -> run("Next Difference")));
+    }
+
+    private void run(String label) {
+        workbench.shell().services().commands().all().stream()
+                .filter(command -> command.label().equals(label))
+                .findFirst()
+                .orElseThrow()
+                .run();
+    }
+
+    private static void await(Callable<Boolean> condition) throws Exception {
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(5);
+        while (!fromFx(condition)) {
+            if (System.nanoTime() > deadline) {
+                throw new IllegalStateException("the window did not get there in five minutes");
+            }
+            Thread.sleep(KEY_INTERVAL_MILLIS);
+        }
     }
 
     private List<Double> fxWork(int intervalMillis, IntConsumer action) throws Exception {

@@ -96,14 +96,14 @@ final class DefinitionsPane extends StackPane {
             targetName.setText(
                     "Target: " + sides.target().name() + (texts.target().isEmpty() ? " (not there)" : ""));
             lines.setItems(FXCollections.observableList(texts.rows()));
-            lines.refresh();
-            getChildren().setAll(content);
+            if (content.getParent() == null) {
+                getChildren().setAll(content);
+            }
         }
         int row = texts.rowOf(
                 focus.part().equals(focus.object()) ? "" : focus.part().name());
         lines.getSelectionModel().clearAndSelect(row);
-        lines.applyCss();
-        lines.layout();
+
         revealSelected();
     }
 
