@@ -143,7 +143,7 @@ class CompareViewTest extends ApplyTestBase {
         compare("Project files", "Live");
         awaitText("2 differences");
         tick("hotfix");
-        dialogs.answer("As in the target, Live");
+        dialogs.answer("From target");
         run("Copy into the Files…");
         awaitText("\n1 difference\n");
         Document document = fromFx(() -> workspace().documents().all().get(0));

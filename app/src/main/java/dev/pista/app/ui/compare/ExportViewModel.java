@@ -115,15 +115,14 @@ final class ExportViewModel {
         Map<String, Boolean> choices = new LinkedHashMap<>();
         Stream.of(!inTargetOnly, inTargetOnly)
                 .filter(fromSource -> !compare.sides.isEditedFiles(fromSource))
-                .forEach(fromSource -> choices.put(
-                        "As in the "
-                                + (fromSource
-                                        ? "source, " + sides.source().name()
-                                        : "target, " + sides.target().name()),
-                        fromSource));
+                .forEach(fromSource -> choices.put(fromSource ? "From source" : "From target", fromSource));
         String what = deltas.size() == 1 ? deltas.get(0).label() : Words.count(deltas.size(), "difference");
-        String text = "The files will declare " + what
-                + " as that side has it, and lose what it lacks. They are not saved, so you can review or undo the edit.";
+        String text = """
+        Source: %s
+        Target: %s
+
+        For %s, the files will say what the side that you choose says. What it lacks is removed from them.
+        The files are not saved, so you can review or undo the edit.""".formatted(sides.source().name(), sides.target().name(), what);
         services.dialogs()
                 .choose("Copy into the files of " + project.name() + "?", text, List.copyOf(choices.keySet()))
                 .map(choices::get)
@@ -161,6 +160,8 @@ final class ExportViewModel {
     }
 
     private void edit(Map<String, String> texts) {
+        // A hotfix that was just adopted must not stay ticked for a sync that would drop it.
+        tree.ticked.set(Set.of());
         texts.forEach((name, text) -> {
             Document document = workspace.documents().named(name).orElseThrow();
             if (texts.size() <= MOST_TABS) {
