@@ -2,6 +2,7 @@ package dev.pista.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pista.engine.connect.Connections;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.project.Project;
@@ -119,6 +120,9 @@ public final class Cli {
             if (ahead && (named.isEmpty() || given.get(0).equals(name))) {
                 throw UsageException.unsupported(name);
             }
+        }
+        if (named.stream().anyMatch(command -> command.options().contains(ConfigKey.CONN_STRING))) {
+            Connections.preload();
         }
         return new Arguments(new Syntax(HelpTexts.blank()).of(named), given);
     }

@@ -12,6 +12,13 @@ import org.postgresql.PGConnection;
 public final class Connections {
     private Connections() {}
 
+    /** Starts to load the driver in the background, which takes longer than connecting to a server nearby. */
+    public static void preload() {
+        Thread thread = new Thread(Route::loadDriver, "pista-driver");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
     /** The cancellation stops the attempt, and later whatever runs on the connection. */
     public static Connection open(Target target, boolean readOnly, Cancellation cancellation) {
         Connection connection = openDetached(target, readOnly, cancellation);

@@ -56,6 +56,11 @@ final class Route {
         reached = tunnel == null ? null : tunnel.entrance();
     }
 
+    /** Setting up its logging, and then the driver, searches every jar on the class path. */
+    static void loadDriver() {
+        Driver.isRegistered();
+    }
+
     static Route connecting() {
         return requireNonNull(CONNECTING.get());
     }

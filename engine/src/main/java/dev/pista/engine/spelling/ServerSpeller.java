@@ -69,7 +69,8 @@ public final class ServerSpeller implements Speller {
             Map<Question, Answer> answers = new HashMap<>();
             List<Question> open = new ArrayList<>();
             for (Question question : questions) {
-                if ((vocabulary.renames().isEmpty() && TokenProof.isObvious(question))
+                if ((vocabulary.renames().isEmpty()
+                                && (question.isObvious() || StringLists.match(question, vocabulary)))
                         || stillProven(question, earlier.get(question))) {
                     answers.put(question, Answer.SAME);
                 } else {

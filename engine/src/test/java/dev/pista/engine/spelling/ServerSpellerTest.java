@@ -89,6 +89,27 @@ class ServerSpellerTest {
     }
 
     @Test
+    void aListOfStringsIsUnchangedOnlyIfAllOfItIs() {
+        String table = "CREATE TABLE t (\"user\" %s, other text, CONSTRAINT c CHECK (%s));";
+        String check = "\"user\" IN ('a', 'it''s')";
+        for (String type : List.of("text", "varchar(8)")) {
+            String before = table.formatted(type, check);
+            assertThat(steps(before, before)).isEmpty();
+            for (String other : List.of(
+                    "user IN ('a', 'it''s')",
+                    "other IN ('a', 'it''s')",
+                    "\"user\" IN ('A', 'it''s')",
+                    "\"user\" IN ('a' || 'it''s')",
+                    "\"user\" NOT IN ('a', 'it''s')",
+                    check + " OR other IN ('b', 'c')")) {
+                assertThat(steps(before, table.formatted(type, other)))
+                        .as(other)
+                        .anyMatch(sql -> sql.contains(other));
+            }
+        }
+    }
+
+    @Test
     void aStarFollowsTheViewThatItReads() {
         assertThat(steps(SHOP, SHOP.replace("amount, code FROM", "amount, code, status FROM")))
                 .hasSize(2)

@@ -23,11 +23,14 @@ import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Reads plain and materialized views. */
 final class ViewReader {
     private static final Set<String> QUERY_STARTS = Set.of("select", "with", "values", "table", "execute");
+
+    private static final Pattern CLOSING_CLAUSE = Pattern.compile("with ((no )?data|(local |cascaded )?check option)");
 
     private ViewReader() {}
 
@@ -99,7 +102,7 @@ final class ViewReader {
         for (int start = to - 2; start > from && start >= to - 4; start--) {
             List<String> words =
                     IntStream.range(start, to).mapToObj(chunk::word).toList();
-            if (String.join(" ", words).matches("with ((no )?data|(local |cascaded )?check option)")) {
+            if (CLOSING_CLAUSE.matcher(String.join(" ", words)).matches()) {
                 return words;
             }
         }
