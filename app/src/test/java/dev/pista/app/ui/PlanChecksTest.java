@@ -2,6 +2,8 @@ package dev.pista.app.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.engine.connect.Connections;
 import java.io.IOException;
 import java.sql.Connection;
@@ -42,6 +44,11 @@ class PlanChecksTest extends ApplyTestBase {
 
         setText(WITH_NOTE);
         awaitText("The plan has changed since this was run");
+
+        use(SavedConnection.of("Other", Environment.STAGING, ""), database.target());
+        awaitText(ADD_NOTE);
+        onFx(() -> shell().addPlanTab(shell().planTabs().get(0)));
+        awaitText("Nothing checked yet");
     }
 
     @Test

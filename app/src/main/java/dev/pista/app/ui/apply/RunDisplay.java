@@ -32,6 +32,7 @@ final class RunDisplay {
         shell.workspace().targetProperty().addListener((property, before, target) -> {
             if (!model.busyProperty().get()) {
                 bars.getChildren().clear();
+                showPlan();
             }
         });
     }

@@ -44,6 +44,13 @@ public final class PlanJobTab<T> extends Tab {
         pane.setTop(new VBox(bar, outdated));
         setContent(pane);
         setOnClosed(event -> model.cancel());
+        model.onNewTarget(() -> {
+            model.cancel();
+            // The new target's plan should be seen before it is applied.
+            if (isSelected() && getTabPane() != null) {
+                getTabPane().getSelectionModel().selectFirst();
+            }
+        });
         model.stateProperty().addListener((property, before, state) -> show(state));
         show(model.stateProperty().get());
     }

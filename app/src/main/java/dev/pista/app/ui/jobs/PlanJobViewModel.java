@@ -49,6 +49,11 @@ public final class PlanJobViewModel<T> {
                 workspace.reviewedPlanProperty());
     }
 
+    /** Runs the action when the window turns to another database, of which a result says nothing. */
+    void onNewTarget(Runnable action) {
+        workspace.targetProperty().addListener((property, before, now) -> action.run());
+    }
+
     /** The plan under review, if there is one and it has steps. */
     public Optional<ReviewedPlan> plan() {
         return Optional.ofNullable(workspace.reviewedPlanProperty().get())
