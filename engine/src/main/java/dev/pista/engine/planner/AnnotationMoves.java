@@ -2,6 +2,7 @@ package dev.pista.engine.planner;
 
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
@@ -49,6 +50,8 @@ final class AnnotationMoves {
     private final boolean managesGrants;
     /** The key or column behind each index and sequence that is no object of its own. */
     private final Map<ObjectId, ObjectId> backers = new HashMap<>();
+
+    private @Nullable Map<Name, List<ObjectId>> grantedColumns;
 
     AnnotationMoves(Draft draft) {
         this.draft = draft;
@@ -132,12 +135,9 @@ final class AnnotationMoves {
         revoke.provides(new Fact(Fact.Type.REVOKED, relation));
         List<Grant> lost =
                 held.stream().filter(grant -> !wanted.contains(grant)).toList();
-        current.grants().forEach((id, grants) -> {
-            if (id.kind() == Kind.COLUMN
-                    && id.parentName().equals(relation.qualifiedName())
-                    && stays(id)
-                    && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
-                List<Grant> again = grants.stream()
+        grantedColumns(relation.qualifiedName()).forEach(id -> {
+            if (stays(id) && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
+                List<Grant> again = current.grantsOn(id).stream()
                         .filter(grant -> declared.grantsOn(id).contains(grant)
                                 && lost.stream()
                                         .anyMatch(other -> other.grantee().equals(grant.grantee())
@@ -149,6 +149,15 @@ final class AnnotationMoves {
                                         .follows(new Fact(Fact.Type.REVOKED, relation)));
             }
         });
+    }
+
+    private List<ObjectId> grantedColumns(Name relation) {
+        if (grantedColumns == null) {
+            grantedColumns = current.grants().keySet().stream()
+                    .filter(id -> id.kind() == Kind.COLUMN)
+                    .collect(groupingBy(ObjectId::parentName));
+        }
+        return grantedColumns.getOrDefault(relation, List.of());
     }
 
     /** What the database's default privileges give to an object that this plan creates. */

@@ -18,6 +18,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Options;
+import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Storage;
 import dev.pista.engine.model.Table;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Creates, changes and drops tables as a whole. */
 final class TableMoves {
@@ -287,8 +289,12 @@ final class TableMoves {
                         Phase.LOGGING,
                         "Make " + table.name() + (logged ? " logged" : " unlogged"))
                 .provides(Fact.about(Fact.Type.LOGGED, table.name()));
-        for (Constraint constraint : draft.current.all(Constraint.class)) {
-            if (constraint.body() instanceof Constraint.ForeignKey key
+        Stream<? extends SchemaObject> keys = logged
+                ? draft.current.members(table.name()).stream()
+                : draft.situation.dependents(table.id()).stream().map(draft.current::get);
+        for (SchemaObject object : keys.toList()) {
+            if (object instanceof Constraint constraint
+                    && constraint.body() instanceof Constraint.ForeignKey key
                     && table.name().equals(logged ? constraint.table() : key.target())) {
                 move.follows(
                         draft.changes.drops(constraint.id())

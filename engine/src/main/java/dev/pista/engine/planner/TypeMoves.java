@@ -2,6 +2,7 @@ package dev.pista.engine.planner;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TypeAction;
@@ -12,6 +13,7 @@ import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.RangeType;
 import dev.pista.engine.model.Renamer;
@@ -33,9 +35,15 @@ import org.jspecify.annotations.Nullable;
 /** Creates, changes and drops enums, domains, composite types and ranges. */
 final class TypeMoves {
     private final Draft draft;
+    private final Map<Name, List<DomainConstraint>> changedConstraints;
 
     TypeMoves(Draft draft) {
         this.draft = draft;
+        changedConstraints = draft.changes.all().stream()
+                .map(Difference::after)
+                .filter(DomainConstraint.class::isInstance)
+                .map(DomainConstraint.class::cast)
+                .collect(groupingBy(DomainConstraint::domain));
     }
 
     static boolean retypesAttribute(CompositeType before, CompositeType after) {
@@ -89,13 +97,8 @@ final class TypeMoves {
             draft.create(new ObjectAction.Create(type), type, Phase.TYPE);
             return;
         }
-        List<DomainConstraint> inline = draft.changes.all().stream()
-                .map(Difference::after)
-                .filter(DomainConstraint.class::isInstance)
-                .map(DomainConstraint.class::cast)
-                .filter(constraint -> constraint.domain().equals(domain.name())
-                        && constraint.valid()
-                        && !draft.changes.isSeparate(constraint.id()))
+        List<DomainConstraint> inline = changedConstraints.getOrDefault(domain.name(), List.of()).stream()
+                .filter(constraint -> constraint.valid() && !draft.changes.isSeparate(constraint.id()))
                 .toList();
         ObjectId value = ObjectId.member(Kind.DEFAULT, domain.name(), "");
         boolean separate = draft.changes.isSeparate(value);
