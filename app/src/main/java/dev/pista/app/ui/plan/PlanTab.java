@@ -167,11 +167,11 @@ public final class PlanTab extends Tab {
         PlanResult.Review review = live.reviewProperty().get();
         PlanNotices states = new PlanNotices(shell.workspace(), live);
         Optional<Node> placeholder = states.placeholder();
-        header.setVisible(review != null && status != PlanStatus.UNREADABLE && status != PlanStatus.NO_FILES);
-        content.setCenter(placeholder.orElse(list));
-        notices.getChildren().setAll(placeholder.isPresent() ? List.of() : states.banners());
         // A pause in typing is too short to show.
         boolean outdated = status != PlanStatus.READY && status != PlanStatus.PLANNING;
+        header.setVisible(review != null && !(outdated && placeholder.isPresent()));
+        content.setCenter(placeholder.orElse(list));
+        notices.getChildren().setAll(placeholder.isPresent() ? List.of() : states.banners());
         list.pseudoClassStateChanged(OUTDATED, outdated);
         summary.pseudoClassStateChanged(OUTDATED, outdated);
     }
