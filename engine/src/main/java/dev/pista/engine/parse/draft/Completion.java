@@ -1,12 +1,18 @@
 package dev.pista.engine.parse.draft;
 
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Fills in what is known only once every statement has had its turn. */
 final class Completion {
@@ -26,6 +32,32 @@ final class Completion {
             }
         }
         draft.partitionIndexes().removeImplied();
+        List.copyOf(draft.objects()).forEach(object -> dropRepeatedCollations(draft, object));
+    }
+
+    /** The catalog cannot tell a column that repeats its domain's collation from one that says nothing. */
+    private static void dropRepeatedCollations(Draft draft, SchemaObject object) {
+        if (object instanceof Table table
+                && table.columns().stream().anyMatch(column -> repeatsCollation(draft, column))) {
+            draft.replace(table.withColumns(table.columns().stream()
+                    .map(column -> repeatsCollation(draft, column) ? column.withType(column.type(), null) : column)
+                    .toList()));
+        }
+    }
+
+    private static boolean repeatsCollation(Draft draft, Column column) {
+        if (column.collation() == null) {
+            return false;
+        }
+        Set<Name> seen = new HashSet<>();
+        Name type = column.type().name();
+        while (seen.add(type) && draft.find(ObjectId.of(Kind.TYPE, type)) instanceof Domain domain) {
+            if (domain.collation() != null) {
+                return domain.collation().equals(column.collation());
+            }
+            type = domain.base().name();
+        }
+        return false;
     }
 
     private static Constraint completed(Draft draft, Constraint constraint) {
