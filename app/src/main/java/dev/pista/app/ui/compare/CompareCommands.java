@@ -49,8 +49,8 @@ final class CompareCommands {
         }));
         cancel = add(command("Cancel Comparing", "Shift+Shortcut+Period", model::stop)
                 .disabledWhen(model.phase.isNotEqualTo(CompareViewModel.Phase.LOADING)));
-        pickSource = add(viewCommand("Choose the Source…", "Alt+Shortcut+1").disabledWhen(elsewhere));
-        pickTarget = add(viewCommand("Choose the Target…", "Alt+Shortcut+2").disabledWhen(elsewhere));
+        pickSource = add(viewCommand("Choose the Source…", "F4").disabledWhen(elsewhere));
+        pickTarget = add(viewCommand("Choose the Target…", "Shift+F4").disabledWhen(elsewhere));
         swap = add(command("Swap Source and Target", "Shift+Shortcut+D", model::swap)
                 .disabledWhen(elsewhere));
         next = add(command("Next Difference", "F7", () -> tree.step(1))

@@ -39,7 +39,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A finished comparison: its counts, its tree, the definitions or the diagram, and the plan for what is ticked. */
 final class ResultPane extends BorderPane {
-    private static final double SYNC_DIVIDER = 0.56;
+    private static final double SYNC_DIVIDER = 0.48;
 
     private final CompareViewModel model;
     private final CompareCommands commands;

@@ -15,26 +15,33 @@ import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.StepList;
 import dev.pista.app.ui.controls.StepTally;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.compare.Delta;
+import dev.pista.engine.compare.Status;
 import dev.pista.engine.compare.Sync;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.Words;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The plan for the ticked differences, with the place where it would run beside its Apply button. */
 final class SyncPane extends BorderPane {
     private static final int MOST_NAMED = 4;
+    private static final int MOST_EXPLAINED = 20;
 
     private final SyncViewModel model;
     private final TreeViewModel tree;
@@ -66,13 +73,12 @@ final class SyncPane extends BorderPane {
                 online,
                 ResultPane.small("Save script…", Feather.DOWNLOAD, commands.script),
                 clear);
-        HBox second = new HBox(notes, place, apply);
-        HBox.setHgrow(notes, Priority.ALWAYS);
-        notes.setPrefWidth(0);
+        HBox second = new HBox(new Spacer(), place, apply);
+        notes.managedProperty().bind(Bindings.isNotEmpty(notes.getChildren()));
         notes.getStyleClass().add("sync-notes");
         Stream.of(first, second, headline, place)
                 .forEach(line -> line.getStyleClass().add("form-line"));
-        VBox header = new VBox(first, second);
+        VBox header = new VBox(first, notes, second);
         header.getStyleClass().add("sync-header");
         setTop(header);
         setCenter(steps);
@@ -112,6 +118,29 @@ final class SyncPane extends BorderPane {
         showNotes();
     }
 
+    /** Drops come first, since nobody ticked them. The tooltip says what needs each. */
+    private static Node pulledIn(List<Sync.PulledIn> pulled) {
+        List<Sync.PulledIn> ordered = pulled.stream()
+                .sorted(Comparator.comparing(one -> one.delta().status() != Status.REMOVED))
+                .toList();
+        Function<Delta, String> name =
+                delta -> (delta.status() == Status.REMOVED ? "the drop of " : "") + delta.label();
+        String names = ordered.stream()
+                .limit(MOST_NAMED)
+                .map(Sync.PulledIn::delta)
+                .map(name)
+                .collect(joining(", "));
+        String rest = pulled.size() > MOST_NAMED ? " and " + Words.number(pulled.size() - MOST_NAMED) + " more" : "";
+        Node note = Labels.note(Feather.LINK, Tone.ACCENT, "Pulled in: " + names + rest);
+        Tooltip.install(
+                note,
+                Labels.tooltip(ordered.stream()
+                        .limit(MOST_EXPLAINED)
+                        .map(one -> one.neededBy().label() + " needs " + name.apply(one.delta()))
+                        .collect(joining("\n"))));
+        return note;
+    }
+
     private void showNotes() {
         SyncViewModel.Planned planned = model.planned.get();
         notes.getChildren().clear();
@@ -120,20 +149,7 @@ final class SyncPane extends BorderPane {
         }
         List<Sync.PulledIn> pulled = planned.sync().pulledIn();
         if (!pulled.isEmpty()) {
-            String names = pulled.stream()
-                    .limit(MOST_NAMED)
-                    .map(one ->
-                            one.delta().label() + " (" + one.delta().status().label() + "), for "
-                                    + one.neededBy().id().name())
-                    .collect(joining("; "));
-            notes.getChildren()
-                    .add(Labels.note(
-                            Feather.LINK,
-                            Tone.ACCENT,
-                            "Pulled in: " + names
-                                    + (pulled.size() > MOST_NAMED
-                                            ? "; and " + (pulled.size() - MOST_NAMED) + " more"
-                                            : "")));
+            notes.getChildren().add(pulledIn(pulled));
         }
         planned.plan().warnings().stream()
                 .limit(MOST_NAMED)
