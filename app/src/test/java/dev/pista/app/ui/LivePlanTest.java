@@ -165,6 +165,19 @@ class LivePlanTest extends EditingTestBase {
     }
 
     @Test
+    void theKeyboardMakesAStepOnlineAndTheSummaryShowsTheGain() throws IOException {
+        openProject(ORDERS.replace("total int", "total int UNIQUE"));
+        awaitText("1 blocks reads");
+        caretAfter("CREATE");
+        push(KeyCode.F8);
+        push(KeyCode.ALT, KeyCode.ENTER);
+
+        awaitText("1 blocks briefly");
+        assertThat(text()).contains("-- pista:online");
+        assertThat(fromFx(WorkbenchTestBase::visibleText)).doesNotContain("1 blocks reads");
+    }
+
+    @Test
     void aRenameIsOfferedButNeverGuessed() throws IOException {
         openProject(ORDERS.replace("note text", "notes text"));
         assertThat(statements()).containsExactly("ALTER TABLE public.orders ADD COLUMN notes text;");

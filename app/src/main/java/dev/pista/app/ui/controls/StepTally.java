@@ -13,7 +13,9 @@ public enum StepTally {
     DISCARDS_DATA("discard", "data", Tone.DANGER),
     REWRITES("rewrite", "a table", Tone.DANGER),
     BLOCKS_READS("block", "reads", Tone.DANGER),
-    BLOCKS_WRITES("block", "writes", Tone.WARNING);
+    BLOCKS_WRITES("block", "writes", Tone.WARNING),
+    /** Takes a blocking lock but reads no rows. Counted apart, or an online plan would look worse than a direct one. */
+    BLOCKS_BRIEFLY("block", "briefly", Tone.WARNING);
 
     private final String verb;
     private final String object;
@@ -34,17 +36,17 @@ public enum StepTally {
     }
 
     public boolean counts(Step step) {
+        Optional<LockMode> blocking = step.impact().strongestLock().filter(LockMode::blocksWrites);
+        boolean brief = step.impact().heaviestWork() == Work.NONE;
         return switch (this) {
             case DISCARDS_DATA ->
                 step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA);
             case REWRITES -> step.impact().heaviestWork() == Work.REWRITE;
             case BLOCKS_READS ->
-                step.impact().strongestLock().filter(LockMode::blocksReads).isPresent();
+                !brief && blocking.filter(LockMode::blocksReads).isPresent();
             case BLOCKS_WRITES ->
-                step.impact()
-                        .strongestLock()
-                        .filter(lock -> lock.blocksWrites() && !lock.blocksReads())
-                        .isPresent();
+                !brief && blocking.filter(lock -> !lock.blocksReads()).isPresent();
+            case BLOCKS_BRIEFLY -> brief && blocking.isPresent();
         };
     }
 }

@@ -2,17 +2,22 @@ package dev.pista.app.ui.controls;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.model.TableSize;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.report.Words;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** What the window says about steps and their locks. */
 public final class StepWords {
     private static final int MAX_NAMES = 4;
+    private static final int FRESH_DAYS = 7;
 
     private StepWords() {}
 
@@ -63,8 +68,18 @@ public final class StepWords {
                 : Optional.of("Steps " + (index + 1) + " to " + end + " run as one transaction");
     }
 
+    /** The day of an estimate matters only once it is old. */
+    private static @Nullable TableSize undatedIfFresh(@Nullable TableSize size) {
+        LocalDate fresh = LocalDate.now(ZoneId.systemDefault()).minusDays(FRESH_DAYS);
+        return size != null
+                        && size.asOf() != null
+                        && LocalDate.parse(size.asOf()).isAfter(fresh)
+                ? new TableSize(size.rows(), size.bytes(), null)
+                : size;
+    }
+
     private static String size(Effect effect) {
-        StringJoiner facts = new StringJoiner(", ", ": ", "").add(Words.size(effect.size()));
+        StringJoiner facts = new StringJoiner(", ", ": ", "").add(Words.size(undatedIfFresh(effect.size())));
         if (effect.partitions() > 0) {
             facts.add(Words.count(effect.partitions(), "partition"));
         }

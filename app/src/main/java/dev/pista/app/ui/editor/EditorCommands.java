@@ -1,6 +1,5 @@
 package dev.pista.app.ui.editor;
 
-import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Command.Menu;
 import dev.pista.app.ui.services.Commands;
@@ -30,11 +29,12 @@ final class EditorCommands {
         this.noTab = model.selectedProperty().isNull().or(shell.viewProperty().isNotEqualTo(Shell.View.EDIT));
     }
 
-    void register() {
+    /** Returns those of the Edit menu. */
+    List<Command> register() {
         Commands commands = shell.services().commands();
         List<Command> edit = edit();
         Stream.of(file(), edit, view(), go()).flatMap(List::stream).forEach(commands::add);
-        CommandItems.offerOnRightClick(view, edit);
+        return edit;
     }
 
     private List<Command> file() {

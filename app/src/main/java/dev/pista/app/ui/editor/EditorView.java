@@ -1,11 +1,14 @@
 package dev.pista.app.ui.editor;
 
+import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.Workspace;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,6 +28,7 @@ public final class EditorView extends StackPane {
     private final TabPane tabPane = new TabPane();
     private final Map<Document, EditorTab> tabs = new HashMap<>();
     private final Label caretPlace = new Label();
+    private final List<Command> editCommands;
 
     public EditorView(Shell shell, EditorViewModel model) {
         this.shell = shell;
@@ -50,7 +54,7 @@ public final class EditorView extends StackPane {
         followModel();
         followWorkspace(shell.workspace());
         followFontSize(shell.services().settings());
-        new EditorCommands(shell, model, this).register();
+        editCommands = new EditorCommands(shell, model, this).register();
     }
 
     /** Gives the keyboard to the text in front, if there is one. */
@@ -109,6 +113,7 @@ public final class EditorView extends StackPane {
             model.close(document);
         });
         tab.editor().caretPositionProperty().addListener((property, old, caret) -> showCaretPlace(tab.editor()));
+        CommandItems.offerOnRightClick(tab.editor(), editCommands);
         tabs.put(document, tab);
         tabPane.getTabs().add(tab);
     }

@@ -43,6 +43,8 @@ final class SqlEditor extends CodeArea {
         Nodes.addInputMap(
                 this,
                 InputMap.sequence(
+                        // The area would swallow this key, which is the menu bar's.
+                        InputMap.ignore(EventPattern.keyPressed(KeyCode.ENTER, KeyCombination.ALT_DOWN)),
                         InputMap.consume(EventPattern.keyPressed(KeyCode.ENTER), event -> breakLine()),
                         InputMap.consume(EventPattern.keyPressed(KeyCode.TAB), event -> indent()),
                         InputMap.consume(
