@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.session.PlanningSession;
@@ -57,6 +58,7 @@ final class EarlySession implements AutoCloseable {
 
     private void open(Config config, Target target) {
         PlanningSession opened = null;
+        Dependencies dependencies;
         try {
             if (config.isOn(ConfigKey.NO_READ_ONLY)) {
                 Connection connection = Connections.open(target, false, cancellation);
@@ -65,13 +67,16 @@ final class EarlySession implements AutoCloseable {
             } else {
                 opened = PlanningSession.open(target, config.scope(), cancellation);
             }
-            opened.snapshot();
-            session.complete(opened);
+            dependencies = opened.snapshot().dependencies();
         } catch (RuntimeException | Error e) {
             session.completeExceptionally(e);
             if (opened != null) {
                 opened.close();
             }
+            return;
         }
+        session.complete(opened);
+        // A plan with changes will want these, and can compare its objects meanwhile.
+        dependencies.prepare();
     }
 }

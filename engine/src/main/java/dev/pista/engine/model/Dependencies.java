@@ -36,6 +36,11 @@ public final class Dependencies {
         return sorted(allDependents().get(id));
     }
 
+    /** Puts it together now, for a thread that has time. */
+    public void prepare() {
+        allDependents();
+    }
+
     public Dependencies renamed(Renames renames) {
         return renames.objects().isEmpty() ? this : mapped(renames::apply);
     }

@@ -21,6 +21,7 @@ import dev.pista.engine.sql.Designations;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,6 +85,7 @@ final class RenameMoves {
         List<ObjectId> open = new ArrayList<>(
                 ids.stream().filter(this::needsStatement).sorted().toList());
         Set<Fact> occupied = open.stream().map(id -> Fact.free(now(id))).collect(toSet());
+        Set<ObjectId> parked = new HashSet<>();
         while (!open.isEmpty()) {
             ObjectId next = open.stream()
                     .filter(id -> !occupied.contains(Fact.free(renames.apply(id))))
@@ -97,15 +99,13 @@ final class RenameMoves {
                         now(old).withName(Draft.temporary(now(old).qualifiedName(), "old")
                                 .name()),
                         open.get(0));
+                parked.add(old);
             } else {
                 open.remove(old);
-                rename(old, renames.apply(old), ids.stream().anyMatch(this::isParked) ? ids.get(0) : null);
+                rename(old, renames.apply(old), parked.isEmpty() ? null : ids.get(0));
+                parked.remove(old);
             }
         }
-    }
-
-    private boolean isParked(ObjectId id) {
-        return done.containsKey(id) && !requireNonNull(done.get(id)).equals(renames.apply(id));
     }
 
     private boolean needsStatement(ObjectId old) {

@@ -23,13 +23,11 @@ final class StorageReader {
         String method = node.method != null
                 ? in.source().value(node.method)
                 : partitioned ? null : in.settings().accessMethod();
-        Storage storage = new Storage(
-                unlogged,
-                OptionReader.options(in.source(), node.optionList()),
-                tablespace(in, node.tablespace()),
-                accessMethod(method),
-                null);
-        return storage.equals(Storage.DEFAULT) ? Storage.DEFAULT : storage;
+        Options options = OptionReader.options(in.source(), node.optionList());
+        String tablespace = tablespace(in, node.tablespace());
+        return !unlogged && options.isEmpty() && tablespace == null && accessMethod(method) == null
+                ? Storage.DEFAULT
+                : new Storage(unlogged, options, tablespace, accessMethod(method), null);
     }
 
     static @Nullable String tablespace(StatementScope in, @Nullable TablespaceContext node) {
