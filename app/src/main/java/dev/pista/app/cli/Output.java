@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pista.engine.report.DiagnosticText;
 import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Secrets;
 import dev.pista.engine.text.SourceFile;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
@@ -85,7 +86,7 @@ final class Output {
         String label = usesColour(terminal.interactive().err()) ? Colours.alarm("error:") : "error:";
         diagnostics.stream()
                 .filter(Diagnostic::isError)
-                .forEach(error -> note(label + " " + withoutPasswords(text.withExcerpt(error))));
+                .forEach(error -> note(label + " " + Secrets.hideInMessage(text.withExcerpt(error))));
     }
 
     /** A line on standard error. */
@@ -134,12 +135,6 @@ final class Output {
             err.flush();
             status = "";
         }
-    }
-
-    /** A connection string that was put where a file or a command belongs comes back in the message about it. */
-    private static String withoutPasswords(String message) {
-        return message.replaceAll("(postgres(?:ql)?:/+[^:@/\\s]*:)\\S*@", "$1***@")
-                .replaceAll("(\\bpassword=)('[^']*'|[^\\s&]+)", "$1***");
     }
 
     private static void write(PrintStream stream, String text) {

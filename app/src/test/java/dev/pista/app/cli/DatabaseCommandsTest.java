@@ -3,6 +3,7 @@ package dev.pista.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.testing.Eventually;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.nio.file.Path;
@@ -128,9 +129,9 @@ class DatabaseCommandsTest {
             Connections.execute(reader, "BEGIN; LOCK users IN ACCESS SHARE MODE");
             CompletableFuture<Shell.Result> apply = CompletableFuture.supplyAsync(
                     () -> shell.interruptedBy(interruption).run("apply", "schema.sql"));
-            while (database.query(waiting).isEmpty() && !apply.isDone()) {
-                Thread.sleep(20);
-            }
+            Eventually.until(
+                    "the apply waits",
+                    () -> apply.isDone() || !database.query(waiting).isEmpty());
             interruption.interrupt();
 
             assertThat(apply.get(60, TimeUnit.SECONDS).code()).isEqualTo(1);

@@ -6,7 +6,6 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +39,6 @@ public record ApplyOutcome(
         FAILED,
         /** The connection was lost while a step or a commit was under way. */
         UNKNOWN;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        }
     }
 
     public boolean succeeded() {

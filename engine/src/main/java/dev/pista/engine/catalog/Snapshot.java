@@ -3,6 +3,7 @@ package dev.pista.engine.catalog;
 import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.TableSize;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
@@ -30,4 +31,8 @@ public record Snapshot(
         Map<Name, TableSize> sizes,
         Set<Name> indexesBeingBuilt,
         List<Diagnostic> unread,
-        @Nullable ServerInfo server) {}
+        @Nullable ServerInfo server) {
+    public int majorVersion() {
+        return server == null ? Surroundings.NEWEST_VERSION : server.majorVersion();
+    }
+}

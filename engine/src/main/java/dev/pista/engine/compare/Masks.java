@@ -79,12 +79,6 @@ final class Masks {
                 ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
                 : new Constraint.Exclusion(
                         shape, ((Constraint.Exclusion) constraint.body()).operators(), Indexes.parent(constraint));
-        return new Constraint(
-                constraint.table(),
-                constraint.name(),
-                body,
-                constraint.deferral(),
-                constraint.valid(),
-                constraint.enforced());
+        return constraint.withBody(body);
     }
 }

@@ -3,7 +3,6 @@ package dev.pista.engine.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.catalog.CatalogReader;
-import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.model.Declarations;
@@ -68,11 +67,6 @@ record OpenSide(@Nullable PlanningSession session, @Nullable DesiredSchema files
                 DesiredSchema.parse(new SchemaParser(), files, side.config()).requireValid();
         progress.accept("Read " + Words.count(files.size(), "file"));
         return new OpenSide(null, desired, List.of());
-    }
-
-    @Nullable
-    ServerInfo server() {
-        return session == null ? null : session.snapshot().server();
     }
 
     /** Under the side's own names. Files may lean on what the other side has, if that is a database. */

@@ -122,6 +122,10 @@ public record Target(
         if (keyword.isNumber() && !value.matches("[0-9]{1,6}")) {
             throw ConnectionString.invalid(keyword.label() + " must be a whole number");
         }
+        // As a name it would reach the server's log and our messages, password and all.
+        if (keyword == Keyword.DBNAME && value.matches("(?s)postgres(ql)?://.*|.*password\\s*=.*")) {
+            throw ConnectionString.invalid("dbname takes the name of a database, not another connection string");
+        }
         if (value.indexOf('\0') >= 0) {
             throw ConnectionString.invalid(keyword.label() + " holds a zero byte");
         }

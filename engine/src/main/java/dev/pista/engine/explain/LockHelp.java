@@ -1,7 +1,6 @@
 package dev.pista.engine.explain;
 
 import dev.pista.engine.plan.LockMode;
-import dev.pista.engine.plan.Work;
 
 /** Locks and work in plain words, for people who do not have the conflict table in their head. */
 public final class LockHelp {
@@ -30,19 +29,6 @@ public final class LockHelp {
             case ACCESS_EXCLUSIVE ->
                 "Everything waits, SELECT too, here and on physical standbys. The step first waits for every open"
                         + " transaction that has touched the table, and new queries queue behind it.";
-        };
-    }
-
-    /** How long the step holds its locks. */
-    public static String describe(Work work) {
-        return switch (work) {
-            case NONE ->
-                "Only the catalog changes: once it has its locks, the step is brief whatever the table's size.";
-            case SCAN -> "Every row is read while the locks are held, so the time grows with the table.";
-            case MAY_REWRITE ->
-                "Whether the table is written anew depends on a type or function that cannot be looked up yet.";
-            case REWRITE ->
-                "The table is written anew while the locks are held, which needs disk space for a second copy.";
         };
     }
 }

@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The schema as it stands at one point of a plan. It starts as the snapshot, and each step changes it in place. */
 final class Picture {
-    private static final int NEWEST_VERSION = 18;
-
     final ServerFacts server;
     final KnownTypes types;
     final KnownRoutines routines = new KnownRoutines();
@@ -43,8 +41,7 @@ final class Picture {
     Picture(Snapshot snapshot, ServerFacts server) {
         this.server = server;
         types = new KnownTypes(server);
-        majorVersion =
-                snapshot.server() == null ? NEWEST_VERSION : snapshot.server().majorVersion();
+        majorVersion = snapshot.majorVersion();
         Schema schema = snapshot.schema();
         schema.all(UserType.class).forEach(types::add);
         schema.all(DomainConstraint.class).forEach(check -> types.named(check.domain()).checks++);

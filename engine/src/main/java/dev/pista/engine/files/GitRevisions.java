@@ -75,13 +75,6 @@ public final class GitRevisions {
         });
     }
 
-    /** The names of branches and tags, the latest first. */
-    public List<String> references() {
-        return git("for-each-ref", "--sort=-creatordate", "--format=%(refname:short)", "refs/heads", "refs/tags")
-                .lines()
-                .toList();
-    }
-
     private record Entry(String blob, Path path) {}
 
     private List<Path> list(String revision, List<Path> paths) {

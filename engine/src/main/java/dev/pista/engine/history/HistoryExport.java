@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.history.ApplyRecord.RecordedStep;
+import dev.pista.engine.report.PreSql;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.Quoting;
 import java.time.Duration;
@@ -58,8 +59,7 @@ public final class HistoryExport {
         lines.add(
                 Quoting.comment("Started " + run.started() + ": " + run.status().label() + clause(" after ", run.took())
                         + clause(", waited for the exclusive lock ", run.exclusiveWait())));
-        // The pre-SQL may lack its semicolon, or end in a comment.
-        run.setup().forEach(sql -> lines.add(sql.endsWith(";") ? sql : sql + "\n;"));
+        run.setup().forEach(sql -> lines.add(PreSql.terminated(sql)));
         for (RecordedStep step : run.steps()) {
             StepResult result = step.result();
             lines.add(Quoting.comment(result.status().label()

@@ -9,6 +9,7 @@ import dev.pista.engine.files.FileErrors;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     /** Give it before the first step, so that a crash leaves the way back on record. */
     public synchronized void reverse(Plan plan) {
         write(
-                new Entry.Reverse(Secrets.blank(String.join(
+                new Entry.Reverse(Secrets.hideInSql(String.join(
                         "\n", PlanText.of(plan, PlanText.Detail.PLAIN).body()))),
                 false);
     }
@@ -54,11 +55,11 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
             exclusiveWait = waiting.waited();
         } else if (event instanceof ApplyEvent.Planned planned) {
             List<Entry.Statement> statements = planned.plan().steps().stream()
-                    .map(step -> new Entry.Statement(Secrets.blank(step.sql()), Secrets.blank(step.reason())))
+                    .map(step -> new Entry.Statement(Secrets.hideInSql(step.sql()), Secrets.hideInSql(step.reason())))
                     .toList();
             write(new Entry.Planned(statements, exclusiveWait.toMillis()), false);
         } else if (event instanceof ApplyEvent.SetupStarted setup) {
-            write(new Entry.Setup(Secrets.blank(setup.sql())), false);
+            write(new Entry.Setup(Secrets.hideInSql(setup.sql())), false);
         } else if (event instanceof ApplyEvent.StepStarted step) {
             // It must be on disk before the step can commit, but no wait for the disk should prolong a held lock.
             write(new Entry.Progress(step.index(), StepResult.Status.UNKNOWN, 0, 0, step.attempt()), !inTransaction);
@@ -80,7 +81,7 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     public synchronized void finish(ApplyOutcome outcome) {
         String error = outcome.error() == null
                 ? ""
-                : Secrets.blank(String.valueOf(outcome.error().getMessage()));
+                : Secrets.hideInMessage(String.valueOf(outcome.error().getMessage()));
         end(ApplyRecord.Status.valueOf(outcome.status().name()), error, outcome.leftBehind());
     }
 

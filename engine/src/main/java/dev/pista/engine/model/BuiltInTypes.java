@@ -1,12 +1,9 @@
 package dev.pista.engine.model;
 
-import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The types that every supported server has, so that their names need no look-up. */
@@ -76,13 +73,6 @@ public final class BuiltInTypes {
             "smallint");
 
     private BuiltInTypes() {}
-
-    /** Every word that names a built-in type on its own. */
-    public static Set<String> words() {
-        return Stream.of(PRINTED.keySet(), KEYWORDS.keySet(), OTHERS, SERIALS.keySet())
-                .flatMap(Set::stream)
-                .collect(toCollection(TreeSet::new));
-    }
 
     /** The name in {@code pg_type} for an unquoted word. */
     public static String unalias(String word) {

@@ -90,6 +90,10 @@ public record Constraint(Name table, String name, Body body, Deferral deferral, 
         return ObjectId.member(Kind.CONSTRAINT, table, name);
     }
 
+    public Constraint withBody(Body other) {
+        return new Constraint(table, name, other, deferral, valid, enforced);
+    }
+
     public Constraint withValid(boolean other) {
         return new Constraint(table, name, body, deferral, other, enforced);
     }

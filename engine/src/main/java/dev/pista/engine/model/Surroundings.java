@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What files lean on without declaring it. Only a database can say. */
 public interface Surroundings {
+    /** The major version of PostgreSQL that is assumed where there is no server to ask. */
+    int NEWEST_VERSION = 18;
+
     /**
      * Whether the database has such an object, built-in ones ({@code pg_catalog}) and members of extensions included.
      * Asked of types, tables (which stands for any relation), routines and operators of any signature, collations,

@@ -41,10 +41,6 @@ public final class ParsedFiles {
         this.declared = declared;
     }
 
-    public List<SourceFile> files() {
-        return files;
-    }
-
     /** The errors and warnings that need no database, in file order. */
     public List<Diagnostic> diagnostics() {
         return declarations().diagnostics();

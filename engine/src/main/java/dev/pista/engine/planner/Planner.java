@@ -74,9 +74,7 @@ public final class Planner {
     /** The first stage of a plan alone. It also lines up what no plan could change. */
     public Alignment align(Snapshot snapshot, Selection selection, PlanOptions options) {
         Equivalence.Rules rules = new Equivalence.Rules(
-                snapshot.server() == null
-                        ? Situation.NEWEST_VERSION
-                        : snapshot.server().majorVersion(),
+                snapshot.majorVersion(),
                 options.scope().manages(Scope.Managed.STORAGE_PARAMETERS),
                 options.has(PlanOptions.Switch.ASSUME_VALIDATED),
                 facts.types(),

@@ -34,14 +34,12 @@ record Situation(
         ServerFacts facts,
         Dependencies dependencies,
         References references) {
-    static final int NEWEST_VERSION = 18;
-
     TypeFacts types() {
         return facts.types();
     }
 
     int majorVersion() {
-        return snapshot.server() == null ? NEWEST_VERSION : snapshot.server().majorVersion();
+        return snapshot.majorVersion();
     }
 
     /** The role that will own what the plan creates; null without a server. */

@@ -205,8 +205,10 @@ public final class ConfigFile {
             String advice =
                     file.text().contains("\u00A0") ? " (the file holds a no-break space, U+00A0; use a plain one)" : "";
             String context = e.getContext() == null ? "" : e.getContext() + ", ";
-            throw new PistaException(
-                    file.name() + ":" + line + ": not valid YAML: " + context + e.getProblem() + advice);
+            String problem = e.getProblem().startsWith("found undefined alias")
+                    ? "a value that starts with * needs quotes"
+                    : e.getProblem();
+            throw new PistaException(file.name() + ":" + line + ": not valid YAML: " + context + problem + advice);
         } catch (YAMLException e) {
             throw new PistaException(file.name() + ": not valid YAML: " + e.getMessage(), e);
         }

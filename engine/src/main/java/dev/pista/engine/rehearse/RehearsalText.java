@@ -3,6 +3,7 @@ package dev.pista.engine.rehearse;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ public final class RehearsalText {
         List<String> lines = new ArrayList<>();
         rehearsal.plan().skipped().forEach(drop -> lines.add(Quoting.comment("skipped: " + drop.sql())));
         if (rehearsal.plan().isEmpty()) {
-            lines.add("-- No changes");
+            lines.add(PlanText.NO_CHANGES);
             return lines;
         }
         for (Rehearsal.RehearsedStep step : rehearsal.steps()) {

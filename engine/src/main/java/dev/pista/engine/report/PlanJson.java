@@ -24,10 +24,6 @@ public final class PlanJson {
         this.text = text;
     }
 
-    public static String of(Plan plan) {
-        return of(PlanText.of(plan, PlanText.Detail.LOCKS_AND_SIZES));
-    }
-
     /** Takes the plan, its pre-SQL and its refused steps from the text. Effects are there at any level of detail. */
     public static String of(PlanText text) {
         return of(text, json -> {});

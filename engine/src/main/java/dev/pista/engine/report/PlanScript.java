@@ -4,8 +4,6 @@ import static dev.pista.engine.text.Quoting.quoteAll;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,7 +31,7 @@ public final class PlanScript {
         lines.add("\\set ON_ERROR_STOP on");
         lines.add("SET client_encoding = 'UTF8';");
         lines.add("SET check_function_bodies = off;");
-        text.preSql().before(plan).forEach(sql -> lines.add(terminated(sql)));
+        text.preSql().before(plan).forEach(sql -> lines.add(PreSql.terminated(sql)));
         for (List<Step> transaction : PlanText.transactions(plan)) {
             if (transaction.size() > 1) {
                 lines.add("BEGIN;");
@@ -62,11 +60,5 @@ public final class PlanScript {
             lines.add(step.sql());
             lines.add("\\endif");
         }
-    }
-
-    /** The semicolon takes a line of its own, since the text may end in a comment. */
-    private static String terminated(String sql) {
-        List<Token> tokens = Tokens.of(sql);
-        return tokens.isEmpty() || tokens.get(tokens.size() - 1).is(";") ? sql : sql + "\n;";
     }
 }

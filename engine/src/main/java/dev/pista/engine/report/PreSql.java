@@ -2,6 +2,8 @@ package dev.pista.engine.report;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +26,12 @@ public record PreSql(String always, String concurrently) {
             texts.add(concurrently.stripTrailing());
         }
         return texts;
+    }
+
+    /** The text, fit to stand in a script. A missing semicolon takes a line of its own, since a comment may come last. */
+    public static String terminated(String sql) {
+        List<Token> tokens = Tokens.of(sql);
+        return tokens.isEmpty() || tokens.get(tokens.size() - 1).is(";") ? sql : sql + "\n;";
     }
 
     private static boolean isConcurrent(Step step) {

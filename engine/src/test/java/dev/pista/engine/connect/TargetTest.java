@@ -71,6 +71,8 @@ class TargetTest {
                 "host=a,b,c port=1,2",
                 "connect_timeout=soon",
                 "hots=db",
+                "dbname=postgres://app:hunter@db/shop",
+                "dbname='host=db password=hunter'",
                 "ssh_config=/tmp/x"
             })
     void aBadStringIsRefusedWithoutRepeatingItsPassword(String text) {

@@ -60,6 +60,7 @@ class ProjectTest {
             - online                          | pista.yml:1: expected a map
             with-tx: true~try-tx: true        | pista.yml: --with-tx and --try-tx can't be used together
             password: s3cret: x               | pista.yml:1: not valid YAML
+            password: *s3cret                 | pista.yml:1: not valid YAML: a value that starts with * needs quotes
             online:\u00A0true~with-tx: true       | pista.yml:2: not valid YAML: mapping values are not allowed here (the file holds a no-break space
             """)
     void aMistakeIsNamed(String yaml, String message) {

@@ -103,7 +103,8 @@ class PlanTextTest {
     @Test
     void jsonQuotesTablesAsTheServerDoes() throws IOException {
         JsonNode effect = new ObjectMapper()
-                .readTree(PlanJson.of(plan(List.of(), step("A;", 0, LOCK))))
+                .readTree(
+                        PlanJson.of(PlanText.of(plan(List.of(), step("A;", 0, LOCK)), PlanText.Detail.LOCKS_AND_SIZES)))
                 .at("/statements/0/effects/0");
         assertThat(effect.get("table").asText()).isEqualTo("public.\"position\"");
         assertThat(effect.get("lock").asText()).isEqualTo("SHARE ROW EXCLUSIVE");

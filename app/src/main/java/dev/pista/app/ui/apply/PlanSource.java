@@ -44,10 +44,6 @@ public interface PlanSource {
         return of(reviewed.desired()::declarations, reviewed.options());
     }
 
-    static PlanSource of(Declarations declarations, PlanOptions options) {
-        return of(session -> declarations, options);
-    }
-
     /** For declarations that depend on the database, as those of files do. */
     static PlanSource of(Function<PlanningSession, Declarations> declarations, PlanOptions options) {
         return new DeclaredSource(declarations, options);

@@ -63,10 +63,6 @@ record Switches(List<Aspect> hidden, List<String> names, List<Pairing> pairings)
         return new Switches((hide ? Stream.concat(others, Stream.of(aspect)) : others).toList(), names, pairings);
     }
 
-    Switches withNames(List<String> patterns) {
-        return new Switches(hidden, patterns, pairings);
-    }
-
     Switches withPairs(SideChoice source, SideChoice target, SchemaMap pairs) {
         List<Pairing> all = new ArrayList<>(pairings);
         all.removeIf(pairing -> pairing.joins(source, target) || pairing.joins(target, source));

@@ -14,10 +14,6 @@ public final class Commands {
         return command;
     }
 
-    public void remove(Command command) {
-        all.remove(command);
-    }
-
     public ObservableList<Command> all() {
         return readOnly;
     }

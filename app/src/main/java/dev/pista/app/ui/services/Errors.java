@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -20,7 +21,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.regex.Pattern;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** The one road for failures that no pane shows in place. Any thread may call it. */
 public final class Errors {
     private static final long MAX_LOG_BYTES = 1 << 20;
-    private static final String HIDDEN = "***";
-    private static final Pattern URI_PASSWORD = Pattern.compile("(://[^:/@\\s]*:)\\S*@");
-    private static final Pattern KEYWORD_PASSWORD =
-            Pattern.compile("(?i)(password\\s*=\\s*)(?:'(?:[^'\\\\]|\\\\.)*+'|[^\\s&]+)");
 
     private final Path log;
     private final Set<String> secrets = ConcurrentHashMap.newKeySet();
@@ -138,9 +134,8 @@ public final class Errors {
     private String withoutSecrets(String text) {
         String clean = text;
         for (String secret : secrets) {
-            clean = clean.replace(secret, HIDDEN);
+            clean = clean.replace(secret, Secrets.HIDDEN);
         }
-        clean = URI_PASSWORD.matcher(clean).replaceAll("$1" + HIDDEN + "@");
-        return KEYWORD_PASSWORD.matcher(clean).replaceAll("$1" + HIDDEN);
+        return Secrets.hideInMessage(clean);
     }
 }

@@ -77,17 +77,15 @@ final class Completion {
             draft.usesColumns(constraint.id(), key.target(), key.targetColumns());
             return constraint;
         }
-        Constraint filled = Constraints.withBody(
-                constraint,
-                new Constraint.ForeignKey(
-                        key.columns(),
-                        key.target(),
-                        primaryKeyColumns(draft, key.target()),
-                        key.matchFull(),
-                        key.onUpdate(),
-                        key.onDelete(),
-                        key.deleteColumns(),
-                        key.period()));
+        Constraint filled = constraint.withBody(new Constraint.ForeignKey(
+                key.columns(),
+                key.target(),
+                primaryKeyColumns(draft, key.target()),
+                key.matchFull(),
+                key.onUpdate(),
+                key.onDelete(),
+                key.deleteColumns(),
+                key.period()));
         draft.replace(filled);
         return filled;
     }

@@ -107,14 +107,4 @@ public final class Constraints {
                 constraint.valid(),
                 constraint.enforced());
     }
-
-    public static Constraint withBody(Constraint constraint, Constraint.Body body) {
-        return new Constraint(
-                constraint.table(),
-                constraint.name(),
-                body,
-                constraint.deferral(),
-                constraint.valid(),
-                constraint.enforced());
-    }
 }

@@ -14,8 +14,6 @@ public final class Outside {
     /** Stands for the role that will run the plan when no database says who that is. */
     static final String UNKNOWN_USER = "CURRENT_USER";
 
-    private static final int NEWEST_VERSION = 18;
-
     private final List<String> searchPath;
     private final @Nullable Surroundings surroundings;
     private final Set<ObjectId> declared;
@@ -78,7 +76,7 @@ public final class Outside {
 
     public int majorVersion() {
         Surroundings known = surroundings();
-        return known == null ? NEWEST_VERSION : known.majorVersion();
+        return known == null ? Surroundings.NEWEST_VERSION : known.majorVersion();
     }
 
     /** The role that a statement names, where the empty name stands for {@code CURRENT_USER}. */

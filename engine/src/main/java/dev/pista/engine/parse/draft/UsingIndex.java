@@ -46,7 +46,7 @@ final class UsingIndex {
             mark = hint instanceof Hint.Flag ? mark.with(hint) : mark;
         }
         Constraint.Key key = new Constraint.Key(primary, index.shape(), false, null);
-        Constraint constraint = Constraints.withBody(named, key);
+        Constraint constraint = named.withBody(key);
         if (origin != null) {
             draft.mentions().add(new Mention(constraint.id(), Mention.Aspect.DEFINITION, origin.position()));
         }

@@ -16,7 +16,6 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.View;
-import dev.pista.engine.parse.draft.Constraints;
 import dev.pista.engine.parse.draft.Draft;
 import dev.pista.engine.parse.draft.Mark;
 import dev.pista.engine.parse.draft.MemberNames;
@@ -120,8 +119,7 @@ final class IndexReader {
         if (!(member instanceof Constraint constraint)) {
             return new Index(index.name(), index.table(), index.unique(), shape, index.parent(), true);
         }
-        return Constraints.withBody(
-                constraint,
+        return constraint.withBody(
                 constraint.body() instanceof Constraint.Key key
                         ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
                         : new Constraint.Exclusion(

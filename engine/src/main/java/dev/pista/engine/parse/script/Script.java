@@ -37,10 +37,6 @@ public final class Script<T> {
         return new Script<>("", List.of());
     }
 
-    public String text() {
-        return text;
-    }
-
     public List<Piece<T>> pieces() {
         return pieces;
     }
