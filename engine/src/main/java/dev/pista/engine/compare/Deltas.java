@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -152,6 +153,9 @@ final class Deltas {
                 && onlyInherits(target, inTarget, id)) {
             side.inheritedFrom(column).forEach(parent -> candidates.add(parent.id()));
         }
+        if (object instanceof Column column && typeBehind(column) != null) {
+            return requireNonNull(typeBehind(column));
+        }
         side.original(object).ifPresent(candidates::add);
         return candidates.stream()
                 .filter(candidate -> !candidate.equals(id))
@@ -160,6 +164,26 @@ final class Deltas {
                 .findFirst()
                 .map(this::whole)
                 .orElse(id);
+    }
+
+    /** The type of a typed table, if its change is all that sets the column of one side apart from the other's. */
+    private @Nullable ObjectId typeBehind(Column column) {
+        Table after = source.schema().table(column.table());
+        Table before = target.schema().table(column.table());
+        if (after == null
+                || before == null
+                || after.ofType() == null
+                || !after.ofType().equals(before.ofType())) {
+            return null;
+        }
+        Column bare = column.withNotNull(false).withValue(ColumnValue.NONE).withTuning(Column.Tuning.DEFAULT);
+        long forms = Stream.of(source, target)
+                .map(side -> side.schema().get(column.id()) instanceof Column own ? own : bare)
+                .map(own -> own.withType(column.type(), column.collation()))
+                .distinct()
+                .count();
+        ObjectId type = ObjectId.of(Kind.TYPE, after.ofType());
+        return forms == 1 && verdicts.containsKey(type) ? type : null;
     }
 
     /** Whether the side lacks the column, or has it just as a parent hands it down. */

@@ -73,6 +73,20 @@ final class Needs {
         }
     }
 
+    /**
+     * The views that are the same on both sides, and may have to be rebuilt over what changes. The target's text would
+     * not do for that, since it can list every column of a function's result.
+     */
+    List<ObjectId> sameViewsOver(Set<ObjectId> changing) {
+        return changing.stream()
+                .flatMap(id -> Stream.concat(Stream.of(id), columnIds(target.get(id))))
+                .flatMap(id -> inTarget.dependents(id).stream())
+                .filter(id -> id.kind() == Kind.VIEW
+                        && source.has(id)
+                        && deltas.changing(id).isEmpty())
+                .toList();
+    }
+
     /** Those that it needs directly. */
     Set<Delta> of(Delta delta) {
         Set<ObjectId> ids = new LinkedHashSet<>();
@@ -362,7 +376,10 @@ final class Needs {
         return id.kind() == Kind.COLUMN ? Stream.of(id, id.withKind(Kind.DEFAULT)) : Stream.of(id);
     }
 
-    private static Stream<ObjectId> columnIds(SchemaObject object) {
+    private static Stream<ObjectId> columnIds(@Nullable SchemaObject object) {
+        if (object == null) {
+            return Stream.empty();
+        }
         if (object instanceof Table table) {
             return table.columns().stream().map(Column::id);
         }

@@ -109,6 +109,7 @@ public final class Sync {
                     .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
                     .forEach(taken::add);
         }
+        taken.addAll(listing.comparison().needs().sameViewsOver(taken));
         List<String> schemas = listing.comparison().scope().schemas();
         List<SchemaObject> objects = Overlay.objects(base, source, taken, object -> masked(object, base)).stream()
                 .filter(object -> object.id().schema().isEmpty()
