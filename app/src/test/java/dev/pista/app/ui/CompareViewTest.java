@@ -183,6 +183,8 @@ class CompareViewTest extends ApplyTestBase {
 
     @Test
     void cancelEndsAWaitForALockAndAReadOnlyTargetIsNeverAppliedTo() {
+        // The server locks a table only to print one of its expressions.
+        database.execute("ALTER TABLE orders ADD CHECK (total > 0)");
         Connection holder = rival("BEGIN; LOCK orders");
         add(
                 new SavedConnection(
@@ -191,6 +193,7 @@ class CompareViewTest extends ApplyTestBase {
         compare("Next", "Guarded");
         awaitText("Next: Read ");
         awaitText("Guarded: Reading the catalog");
+        database.await("SELECT count(*) > 0 FROM pg_locks WHERE NOT granted AND relation = 'orders'::regclass");
         run("Cancel Comparing");
         awaitText("What would make Guarded match Next?");
         database.await("SELECT count(*) = 0 FROM pg_locks WHERE NOT granted AND relation = 'orders'::regclass");
