@@ -35,7 +35,7 @@ final class KnownTypes {
 
     boolean has(Name name) {
         KnownType type = types.get(name);
-        return type == null ? server.types().type(name) != null : form(type) != KnownType.Form.UNKNOWN;
+        return type == null ? server.type(name) != null : form(type) != KnownType.Form.UNKNOWN;
     }
 
     void add(UserType declared) {
@@ -71,7 +71,7 @@ final class KnownTypes {
 
     KnownType.Form form(KnownType type) {
         if (type.form == KnownType.Form.UNRESOLVED) {
-            ServerTypes.Described found = server.types().type(type.serverName);
+            ServerTypes.Described found = server.type(type.serverName);
             type.form = found == null ? KnownType.Form.UNKNOWN : found.form();
             if (found != null && found.domain() != null) {
                 type.base = use(found.domain().base());

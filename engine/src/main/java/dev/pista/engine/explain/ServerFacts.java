@@ -65,6 +65,7 @@ final class ServerFacts {
     private final Map<Name, Optional<Outsider>> outsiders = new HashMap<>();
     private final Map<String, Optional<String>> probes = new HashMap<>();
     private @Nullable ServerTypes types;
+    private @Nullable ServerTypes rowTypes;
     private @Nullable Map<Name, Callable> callables;
     private @Nullable Boolean alwaysUtc;
 
@@ -78,9 +79,20 @@ final class ServerFacts {
 
     ServerTypes types() {
         if (types == null) {
-            types = query(ServerTypes.NONE, ServerTypes.QUERY, ServerTypes::read);
+            types = query(ServerTypes.NONE, ServerTypes.WITHOUT_ROW_TYPES, ServerTypes::read);
         }
         return types;
+    }
+
+    ServerTypes.@Nullable Described type(Name name) {
+        ServerTypes.Described found = types().type(name);
+        if (found != null) {
+            return found;
+        }
+        if (rowTypes == null) {
+            rowTypes = query(ServerTypes.NONE, ServerTypes.ROW_TYPES, ServerTypes::read);
+        }
+        return rowTypes.type(name);
     }
 
     /** Whether any function or operator of this name is volatile; null if there is none. */

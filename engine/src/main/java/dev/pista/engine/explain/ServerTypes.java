@@ -29,7 +29,7 @@ final class ServerTypes {
             @Nullable Domain domain,
             int checks) {}
 
-    static final String QUERY = """
+    private static final String QUERY = """
             WITH named AS MATERIALIZED (
               SELECT t.oid, CASE WHEN n.nspname = 'pg_catalog'
                                  THEN ARRAY['', trim('"' FROM format_type(t.oid, NULL))]
@@ -56,7 +56,13 @@ final class ServerTypes {
             FROM named JOIN pg_type t ON t.oid = named.oid
             LEFT JOIN pg_type b ON b.oid = t.typbasetype
             LEFT JOIN named base
-              ON base.oid = CASE WHEN b.typcategory = 'A' AND b.typtype <> 'd' THEN b.typelem ELSE b.oid END""";
+              ON base.oid = CASE WHEN b.typcategory = 'A' AND b.typtype <> 'd' THEN b.typelem ELSE b.oid END
+            WHERE (t.typrelid <> 0 AND t.oid >= 16384) = %s""";
+
+    static final String WITHOUT_ROW_TYPES = QUERY.formatted(false);
+
+    /** Every table has one, and hardly any is used. */
+    static final String ROW_TYPES = QUERY.formatted(true);
 
     private static final Pattern MODIFIER = Pattern.compile("(?<=^interval).*|\\([^()]*\\)");
 
