@@ -3,10 +3,17 @@ package dev.pista.app;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
+import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The borders between the parts. It lives here because this module sees all of them. */
@@ -80,6 +87,25 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("javafx.scene..", "javafx.stage..", "org.fxmisc..", "java.sql..")
                 .check(PRODUCT);
+    }
+
+    /** A component that a hand-written {@code equals} forgets would be a change that no plan shows. */
+    @Test
+    void aRecordOfTheEngineComparesAllItsComponents() {
+        List<JavaMethod> written = PRODUCT.stream()
+                .filter(type -> type.isRecord() && type.getPackageName().startsWith("dev.pista.engine"))
+                .map(type -> type.getMethod("equals", Object.class))
+                .filter(equals -> !equals.getModifiers().contains(JavaModifier.FINAL))
+                .toList();
+
+        assertThat(written)
+                .isNotEmpty()
+                .allSatisfy(equals -> assertThat(equals.getFieldAccesses())
+                        .as(equals.getFullName())
+                        .extracting(JavaFieldAccess::getName)
+                        .contains(Stream.of(equals.getOwner().reflect().getRecordComponents())
+                                .map(RecordComponent::getName)
+                                .toArray(String[]::new)));
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the relations, and reads their columns and the sequences that may belong to those. */
 final class ColumnReader {
@@ -58,6 +59,17 @@ final class ColumnReader {
     private record Place(long relation, long column) {
         static Place of(Row row) throws SQLException {
             return new Place(row.number("relation"), row.number("attnum"));
+        }
+
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place that && relation == that.relation && column == that.column;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(relation * 31 + column);
         }
     }
 

@@ -28,7 +28,18 @@ final class IndexKeys {
     private static final int DESCENDING = 1;
     private static final int NULLS_FIRST = 2;
 
-    private record Input(long method, long type) {}
+    private record Input(long method, long type) {
+        /** Written out for speed, as in {@link dev.pista.engine.model.ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Input that && method == that.method && type == that.type;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(type * 31 + method);
+        }
+    }
 
     private record OperatorClass(Name name, Input input, boolean isDefault) {}
 

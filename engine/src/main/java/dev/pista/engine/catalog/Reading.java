@@ -29,7 +29,18 @@ final class Reading {
     private final Map<String, TypeRef> types = new HashMap<>();
 
     /** An object, or with a number other than 0 one of its columns. */
-    record Part(Address address, int column) {}
+    record Part(Address address, int column) {
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Part that && address.equals(that.address) && column == that.column;
+        }
+
+        @Override
+        public int hashCode() {
+            return address.hashCode() * 31 + column;
+        }
+    }
 
     Reading(Survey survey, boolean pretty) {
         this.survey = survey;

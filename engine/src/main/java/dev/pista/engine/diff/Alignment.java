@@ -72,8 +72,9 @@ public record Alignment(
                 declaredOf(equivalence.withoutUnchanged(Counterparts.of(current, declared.schema())));
 
         Renames all = following.withGeneratedNames(current, doubtful, equivalence);
-        Schema aligned =
-                Departures.apply(all.equals(renames) ? current : new Renamer(all).rename(database), declared.schema());
+        Schema aligned = Departures.apply(
+                all.objects().equals(renames.objects()) ? current : new Renamer(all).rename(database),
+                declared.schema());
         if (aligned == current) {
             return new Alignment(current, declared, future, all, omitted, doubtful, equivalence);
         }

@@ -1,5 +1,7 @@
 package dev.pista.engine.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** Where a column's value comes from when a row brings none. */
 public sealed interface ColumnValue {
     ColumnValue NONE = new None();
@@ -12,5 +14,14 @@ public sealed interface ColumnValue {
     record Generated(Expression expression, boolean stored) implements ColumnValue {}
 
     /** A partition has no identity of its own. */
-    record Identity(boolean always, Name sequence, SequenceOptions options) implements ColumnValue {}
+    record Identity(boolean always, Name sequence, SequenceOptions options) implements ColumnValue {
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Identity that
+                    && always == that.always
+                    && sequence.equals(that.sequence)
+                    && options.equals(that.options);
+        }
+    }
 }

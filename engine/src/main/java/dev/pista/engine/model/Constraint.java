@@ -71,6 +71,20 @@ public record Constraint(Name table, String name, Body body, Deferral deferral, 
             targetColumns = List.copyOf(targetColumns);
             deleteColumns = List.copyOf(deleteColumns);
         }
+
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ForeignKey that
+                    && columns.equals(that.columns)
+                    && target.equals(that.target)
+                    && targetColumns.equals(that.targetColumns)
+                    && matchFull == that.matchFull
+                    && onUpdate == that.onUpdate
+                    && onDelete == that.onDelete
+                    && deleteColumns.equals(that.deleteColumns)
+                    && period == that.period;
+        }
     }
 
     public enum Reaction {

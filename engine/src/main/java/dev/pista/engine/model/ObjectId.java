@@ -3,7 +3,6 @@ package dev.pista.engine.model;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,12 +21,6 @@ public record ObjectId(Kind kind, String schema, String parent, String name, Lis
         implements Comparable<ObjectId> {
     private static final Set<Kind> MEMBERS = EnumSet.of(
             Kind.COLUMN, Kind.DEFAULT, Kind.CONSTRAINT, Kind.DOMAIN_CONSTRAINT, Kind.TRIGGER, Kind.RULE, Kind.POLICY);
-
-    private static final Comparator<ObjectId> ORDER = Comparator.comparing(ObjectId::schema)
-            .thenComparing(ObjectId::parent)
-            .thenComparing(ObjectId::name)
-            .thenComparing(ObjectId::kind)
-            .thenComparing(ObjectId::argumentList);
 
     public ObjectId {
         arguments = List.copyOf(arguments);
@@ -95,7 +88,11 @@ public record ObjectId(Kind kind, String schema, String parent, String name, Lis
 
     @Override
     public int compareTo(ObjectId other) {
-        return ORDER.compare(this, other);
+        int order = schema.compareTo(other.schema);
+        order = order != 0 ? order : parent.compareTo(other.parent);
+        order = order != 0 ? order : name.compareTo(other.name);
+        order = order != 0 ? order : kind.compareTo(other.kind);
+        return order != 0 ? order : argumentList().compareTo(other.argumentList());
     }
 
     @Override

@@ -25,4 +25,10 @@ public record Options(SortedMap<String, String> values) {
     public @Nullable String get(String name) {
         return values.get(name);
     }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Options that && values.equals(that.values);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.pista.engine.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** How a sequence counts, with every default filled in. */
 public record SequenceOptions(TypeRef type, long start, long increment, long min, long max, long cache, boolean cycle) {
     /** What PostgreSQL chooses for a sequence of this integer type when only the increment is given. */
@@ -29,5 +31,18 @@ public record SequenceOptions(TypeRef type, long start, long increment, long min
                 max == largest ? newLargest : max,
                 cache,
                 cycle);
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SequenceOptions that
+                && type.equals(that.type)
+                && start == that.start
+                && increment == that.increment
+                && min == that.min
+                && max == that.max
+                && cache == that.cache
+                && cycle == that.cycle;
     }
 }

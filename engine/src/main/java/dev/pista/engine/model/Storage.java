@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,5 +22,16 @@ public record Storage(
 
     public Storage withParameters(Options others) {
         return new Storage(unlogged, others, tablespace, accessMethod, clusterIndex);
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Storage that
+                && unlogged == that.unlogged
+                && parameters.equals(that.parameters)
+                && Objects.equals(tablespace, that.tablespace)
+                && Objects.equals(accessMethod, that.accessMethod)
+                && Objects.equals(clusterIndex, that.clusterIndex);
     }
 }

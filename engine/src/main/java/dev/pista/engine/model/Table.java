@@ -1,6 +1,7 @@
 package dev.pista.engine.model;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +47,23 @@ public record Table(
 
     public record RowSecurity(boolean enabled, boolean forced) {
         public static final RowSecurity OFF = new RowSecurity(false, false);
+
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof RowSecurity that && enabled == that.enabled && forced == that.forced;
+        }
     }
 
     /** The mode is {@code DEFAULT}, {@code FULL}, {@code NOTHING}, or {@code USING INDEX} with the index's name. */
     public record ReplicaIdentity(String mode, @Nullable String index) {
         public static final ReplicaIdentity DEFAULT = new ReplicaIdentity("DEFAULT", null);
+
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ReplicaIdentity that && mode.equals(that.mode) && Objects.equals(index, that.index);
+        }
     }
 
     public record Foreign(String server, Options options) {}

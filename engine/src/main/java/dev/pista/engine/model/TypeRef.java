@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record TypeRef(Name name, String modifier, boolean array) {
     public static final TypeRef TEXT = builtIn("text");
 
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,9}");
+
     private static final Set<String> SPELLED_AS_KEYWORDS = Set.of(
             "bigint",
             "bit",
@@ -62,8 +64,7 @@ public record TypeRef(Name name, String modifier, boolean array) {
 
     /** The numbers in the modifier: a length, or a precision and a scale. */
     public List<Integer> modifierNumbers() {
-        return Pattern.compile("-?\\d{1,9}")
-                .matcher(modifier)
+        return NUMBER.matcher(modifier)
                 .results()
                 .map(number -> Integer.valueOf(number.group()))
                 .toList();

@@ -8,6 +8,7 @@ import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's text, with what it was found to mean under the last few settings and surroundings. */
@@ -30,7 +31,7 @@ final class CachedStatement {
     /** A reading that is right about what the statement declares and sets, if not about the names that it uses. */
     synchronized Reading anyReading(FileSettings settings, Outside outside) {
         for (Reading reading : readings) {
-            if (reading.before().equals(settings)) {
+            if (Objects.equals(reading.before(), settings)) {
                 return reading;
             }
         }
@@ -39,7 +40,7 @@ final class CachedStatement {
 
     synchronized Reading reading(FileSettings settings, Outside outside) {
         for (Reading reading : readings) {
-            if (reading.before().equals(settings) && reading.holdsFor(outside)) {
+            if (Objects.equals(reading.before(), settings) && reading.holdsFor(outside)) {
                 return reading;
             }
         }

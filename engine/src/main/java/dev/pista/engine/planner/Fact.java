@@ -3,6 +3,7 @@ package dev.pista.engine.planner;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import org.jspecify.annotations.Nullable;
 
 /** Something that holds once every move that provides it has run. With no provider, it holds from the start. */
 record Fact(Type type, ObjectId id) {
@@ -63,5 +64,16 @@ record Fact(Type type, ObjectId id) {
 
     static Fact about(Type type, Name name) {
         return new Fact(type, ObjectId.of(Kind.TABLE, name));
+    }
+
+    /** Written out for speed, as in {@link ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Fact that && type == that.type && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+        return id.hashCode() * 31 + type.name().hashCode();
     }
 }

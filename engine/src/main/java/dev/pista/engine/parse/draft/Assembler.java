@@ -76,7 +76,7 @@ public final class Assembler {
         for (int i = 0; i < inOrder.size(); i++) {
             run(inOrder.get(i));
             if (i + 1 == inOrder.size()
-                    || !inOrder.get(i + 1).site().equals(inOrder.get(i).site())) {
+                    || !inOrder.get(i + 1).site().isAt(inOrder.get(i).site())) {
                 runFollowers();
             }
         }

@@ -12,6 +12,10 @@ import java.util.List;
  *
  */
 public record Site(String file, int offset, int line, int column, List<String> searchPath) {
+    boolean isAt(Site other) {
+        return offset == other.offset && file.equals(other.file);
+    }
+
     public Position position(Span span) {
         return new Position(
                 file,

@@ -9,8 +9,9 @@ public final class Lines {
     public Lines(String text) {
         int[] found = new int[16];
         int count = 1;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
             if (c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1))) {
                 if (count == found.length) {
                     found = Arrays.copyOf(found, count * 2);
