@@ -12,5 +12,5 @@ set "tuning=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 if "%~1"=="gui" set "tuning="
 if "%~1"=="demo" set "tuning="
 
-"%java%" -Xss16m -Dfile.encoding=UTF-8 %tuning% %PISTA_JAVA_OPTS% -cp "%home%\lib\*" dev.pista.app.Main %*
+"%java%" -Xss16m -Dfile.encoding=UTF-8 %tuning% %PISTA_JAVA_OPTS% -cp "%home%\lib\*;%home%\lib\extra\*" dev.pista.app.Main %*
 exit /b %errorlevel%
