@@ -94,7 +94,7 @@ class LivePlanTest extends EditingTestBase {
     @Test
     void aStepAndItsMarkInTheGutterLeadToEachOther() throws IOException {
         openProject(ORDERS.replace("total int", "total bigint"));
-        awaitText("rewrites public.orders: ~1,000 rows");
+        awaitText("rewrites public.orders: ~1,000\u00a0rows");
         await("the mark", () -> lookup(".line-mark").tryQuery().isPresent());
 
         clickOn(".line-mark");

@@ -89,6 +89,7 @@ public final class StepWords {
         if (effect.indexesRebuilt() > 0) {
             facts.add(Words.count(effect.indexesRebuilt(), "index") + " rebuilt");
         }
-        return facts.toString();
+        // A line may wrap between the facts, but not between a number and its unit.
+        return facts.toString().replaceAll("(?<=\\d) ", "\u00a0");
     }
 }
