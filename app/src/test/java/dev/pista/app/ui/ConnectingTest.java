@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import javafx.scene.control.RadioButton;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections as they are made in their dialogs. */
 class ConnectingTest extends ApplyTestBase {
@@ -72,6 +74,31 @@ class ConnectingTest extends ApplyTestBase {
             awaitText("Shop matches the files");
             open(second);
             awaitText("Billing matches the files");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Write files", "Cancel"})
+    void theDatabaseOfANewProjectDoesNotBecomeTheTargetOfTheOpenOne(String button) throws IOException {
+        try (TestDatabase billing = TestPostgres.create("CREATE TABLE invoices ()")) {
+            Path first = openProject(ORDERS).getParent();
+            connectByCommand("Shop", database);
+            awaitText("Shop matches the files");
+
+            run("Start from a Database…");
+            fill("folder", temporary.resolve("second").toString());
+            pressButton("Choose…");
+            // Closes the list, so that only the form has a Cancel button.
+            pressButton("Connect");
+            connectByCommand("Billing", billing);
+            awaitText("Billing · ");
+            pressButton(button);
+            if (button.equals("Write files")) {
+                awaitText("Billing matches the files");
+            }
+
+            open(first);
+            awaitText("Shop matches the files");
         }
     }
 

@@ -69,7 +69,7 @@ final class NewProjectDialog extends Dialog<ButtonType> {
                         .targetProperty()
                         .map(target -> target.name() + " · " + target.target().describe())
                         .orElse("None chosen"));
-        form.row("Database", name, Buttons.text("Choose…", workspace::chooseTarget));
+        form.row("Database", name, Buttons.text("Choose…", model::chooseDatabase));
     }
 
     private Node status() {

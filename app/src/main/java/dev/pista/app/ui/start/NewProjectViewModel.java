@@ -44,6 +44,8 @@ final class NewProjectViewModel {
     private final ReadOnlyStringWrapper progress = new ReadOnlyStringWrapper("");
     private final ReadOnlyStringWrapper failure = new ReadOnlyStringWrapper("");
     private Cancellation cancellation = new Cancellation();
+    /** Whether the window's target was chosen for a project that does not exist yet. */
+    private boolean targetAwaitsProject;
 
     NewProjectViewModel(Source source, Workspace workspace, Services services) {
         this.source = source;
@@ -97,6 +99,14 @@ final class NewProjectViewModel {
         return noSource.or(folder.isEmpty()).or(progress.isNotEmpty());
     }
 
+    /** Closes the open project first, which would otherwise take the database as its own target. */
+    void chooseDatabase() {
+        workspace.closeProject(() -> {
+            targetAwaitsProject = true;
+            workspace.chooseTarget();
+        });
+    }
+
     void chooseScriptFolder() {
         services.dialogs()
                 .chooseFolder("Folder of migrations")
@@ -136,6 +146,7 @@ final class NewProjectViewModel {
                         work,
                         made -> {
                             progress.set("");
+                            targetAwaitsProject = false;
                             succeeded.run();
                             workspace.open(made.folder());
                             reportOmissions(made.warnings());
@@ -151,6 +162,9 @@ final class NewProjectViewModel {
 
     void cancel() {
         cancellation.request();
+        if (targetAwaitsProject) {
+            workspace.targetProperty().set(null);
+        }
     }
 
     private static List<String> items(StringProperty list) {

@@ -110,7 +110,15 @@ public final class Workspace {
     }
 
     public void closeProject() {
-        afterSettlingEdits(documents::close);
+        closeProject(() -> {});
+    }
+
+    /** The action runs unless the user chooses to go on editing. */
+    public void closeProject(Runnable then) {
+        afterSettlingEdits(() -> {
+            documents.close();
+            then.run();
+        });
     }
 
     /** Asks whether to save the unsaved edits, if there are any. The action runs once they are saved or given up. */
