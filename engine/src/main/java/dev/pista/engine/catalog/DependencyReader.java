@@ -23,6 +23,20 @@ final class DependencyReader {
               AND NOT (deptype = 'i' AND classid = 'pg_trigger'::regclass)
               AND NOT (deptype = 'i' AND classid = 'pg_class'::regclass AND refclassid = classid AND refobjsubid = 0)""";
 
+    /**
+     * PostgreSQL 14 does not record which columns a query takes from a function in its FROM, and lets them be changed
+     * under it. So the query counts as reading every column of the function's row type.
+     */
+    private static final String COLUMNS_READ_THROUGH_FUNCTIONS = """
+             UNION ALL
+            SELECT DISTINCT q.tableoid, q.oid, 0, 'pg_class'::regclass::oid, a.attrelid, a.attnum, 'n'::"char"
+            FROM (SELECT tableoid, oid, ev_action::text FROM pg_rewrite WHERE oid >= 16384
+                  UNION ALL SELECT tableoid, oid, prosqlbody::text FROM pg_proc WHERE oid >= 16384
+                  UNION ALL SELECT tableoid, oid, concat(polqual, polwithcheck) FROM pg_policy) q (tableoid, oid, tree)
+            CROSS JOIN regexp_matches(q.tree, ':funcexpr [{]FUNCEXPR :funcid [0-9]+ :funcresulttype ([0-9]+)', 'g') m
+            JOIN pg_type t ON t.oid = m[1]::oid
+            JOIN pg_attribute a ON a.attrelid = t.typrelid AND a.attnum > 0 AND NOT a.attisdropped""";
+
     private record Edge(Reading.Part from, Reading.Part to, boolean automatic) {}
 
     private final Reading reading;
@@ -33,7 +47,7 @@ final class DependencyReader {
     }
 
     Query query() {
-        return new Query(DEPENDENCIES, this::read);
+        return new Query(DEPENDENCIES + reading.since(15, "", COLUMNS_READ_THROUGH_FUNCTIONS), this::read);
     }
 
     private void read(Row row) throws SQLException {
