@@ -21,6 +21,7 @@ public class Card extends HBox {
     private final HBox headline = new HBox();
     private final VBox body = new VBox(headline);
 
+    @SuppressWarnings("this-escape") // It calls only methods of HBox, which no card overrides.
     public Card(Node mark, String title) {
         getStyleClass().add("entry");
         headline.getStyleClass().add("entry-headline");
