@@ -239,7 +239,8 @@ public final class WindowBenchmark {
     private CodeArea open(String name, String text) throws Exception {
         Path file = Files.writeString(folder.resolve(name + ".sql"), text);
         onFx(() -> workspace.open(file));
-        awaitPlan(reviewed -> reviewed.files().files().get(0).name().equals(name + ".sql"));
+        await(() -> workspace.documents().named(name + ".sql").isPresent());
+        awaitPlan(reviewed -> true);
         return fromFx(() -> (CodeArea) stage.getScene().lookup(".sql-editor"));
     }
 
