@@ -2,7 +2,7 @@ import dev.pista.app.ui.Workbench;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
-import dev.pista.app.ui.plan.LivePlan;
+import dev.pista.app.ui.plan.TypingPause;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.services.UserDirectories;
 import dev.pista.app.ui.shell.OpeningSizeGuard;
@@ -115,7 +115,7 @@ public final class WindowBenchmark {
             });
             long shown = awaitPlan(reviewed ->
                     reviewed.plan().steps().stream().anyMatch(step -> step.sql().contains(table + " ")));
-            samples.add((shown - edited) / 1e6 - LivePlan.TYPING_PAUSE.toMillis());
+            samples.add((shown - edited) / 1e6 - TypingPause.LENGTH.toMillis());
             planning.add(cpuMillis(PLANNING_THREAD) - plannerBefore);
             showing.add(cpuMillis(FX_THREAD) - fxBefore);
             onFx(() -> editor.deleteText(type, type + "big".length()));

@@ -1,6 +1,7 @@
 package dev.pista.app.ui.navigator;
 
 import dev.pista.app.ui.services.Background;
+import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.model.Kind;
@@ -8,6 +9,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,9 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** The project's files with what the plan says about each, and the objects that they declare. */
 public final class NavigatorViewModel {
     private static final int MAX_RESULTS = 200;
+    /** The plan is drawn first. */
+    private static final Duration OUTLINE_DELAY = Duration.ofMillis(100);
 
     private final Workspace workspace;
     private final Background background;
+    private final Delay afterPlan = new Delay(OUTLINE_DELAY, this::updateOutline);
     private final ReadOnlyObjectWrapper<Outline> outline = new ReadOnlyObjectWrapper<>(Outline.EMPTY);
     private final ReadOnlyObjectWrapper<Map<String, Tally>> tallies = new ReadOnlyObjectWrapper<>(Map.of());
 
@@ -118,6 +123,11 @@ public final class NavigatorViewModel {
             count(counted, analysis.plan().steps().stream().map(Step::position), new Tally(0, 1));
         }
         tallies.set(counted);
+        afterPlan.start();
+    }
+
+    private void updateOutline() {
+        Analysis analysis = analysis();
         // With a half-typed statement, its object would come and go.
         if (analysis.errors().isEmpty() || outline.get().equals(Outline.EMPTY)) {
             background.run(() -> Outline.of(analysis.declarations()), made -> {

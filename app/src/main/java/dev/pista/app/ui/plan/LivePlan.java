@@ -3,7 +3,6 @@ package dev.pista.app.ui.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Background;
-import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Errors;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Analysis;
@@ -17,7 +16,6 @@ import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.DesiredSchema;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -26,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +34,12 @@ import org.jspecify.annotations.Nullable;
  * the plan at once, and only a result for the latest change is shown. For the FX thread.
  */
 public final class LivePlan {
-    /** How long typing must pause before the files are read again. */
-    public static final Duration TYPING_PAUSE = Duration.ofMillis(150);
-
     private final Workspace workspace;
     private final Errors errors;
     private final PlanChoices choices;
     private final SchemaParser parser = new SchemaParser();
     private final ExecutorService parserThread = Executors.newSingleThreadExecutor(Background.daemons("pista-parse"));
-    private final Delay pause = new Delay(TYPING_PAUSE, this::planNow);
+    private final TypingPause pause = new TypingPause(this::planNow);
     private final AtomicLong revision = new AtomicLong();
     private final ReadOnlyObjectWrapper<PlanStatus> status = new ReadOnlyObjectWrapper<>(PlanStatus.NO_PROJECT);
     private final ReadOnlyObjectWrapper<PlanResult.@Nullable Review> review = new ReadOnlyObjectWrapper<>();
@@ -71,7 +66,6 @@ public final class LivePlan {
 
     public void close() {
         closed = true;
-        pause.stop();
         revision.incrementAndGet();
         dropPlanner();
         parserThread.shutdown();
@@ -124,11 +118,10 @@ public final class LivePlan {
         if (status.get() == PlanStatus.READY) {
             setStatus(PlanStatus.PLANNING);
         }
-        pause.start();
+        pause.restart();
     }
 
     private void planNow() {
-        pause.stop();
         long wanted = revision.incrementAndGet();
         if (closed) {
             return;
@@ -152,12 +145,12 @@ public final class LivePlan {
         PlanStatus obstacle = obstacle(request);
         if (obstacle != null || current == null) {
             setStatus(requireNonNull(obstacle));
-            compute(parserThread, wanted, () -> PlanResult.offline(request, parse(request)));
+            compute(parserThread, wanted, request, desired -> PlanResult.offline(request, desired));
         } else {
             if (status.get() != PlanStatus.ERRORS) {
                 setStatus(PlanStatus.PLANNING);
             }
-            compute(current.thread(), wanted, () -> current.plan(request, parse(request)));
+            compute(current.thread(), wanted, request, desired -> current.plan(request, desired));
         }
     }
 
@@ -181,19 +174,33 @@ public final class LivePlan {
         }
     }
 
-    private void compute(Executor thread, long wanted, Supplier<PlanResult> work) {
-        Callable<Optional<PlanResult>> unlessOvertaken =
-                () -> revision.get() == wanted ? Optional.of(work.get()) : Optional.empty();
+    private void compute(Executor thread, long wanted, PlanRequest request, Function<DesiredSchema, PlanResult> work) {
+        // A half-typed statement means that more keys are coming and need the CPU, so it waits for the pause to end.
+        boolean early = pause.isRunning();
+        Callable<Optional<PlanResult>> attempt = () -> Optional.of(request)
+                .filter(latest -> revision.get() == wanted)
+                .map(this::parse)
+                .filter(desired -> !early || desired.parsed().statementErrors().isEmpty())
+                .map(work);
         Background.runOn(
                 thread,
-                unlessOvertaken,
-                result -> result.filter(made -> revision.get() == wanted).ifPresent(this::publish),
-                thrown -> {
-                    if (revision.get() == wanted) {
-                        failure = errors.explain("Could not plan", thrown);
-                        setStatus(PlanStatus.FAILED);
-                    }
-                });
+                attempt,
+                result -> afterPauseIfLatest(wanted, () -> result.ifPresentOrElse(this::publish, this::planNow)),
+                thrown -> afterPauseIfLatest(wanted, () -> {
+                    failure = errors.explain("Could not plan", thrown);
+                    setStatus(PlanStatus.FAILED);
+                }));
+    }
+
+    private void afterPauseIfLatest(long wanted, Runnable action) {
+        // Asked first so that an old result cannot displace one that waits, and again since a key may come meanwhile.
+        if (revision.get() == wanted) {
+            pause.whenOver(() -> {
+                if (revision.get() == wanted) {
+                    action.run();
+                }
+            });
+        }
     }
 
     private void publish(PlanResult result) {
