@@ -4,6 +4,7 @@ import javafx.scene.control.Label;
 
 /** A word or two on a tinted ground. */
 public class Badge extends Label {
+    @SuppressWarnings("this-escape") // It calls only methods of Label, which no badge overrides.
     public Badge(String text, Tone tone) {
         super(text);
         getStyleClass().add("badge");
