@@ -15,7 +15,12 @@ public final class Review {
     private record Touch(Name table, LockMode lock, Work work) {}
 
     private record Essence(
-            String sql, List<String> searchPath, @Nullable String check, boolean grouped, Set<Touch> touches) {}
+            String sql,
+            List<String> searchPath,
+            @Nullable String check,
+            List<String> guards,
+            boolean grouped,
+            Set<Touch> touches) {}
 
     private Review() {}
 
@@ -29,6 +34,7 @@ public final class Review {
                         step.sql(),
                         step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath(),
                         step.check(),
+                        step.guards(),
                         step.group() != 0,
                         touches(step)))
                 .toList();

@@ -148,13 +148,14 @@ final class StepRunner {
      * as the network is down.
      */
     private void runTogether(int from, int to, int attempt, int attempts) throws SQLException {
-        if (to - from > 1) {
+        boolean block = to - from > 1 || !plan.steps().get(from).guards().isEmpty();
+        if (block) {
             begin();
         }
         for (int index = from; index < to; index++) {
             runStep(index, attempt, attempts);
         }
-        if (to - from > 1) {
+        if (block) {
             commit();
         }
     }
@@ -180,6 +181,9 @@ final class StepRunner {
     }
 
     private void send(Step step) throws SQLException {
+        for (String guard : step.guards()) {
+            runGuard(guard);
+        }
         mayCommit = !transactionOpen;
         session.execute(step.sql());
         if (step.role().isExecute()) {
@@ -192,6 +196,16 @@ final class StepRunner {
             mayCommit = false;
             ledger.settle(Status.COMMITTED);
         }
+    }
+
+    /** What a guard raises is a full message. Any other failure, such as a lock timeout, counts as the step's. */
+    private void runGuard(String guard) throws SQLException {
+        try {
+            session.execute(guard);
+        } catch (SQLException failure) {
+            throw new PistaException(ServerErrors.raised(failure).orElseThrow(() -> failure), failure);
+        }
+        cancellation.throwIfRequested();
     }
 
     /** Gives the value to restore, which the pre-SQL may have set. */

@@ -25,14 +25,20 @@ public final class ServerErrors {
 
     /** As {@link #describe}, with the server's detail and hint on lines of their own. */
     public static String describeFully(SQLException error) {
-        Optional<ServerErrorMessage> message = fromServer(error);
         return describe(error)
-                + message.map(ServerErrorMessage::getDetail)
-                        .map(detail -> "\nDETAIL: " + detail)
-                        .orElse("")
-                + message.map(ServerErrorMessage::getHint)
-                        .map(hint -> "\nHINT: " + hint)
-                        .orElse("");
+                + fromServer(error).map(ServerErrors::detailAndHint).orElse("");
+    }
+
+    /** The message, detail and hint of an error that came from PL/pgSQL's {@code RAISE}; empty for any other error. */
+    public static Optional<String> raised(SQLException error) {
+        return fromServer(error)
+                .filter(message -> "exec_stmt_raise".equals(message.getRoutine()))
+                .map(message -> message.getMessage() + detailAndHint(message));
+    }
+
+    private static String detailAndHint(ServerErrorMessage message) {
+        return (message.getDetail() == null ? "" : "\nDETAIL: " + message.getDetail())
+                + (message.getHint() == null ? "" : "\nHINT: " + message.getHint());
     }
 
     public static boolean is(SQLException error, String sqlState) {

@@ -58,7 +58,11 @@ public record ApplyRecord(
     }
 
     /** The reason says in plain words what the statement does. */
-    public record RecordedStep(String sql, String reason, StepResult result) {}
+    public record RecordedStep(String sql, String reason, List<String> guards, StepResult result) {
+        RecordedStep with(StepResult other) {
+            return new RecordedStep(sql, reason, guards, other);
+        }
+    }
 
     /** Whether each word occurs, in any case, in its time, names, status, error or statements. */
     public boolean matches(String search) {

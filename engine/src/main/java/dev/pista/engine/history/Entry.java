@@ -16,7 +16,8 @@ import java.util.List;
     @JsonSubTypes.Type(value = Entry.Ended.class, name = "ended")
 })
 sealed interface Entry {
-    int VERSION = 1;
+    /** Version 2 added the guards of a statement. */
+    int VERSION = 2;
 
     /** The writer's pid and start tell a run that is going on from one that was cut off. */
     record Started(int version, String at, String label, String target, String role, long pid, long processStartMillis)
@@ -24,7 +25,7 @@ sealed interface Entry {
 
     record Planned(List<Statement> statements, long exclusiveWaitMillis) implements Entry {}
 
-    record Statement(String sql, String reason) {}
+    record Statement(String sql, String reason, List<String> guards) {}
 
     record Reverse(String script) implements Entry {}
 

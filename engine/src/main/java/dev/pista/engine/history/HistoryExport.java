@@ -15,6 +15,8 @@ import java.util.List;
 
 /** Records as evidence for a change ticket. */
 public final class HistoryExport {
+    private static final int JSON_VERSION = 1;
+
     private HistoryExport() {}
 
     /** SQL under comments. Whatever did not commit, and the reverse plan, is commented out. */
@@ -23,7 +25,7 @@ public final class HistoryExport {
     }
 
     public static String json(List<ApplyRecord> records) {
-        ObjectNode document = RecordFile.JSON.createObjectNode().put("version", Entry.VERSION);
+        ObjectNode document = RecordFile.JSON.createObjectNode().put("version", JSON_VERSION);
         ArrayNode runs = document.putArray("applies");
         records.forEach(run -> fill(runs.addObject(), run));
         return document.toPrettyString() + "\n";
@@ -41,13 +43,14 @@ public final class HistoryExport {
         run.setup().forEach(node.putArray("setup")::add);
         ArrayNode steps = node.putArray("statements");
         for (RecordedStep step : run.steps()) {
-            steps.addObject()
+            ObjectNode statement = steps.addObject()
                     .put("sql", step.sql())
                     .put("reason", step.reason())
                     .put("status", step.result().status().label())
                     .put("millis", step.result().took().toNanos() / 1e6)
                     .put("waited_millis", step.result().waited().toMillis())
                     .put("attempts", step.result().attempts());
+            step.guards().forEach(statement.putArray("guards")::add);
         }
         run.leftBehind().forEach(node.putArray("left_behind")::add);
         node.put("reverse", run.reverseScript());
@@ -66,8 +69,10 @@ public final class HistoryExport {
                     + clause(", ", result.took())
                     + clause(", waited ", result.waited())
                     + (result.attempts() > 1 ? ", " + result.attempts() + " attempts" : "")));
-            lines.addAll(
-                    result.status() == StepResult.Status.COMMITTED ? List.of(step.sql()) : commented("", step.sql()));
+            String sql = step.guards().isEmpty()
+                    ? step.sql()
+                    : "BEGIN;\n" + String.join("\n", step.guards()) + "\n" + step.sql() + "\nCOMMIT;";
+            lines.addAll(result.status() == StepResult.Status.COMMITTED ? List.of(sql) : commented("", sql));
         }
         lines.addAll(commented("Error: ", run.error()));
         run.leftBehind().forEach(sentence -> lines.add(Quoting.comment("Left behind: " + sentence)));

@@ -7,9 +7,11 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.files.FileErrors;
 import dev.pista.engine.history.ApplyRecord.RecordedStep;
@@ -78,14 +80,14 @@ final class RecordFile {
         int line = 0;
         try {
             int version = JSON.readTree(lines.get(0)).path("version").asInt(Entry.VERSION);
-            if (version != Entry.VERSION) {
-                throw new PistaException(
-                        file + " is a version " + version + " record, and this program reads version " + Entry.VERSION);
+            if (version < 1 || version > Entry.VERSION) {
+                throw new PistaException(file + " is a version " + version
+                        + " record, and this program reads up to version " + Entry.VERSION);
             }
-            Entry.Started started = entry(lines.get(0), Entry.Started.class);
+            Entry.Started started = entry(lines.get(0), version, Entry.Started.class);
             Instant at = Instant.parse(started.at());
             for (line = 1; line < lines.size(); line++) {
-                play(entry(lines.get(line), Entry.class));
+                play(entry(lines.get(line), version, Entry.class));
             }
             Entry.Ended end = ended != null ? ended : inferEnd(started);
             return new ApplyRecord(
@@ -124,14 +126,19 @@ final class RecordFile {
         StepResult seen = step.result();
         return seen.status() == StepResult.Status.COMMITTED
                 ? step
-                : new RecordedStep(
-                        step.sql(),
-                        step.reason(),
-                        new StepResult(StepResult.Status.UNKNOWN, seen.took(), seen.waited(), seen.attempts()));
+                : step.with(new StepResult(StepResult.Status.UNKNOWN, seen.took(), seen.waited(), seen.attempts()));
     }
 
-    private static <T extends Entry> T entry(String line, Class<T> type) throws JsonProcessingException {
-        T entry = JSON.readValue(line, type);
+    private static <T extends Entry> T entry(String line, int version, Class<T> type) throws JsonProcessingException {
+        JsonNode tree = JSON.readTree(line);
+        if (version == 1) {
+            for (JsonNode statement : tree.path("statements")) {
+                if (statement instanceof ObjectNode unguarded) {
+                    unguarded.putArray("guards");
+                }
+            }
+        }
+        T entry = JSON.treeToValue(tree, type);
         if (entry == null) {
             throw new JsonParseException("null is no entry");
         }
@@ -141,7 +148,8 @@ final class RecordFile {
     private void play(Entry entry) {
         if (entry instanceof Entry.Planned planned) {
             planned.statements()
-                    .forEach(each -> steps.add(new RecordedStep(each.sql(), each.reason(), StepResult.NOT_RUN)));
+                    .forEach(each ->
+                            steps.add(new RecordedStep(each.sql(), each.reason(), each.guards(), StepResult.NOT_RUN)));
             exclusiveWait = Duration.ofMillis(planned.exclusiveWaitMillis());
         } else if (entry instanceof Entry.Reverse way) {
             reverse = way.script();
@@ -153,8 +161,7 @@ final class RecordFile {
                     Duration.ofNanos(step.micros() * 1000),
                     Duration.ofMillis(step.waitedMillis()),
                     step.attempts());
-            RecordedStep before = steps.get(step.index());
-            steps.set(step.index(), new RecordedStep(before.sql(), before.reason(), result));
+            steps.set(step.index(), steps.get(step.index()).with(result));
         } else if (entry instanceof Entry.Ended end) {
             ended = end;
         }

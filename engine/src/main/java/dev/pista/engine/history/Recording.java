@@ -55,7 +55,10 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
             exclusiveWait = waiting.waited();
         } else if (event instanceof ApplyEvent.Planned planned) {
             List<Entry.Statement> statements = planned.plan().steps().stream()
-                    .map(step -> new Entry.Statement(Secrets.hideInSql(step.sql()), Secrets.hideInSql(step.reason())))
+                    .map(step -> new Entry.Statement(
+                            Secrets.hideInSql(step.sql()),
+                            Secrets.hideInSql(step.reason()),
+                            step.guards().stream().map(Secrets::hideInSql).toList()))
                     .toList();
             write(new Entry.Planned(statements, exclusiveWait.toMillis()), false);
         } else if (event instanceof ApplyEvent.SetupStarted setup) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param group 0 if it commits alone; neighbours with the same other number run, and retry, as one transaction
  * @param searchPath the path that its text was written for; empty if the plan's will do
  * @param check for an {@code execute} statement, the query that decides at its turn whether it runs
+ * @param guards whole statements that run just before it, in its transaction, and raise an error if it must not run
  * @param onlineEdit where a directive would give it a low-lock form
  */
 public record Step(
@@ -27,11 +28,13 @@ public record Step(
         int group,
         List<String> searchPath,
         @Nullable String check,
+        List<String> guards,
         Impact impact,
         List<Caution> cautions,
         @Nullable OnlineEdit onlineEdit) {
     public Step {
         searchPath = List.copyOf(searchPath);
+        guards = List.copyOf(guards);
         cautions = List.copyOf(cautions);
     }
 
@@ -51,12 +54,24 @@ public record Step(
     /** The directive, such as {@code concurrently}, to write above the declaration at the position. */
     public record OnlineEdit(String directive, Position position) {}
 
+    /** Its guards and then its statement, as they are sent. */
+    public List<String> guardedSql() {
+        return Stream.concat(guards.stream(), Stream.of(sql)).toList();
+    }
+
+    public Step withGuards(List<String> others) {
+        return new Step(
+                sql, reason, subject, position, role, group, searchPath, check, others, impact, cautions, onlineEdit);
+    }
+
     public Step withImpact(Impact other) {
-        return new Step(sql, reason, subject, position, role, group, searchPath, check, other, cautions, onlineEdit);
+        return new Step(
+                sql, reason, subject, position, role, group, searchPath, check, guards, other, cautions, onlineEdit);
     }
 
     public Step withCaution(Caution added) {
         List<Caution> all = Stream.concat(cautions.stream(), Stream.of(added)).toList();
-        return new Step(sql, reason, subject, position, role, group, searchPath, check, impact, all, onlineEdit);
+        return new Step(
+                sql, reason, subject, position, role, group, searchPath, check, guards, impact, all, onlineEdit);
     }
 }

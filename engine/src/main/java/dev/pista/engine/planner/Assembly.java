@@ -136,6 +136,7 @@ final class Assembly {
                     group,
                     ownPath(move.searchPath),
                     null,
+                    List.of(),
                     Impact.NONE,
                     cautions,
                     move.onlineEdit));
@@ -156,6 +157,7 @@ final class Assembly {
                         0,
                         ownPath(execute.searchPath()),
                         execute.check(),
+                        List.of(),
                         Impact.NONE,
                         List.of(),
                         null));

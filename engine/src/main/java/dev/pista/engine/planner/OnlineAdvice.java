@@ -29,6 +29,7 @@ final class OnlineAdvice {
                             step.group(),
                             step.searchPath(),
                             step.check(),
+                            step.guards(),
                             step.impact(),
                             step.cautions(),
                             null);

@@ -161,6 +161,7 @@ public final class Reversal {
                 step.group(),
                 List.of(),
                 null,
+                step.guards(),
                 step.impact(),
                 step.cautions(),
                 null);

@@ -48,18 +48,24 @@ final class PlanTrial {
                 done.add(step.role().isExecute() ? execute(step) : measure(step));
             } catch (SQLException e) {
                 cancellation.throwIfRequested();
-                done.add(new Rehearsal.RehearsedStep(step, List.of(), ServerErrors.describeFully(e), null));
+                done.add(new Rehearsal.RehearsedStep(step, List.of(), describe(step, e), null));
                 break;
             }
         }
         return done;
     }
 
+    private static String describe(Step step, SQLException failure) {
+        return ServerErrors.raised(failure)
+                .filter(message -> !step.guards().isEmpty())
+                .orElseGet(() -> ServerErrors.describeFully(failure));
+    }
+
     private Rehearsal.RehearsedStep measure(Step step) throws SQLException {
         List<Name> tables = step.impact().effects().stream().map(Effect::table).toList();
         List<Measurement> measured = step.role() == Step.Role.CONCURRENT_INDEX
                 ? meter.runConcurrently(step.sql(), tables)
-                : meter.run(step.sql());
+                : meter.run(String.join("\n", step.guardedSql()));
         if (step.subject() != null && step.subject().kind() == Kind.SCHEMA) {
             // Renaming a schema renames all that is in it.
             meter.catchUp();

@@ -65,6 +65,7 @@ public final class PlanJson {
         json.writeNumberField("transaction_group", step.group());
         strings("search_path", step.searchPath().isEmpty() ? text.plan().searchPath() : step.searchPath());
         json.writeStringField("check", step.check());
+        strings("guards", step.guards());
         json.writeBooleanField("refused", text.refused().contains(step));
         json.writeArrayFieldStart("effects");
         for (Effect effect : step.impact().effects()) {

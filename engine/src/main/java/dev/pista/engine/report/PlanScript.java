@@ -33,11 +33,13 @@ public final class PlanScript {
         lines.add("SET check_function_bodies = off;");
         text.preSql().before(plan).forEach(sql -> lines.add(PreSql.terminated(sql)));
         for (List<Step> transaction : PlanText.transactions(plan)) {
-            if (transaction.size() > 1) {
+            boolean block =
+                    transaction.size() > 1 || !transaction.get(0).guards().isEmpty();
+            if (block) {
                 lines.add("BEGIN;");
             }
             transaction.forEach(this::write);
-            if (transaction.size() > 1) {
+            if (block) {
                 lines.add("COMMIT;");
             }
         }
@@ -53,11 +55,11 @@ public final class PlanScript {
         }
         lines.addAll(text.comments(step));
         if (step.check() == null) {
-            lines.add(step.sql());
+            lines.addAll(step.guardedSql());
         } else {
             lines.add("SELECT (" + step.check() + "\n) IS TRUE AS pista_execute \\gset");
             lines.add("\\if :pista_execute");
-            lines.add(step.sql());
+            lines.addAll(step.guardedSql());
             lines.add("\\endif");
         }
     }

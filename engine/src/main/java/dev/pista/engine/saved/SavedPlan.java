@@ -102,6 +102,7 @@ public record SavedPlan(
                 step.group(),
                 step.searchPath(),
                 null,
+                step.guards(),
                 step.impact(),
                 step.cautions(),
                 null);

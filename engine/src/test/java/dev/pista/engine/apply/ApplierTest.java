@@ -74,6 +74,25 @@ class ApplierTest {
     }
 
     @Test
+    void aGuardThatRaisesStopsItsStepInItsOwnWords() {
+        String refuse = "DO $$BEGIN RAISE 'row 2 would change' USING HINT = 'Allow it.'; END$$;";
+        RunningApply run = start(DEFAULTS, ADD_EMAIL, CREATE_LOG.withGuards(List.of("DELETE FROM users;", refuse)));
+        assertThat(run.fates()).containsExactly("committed", "rolled back");
+        assertThat(run.outcome().error()).hasMessage("row 2 would change\nHINT: Allow it.");
+        assertThat(hasLog()).isFalse();
+        assertThat(database.holds("SELECT count(*) = 2 FROM users")).isTrue();
+    }
+
+    @Test
+    void aStepRunsUnderTheLockOfItsGuard() {
+        Step step = ddl("CREATE TABLE log AS SELECT mode FROM pg_locks WHERE relation = 'users'::regclass;");
+        RunningApply run = start(DEFAULTS, step.withGuards(List.of("DO $$BEGIN LOCK users IN SHARE MODE; END$$;")));
+        assertThat(run.fates()).containsExactly("committed");
+        assertThat(database.holds("SELECT EXISTS (SELECT FROM log WHERE mode = 'ShareLock')"))
+                .isTrue();
+    }
+
+    @Test
     void oneTransactionUndoesEverythingWithThePreSql() {
         RunningApply run = start(
                 DEFAULTS.with(Transaction.REQUIRED).with(new PreSql("UPDATE users SET id = 9", "")), CREATE_LOG, FAILS);

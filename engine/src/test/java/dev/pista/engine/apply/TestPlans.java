@@ -51,7 +51,18 @@ public final class TestPlans {
 
     static Step step(String sql, Step.Role role, int group, List<String> searchPath, @Nullable String check) {
         return new Step(
-                sql, "As the test says", null, null, role, group, searchPath, check, Impact.NONE, List.of(), null);
+                sql,
+                "As the test says",
+                null,
+                null,
+                role,
+                group,
+                searchPath,
+                check,
+                List.of(),
+                Impact.NONE,
+                List.of(),
+                null);
     }
 
     /** The real planner, with every drop allowed. */

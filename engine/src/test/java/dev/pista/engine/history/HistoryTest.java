@@ -119,7 +119,7 @@ class HistoryTest {
     void damagedFilesAreNamedAndKept() throws IOException {
         Files.writeString(folder.resolve("a.jsonl"), "");
         Files.writeString(folder.resolve("b.jsonl"), sample().replace("\"index\":1", "\"index\":7"));
-        Files.writeString(folder.resolve("c.jsonl"), sample().replace("\"version\":1", "\"version\":2"));
+        Files.writeString(folder.resolve("c.jsonl"), sample().replace("\"version\":1", "\"version\":3"));
         Files.writeString(folder.resolve("d.jsonl"), sample().replace("\"staging\"", "null"));
         Files.writeString(folder.resolve("e.jsonl"), "null\n");
         Files.writeString(folder.resolve("good.jsonl"), sample());
@@ -130,7 +130,7 @@ class HistoryTest {
                 .containsExactly(
                         "a.jsonl:1: this record is damaged",
                         "b.jsonl:9: this record is damaged",
-                        "c.jsonl is a version 2 record, and this program reads version 1",
+                        "c.jsonl is a version 3 record, and this program reads up to version 2",
                         "d.jsonl:1: this record is damaged",
                         "e.jsonl:1: this record is damaged");
         assertThat(folder.toFile().list()).hasSize(6);

@@ -102,7 +102,7 @@ class MigrationCasesTest {
                 Connections.execute(connection, "SET search_path = " + Quoting.quoteAll(path));
                 if (step.check() == null
                         || Rows.firstColumn(connection, step.check()).equals(List.of("t"))) {
-                    Connections.execute(connection, step.sql());
+                    Connections.execute(connection, String.join("\n", step.guardedSql()));
                 }
             }
             connection.setAutoCommit(true);

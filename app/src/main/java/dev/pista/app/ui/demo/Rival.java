@@ -32,6 +32,7 @@ enum Rival {
                     0,
                     List.of(),
                     null,
+                    List.of(),
                     Impact.NONE,
                     List.of(),
                     null);
