@@ -12,6 +12,9 @@ public sealed interface Hint {
 
     record RetypeUsing(Expression expression) implements Hint {}
 
+    /** Binds the column's {@link RetypeUsing} to one source type. */
+    record RetypeFrom(TypeRef type) implements Hint {}
+
     record Backfill(Expression expression) implements Hint {}
 
     record RefuseHazards(List<Hazard> hazards) implements Hint {}

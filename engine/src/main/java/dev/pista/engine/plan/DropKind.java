@@ -29,6 +29,8 @@ public enum DropKind {
     PUBLICATION,
     EVENT_TRIGGER,
     SERVER,
+    /** Not an object, but what a conversion would round or cut from stored values. */
+    PRECISION,
     EXTENSION,
     SCHEMA;
 

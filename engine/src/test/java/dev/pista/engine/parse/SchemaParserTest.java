@@ -17,6 +17,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.parse.script.Script;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.testing.TestDatabase;
@@ -190,6 +191,7 @@ class SchemaParserTest {
                 -- pista:lint-ignore a, b -- fine
                 CREATE TABLE t (
                     -- pista:retype-using a::int -- checked
+                    -- pista:retype-from varchar(20)
                     -- pista:online
                     a int UNIQUE
                     -- pista:backfill coalesce(1, 2)
@@ -213,7 +215,10 @@ class SchemaParserTest {
                         new Hint.RenamedFrom(new Name("old", "T")),
                         new Hint.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)));
         assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "a")))
-                .containsExactly(new Hint.RetypeUsing(new Expression("a::int")), Hint.Flag.ONLINE);
+                .containsExactly(
+                        new Hint.RetypeUsing(new Expression("a::int")),
+                        new Hint.RetypeFrom(new TypeRef(Name.bare("character varying"), "(20)", false)),
+                        Hint.Flag.ONLINE);
         assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "t_a_key")))
                 .containsExactly(Hint.Flag.ONLINE);
         assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "b")))

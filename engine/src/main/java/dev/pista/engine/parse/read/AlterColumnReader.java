@@ -23,6 +23,8 @@ import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.draft.SequenceClauses;
 import dev.pista.engine.parse.script.Directive;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,7 +49,14 @@ final class AlterColumnReader {
     static Consumer<Draft> read(StatementScope in, AlterColumnContext node, Name table, boolean only) {
         ObjectId id = ObjectId.member(Kind.COLUMN, table, in.source().value(node.name()));
         Subject subject = new Subject(
-                id, only, in.mark(node, Directive.NOT_NULL_VIA_CHECK, Directive.ONLINE, Directive.RETYPE_USING));
+                id,
+                only,
+                in.mark(
+                        node,
+                        Directive.NOT_NULL_VIA_CHECK,
+                        Directive.ONLINE,
+                        Directive.RETYPE_USING,
+                        Directive.RETYPE_FROM));
         if (node.valueChange() != null) {
             return value(in.source(), node.valueChange(), subject);
         } else if (node.identityChange() != null) {
@@ -150,12 +159,20 @@ final class AlterColumnReader {
                 ? subject
                 : new Subject(subject.id(), subject.only(), subject.mark().with(new Hint.RetypeUsing(using)));
         SequenceClauses retyped = new SequenceClauses(type, Map.of(), null, null);
-        return draft -> hinted.change(draft, column -> {
-            Column changed = column.withType(type, collation);
-            return column.value() instanceof ColumnValue.Identity
-                    ? withIdentityOptions(changed, Optional.empty(), retyped)
-                    : changed;
-        });
+        return draft -> {
+            // The type that the column was declared with is the one that the expression was written for.
+            List<Hint> source = new ArrayList<>();
+            hinted.change(draft, column -> {
+                if (using != null && source.isEmpty()) {
+                    source.add(new Hint.RetypeFrom(column.type()));
+                }
+                Column changed = column.withType(type, collation);
+                return column.value() instanceof ColumnValue.Identity
+                        ? withIdentityOptions(changed, Optional.empty(), retyped)
+                        : changed;
+            });
+            draft.addHints(subject.id(), source);
+        };
     }
 
     private static UnaryOperator<Column.Tuning> tuning(Source source, TuningChangeContext node) {

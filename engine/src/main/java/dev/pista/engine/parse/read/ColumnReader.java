@@ -37,6 +37,7 @@ final class ColumnReader {
     private static final Directive[] DIRECTIVES = {
         Directive.RENAMED_FROM,
         Directive.RETYPE_USING,
+        Directive.RETYPE_FROM,
         Directive.BACKFILL,
         Directive.NOT_NULL_VIA_CHECK,
         Directive.ONLINE,

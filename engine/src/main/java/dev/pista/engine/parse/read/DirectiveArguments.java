@@ -6,6 +6,7 @@ import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hazard;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.text.Token;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reads what follows the name of a directive. */
@@ -23,13 +25,14 @@ final class DirectiveArguments {
     private DirectiveArguments() {}
 
     /** Of repeats the last wins, except that hazards add up. */
-    static List<Hint> hints(List<Directives.Written> directives) {
+    static List<Hint> hints(List<Directives.Written> directives, Function<Directives.Written, TypeRef> type) {
         Map<Directive, Hint> hints = new LinkedHashMap<>();
         Set<Hazard> hazards = new LinkedHashSet<>();
         for (Directives.Written written : directives) {
             Hint hint = switch (written.directive()) {
                 case RENAMED_FROM -> new Hint.RenamedFrom(oldName(written));
                 case RETYPE_USING -> new Hint.RetypeUsing(expression(written));
+                case RETYPE_FROM -> new Hint.RetypeFrom(type.apply(written));
                 case BACKFILL -> new Hint.Backfill(expression(written));
                 case NOT_NULL_VIA_CHECK -> Hint.Flag.NOT_NULL_VIA_CHECK;
                 case CONCURRENTLY -> Hint.Flag.CONCURRENTLY;

@@ -1,7 +1,6 @@
 package dev.pista.engine.parse.read;
 
 import dev.pista.engine.grammar.SqlLexer;
-import dev.pista.engine.model.Hint;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.parse.script.DirectiveLine;
@@ -66,11 +65,6 @@ final class Directives {
                 .toList();
         above.removeAll(taken);
         return taken;
-    }
-
-    List<Hint> take(int token, Directive... allowed) {
-        List<Written> taken = takeWritten(token, allowed);
-        return taken.isEmpty() ? List.of() : DirectiveArguments.hints(taken);
     }
 
     /** Lets what stands above one token count for a later one. */

@@ -1,15 +1,18 @@
 package dev.pista.engine.parse.read;
 
 import dev.pista.engine.grammar.SqlLexer;
+import dev.pista.engine.grammar.SqlParser;
 import dev.pista.engine.grammar.SqlParser.FunctionNameContext;
 import dev.pista.engine.grammar.SqlParser.QualifiedNameContext;
 import dev.pista.engine.grammar.SqlParser.RelationContext;
 import dev.pista.engine.grammar.SqlParser.RoleContext;
 import dev.pista.engine.grammar.SqlParser.RolesContext;
+import dev.pista.engine.grammar.SqlParser.TypeNameContext;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.parse.draft.Draft;
 import dev.pista.engine.parse.draft.Instruction;
 import dev.pista.engine.parse.draft.Instruction.Phase;
@@ -20,6 +23,7 @@ import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.parse.script.Span;
+import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
@@ -70,7 +74,33 @@ final class StatementScope {
 
     /** The node's place, with the hints of those of the directives above it that may stand there. */
     Mark mark(ParserRuleContext node, Directive... allowed) {
-        return new Mark(source.span(node), directives.take(Source.from(node), allowed));
+        List<Directives.Written> taken = directives.takeWritten(Source.from(node), allowed);
+        return new Mark(source.span(node), taken.isEmpty() ? List.of() : DirectiveArguments.hints(taken, this::typeIn));
+    }
+
+    /** The type that a directive names, looked up as those of the statement are. */
+    private TypeRef typeIn(Directives.Written written) {
+        String text = DirectiveArguments.sql(written);
+        Chunk chunk = new Splitter(text).chunkAt(0);
+        Mistake noType = new Mistake(
+                written.directive() + " takes one type, not " + StatementText.excerpt(written.argument()),
+                written.span());
+        if (chunk.code().isEmpty()) {
+            throw noType;
+        }
+        StatementScope argument = new StatementScope(chunk, settings, outside);
+        try {
+            TypeNameContext node = Grammar.parse(argument.source, SqlParser::typeName);
+            if (node.getStop().getStopIndex() + 1 == text.length()) {
+                TypeRef type = TypeReader.read(argument, node);
+                lookups.addAll(argument.lookups);
+                return type;
+            }
+        } catch (Mistake inArgument) {
+            // Its position counts from the start of the argument, so the directive as a whole is blamed.
+            throw noType;
+        }
+        throw noType;
     }
 
     /** The name as it is written. A database ahead of the schema is left out. */

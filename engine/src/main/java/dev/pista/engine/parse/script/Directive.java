@@ -14,6 +14,10 @@ public enum Directive {
             "<expression>",
             "a column",
             "Computes the new values with this expression when the column's type changes, as USING does."),
+    RETYPE_FROM(
+            "<type>",
+            "a column",
+            "Binds retype-using to one source type, so that the expression does not run again at a later type change."),
     BACKFILL(
             "<expression>",
             "a NOT NULL column",
