@@ -7,6 +7,7 @@ import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
 import dev.pista.app.ui.history.HistoryFeature;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.preflight.PreflightFeature;
 import dev.pista.app.ui.rehearsal.RehearsalFeature;
 import dev.pista.app.ui.savedplan.SavedPlanFeature;
@@ -79,9 +80,10 @@ public final class Workbench {
     }
 
     private void installFeatures(ConnectionsViewModel connections) {
-        PreflightFeature.install(shell);
-        RehearsalFeature.install(shell, connections);
-        ApplyViewModel apply = ApplyFeature.install(shell, connections);
+        PlanChecks checks = new PlanChecks();
+        PreflightFeature.install(shell, checks);
+        RehearsalFeature.install(shell, connections, checks);
+        ApplyViewModel apply = ApplyFeature.install(shell, connections, checks);
         CompareFeature.install(shell, connections, apply);
         HistoryFeature.install(shell, apply);
         SavedPlanFeature.install(shell, connections, apply);

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class ApplyTestBase extends EditingTestBase {
     protected static final String ORDERS = "CREATE TABLE orders (id int, total int);\n";
     protected static final String WITH_NOTE = "CREATE TABLE orders (id int, total int, note text);\n";
+    protected static final String NOT_NULL = "CREATE TABLE orders (id int, total int NOT NULL);\n";
     protected static final String ADD_NOTE = "ALTER TABLE public.orders ADD COLUMN note text;";
     protected static final String APPLY_LOCK = "SELECT pg_advisory_lock(1349088116, hashtext(current_database()))";
     protected static final String OPEN_READ = "BEGIN; SELECT count(*) FROM orders";

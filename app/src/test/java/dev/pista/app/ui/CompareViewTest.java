@@ -205,6 +205,21 @@ class CompareViewTest extends ApplyTestBase {
         assertThat(isOff("Apply the Sync")).isTrue();
     }
 
+    @Test
+    void aKnownFailureStopsASyncWithTheSameStep() throws IOException {
+        plan(NOT_NULL);
+        run("Preflight with Rows");
+        awaitText("Known failure");
+        onFx(() -> shell().show(Shell.View.COMPARE));
+        compare("Project files", "Live");
+        tick("total");
+        await("Apply to be on", () -> !isOff("Apply the Sync"));
+        run("Apply the Sync");
+
+        assertThat(dialogs.asked()).last().asString().contains("Step 1 would fail");
+        assertThat(records()).isEmpty();
+    }
+
     private void add(SavedConnection saved, TestDatabase where) {
         onFx(() -> workbench().connections().addTemporary(new ActiveConnection(saved, where.target())));
     }

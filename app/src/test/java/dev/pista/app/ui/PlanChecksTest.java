@@ -70,4 +70,74 @@ class PlanChecksTest extends ApplyTestBase {
         assertThat(database.query("SELECT datname FROM pg_database WHERE datname LIKE 'pista_scratch%'"))
                 .isEmpty();
     }
+
+    @Test
+    void aKnownFailureStopsApplyAfterOtherEditsUntilItIsOverridden() throws IOException {
+        plan(NOT_NULL);
+        run("Preflight with Rows");
+        awaitText("Known failure\nStep 1 would fail");
+        onFx(() -> shell().planTabs().clear());
+        setText("CREATE TABLE added (id int);" + NOT_NULL);
+        awaitText("Known failure\nStep 2 would fail");
+
+        apply();
+        assertThat(dialogs.asked()).singleElement().asString().contains("Step 2 would fail", "total is null");
+        assertThat(records()).isEmpty();
+
+        dialogs.answer("Apply anyway");
+        apply();
+        awaitText("contains null values");
+    }
+
+    @Test
+    void checkingTheMendedRowsAgainLetsApplyRunInOneClick() throws IOException {
+        plan(NOT_NULL);
+        run("Preflight with Rows");
+        awaitText("Known failure");
+        database.execute("UPDATE orders SET total = 0");
+        pressButton("Check rows");
+        await("the failure to go", () -> !visibleText().contains("Known failure"));
+
+        apply();
+        awaitText("Applied 1 step");
+        assertThat(dialogs.asked()).isEmpty();
+    }
+
+    @Test
+    void aFailedRehearsalStopsApply() throws IOException {
+        plan(
+                ORDERS + "CREATE MATERIALIZED VIEW share AS SELECT 1 / count(*) AS part FROM orders;",
+                "scratch: " + database.connectionString());
+        run("Rehearse");
+        awaitText("Known failure");
+        apply();
+
+        assertThat(dialogs.asked()).singleElement().asString().contains("division by zero");
+        assertThat(records()).isEmpty();
+    }
+
+    @Test
+    void productionIsToldAllThatIsOpenAndTakesAnOverride() throws IOException {
+        openProject(ORDERS);
+        use(SavedConnection.of("Live", Environment.PRODUCTION, ""), database.target());
+        setText("CREATE TABLE orders (order_id int, total int NOT NULL);");
+        apply();
+        awaitText("Rows were not checked for step 2.");
+        awaitText("Reads and writes of public.orders are blocked until a scan or rewrite ends.");
+        awaitText("whether you renamed column public.orders.id to order_id.");
+        awaitText("skips the drop of column public.orders.id");
+        awaitText("unsaved text in schema.sql");
+        pressButton("Cancel");
+
+        run("Preflight with Rows");
+        awaitText("Known failure");
+        apply();
+        awaitText("Preflight has checked the rows");
+        fill("typed-database", database.target().database());
+        assertThat(fromFx(() -> lookup("#confirm-production").query().isDisabled()))
+                .isTrue();
+        pressButton("Apply anyway, although a step is known to fail");
+        clickOn("#confirm-production");
+        awaitText("contains null values");
+    }
 }

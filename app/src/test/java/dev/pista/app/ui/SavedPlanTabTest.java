@@ -78,6 +78,22 @@ class SavedPlanTabTest extends ApplyTestBase {
         assertThat(file).hasContent("{\"version\":");
     }
 
+    @Test
+    void aKnownFailureStopsASavedPlanThatTheFilesNoLongerGive() throws IOException {
+        plan(NOT_NULL);
+        Path file = save();
+        run("Preflight with Rows");
+        awaitText("Known failure");
+        setText(ORDERS);
+        awaitPlan();
+        openPlan(file);
+        awaitText(FITS);
+        run("Apply Saved Plan");
+
+        assertThat(dialogs.asked()).last().asString().contains("Step 1 would fail");
+        assertThat(records()).isEmpty();
+    }
+
     private Path save() {
         Path file = temporary.resolve("plan.json");
         dialogs.answer(file);

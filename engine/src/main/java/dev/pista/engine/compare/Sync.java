@@ -15,8 +15,11 @@ import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.View;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.suggest.RenameSuggestions;
 import dev.pista.engine.text.PistaException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -90,8 +93,13 @@ public final class Sync {
     }
 
     /** For the target as it was compared. */
-    Declarations declarations() {
+    public Declarations declarations() {
         return over(listing.comparison().target.schema());
+    }
+
+    /** The drops and creations of its plan that look like renames. */
+    public List<RenameSuggestion> renames(Declarations declarations, Plan plan) {
+        return RenameSuggestions.find(listing.comparison().target.schema(), declarations, plan);
     }
 
     private Declarations over(Schema target) {

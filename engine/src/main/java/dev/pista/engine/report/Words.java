@@ -27,6 +27,15 @@ public final class Words {
         return number(number) + " " + noun + (number == 1 ? "" : noun.endsWith("x") ? "es" : "s");
     }
 
+    /** {@code a, b and c}, or {@code a, b and 7 more} where there are more than the most. */
+    public static String list(List<String> items, int most) {
+        int named = items.size() > most ? most : items.size() - 1;
+        return named < 1
+                ? String.join("", items)
+                : String.join(", ", items.subList(0, named)) + " and "
+                        + (items.size() > most ? number(items.size() - most) + " more" : items.get(named));
+    }
+
     /** As {@code pg_size_pretty} prints them: a unit is kept until the number reaches 10,240. */
     public static String bytes(long bytes) {
         if (bytes < 10 * KILO) {

@@ -14,7 +14,6 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -116,11 +115,10 @@ public final class RenameSuggestions {
         for (Pair pair : pairs) {
             ObjectId from = pair.gone().id();
             ObjectId to = pair.added().id();
-            Position position = desired.position(to);
-            if (position != null && !taken.contains(from) && taken.add(to)) {
+            if (!taken.contains(from) && taken.add(to)) {
                 taken.add(from);
                 found.add(new RenameSuggestion(
-                        from, to, position, from.kind() == Kind.TABLE || from.kind() == Kind.COLUMN));
+                        from, to, desired.position(to), from.kind() == Kind.TABLE || from.kind() == Kind.COLUMN));
             }
         }
     }

@@ -5,22 +5,25 @@ import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import javafx.application.Platform;
 import javafx.beans.binding.BooleanBinding;
+import javafx.beans.binding.StringBinding;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -33,11 +36,10 @@ public final class ApplyFeature {
     private final Command report;
     private final RunDisplay display;
 
-    private ApplyFeature(Shell shell, ConnectionsViewModel connections) {
+    private ApplyFeature(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
         this.shell = shell;
         Workspace workspace = shell.workspace();
-        model = new ApplyViewModel(
-                shell.services(), workspace, (request, shown) -> confirmProduction(shell, request, shown));
+        model = new ApplyViewModel(shell.services(), workspace, checks, briefing -> confirmProduction(shell, briefing));
         display = new RunDisplay(shell, model);
         BooleanBinding inSight = shell.viewProperty()
                 .isEqualTo(Shell.View.EDIT)
@@ -50,8 +52,8 @@ public final class ApplyFeature {
                 .disabledWhen(model.latestProperty().isNull());
     }
 
-    public static ApplyViewModel install(Shell shell, ConnectionsViewModel connections) {
-        ApplyFeature feature = new ApplyFeature(shell, connections);
+    public static ApplyViewModel install(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
+        ApplyFeature feature = new ApplyFeature(shell, connections, checks);
         feature.addToShell(connections);
         return feature.model;
     }
@@ -68,7 +70,8 @@ public final class ApplyFeature {
         commands.add(report);
         shell.addToolbarButton(applyButton(apply, connections));
         shell.addToolbarButton(Buttons.icon(Feather.SLIDERS, options));
-        shell.addStatusPane(refusalBar());
+        shell.addStatusPane(noticeBar(Feather.SLASH, Tone.WARNING, "Cannot apply", project.refusal));
+        shell.addStatusPane(noticeBar(Feather.X_CIRCLE, Tone.DANGER, "Known failure", project.knownFailure));
         shell.addStatusPane(display.bar());
         model.latestProperty().addListener((property, before, run) -> display.show(run, cancel, report));
         shell.addCloseGuard(this::mayClose);
@@ -91,23 +94,25 @@ public final class ApplyFeature {
     }
 
     /** It stays while the plan is being remade, so that it does not blink with each keystroke. */
-    private Node refusalBar() {
+    private Node noticeBar(Ikon icon, Tone tone, String headline, StringBinding notice) {
         Label reason = Labels.wrapped("");
-        HBox line = new HBox(new FontIcon(Feather.SLASH), Labels.styled("Cannot apply", "run-headline"), reason);
+        Label head = Labels.styled(headline, "run-headline");
+        head.setMinWidth(Region.USE_PREF_SIZE);
+        HBox line = new HBox(new FontIcon(icon), head, reason);
         line.getStyleClass().add("run-line");
-        VBox bar = Tone.WARNING.on(new VBox(line));
+        VBox bar = tone.on(new VBox(line));
         bar.getStyleClass().addAll("run-bar", "toned");
         bar.visibleProperty().bind(reason.textProperty().isNotEmpty());
         Workspace workspace = shell.workspace();
         Runnable update = () -> {
             if (workspace.reviewedPlanProperty().get() != null) {
-                reason.setText(project.refusal.get());
+                reason.setText(notice.get());
             }
         };
-        project.refusal.addListener((property, before, now) -> update.run());
+        notice.addListener((property, before, now) -> update.run());
         workspace.reviewedPlanProperty().addListener((property, before, now) -> update.run());
         workspace.targetProperty().addListener((property, before, now) -> reason.setText(""));
-        workspace.projectProperty().addListener((property, before, now) -> reason.setText(project.refusal.get()));
+        workspace.projectProperty().addListener((property, before, now) -> reason.setText(notice.get()));
         return bar;
     }
 
@@ -126,8 +131,8 @@ public final class ApplyFeature {
         }
     }
 
-    private static boolean confirmProduction(Shell shell, ApplyRequest request, Plan shown) {
-        return shell.prepare(new ProductionDialog(request, shown, shell.services()))
+    private static boolean confirmProduction(Shell shell, Briefing briefing) {
+        return shell.prepare(new ProductionDialog(briefing, shell.services()))
                 .showAndWait()
                 .filter(ProductionDialog.APPLY::equals)
                 .isPresent();

@@ -10,4 +10,9 @@ import dev.pista.engine.plan.Plan;
  * @param afterwards runs on the FX thread when the run has ended, however it did
  */
 public record ApplyRequest(
-        String title, ActiveConnection connection, Plan reviewed, PlanSource source, Runnable afterwards) {}
+        String title,
+        ActiveConnection connection,
+        Plan reviewed,
+        PlanSource source,
+        PlanOrigin origin,
+        Runnable afterwards) {}

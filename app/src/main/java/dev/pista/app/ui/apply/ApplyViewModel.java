@@ -3,11 +3,16 @@ package dev.pista.app.ui.apply;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.Review;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.explain.Hazards;
@@ -16,6 +21,8 @@ import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Hazard;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.preflight.CheckResults;
+import dev.pista.engine.preflight.KnownFailure;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.Project;
 import dev.pista.engine.report.PreSql;
@@ -23,7 +30,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -35,14 +42,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts runs, one at a time, for whichever feature has a plan. For the FX thread. */
 public final class ApplyViewModel {
+    private static final int MOST_FAILURES = 5;
+
     private final Services services;
     private final Workspace workspace;
-    private final BiPredicate<ApplyRequest, Plan> productionConfirmation;
+    private final PlanChecks checks;
+    private final Predicate<Briefing> productionConfirmation;
     private final ReadOnlyObjectWrapper<@Nullable RunViewModel> latest = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final ObjectProperty<ApplySettings> settings = new SimpleObjectProperty<>();
 
-    ApplyViewModel(Services services, Workspace workspace, BiPredicate<ApplyRequest, Plan> productionConfirmation) {
+    ApplyViewModel(
+            Services services, Workspace workspace, PlanChecks checks, Predicate<Briefing> productionConfirmation) {
+        this.checks = checks;
         this.services = services;
         this.workspace = workspace;
         this.productionConfirmation = productionConfirmation;
@@ -97,7 +109,7 @@ public final class ApplyViewModel {
                 .map(whole -> whole && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan);
     }
 
-    /** Runs the plan, after a typed confirmation for production. It does nothing while another run is going on. */
+    /** Runs the plan, once the user has confirmed what needs it. It does nothing while another run is going on. */
     public void start(ApplyRequest request) {
         if (busy.get()) {
             return;
@@ -109,8 +121,7 @@ public final class ApplyViewModel {
         }
         busy.set(true);
         Plan shown = asItWouldRun(request.reviewed()).getValue();
-        if (request.connection().environment() == Environment.PRODUCTION
-                && !productionConfirmation.test(request, shown)) {
+        if (!isConfirmed(new Briefing(request, shown, checks))) {
             busy.set(false);
             return;
         }
@@ -118,6 +129,10 @@ public final class ApplyViewModel {
         latest.set(run);
         run.stateProperty().addListener((property, before, state) -> {
             if (state == RunViewModel.State.ENDED) {
+                ApplyOutcome outcome = run.outcomeProperty().get();
+                if (outcome != null && outcome.succeeded()) {
+                    checks.update(request.connection().target(), known -> CheckResults.NONE);
+                }
                 // Whatever the run was for, it may have changed the window's target.
                 workspace.refresh();
                 request.afterwards().run();
@@ -125,6 +140,14 @@ public final class ApplyViewModel {
             }
         });
         run.start();
+    }
+
+    /** What the open project knows about a plan from elsewhere, if it gives the same one. */
+    public PlanOrigin originOf(Plan plan) {
+        ReviewedPlan reviewed = workspace.reviewedPlanProperty().get();
+        return reviewed != null && Review.same(reviewed.plan(), plan)
+                ? PlanOrigin.of(reviewed, workspace)
+                : PlanOrigin.UNKNOWN;
     }
 
     /** Reads the pre-SQL of the options as they are now, which may be in files. */
@@ -136,6 +159,14 @@ public final class ApplyViewModel {
     /** Where runs are recorded. */
     public History history() {
         return new History(services.directories().data().resolve("history"));
+    }
+
+    PlanChecks checks() {
+        return checks;
+    }
+
+    List<KnownFailure> knownFailures(ApplyRequest request) {
+        return new Briefing(request, request.reviewed(), checks).failures();
     }
 
     void cancel() {
@@ -163,6 +194,26 @@ public final class ApplyViewModel {
                                                     .config()))
                                     .save());
         }
+    }
+
+    /** Production always asks. Elsewhere only a known failure does. */
+    private boolean isConfirmed(Briefing briefing) {
+        if (briefing.request().connection().environment() == Environment.PRODUCTION) {
+            return productionConfirmation.test(briefing);
+        }
+        List<KnownFailure> failures = briefing.failures();
+        return failures.isEmpty()
+                || services.dialogs()
+                        .confirm(
+                                "This plan is known to fail",
+                                Labels.firstLines(
+                                                failures.stream()
+                                                        .map(KnownFailure::message)
+                                                        .toList(),
+                                                MOST_FAILURES)
+                                        + "\n\nThe apply would stop there, and steps that have committed by then would stay."
+                                        + " If you have removed the cause, run the check again.",
+                                "Apply anyway");
     }
 
     private boolean isKnownStandby(ActiveConnection connection) {

@@ -7,24 +7,19 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.plan.Caution;
-import dev.pista.engine.plan.LockMode;
-import dev.pista.engine.plan.Plan;
-import dev.pista.engine.plan.Step;
-import dev.pista.engine.plan.Work;
 import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.report.Words;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -32,109 +27,99 @@ import org.kordamp.ikonli.feather.Feather;
 /** The last look before production: the target, what the plan does to it, and its name to type. */
 final class ProductionDialog extends Dialog<ButtonType> {
     static final ButtonType APPLY = new ButtonType("Apply to production", ButtonBar.ButtonData.OK_DONE);
+    private static final double WIDTH = 620;
+    private static final double MOST_HEIGHT_OF_NOTES = 330;
 
-    private final VBox findings = new VBox();
+    private final Briefing briefing;
+    private final VBox notes = new VBox();
+    private final ScrollPane scroller = new ScrollPane(notes);
+    private final CheckBox override = new CheckBox("Apply anyway, although a step is known to fail");
 
-    ProductionDialog(ApplyRequest request, Plan shown, Services services) {
+    ProductionDialog(Briefing briefing, Services services) {
+        this.briefing = briefing;
+        ApplyRequest request = briefing.request();
         String database = request.connection().target().database();
         setTitle("Apply to production");
         setHeaderText("Apply " + Words.count(request.reviewed().steps().size(), "step") + " to production?");
         TextField typed = new TextField();
         typed.setId("typed-database");
-        Label prompt = FormGrid.label("Type the database's name, " + database + ", to go on", typed);
-        VBox facts = new VBox();
-        facts.getChildren().addAll(facts(shown));
-        facts.getChildren().add(findings);
-        List.of(facts, findings).forEach(box -> box.getStyleClass().add("report-notes"));
-        VBox content = new VBox(TargetLine.of(request.connection()), facts, new VBox(6, prompt, typed));
+        Label prompt = FormGrid.label("To go on, type the name of the database: " + database, typed);
+        notes.getStyleClass().add("report-notes");
+        scroller.setFitToWidth(true);
+        scroller.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+        override.setId("override-failures");
+        override.managedProperty().bind(override.visibleProperty());
+        VBox content = new VBox(TargetLine.of(request.connection()), scroller, override, new VBox(6, prompt, typed));
         content.getStyleClass().add("dialog-column");
         getDialogPane().setContent(content);
-        getDialogPane().setPrefWidth(560);
+        getDialogPane().setPrefWidth(WIDTH);
         getDialogPane().getButtonTypes().addAll(APPLY, ButtonType.CANCEL);
         Node apply = getDialogPane().lookupButton(APPLY);
         apply.getStyleClass().add(Styles.DANGER);
         apply.setId("confirm-production");
         ButtonBar.setButtonUniformSize(apply, false);
-        apply.disableProperty().bind(typed.textProperty().isNotEqualTo(database));
+        apply.disableProperty()
+                .bind(typed.textProperty()
+                        .isNotEqualTo(database)
+                        .or(override.visibleProperty()
+                                .and(override.selectedProperty().not())));
 
+        show(List.of(unchecked("Looking for blockers, standbys and subscribers…")));
         Cancellation closed = new Cancellation();
         setOnHidden(event -> closed.request());
         setOnShown(event -> {
             Platform.runLater(typed::requestFocus);
-            show(List.of(Labels.note(Feather.LOADER, Tone.NEUTRAL, "Looking for blockers, standbys and subscribers…")));
+            fit();
             services.background()
                     .run(
                             () -> request.source()
                                     .preflight(request.connection().target(), closed),
-                            report ->
-                                    show(report.map(ProductionDialog::findings).orElseGet(ProductionDialog::unchecked)),
-                            failure -> show(List.of(warning(
+                            this::showPreflight,
+                            failure -> show(List.of(unchecked(
                                     "The preflight failed: " + services.errors().describe(failure)))));
         });
     }
 
-    private void show(List<Node> lines) {
-        findings.getChildren().setAll(lines);
+    private void showPreflight(Optional<PreflightReport> report) {
+        report.ifPresent(briefing::learn);
+        show(report.map(Briefing::lines)
+                .orElse(List.of(unchecked("Blockers, owners and replication were not checked for this plan."))));
+    }
+
+    private void show(List<Briefing.Line> ofPreflight) {
+        notes.getChildren()
+                .setAll(Stream.concat(briefing.lines().stream(), ofPreflight.stream())
+                        .map(ProductionDialog::note)
+                        .toList());
+        override.setVisible(!briefing.failures().isEmpty());
         if (isShowing()) {
-            getDialogPane().getScene().getWindow().sizeToScene();
+            fit();
         }
     }
 
-    private static List<Node> facts(Plan plan) {
-        List<Node> lines = new ArrayList<>();
-        BiConsumer<Predicate<Step>, Function<String, Node>> count = (test, line) -> {
-            long steps = plan.steps().stream().filter(test).count();
-            if (steps > 0) {
-                lines.add(line.apply(Words.count(steps, "step")));
-            }
+    /** The notes scroll only when the dialog would otherwise outgrow a small screen. */
+    private void fit() {
+        getDialogPane().applyCss();
+        getDialogPane().layout();
+        double wanted = notes.prefHeight(scroller.getViewportBounds().getWidth());
+        scroller.setPrefViewportHeight(Math.min(Math.ceil(wanted) + 2, MOST_HEIGHT_OF_NOTES));
+        getDialogPane().getScene().getWindow().sizeToScene();
+    }
+
+    private static Briefing.Line unchecked(String text) {
+        return new Briefing.Line(Briefing.Topic.UNCHECKED, text);
+    }
+
+    private static Node note(Briefing.Line line) {
+        return switch (line.topic()) {
+            case FAILURE -> Labels.note(Feather.X_CIRCLE, Tone.DANGER, line.text());
+            case DATA_LOSS -> Labels.note(Feather.TRASH_2, Tone.DANGER, line.text());
+            case LONG_LOCK -> Labels.note(Feather.LOCK, Tone.DANGER, line.text());
+            case WRITE_LOCK -> Labels.note(Feather.LOCK, Tone.WARNING, line.text());
+            case BRIEF_LOCK -> Labels.note(Feather.LOCK, Tone.NEUTRAL, line.text());
+            case LOOSE_END -> Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, line.text());
+            case UNCHECKED -> Labels.note(Feather.HELP_CIRCLE, Tone.NEUTRAL, line.text());
+            case CLEAR -> Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, line.text());
         };
-        count.accept(
-                step -> step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA),
-                steps -> Labels.note(
-                        Feather.TRASH_2, Tone.DANGER, steps + " will discard data, which no reverse plan brings back"));
-        count.accept(
-                step -> takesLong(step) && holds(step, LockMode::blocksReads),
-                steps -> Labels.note(
-                        Feather.LOCK, Tone.DANGER, steps + " will block reads and writes while going through a table"));
-        count.accept(
-                step -> takesLong(step) && holds(step, lock -> lock.blocksWrites() && !lock.blocksReads()),
-                steps -> Labels.note(
-                        Feather.LOCK, Tone.WARNING, steps + " will block writes while going through a table"));
-        count.accept(
-                step -> !takesLong(step) && holds(step, LockMode::blocksWrites),
-                steps -> Labels.note(Feather.LOCK, Tone.NEUTRAL, steps + " will take a blocking lock for a moment"));
-        return lines;
-    }
-
-    private static boolean takesLong(Step step) {
-        return step.impact().heaviestWork() != Work.NONE;
-    }
-
-    /** Locks from earlier steps of its transaction count too. */
-    private static boolean holds(Step step, Predicate<LockMode> kind) {
-        return step.impact().strongestLock().filter(kind).isPresent();
-    }
-
-    private static List<Node> findings(PreflightReport report) {
-        List<Node> lines = new ArrayList<>();
-        lines.add(
-                report.blockers().isEmpty()
-                        ? Labels.note(Feather.CHECK_CIRCLE, Tone.SUCCESS, "No session is in the way right now")
-                        : warning(Words.count(report.blockers().size(), "session") + " would hold it up right now"));
-        if (!report.notOwned().isEmpty()) {
-            lines.add(warning(
-                    "This role does not own " + Words.count(report.notOwned().size(), "object") + " that it changes"));
-        }
-        report.notes().forEach(note -> lines.add(warning(note)));
-        return lines;
-    }
-
-    private static List<Node> unchecked() {
-        return List.of(Labels.note(
-                Feather.HELP_CIRCLE, Tone.NEUTRAL, "Blockers, owners and replication were not checked for this plan"));
-    }
-
-    private static Node warning(String text) {
-        return Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, text);
     }
 }

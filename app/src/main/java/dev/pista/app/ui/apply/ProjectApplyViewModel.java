@@ -5,6 +5,8 @@ import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.preflight.KnownFailure;
+import java.util.List;
 import java.util.Optional;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.StringBinding;
@@ -17,6 +19,9 @@ final class ProjectApplyViewModel {
     final StringBinding refusal;
     /** Why Apply is off; empty while it is on. */
     final StringBinding whyNot;
+
+    /** The first step that is known to fail, in words; empty if there is none. */
+    final StringBinding knownFailure;
 
     final ObservableValue<String> label;
 
@@ -44,6 +49,11 @@ final class ProjectApplyViewModel {
                 workspace.serverProperty(),
                 connections.activeProperty(),
                 apply.settingsProperty());
+        knownFailure = Bindings.createStringBinding(
+                this::firstFailure,
+                workspace.reviewedPlanProperty(),
+                connections.activeProperty(),
+                apply.checks().changes());
         whyNot = Bindings.createStringBinding(
                 () -> whyNot(inSight.get()), refusal, workspace.whyNoPlanProperty(), apply.busyProperty(), inSight);
     }
@@ -66,9 +76,17 @@ final class ProjectApplyViewModel {
         } else if (request().isEmpty()) {
             return "Choose a saved connection";
         } else if (!inSight) {
-            return "Show the plan of the project's files first: it is not the one in sight";
+            return "Open the Plan tab before you apply.";
         }
         return refused;
+    }
+
+    private String firstFailure() {
+        List<KnownFailure> failures = request().map(apply::knownFailures).orElse(List.of());
+        return failures.isEmpty()
+                ? ""
+                : failures.get(0).message()
+                        + (failures.size() > 1 ? " There are " + failures.size() + " known failures in all." : "");
     }
 
     /** Only a plan that was made for the connection in the toolbar. */
@@ -83,7 +101,12 @@ final class ProjectApplyViewModel {
                 || !reviewed.target().target().equals(active.target())) {
             return Optional.empty();
         }
-        return Optional.of(
-                new ApplyRequest(project.name(), active, reviewed.plan(), PlanSource.of(reviewed), () -> {}));
+        return Optional.of(new ApplyRequest(
+                project.name(),
+                active,
+                reviewed.plan(),
+                PlanSource.of(reviewed),
+                PlanOrigin.of(reviewed, workspace),
+                () -> {}));
     }
 }

@@ -2,6 +2,7 @@ package dev.pista.app.ui.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.app.ui.apply.PlanOrigin;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.connections.SavedConnection;
@@ -89,6 +90,11 @@ final class SidesViewModel {
     /** Whether a side is the files as they are in the editor. */
     boolean isEditedFiles(boolean ofSource) {
         return (ofSource ? source : target).get() instanceof SideChoice.ProjectFiles files && files.revision() == null;
+    }
+
+    /** The files whose unsaved text is part of the source. */
+    List<String> unsavedFiles() {
+        return isEditedFiles(true) ? PlanOrigin.unsavedFiles(workspace) : List.of();
     }
 
     /** Finds a password, asking if need be. Nothing happens if the user cancels that. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
 import dev.pista.app.ui.apply.ApplyViewModel;
+import dev.pista.app.ui.apply.PlanOrigin;
 import dev.pista.app.ui.apply.PlanSource;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.services.Services;
@@ -14,10 +15,12 @@ import dev.pista.engine.compare.ComparisonSession;
 import dev.pista.engine.compare.Listing;
 import dev.pista.engine.compare.Sync;
 import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.suggest.RenameSuggestion;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +44,12 @@ final class SyncViewModel {
     private static final int MOST_NAMED = 15;
 
     /** A plan with what it was made from. */
-    record Planned(Sync sync, Set<PlanOptions.Switch> switches, Plan plan) {}
+    record Planned(
+            Sync sync,
+            Set<PlanOptions.Switch> switches,
+            Plan plan,
+            Declarations declarations,
+            List<RenameSuggestion> renames) {}
 
     /** Null while there is none for just the differences that are ticked now. */
     final ObjectProperty<@Nullable Planned> planned = new SimpleObjectProperty<>();
@@ -102,6 +110,7 @@ final class SyncViewModel {
                 target().orElseThrow(),
                 reviewed.plan(),
                 source,
+                new PlanOrigin(reviewed.declarations(), reviewed.renames(), compare.sides.unsavedFiles()),
                 compareAgain));
     }
 
@@ -159,7 +168,9 @@ final class SyncViewModel {
                 throw new CancelledException();
             }
             Sync sync = listing.sync(ticked);
-            return new Planned(sync, switches, session.plan(sync, switches));
+            Plan plan = session.plan(sync, switches);
+            Declarations declarations = sync.declarations();
+            return new Planned(sync, switches, plan, declarations, sync.renames(declarations, plan));
         };
         compare.run()
                 .ifPresent(run -> run.withSession(

@@ -7,6 +7,7 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.Review;
 import dev.pista.engine.connect.Cancellation;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
@@ -38,7 +39,13 @@ public final class PlanJobViewModel<T> {
     private final BooleanBinding outdated;
     private Cancellation current = new Cancellation();
 
-    public PlanJobViewModel(Services services, Workspace workspace) {
+    /** The listener hears of each result, with the plan that the work was started for. */
+    public PlanJobViewModel(Services services, Workspace workspace, BiConsumer<ReviewedPlan, T> onResult) {
+        state.addListener((property, before, now) -> {
+            if (now instanceof Done<T> done) {
+                onResult.accept(done.subject(), done.result());
+            }
+        });
         this.services = services;
         this.workspace = workspace;
         nothingToWorkOn = Bindings.createBooleanBinding(() -> plan().isEmpty(), workspace.reviewedPlanProperty());

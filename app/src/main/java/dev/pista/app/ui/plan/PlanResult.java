@@ -6,7 +6,6 @@ import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.suggest.RenameSuggestion;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,8 +23,7 @@ record PlanResult(Analysis analysis, @Nullable Review review) {
      * @param shown the plan, with the locks that its steps hold as it would be applied
      * @param refusal why a hazard forbids it, if one does
      */
-    record Review(
-            ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal, List<RenameSuggestion> renames) {}
+    record Review(ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal) {}
 
     /** What the files say without a database. */
     static PlanResult offline(PlanRequest request, DesiredSchema desired) {

@@ -67,7 +67,7 @@ sealed interface PlanRow {
 
     record OfRename(RenameSuggestion rename) implements PlanRow {
         @Override
-        public Position position() {
+        public @Nullable Position position() {
             return rename.position();
         }
     }
@@ -89,7 +89,7 @@ sealed interface PlanRow {
     static List<PlanRow> of(PlanResult.Review review) {
         Plan plan = review.shown();
         List<PlanRow> rows = new ArrayList<>();
-        review.renames().forEach(rename -> rows.add(new OfRename(rename)));
+        review.reviewed().renames().forEach(rename -> rows.add(new OfRename(rename)));
         Set<Integer> refused = review.refusal() == null
                 ? Set.of()
                 : Set.copyOf(review.refusal().steps());

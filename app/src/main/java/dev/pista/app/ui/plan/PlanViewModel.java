@@ -93,7 +93,7 @@ public final class PlanViewModel {
         } else if (row instanceof PlanRow.DropsHeading) {
             allowAllDrops();
         } else if (row instanceof PlanRow.OfRename offer) {
-            writeDirective(offer.rename().directive(), offer.position());
+            writeDirective(offer.rename().directive(), requireNonNull(offer.position()));
         } else if (row instanceof PlanRow.OfStep entry) {
             Step.OnlineEdit edit = entry.step().onlineEdit();
             live.choices().allowedBy(entry.step()).ifPresentOrElse(live.choices()::revoke, () -> {

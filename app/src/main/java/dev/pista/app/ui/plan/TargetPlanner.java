@@ -94,11 +94,17 @@ final class TargetPlanner {
         Schema current = open.snapshot().schema();
         Plan shown = request.oneTransaction() && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan;
         PlanResult.Review review = new PlanResult.Review(
-                new ReviewedPlan(target, desired.parsed(), request.config(), request.options(), plan),
+                new ReviewedPlan(
+                        target,
+                        desired.parsed(),
+                        request.config(),
+                        request.options(),
+                        plan,
+                        declarations,
+                        RenameSuggestions.find(current, declarations, plan)),
                 shown,
                 Hazards.refused(plan, request.config().refusedHazards(), declarations, current)
-                        .orElse(null),
-                RenameSuggestions.find(current, declarations, plan));
+                        .orElse(null));
         return new PlanResult(new Analysis(request.files(), declarations, plan.warnings(), shown), review);
     }
 

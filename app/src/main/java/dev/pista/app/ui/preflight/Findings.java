@@ -9,6 +9,8 @@ import dev.pista.engine.apply.Backends;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.planner.Blueprint;
 import dev.pista.engine.preflight.Preflight;
 import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.session.PlanningSession;
@@ -23,25 +25,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * A preflight's report, with what it takes to act on it.
  *
+ * @param plan the one that was checked, for the database as it was then
  * @param sessions the blockers that are still there, by pid
  */
 record Findings(
-        Target target, PreflightReport report, Map<Integer, Backend> sessions, boolean rowsChecked, LocalTime at) {
+        Target target,
+        Plan plan,
+        PreflightReport report,
+        Map<Integer, Backend> sessions,
+        boolean rowsChecked,
+        LocalTime at) {
 
     /** Runs the preflight on a connection of its own, since looking at rows can take long. */
     static Findings of(ReviewedPlan reviewed, @Nullable Duration rowTimeout, Cancellation cancellation) {
         Target target = reviewed.target().target();
         try (PlanningSession session =
                 PlanningSession.open(target, reviewed.options().scope(), cancellation)) {
-            PreflightReport report = Preflight.check(
-                    session, reviewed.desired().declarations(session), reviewed.options(), rowTimeout, cancellation);
+            Blueprint blueprint = session.blueprint(reviewed.desired().declarations(session), reviewed.options());
+            PreflightReport report = Preflight.check(session, blueprint, rowTimeout, cancellation);
             String pids = report.blockers().stream()
                     .map(blocker -> String.valueOf(blocker.pid()))
                     .collect(joining(","));
             Map<Integer, Backend> sessions =
                     Backends.find(session.connection(), "SELECT pg_catalog.unnest('{" + pids + "}'::int[])").stream()
                             .collect(toMap(Backend::pid, backend -> backend));
-            return new Findings(target, report, sessions, rowTimeout != null, LocalTime.now(ZoneId.systemDefault()));
+            return new Findings(
+                    target,
+                    blueprint.plan(),
+                    report,
+                    sessions,
+                    rowTimeout != null,
+                    LocalTime.now(ZoneId.systemDefault()));
         } catch (SQLException failure) {
             throw new PistaException("the preflight failed: " + ServerErrors.describe(failure), failure);
         }

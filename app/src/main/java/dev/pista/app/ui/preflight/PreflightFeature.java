@@ -5,6 +5,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobTab;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.sessions.SessionsViewModel;
@@ -23,9 +24,9 @@ public final class PreflightFeature {
     private final PreflightViewModel model;
     private final Tab tab;
 
-    private PreflightFeature(Shell shell) {
+    private PreflightFeature(Shell shell, PlanChecks checks) {
         this.shell = shell;
-        model = new PreflightViewModel(shell.services(), shell.workspace());
+        model = new PreflightViewModel(shell.services(), shell.workspace(), checks);
         tab = new PlanJobTab<>(
                 "Preflight",
                 model.job,
@@ -37,8 +38,8 @@ public final class PreflightFeature {
                 this::cards);
     }
 
-    public static void install(Shell shell) {
-        PreflightFeature feature = new PreflightFeature(shell);
+    public static void install(Shell shell, PlanChecks checks) {
+        PreflightFeature feature = new PreflightFeature(shell, checks);
         Command check = feature.command("Preflight", "Shift+Shortcut+P", feature.model::check)
                 .startingGroup();
         shell.services().commands().add(check);

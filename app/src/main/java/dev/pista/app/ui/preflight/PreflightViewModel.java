@@ -1,5 +1,6 @@
 package dev.pista.app.ui.preflight;
 
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobViewModel;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
@@ -13,8 +14,14 @@ final class PreflightViewModel {
     /** How long each search for failing rows may take. */
     final StringProperty rowTimeout = new SimpleStringProperty("30s");
 
-    PreflightViewModel(Services services, Workspace workspace) {
-        job = new PlanJobViewModel<>(services, workspace);
+    PreflightViewModel(Services services, Workspace workspace, PlanChecks checks) {
+        job = new PlanJobViewModel<>(
+                services,
+                workspace,
+                (reviewed, found) -> checks.update(
+                        found.target(),
+                        known -> known.after(
+                                found.report(), found.rowsChecked(), found.plan(), reviewed.declarations())));
     }
 
     void check() {

@@ -7,6 +7,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobTab;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.shell.Shell;
@@ -21,8 +22,8 @@ import org.kordamp.ikonli.feather.Feather;
 public final class RehearsalFeature {
     private RehearsalFeature() {}
 
-    public static void install(Shell shell, ConnectionsViewModel connections) {
-        RehearsalViewModel model = new RehearsalViewModel(shell.services(), shell.workspace(), connections);
+    public static void install(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
+        RehearsalViewModel model = new RehearsalViewModel(shell.services(), shell.workspace(), connections, checks);
         Tab tab = new PlanJobTab<>(
                 "Rehearsal",
                 model.job,

@@ -3,6 +3,7 @@ package dev.pista.app.ui.rehearsal;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobViewModel;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
@@ -39,11 +40,15 @@ final class RehearsalViewModel {
     private final Workspace workspace;
     private final ConnectionsViewModel connections;
 
-    RehearsalViewModel(Services services, Workspace workspace, ConnectionsViewModel connections) {
+    RehearsalViewModel(Services services, Workspace workspace, ConnectionsViewModel connections, PlanChecks checks) {
         this.services = services;
         this.workspace = workspace;
         this.connections = connections;
-        job = new PlanJobViewModel<>(services, workspace);
+        job = new PlanJobViewModel<>(
+                services,
+                workspace,
+                (reviewed, rehearsal) -> checks.update(
+                        reviewed.target().target(), known -> known.after(rehearsal, reviewed.declarations())));
         connections.saved().addListener((ListChangeListener<SavedConnection>) change -> listServers());
         workspace.projectProperty().addListener((property, before, now) -> listServers());
         listServers();

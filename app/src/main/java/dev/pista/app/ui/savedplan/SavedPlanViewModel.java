@@ -74,7 +74,12 @@ final class SavedPlanViewModel {
         ActiveConnection active = connections.activeProperty().get();
         if (active != null) {
             apply.start(new ApplyRequest(
-                    source.file(), active, source.saved().plan(), source.beside(ofProject), this::check));
+                    source.file(),
+                    active,
+                    source.saved().plan(),
+                    source.beside(ofProject),
+                    apply.originOf(source.saved().plan()),
+                    this::check));
         }
     }
 

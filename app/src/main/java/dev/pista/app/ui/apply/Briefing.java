@@ -1,0 +1,163 @@
+package dev.pista.app.ui.apply;
+
+import dev.pista.app.ui.jobs.PlanChecks;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.plan.BlockedRelations;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.preflight.CheckResults;
+import dev.pista.engine.preflight.KnownFailure;
+import dev.pista.engine.preflight.PreflightReport;
+import dev.pista.engine.report.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * What the user should know before a plan runs, in words.
+ *
+ * @param shown the request's plan, with the locks that its steps would hold
+ */
+record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
+    private static final int MOST_NAMES = 12;
+
+    enum Topic {
+        FAILURE,
+        DATA_LOSS,
+        LONG_LOCK,
+        WRITE_LOCK,
+        BRIEF_LOCK,
+        LOOSE_END,
+        UNCHECKED,
+        CLEAR
+    }
+
+    record Line(Topic topic, String text) {}
+
+    List<KnownFailure> failures() {
+        return results().failures(request.reviewed(), request.origin().declarations());
+    }
+
+    /** Takes in a preflight that was run for the occasion. */
+    void learn(PreflightReport report) {
+        checks.update(
+                request.connection().target(),
+                known -> known.after(
+                        report, false, request.reviewed(), request.origin().declarations()));
+    }
+
+    /** The gravest first. */
+    List<Line> lines() {
+        List<Line> lines = new ArrayList<>();
+        failures().forEach(failure -> lines.add(new Line(Topic.FAILURE, failure.message())));
+        add(
+                lines,
+                Topic.DATA_LOSS,
+                "This discards the data of %s. No reverse plan brings it back.",
+                subjects(Caution.Type.DISCARDS_DATA));
+        add(lines, Topic.DATA_LOSS, "This may change stored values of %s.", subjects(Caution.Type.LOSES_PRECISION));
+        addLocks(lines);
+        addLooseEnds(lines);
+        lines.add(rows());
+        return lines;
+    }
+
+    static List<Line> lines(PreflightReport report) {
+        List<Line> lines = new ArrayList<>();
+        lines.add(
+                report.blockers().isEmpty()
+                        ? new Line(Topic.CLEAR, "No session is in the way right now.")
+                        : new Line(
+                                Topic.LOOSE_END,
+                                "The plan would have to wait for "
+                                        + Words.count(report.blockers().size(), "session") + " right now."));
+        report.notes().forEach(note -> lines.add(new Line(Topic.LOOSE_END, note)));
+        return lines;
+    }
+
+    private void addLocks(List<Line> lines) {
+        BlockedRelations blocked = BlockedRelations.of(shown);
+        add(
+                lines,
+                Topic.LONG_LOCK,
+                "Reads and writes of %s are blocked until a scan or rewrite ends.",
+                names(blocked.reads()));
+        add(lines, Topic.WRITE_LOCK, "Writes to %s are blocked until a scan or rewrite ends.", names(blocked.writes()));
+        add(lines, Topic.BRIEF_LOCK, "Reads and writes of %s are blocked for a moment.", names(blocked.readsBriefly()));
+        add(lines, Topic.BRIEF_LOCK, "Writes to %s are blocked for a moment.", names(blocked.writesBriefly()));
+        add(
+                lines,
+                Topic.UNCHECKED,
+                "What your own SQL locks is not known (%s).",
+                steps(IntStream.range(0, shown.steps().size())
+                        .filter(step -> shown.steps().get(step).role().isExecute())
+                        .boxed()
+                        .toList()));
+    }
+
+    private void addLooseEnds(List<Line> lines) {
+        add(
+                lines,
+                Topic.LOOSE_END,
+                "You have not said whether you renamed %s. Without a declared rename, the new one is created afresh.",
+                request.origin().renames().stream()
+                        .map(rename -> rename.from() + " to " + rename.to().name())
+                        .toList());
+        add(
+                lines,
+                Topic.LOOSE_END,
+                "The plan skips the drop of %s, which you have not allowed.",
+                shown.skipped().stream()
+                        .map(drop -> drop.subject().toString())
+                        .distinct()
+                        .toList());
+        add(
+                lines,
+                Topic.LOOSE_END,
+                "The plan includes unsaved text in %s.",
+                request.origin().unsavedFiles());
+    }
+
+    private Line rows() {
+        CheckResults.RowCoverage rows =
+                results().rowCoverage(request.reviewed(), request.origin().declarations());
+        if (rows.needed() == 0) {
+            return new Line(Topic.CLEAR, "No step scans or rewrites a table, so no rows need checking.");
+        }
+        return rows.unchecked().isEmpty()
+                ? new Line(Topic.CLEAR, "Preflight has checked the rows for every step that reads them.")
+                : new Line(
+                        Topic.UNCHECKED,
+                        "Rows were not checked for " + Words.list(steps(rows.unchecked()), MOST_NAMES) + ".");
+    }
+
+    private CheckResults results() {
+        return checks.of(request.connection().target());
+    }
+
+    private List<String> subjects(Caution.Type type) {
+        Predicate<Step> cautioned = step -> step.cautions().stream().anyMatch(caution -> caution.type() == type);
+        return shown.steps().stream()
+                .filter(cautioned)
+                .map(step -> Objects.toString(step.subject(), step.reason()))
+                .distinct()
+                .toList();
+    }
+
+    private static List<String> steps(List<Integer> indexes) {
+        return indexes.stream().map(index -> "step " + (index + 1)).toList();
+    }
+
+    private static List<String> names(List<Name> relations) {
+        return relations.stream().map(Name::sql).toList();
+    }
+
+    private static void add(List<Line> lines, Topic topic, String sentence, List<String> names) {
+        if (!names.isEmpty()) {
+            lines.add(new Line(topic, sentence.replace("%s", Words.list(names, MOST_NAMES))));
+        }
+    }
+}
