@@ -11,7 +11,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.OffsetDateTime;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +20,8 @@ import java.util.List;
 public final class Backends {
     private static final String DETAILS = """
             SELECT p.pid, coalesce(a.usename, ''), coalesce(a.application_name, ''), coalesce(a.state, ''),
-                   coalesce(a.query, ''), a.backend_start,
+                   coalesce(a.query, ''),
+                   (extract(epoch FROM a.backend_start) * 1000000)::bigint,
                    (extract(epoch FROM pg_catalog.clock_timestamp() - a.xact_start) * 1000)::bigint
             FROM (SELECT DISTINCT pid FROM (%s) AS found (pid)) p
             LEFT JOIN pg_catalog.pg_stat_activity a USING (pid)
@@ -34,7 +36,8 @@ public final class Backends {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(DETAILS.formatted(pidQuery))) {
             while (rows.next()) {
-                OffsetDateTime started = rows.getObject(6, OffsetDateTime.class);
+                // As a number, since the driver reads timestamps in only one DateStyle.
+                Long started = rows.getObject(6, Long.class);
                 Long age = rows.getObject(7, Long.class);
                 backends.add(new Backend(
                         rows.getInt(1),
@@ -42,7 +45,7 @@ public final class Backends {
                         rows.getString(3),
                         rows.getString(4),
                         rows.getString(5),
-                        started == null ? null : started.toInstant(),
+                        started == null ? null : Instant.EPOCH.plus(started, ChronoUnit.MICROS),
                         age == null ? null : Duration.ofMillis(age)));
             }
         }

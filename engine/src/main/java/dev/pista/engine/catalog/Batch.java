@@ -18,6 +18,7 @@ final class Batch {
     private static final String SETTINGS = """
             SET LOCAL search_path = ''; SET LOCAL quote_all_identifiers = off; SET LOCAL IntervalStyle = postgres;
             SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;
+            SET LOCAL DateStyle = ISO;
             SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL cursor_tuple_fraction = 1""";
 
     private final StringJoiner sql = new StringJoiner(";\n");

@@ -35,7 +35,7 @@ record Connector(Target target, boolean readOnly) {
         for (Endpoint endpoint : endpoints) {
             try {
                 Route route = new Route(target, endpoint);
-                return new Connected(prepared(new Login(target, route).connect(), endpoint, wanted), route);
+                return new Connected(prepared(new Login(target, route).connect(), route, wanted), route);
             } catch (ConnectFailure failure) {
                 failures.add(failure);
                 if (failure.layer() == Layer.LOGIN) {
@@ -48,8 +48,17 @@ record Connector(Target target, boolean readOnly) {
         throw new ConnectFailure(last.layer(), reasons, last.isAboutPassword(), last.getCause());
     }
 
-    private Connection prepared(Connection connection, Endpoint endpoint, String wanted) {
+    private Connection prepared(Connection connection, Route route, String wanted) {
+        Endpoint endpoint = route.endpoint();
         try {
+            if (!route.hasStarted() && !SessionSettings.setAfterLogin(connection, target)) {
+                Connections.close(connection);
+                throw new ConnectFailure(
+                        Layer.SERVER,
+                        endpoint + ": under GSSAPI encryption the driver overrides the database's TimeZone and"
+                                + " DateStyle; give both as timezone and datestyle, or use TLS with gssencmode=disable",
+                        null);
+            }
             if (!isOfKind(connection, wanted)) {
                 Connections.close(connection);
                 throw new ConnectFailure(

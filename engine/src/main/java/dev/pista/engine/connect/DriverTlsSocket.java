@@ -4,21 +4,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.SocketException;
-import java.util.function.UnaryOperator;
 import javax.net.ssl.HandshakeCompletedListener;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 
-/** A TLS socket whose output passes a {@link StartupFilter} first. All else is handed on. */
+/** A TLS socket whose streams pass a {@link Wire}. All else is handed on. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The socket behind it does the locking.
 final class DriverTlsSocket extends SSLSocket {
     private final SSLSocket socket;
     private final OutputStream output;
+    private final InputStream input;
 
-    DriverTlsSocket(SSLSocket socket, UnaryOperator<OutputStream> filter) throws IOException {
+    DriverTlsSocket(SSLSocket socket, Wire wire) throws IOException {
         this.socket = socket;
-        output = filter.apply(socket.getOutputStream());
+        output = wire.output(socket.getOutputStream());
+        input = wire.input(socket.getInputStream());
     }
 
     @Override
@@ -27,8 +28,8 @@ final class DriverTlsSocket extends SSLSocket {
     }
 
     @Override
-    public InputStream getInputStream() throws IOException {
-        return socket.getInputStream();
+    public InputStream getInputStream() {
+        return input;
     }
 
     @Override

@@ -55,8 +55,10 @@ public enum Keyword {
     CLIENT_ENCODING(null),
     /** Has no effect, as on every current server. */
     SSLCOMPRESSION(null),
-    /** Not libpq's, like the two below: the session's time zone. */
+    /** Not libpq's, like all below: the session's time zone. */
     TIMEZONE("PGTZ"),
+    /** The session's style and order of dates. */
+    DATESTYLE("PGDATESTYLE"),
     /** Where to tunnel through: a name from the user's SSH config, or {@code [user@]host[:port]}. */
     SSH("PISTA_SSH"),
     /** A file to read in place of {@code ~/.ssh/config}. It can run commands, so no connection string may name it. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.connect.ConnectionTest.Layer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,6 +17,8 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.logging.Level;
@@ -46,6 +49,8 @@ final class Route {
     private volatile @Nullable InetSocketAddress reached;
 
     private volatile @Nullable DriverTlsSocket lastTlsSocket;
+    /** Of the driver's attempts to log in. */
+    private final List<Wire> wires = new ArrayList<>();
 
     Route(Target target, Endpoint endpoint) {
         this.target = target;
@@ -105,7 +110,7 @@ final class Route {
     }
 
     Socket secure(Socket plain) throws IOException {
-        DriverTlsSocket socket = new DriverTlsSocket(Tls.wrap(plain, endpoint, target), this::withoutDriversTimeZone);
+        DriverTlsSocket socket = new DriverTlsSocket(Tls.wrap(plain, endpoint, target), newWire());
         lastTlsSocket = socket;
         return socket;
     }
@@ -115,6 +120,16 @@ final class Route {
         return Optional.ofNullable(lastTlsSocket)
                 .filter(socket -> !socket.isClosed())
                 .map(socket -> socket.getSession().getProtocol());
+    }
+
+    /** Whether the driver has got as far as a startup message that we could read. */
+    boolean hasStarted() {
+        return wires.stream().anyMatch(Wire::isStarted);
+    }
+
+    /** Whether the server has asked for a password, and has not accepted one. */
+    boolean awaitsPassword() {
+        return wires.stream().anyMatch(Wire::awaitsPassword);
     }
 
     /** Why no PostgreSQL server answered. */
@@ -136,7 +151,7 @@ final class Route {
     }
 
     private Socket openUnix() throws IOException {
-        UnixSocket socket = new UnixSocket(Path.of(endpoint.socketFile()), this::withoutDriversTimeZone);
+        UnixSocket socket = new UnixSocket(Path.of(endpoint.socketFile()), newWire());
         Optional<String> required = target.value(Keyword.REQUIREPEER);
         if (required.isPresent() && !required.get().equals(socket.peer())) {
             String why =
@@ -148,10 +163,16 @@ final class Route {
     }
 
     private Socket openTcp(InetSocketAddress address) throws IOException {
+        Wire wire = newWire();
         Socket socket = new Socket(Proxy.NO_PROXY) {
             @Override
+            public InputStream getInputStream() throws IOException {
+                return wire.input(super.getInputStream());
+            }
+
+            @Override
             public OutputStream getOutputStream() throws IOException {
-                return withoutDriversTimeZone(super.getOutputStream());
+                return wire.output(super.getOutputStream());
             }
         };
         try {
@@ -175,7 +196,12 @@ final class Route {
         }
     }
 
-    private OutputStream withoutDriversTimeZone(OutputStream out) {
-        return new StartupFilter(out, target.value(Keyword.TIMEZONE).orElse(null));
+    private Wire newWire() {
+        Wire wire = new Wire(target);
+        // Cancel requests come later, on other threads.
+        if (CONNECTING.get() != null) {
+            wires.add(wire);
+        }
+        return wire;
     }
 }

@@ -15,7 +15,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import java.util.function.UnaryOperator;
 import jdk.net.ExtendedSocketOptions;
 
 /** A Unix-domain channel, dressed as the {@link Socket} with a read timeout that the driver needs. */
@@ -25,16 +24,18 @@ final class UnixSocket extends Socket {
     private final Selector readable;
     private final Selector writable;
     private final OutputStream output;
+    private final InputStream input;
     private volatile int timeoutMillis;
 
-    UnixSocket(Path file, UnaryOperator<OutputStream> filter) throws IOException {
+    UnixSocket(Path file, Wire wire) throws IOException {
         channel = SocketChannel.open(UnixDomainSocketAddress.of(file));
         channel.configureBlocking(false);
         readable = Selector.open();
         writable = Selector.open();
         channel.register(readable, SelectionKey.OP_READ);
         channel.register(writable, SelectionKey.OP_WRITE);
-        output = filter.apply(new Output());
+        output = wire.output(new Output());
+        input = wire.input(new Input());
     }
 
     /** The system user that the process at the other end runs as. */
@@ -44,7 +45,7 @@ final class UnixSocket extends Socket {
 
     @Override
     public InputStream getInputStream() {
-        return new Input();
+        return input;
     }
 
     @Override

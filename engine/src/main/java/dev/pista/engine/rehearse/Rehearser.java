@@ -46,24 +46,22 @@ public final class Rehearser {
                 return new Rehearsal(subject.plan(), List.of(), subject.plan(), List.of());
             }
             progress.accept("Creating a scratch database");
-            try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation);
-                    Connection connection = Connections.open(scratch.target(), false, cancellation)) {
+            try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation)) {
                 progress.accept("Copying the schema");
-                List<String> warnings = subject.copy()
-                        .build(
-                                connection,
-                                scratch.isEmbedded(),
-                                subject.declarations().schema(),
-                                cancellation);
-                List<Rehearsal.RehearsedStep> steps = new PlanTrial(
-                                connection, scratch.target(), scratch.isEmbedded(), cancellation)
-                        .run(subject.plan(), progress);
+                TargetCopy.Built copy =
+                        subject.copy().build(scratch, subject.declarations().schema(), cancellation);
+                List<String> warnings = copy.warnings();
+                List<Rehearsal.RehearsedStep> steps;
+                try (Connection connection = Connections.open(copy.database(), false, cancellation)) {
+                    steps = new PlanTrial(connection, copy.database(), scratch.isEmbedded(), cancellation)
+                            .run(subject.plan(), progress);
+                }
                 if (steps.stream().anyMatch(step -> step.error() != null)) {
                     return new Rehearsal(subject.plan(), steps, null, warnings);
                 }
                 progress.accept("Planning again");
                 return new Rehearsal(
-                        subject.plan(), steps, planAgain(scratch.target(), desired, options, cancellation), warnings);
+                        subject.plan(), steps, planAgain(copy.database(), desired, options, cancellation), warnings);
             }
         } catch (SQLException e) {
             cancellation.throwIfRequested();

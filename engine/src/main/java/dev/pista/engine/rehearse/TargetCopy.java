@@ -1,6 +1,5 @@
 package dev.pista.engine.rehearse;
 
-import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.connect.Target;
 import dev.pista.engine.dump.SchemaCopy;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Extension;
@@ -29,35 +29,45 @@ final class TargetCopy {
     private final Snapshot snapshot;
     private final List<String> roles;
     private final List<String> tablespaces;
-    private final String timeZone;
+    private final TargetSettings settings;
+
+    /** The scratch database, whose sessions now have the target's settings, and what the user should know about it. */
+    record Built(Target database, List<String> warnings) {}
 
     TargetCopy(Connection target, Scope scope) throws SQLException {
         Snapshot whole = CatalogReader.read(target, CatalogReader.schemaNames(target));
         snapshot = scope.manages(Scope.Managed.GRANTS) ? whole : withoutPrivileges(whole);
         roles = Rows.firstColumn(target, "SELECT rolname FROM pg_catalog.pg_roles WHERE rolname !~ '^pg_'");
         tablespaces = Rows.firstColumn(target, "SELECT spcname FROM pg_catalog.pg_tablespace WHERE spcname !~ '^pg_'");
-        timeZone = Rows.firstColumn(target, "SHOW TimeZone").get(0);
+        settings = new TargetSettings(target);
     }
 
     /**
-     * Builds the schema in the scratch database, and returns what the user should know about the copy.
+     * Builds the schema in the scratch database.
      *
      * @param desired the declared schema, whose extensions the scratch server must have too
      */
-    List<String> build(Connection scratch, boolean embedded, Schema desired, Cancellation cancellation)
+    Built build(ScratchDatabase database, Schema desired, Cancellation cancellation) throws SQLException {
+        try (Connection scratch = Connections.open(database.target(), false, cancellation)) {
+            return build(database, scratch, desired, cancellation);
+        }
+    }
+
+    private Built build(ScratchDatabase database, Connection scratch, Schema desired, Cancellation cancellation)
             throws SQLException {
+        boolean embedded = database.isEmbedded();
         List<String> warnings = new ArrayList<>(versionWarning(scratch, embedded));
         requireExtensions(scratch, embedded, desired);
         SchemaCopy copy = SchemaCopy.of(snapshot);
         if (embedded) {
             createRolesAndTablespaces(scratch);
         }
-        // It decides whether timestamp becomes timestamptz without a rewrite.
-        Connections.execute(scratch, "SET TimeZone = " + literal(timeZone));
+        settings.prepareForCopy(scratch);
         for (String statement : copy.statements()) {
             cancellation.throwIfRequested();
             run(scratch, statement, cancellation);
         }
+        Target imitation = settings.imitate(database.target(), scratch, warnings::add);
         for (String refresh : copy.refreshes()) {
             try {
                 Connections.execute(scratch, refresh);
@@ -67,7 +77,7 @@ final class TargetCopy {
             }
         }
         snapshot.unread().forEach(unread -> warnings.add("not copied: " + unread.message()));
-        return warnings;
+        return new Built(imitation, warnings);
     }
 
     private List<String> versionWarning(Connection scratch, boolean embedded) throws SQLException {

@@ -25,7 +25,7 @@ final class Probes {
     private static final int MAX_KEPT = 200_000;
     private static final String LOCK_NOT_AVAILABLE = "55P03";
 
-    /** These keep a plan close to its query, and quick to make. */
+    /** These keep a plan close to its query, and quick to make, and print unequal constants unequally. */
     private static final String SETTINGS = """
             SET LOCAL transaction_read_only = on;
             SET LOCAL jit = off;
@@ -38,6 +38,8 @@ final class Probes {
             SET LOCAL enable_indexonlyscan = off;
             SET LOCAL enable_bitmapscan = off;
             SET LOCAL client_min_messages = error;
+            SET LOCAL DateStyle = ISO;
+            SET LOCAL extra_float_digits = 3;
             """;
 
     /** The probes arrive as data. A cursor takes only a single query, and a failure ends only its own probe. */
@@ -71,6 +73,7 @@ final class Probes {
                 END LOOP;
                 PERFORM pg_catalog.set_config('pista.results', results::text, true);
             END $$;
+            SET LOCAL array_nulls = on;
             SELECT pg_catalog.unnest(pg_catalog.current_setting('pista.results')::text[]);
             """;
 

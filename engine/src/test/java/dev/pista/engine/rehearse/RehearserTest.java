@@ -12,6 +12,7 @@ import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.PistaException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,31 @@ class RehearserTest {
                             "-- A second plan is empty");
             assertThat(target.query("SELECT pg_typeof(id) FROM items")).containsExactly("integer");
             assertThat(target.query(SCRATCH_DATABASES)).isEmpty();
+        }
+    }
+
+    @Test
+    void theCopyReadsTextAsTheTargetDoes() {
+        String schema = """
+                CREATE TABLE visits (
+                    day date DEFAULT '13/04/2024',
+                    at timestamptz DEFAULT '2024-01-01 12:00',
+                    gap interval DEFAULT '-1 2:00:00');
+                -- pista:execute
+                RESET ALL;
+                -- pista:execute
+                SELECT 1 / ('03/04/2024'::date::text = '03.04.2024' AND '-1 2:00'::interval = '-26 hours'
+                            AND current_setting('TimeZone') = 'Asia/Tokyo')::int;
+                """;
+        try (TestDatabase target = TestPostgres.create("")) {
+            for (String setting :
+                    List.of("datestyle = German", "timezone = 'Asia/Tokyo'", "intervalstyle = sql_standard")) {
+                target.execute("ALTER DATABASE " + target.target().database() + " SET " + setting);
+            }
+            Rehearsal rehearsal = rehearse(target, TestPostgres.target(), schema);
+
+            assertThat(RehearsalText.lines(rehearsal)).contains("-- A second plan is empty");
+            assertThat(rehearsal.warnings()).isEmpty();
         }
     }
 
