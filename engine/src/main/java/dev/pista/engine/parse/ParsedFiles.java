@@ -77,6 +77,13 @@ public final class ParsedFiles {
         return mentions;
     }
 
+    /** Where each statement starts, and the search path that it is read under. */
+    public List<Site> sites() {
+        List<Site> sites = new ArrayList<>();
+        visit(outside(null), (reading, site) -> sites.add(site));
+        return sites;
+    }
+
     private Outside outside(@Nullable Surroundings surroundings) {
         return new Outside(initial.searchPath(), surroundings, declared);
     }
