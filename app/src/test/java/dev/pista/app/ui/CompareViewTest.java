@@ -220,6 +220,26 @@ class CompareViewTest extends ApplyTestBase {
         assertThat(records()).isEmpty();
     }
 
+    @Test
+    void aTickForAnAddedColumnNeverComesToMeanItsDrop() throws IOException {
+        String other = "CREATE TABLE tags (name text);";
+        openProject(WITH_NOTE + other);
+        compare("Project files", "Live");
+        tick("note");
+        tick("tags");
+        awaitText("Sync 2 ticked differences");
+
+        database.execute(ADD_NOTE);
+        onFx(() -> workspace().documents().all().get(0).setText(ORDERS + other));
+        run("Compare Now");
+        awaitText("What differs has changed for column public.orders.note, so its tick was cleared.");
+        awaitText("Sync 1 ticked difference");
+        assertThat(saved("sync.sql", "Save the Sync as a Script…"))
+                .content()
+                .contains("tags")
+                .doesNotContain("DROP");
+    }
+
     private void add(SavedConnection saved, TestDatabase where) {
         onFx(() -> workbench().connections().addTemporary(new ActiveConnection(saved, where.target())));
     }

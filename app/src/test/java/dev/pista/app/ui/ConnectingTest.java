@@ -10,6 +10,7 @@ import dev.pista.engine.testing.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import javafx.application.Platform;
 import javafx.scene.control.RadioButton;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
@@ -102,6 +103,29 @@ class ConnectingTest extends ApplyTestBase {
         }
     }
 
+    @Test
+    void aConnectionHasNoEnvironmentUntilOneIsChosenEvenFromTheProjectOrAsADuplicate() throws IOException {
+        Files.writeString(
+                Files.createDirectories(temporary.resolve("project")).resolve("pista.yml"),
+                "conn-string: " + ConnectionString.withoutSecrets(database.connectionString()));
+        openProject(ORDERS);
+        run("New Connection…");
+        pressButton("Save");
+        awaitText("Choose the environment");
+        assertThat(fromFx(() -> workbench().connections().saved())).isEmpty();
+
+        onFx(() -> lookup("#environment-development").queryAs(RadioButton.class).setSelected(true));
+        pressButton("Save");
+        await("the connection", () -> workbench().connections().saved().size() == 1);
+
+        run("Connections…");
+        await("the list", () -> lookup("_Duplicate…").tryQuery().isPresent());
+        Platform.runLater(() -> lookup("_Duplicate…").queryButton().fire());
+        pressButton("Save");
+        awaitText("Choose the environment");
+        assertThat(fromFx(() -> workbench().connections().saved())).hasSize(1);
+    }
+
     private void startConnection(String name, TestDatabase target, PasswordSource source) {
         run("New Connection…");
         fill("connection-name", name);
@@ -113,6 +137,7 @@ class ConnectingTest extends ApplyTestBase {
         Path token = Files.writeString(temporary.resolve("token"), password() + "\n");
         startConnection(name, target, PasswordSource.COMMAND);
         fill("password-command", (OS.WINDOWS.isCurrentOs() ? "type" : "cat") + " \"" + token + "\"");
+        onFx(() -> lookup("#environment-staging").queryAs(RadioButton.class).setSelected(true));
         pressButton("Save and connect");
     }
 

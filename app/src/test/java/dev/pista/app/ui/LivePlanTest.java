@@ -127,6 +127,33 @@ class LivePlanTest extends EditingTestBase {
     }
 
     @Test
+    void leaveToRebuildAViewIsNoLeaveToDropIt() throws IOException {
+        database.execute("CREATE VIEW totals AS SELECT id, total FROM orders");
+        onFx(() -> workspace().refresh());
+        openProject(ORDERS + "CREATE VIEW totals AS SELECT total FROM orders;");
+        pressButton("Allow");
+        assertThat(statements()).hasSize(2);
+
+        setText(ORDERS);
+        assertThat(statements()).isEmpty();
+        assertThat(awaitPlan().skipped()).hasSize(1);
+    }
+
+    @Test
+    void leaveToDropATableOutlastsOtherEditsButNotAChangeOfThatTable() throws IOException {
+        database.execute("CREATE TABLE scratch (id int)");
+        onFx(() -> workspace().refresh());
+        openProject(ORDERS);
+        pressButton("Allow");
+        setText(ORDERS + "CREATE SEQUENCE tickets;");
+        assertThat(statements()).contains("DROP TABLE public.scratch;");
+
+        database.execute("ALTER TABLE scratch ADD precious text");
+        run("Read the Database Again");
+        assertThat(statements()).singleElement().asString().contains("tickets");
+    }
+
+    @Test
     void theKeyboardKeepsItsPlaceInThePlanAndCopiesAStatement() throws IOException {
         openProject("CREATE TABLE orders (id int PRIMARY KEY);");
         String drop = awaitPlan().skipped().get(1).sql();

@@ -90,6 +90,16 @@ public final class Listing {
         return Optional.ofNullable(shown.get(id));
     }
 
+    /** Whether an earlier listing had just this difference: the same status, aspects and definitions on both sides. */
+    public boolean differsAsIn(Listing earlier, ObjectId id) {
+        Delta now = shown.get(id);
+        Delta then = earlier.shown.get(id);
+        return now != null
+                && then != null
+                && comparison.sides().pairs().equals(earlier.comparison.sides().pairs())
+                && DeltaContent.of(this, now).equals(DeltaContent.of(earlier, then));
+    }
+
     /** Each aspect of an object counts as one. */
     public int hiddenCount() {
         return hidden.values().stream().mapToInt(Integer::intValue).sum();

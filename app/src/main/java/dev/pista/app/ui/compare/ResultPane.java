@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.SqlDialog;
@@ -64,7 +65,10 @@ final class ResultPane extends BorderPane {
         SplitPane panes = new SplitPane(tree, right);
         panes.setDividerPositions(0.27);
         setCenter(panes);
-        setTop(new VBox(summaryBar(), outdatedBanner()));
+        Banner cleared = new Banner(Feather.INFO, Tone.ACCENT, "")
+                .shownWhen(models.tree().cleared.isNotEmpty());
+        cleared.textProperty().bind(models.tree().cleared);
+        setTop(new VBox(summaryBar(), outdatedBanner(), cleared));
         model.listing.addListener((property, before, now) -> showCounts());
         showCounts();
     }

@@ -4,10 +4,12 @@ import dev.pista.engine.compare.ComparedObject;
 import dev.pista.engine.compare.Delta;
 import dev.pista.engine.compare.Listing;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.report.Words;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The differences that match the search, the one in focus, and those that are ticked. */
 final class TreeViewModel {
+    private static final int MOST_NAMED = 3;
+
     final StringProperty search = new SimpleStringProperty("");
     final BooleanProperty showIdentical = new SimpleBooleanProperty();
     final ObjectProperty<Branch> root = new SimpleObjectProperty<>(Branch.tree(List.of()));
@@ -32,21 +36,25 @@ final class TreeViewModel {
     /** Only ids that are listed, whether or not they match the search. */
     final ObjectProperty<Set<ObjectId>> ticked = new SimpleObjectProperty<>(Set.of());
 
+    /** Says which ticks the latest listing cleared because their differences had changed; empty if none. */
+    final StringProperty cleared = new SimpleStringProperty("");
+
     private final CompareViewModel compare;
+    private @Nullable Listing tickedOn;
     private List<ComparedObject> matching = List.of();
 
     TreeViewModel(CompareViewModel compare) {
         this.compare = compare;
         compare.listing.addListener((property, before, listing) -> {
             if (listing != null) {
-                // What is hidden now, or no longer differs, must not come back ticked.
-                setTicked(ticked.get().stream().filter(id -> listing.delta(id).isPresent()));
+                keepTicksIn(listing);
             }
             rebuild();
         });
         // A tick is consent to one change in one direction.
         compare.sides.source.addListener((property, before, now) -> ticked.set(Set.of()));
         compare.sides.target.addListener((property, before, now) -> ticked.set(Set.of()));
+        ticked.addListener((property, before, now) -> cleared.set(""));
         search.addListener((property, before, now) -> rebuild());
         showIdentical.addListener((property, before, now) -> rebuild());
     }
@@ -87,6 +95,26 @@ final class TreeViewModel {
         int first = indexOf(deltas, delta -> now != null && delta.holder().equals(now.object()));
         int next = exact >= 0 ? exact + direction : Math.max(first, 0) + Math.min(direction, 0);
         focusOn(deltas.get(Math.floorMod(next, deltas.size())));
+    }
+
+    /** A tick is consent to one difference. It ends when that is hidden, gone or another one. */
+    private void keepTicksIn(Listing listing) {
+        Listing earlier = tickedOn;
+        tickedOn = listing;
+        Map<Boolean, List<ObjectId>> kept = ticked.get().stream()
+                .collect(Collectors.partitioningBy(id -> earlier != null && listing.differsAsIn(earlier, id)));
+        setTicked(kept.getOrDefault(true, List.of()).stream());
+        List<String> changed = kept.getOrDefault(false, List.of()).stream()
+                .flatMap(id -> listing.delta(id).stream())
+                .map(Delta::label)
+                .toList();
+        cleared.set(
+                changed.isEmpty()
+                        ? ""
+                        : "What differs has changed for " + Words.list(changed, MOST_NAMED)
+                                + (changed.size() == 1
+                                        ? ", so its tick was cleared."
+                                        : ", so their ticks were cleared."));
     }
 
     private void focusOn(Delta delta) {

@@ -43,7 +43,11 @@ final class ConnectionEditor extends Dialog<ButtonType> {
         TextField pasted = connectionStringField();
         TextField name = FormGrid.text(model.form.name, "What to call it, such as Shop staging");
         name.setId("connection-name");
-        FormGrid heading = new FormGrid().row("Paste", pasted).row("Name", name).row("Environment", environments());
+        FormGrid heading = new FormGrid()
+                .row("Paste", pasted)
+                .row("Name", name)
+                .row("Environment", environments())
+                .hint("Production asks for a typed confirmation before each apply. The others apply in one click.");
         ScrollPane outcome = new ScrollPane(results);
         outcome.setFitToWidth(true);
         outcome.getStyleClass().add("test-results");

@@ -9,6 +9,7 @@ import dev.pista.engine.text.PistaException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -33,14 +34,14 @@ final class ConnectionEditorViewModel {
     private final ConnectionsViewModel connections;
     private Cancellation test = new Cancellation();
 
-    ConnectionEditorViewModel(
-            SavedConnection connection, Services services, Logins logins, ConnectionsViewModel connections) {
-        this.form = new ConnectionForm(connection);
+    ConnectionEditorViewModel(ConnectionForm form, Services services, Logins logins, ConnectionsViewModel connections) {
+        this.form = form;
         this.services = services;
         this.logins = logins;
         this.connections = connections;
         // A test says nothing about what was typed after it.
         form.onRouteChange(this::forgetTest);
+        form.environment.addListener((property, before, now) -> problem.set(""));
         services.background().run(() -> ServiceFiles.names(services.environment()), serviceNames::setAll, this::show);
     }
 
@@ -60,7 +61,7 @@ final class ConnectionEditorViewModel {
     }
 
     void test() {
-        Optional<SavedConnection> checked = checked();
+        Optional<SavedConnection> checked = checked(form::toTrialConnection);
         forgetTest();
         Cancellation mine = new Cancellation();
         test = mine;
@@ -98,18 +99,18 @@ final class ConnectionEditorViewModel {
 
     /** Says whether the fields were fit to be saved. */
     boolean save(boolean connect) {
-        Optional<SavedConnection> connection = checked();
+        Optional<SavedConnection> connection = checked(form::toConnection);
         connection.ifPresent(valid -> Platform.runLater(() -> connections.save(valid, form.typedPassword(), connect)));
         return connection.isPresent();
     }
 
-    private Optional<SavedConnection> checked() {
+    private Optional<SavedConnection> checked(Supplier<SavedConnection> fields) {
         if (!spreadConnectionString()) {
             return Optional.empty();
         }
         try {
             problem.set("");
-            return Optional.of(form.toConnection());
+            return Optional.of(fields.get());
         } catch (PistaException invalid) {
             show(invalid);
             return Optional.empty();

@@ -20,6 +20,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
 
 /** What the editor's fields hold, and how that becomes a {@link SavedConnection}. */
 final class ConnectionForm {
@@ -37,7 +38,9 @@ final class ConnectionForm {
             Keyword.SSH);
 
     final StringProperty name = new SimpleStringProperty("");
-    final ObjectProperty<Environment> environment = new SimpleObjectProperty<>();
+    /** Null until the user has chosen. A guess that is wrong would apply to production in one click. */
+    final ObjectProperty<@Nullable Environment> environment = new SimpleObjectProperty<>();
+
     final ObjectProperty<PasswordSource> passwordSource = new SimpleObjectProperty<>();
     final StringProperty password = new SimpleStringProperty("");
     final StringProperty passwordCommand = new SimpleStringProperty("");
@@ -48,9 +51,19 @@ final class ConnectionForm {
     private final String id;
     private final Map<Keyword, StringProperty> fields = new EnumMap<>(Keyword.class);
 
-    ConnectionForm(SavedConnection connection) {
-        id = connection.id();
+    /** The form of a new connection. */
+    ConnectionForm() {
+        this(SavedConnection.newId());
+    }
+
+    private ConnectionForm(String id) {
+        this.id = id;
         FIELDS.forEach(keyword -> fields.put(keyword, new SimpleStringProperty("")));
+        passwordSource.set(PasswordSource.LIKE_PSQL);
+    }
+
+    ConnectionForm(SavedConnection connection) {
+        this(connection.id());
         name.set(connection.name());
         environment.set(connection.environment());
         passwordSource.set(connection.passwordSource());
@@ -92,6 +105,19 @@ final class ConnectionForm {
 
     /** Fails with a {@link PistaException} that says what to mend. */
     SavedConnection toConnection() {
+        Environment chosen = environment.get();
+        if (chosen == null) {
+            throw new PistaException("Choose the environment: development, staging or production.");
+        }
+        return toConnection(chosen);
+    }
+
+    /** For a test of the route, which changes nothing and so need not wait for the choice of an environment. */
+    SavedConnection toTrialConnection() {
+        return toConnection(Environment.PRODUCTION);
+    }
+
+    private SavedConnection toConnection(Environment chosen) {
         Map<Keyword, String> values = new TreeMap<>(ConnectionString.parse(others.get()));
         refuseSecrets(values);
         fields.forEach((keyword, field) -> {
@@ -107,7 +133,7 @@ final class ConnectionForm {
         return new SavedConnection(
                 id,
                 title,
-                environment.get(),
+                chosen,
                 ConnectionString.format(values),
                 passwordSource.get(),
                 byCommand ? passwordCommand.get().strip() : "",

@@ -66,9 +66,12 @@ public final class ConnectionsFeature {
 
     /** Says whether the user went on to connect. */
     private boolean edit(Optional<SavedConnection> existing) {
-        SavedConnection connection = existing.orElseGet(() -> SavedConnection.of("", Environment.DEVELOPMENT, ""));
-        ConnectionEditorViewModel model =
-                new ConnectionEditorViewModel(connection, shell.services(), logins, connections);
+        ConnectionForm form = existing.map(ConnectionForm::new).orElseGet(ConnectionForm::new);
+        // A duplicate is made in order to point it at another database.
+        if (existing.filter(connections::isListed).isEmpty()) {
+            form.environment.set(null);
+        }
+        ConnectionEditorViewModel model = new ConnectionEditorViewModel(form, shell.services(), logins, connections);
         OpenProject project = shell.workspace().projectProperty().get();
         if (existing.isEmpty() && project != null) {
             project.config().text(ConfigKey.CONN_STRING).ifPresent(model.connectionString::set);

@@ -88,6 +88,10 @@ public final class ConnectionsViewModel {
         return temporary.containsKey(connection.id());
     }
 
+    boolean isListed(SavedConnection connection) {
+        return saved.stream().anyMatch(other -> other.id().equals(connection.id()));
+    }
+
     boolean isActive(SavedConnection connection) {
         ActiveConnection current = active.get();
         return current != null && current.saved().id().equals(connection.id());

@@ -44,7 +44,7 @@ public record SavedConnection(
                 newId(), name + " copy", environment, parameters, passwordSource, passwordCommand, readOnly, pooler);
     }
 
-    private static String newId() {
+    static String newId() {
         return UUID.randomUUID().toString();
     }
 

@@ -101,7 +101,7 @@ public final class LivePlan {
 
     private void startOver() {
         review.set(null);
-        choices.forgetDrops();
+        choices.forgetConsents();
         planNow();
     }
 
@@ -140,6 +140,7 @@ public final class LivePlan {
                 documents.problems(),
                 config,
                 choices.applyTo(config.planOptions()),
+                choices.consents(),
                 workspace.oneTransactionProperty().get());
         TargetPlanner current = planner;
         PlanStatus obstacle = obstacle(request);
@@ -207,7 +208,7 @@ public final class LivePlan {
         workspace.analysisProperty().set(result.analysis());
         PlanResult.Review made = result.review();
         if (made != null) {
-            choices.keepDropsOf(made.shown());
+            choices.keepConsentsOf(made);
             review.set(made);
             if (made.refusal() == null) {
                 workspace.offerPlan(made.reviewed());

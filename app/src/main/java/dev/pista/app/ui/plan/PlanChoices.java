@@ -3,15 +3,18 @@ package dev.pista.app.ui.plan;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.suggest.Consent;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,7 +25,9 @@ import javafx.beans.property.SimpleBooleanProperty;
 final class PlanChoices {
     private final Runnable changed;
     private final BooleanProperty online = new SimpleBooleanProperty();
-    private final Set<SkippedDrop> allowedDrops = new LinkedHashSet<>();
+
+    /** By the statement that each was given for. */
+    private final Map<String, Consent> allowed = new HashMap<>();
 
     PlanChoices(Workspace workspace, Runnable changed) {
         this.changed = changed;
@@ -39,50 +44,52 @@ final class PlanChoices {
         return online;
     }
 
+    /** With the switches that were chosen. The consents go separately, since each is checked against its object. */
     PlanOptions applyTo(PlanOptions options) {
         Set<PlanOptions.Switch> switches = new HashSet<>(options.switches());
         switches.remove(PlanOptions.Switch.ONLINE);
         if (online.get()) {
             switches.add(PlanOptions.Switch.ONLINE);
         }
-        Set<ObjectId> objects = allowedDrops.stream().map(SkippedDrop::subject).collect(toSet());
-        return new PlanOptions(options.scope(), options.allowedDrops(), objects, switches);
+        return new PlanOptions(options.scope(), options.allowedDrops(), options.allowedObjects(), switches);
     }
 
-    void allow(List<SkippedDrop> drops) {
-        allowedDrops.addAll(drops);
+    Set<Consent> consents() {
+        return Set.copyOf(allowed.values());
+    }
+
+    /** Allows drops of the plan that was made from the alignment. */
+    void allow(List<SkippedDrop> drops, Alignment alignment) {
+        drops.forEach(drop -> allowed.put(drop.sql(), Consent.to(drop.kind(), drop.subject(), alignment)));
         changed.run();
     }
 
-    /** The drop that the step carries out because it was allowed here, if it does. */
-    Optional<SkippedDrop> allowedBy(Step step) {
-        return allowedDrops.stream()
-                .filter(drop -> drop.sql().equals(step.sql()))
-                .findFirst();
+    /** The consent, given here, that lets the step into the plan. */
+    Optional<Consent> consentFor(Step step) {
+        return Optional.ofNullable(allowed.get(step.sql()));
     }
 
-    void revoke(SkippedDrop drop) {
-        allowedDrops.removeIf(allowed -> allowed.subject().equals(drop.subject()));
+    void revoke(Consent consent) {
+        allowed.values().removeIf(consent::equals);
         changed.run();
     }
 
-    void forgetDrops() {
-        allowedDrops.clear();
+    void forgetConsents() {
+        allowed.clear();
     }
 
-    /** Consent ends when its drop leaves the plan, so that it never covers a later object of the same name. */
-    void keepDropsOf(Plan plan) {
-        if (allowedDrops.isEmpty()) {
+    /** Consent ends for good when its object changes or its statement leaves the plan. */
+    void keepConsentsOf(PlanResult.Review review) {
+        if (allowed.isEmpty()) {
             return;
         }
-        Set<String> statements = Stream.concat(
+        Plan plan = review.shown();
+        Set<Consent> inUse = Stream.concat(
                         plan.steps().stream().map(Step::sql),
                         plan.skipped().stream().map(SkippedDrop::sql))
+                .map(allowed::get)
+                .filter(Objects::nonNull)
                 .collect(toSet());
-        Set<ObjectId> stillDropped = allowedDrops.stream()
-                .filter(drop -> statements.contains(drop.sql()))
-                .map(SkippedDrop::subject)
-                .collect(toSet());
-        allowedDrops.removeIf(drop -> !stillDropped.contains(drop.subject()));
+        allowed.values().removeIf(consent -> !inUse.contains(consent) || !consent.holdsFor(review.alignment()));
     }
 }

@@ -2,9 +2,11 @@ package dev.pista.app.ui.plan;
 
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.project.Config;
+import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Everything that one plan is made from.
@@ -17,4 +19,5 @@ record PlanRequest(
         List<Diagnostic> problems,
         Config config,
         PlanOptions options,
+        Set<Consent> consents,
         boolean oneTransaction) {}

@@ -2,6 +2,7 @@ package dev.pista.app.ui.plan;
 
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
@@ -23,7 +24,7 @@ record PlanResult(Analysis analysis, @Nullable Review review) {
      * @param shown the plan, with the locks that its steps hold as it would be applied
      * @param refusal why a hazard forbids it, if one does
      */
-    record Review(ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal) {}
+    record Review(ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal, Alignment alignment) {}
 
     /** What the files say without a database. */
     static PlanResult offline(PlanRequest request, DesiredSchema desired) {

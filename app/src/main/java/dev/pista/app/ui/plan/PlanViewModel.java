@@ -89,14 +89,14 @@ public final class PlanViewModel {
     /** Does what the row's button does, if it has one. */
     void act(PlanRow row) {
         if (row instanceof PlanRow.OfDrop skipped) {
-            live.choices().allow(List.of(skipped.drop()));
+            live.choices().allow(List.of(skipped.drop()), review().alignment());
         } else if (row instanceof PlanRow.DropsHeading) {
             allowAllDrops();
         } else if (row instanceof PlanRow.OfRename offer) {
             writeDirective(offer.rename().directive(), requireNonNull(offer.position()));
         } else if (row instanceof PlanRow.OfStep entry) {
             Step.OnlineEdit edit = entry.step().onlineEdit();
-            live.choices().allowedBy(entry.step()).ifPresentOrElse(live.choices()::revoke, () -> {
+            live.choices().consentFor(entry.step()).ifPresentOrElse(live.choices()::revoke, () -> {
                 if (edit != null) {
                     writeDirective(edit.directive(), edit.position());
                 }
@@ -107,7 +107,7 @@ public final class PlanViewModel {
     /** The label of the row's button, if it has one. */
     Optional<String> action(PlanRow row) {
         if (row instanceof PlanRow.OfStep entry) {
-            if (live.choices().allowedBy(entry.step()).isPresent()) {
+            if (live.choices().consentFor(entry.step()).isPresent()) {
                 return Optional.of("Don't drop");
             }
             return Optional.ofNullable(entry.step().onlineEdit()).map(edit -> "Make online");
@@ -123,7 +123,8 @@ public final class PlanViewModel {
 
     /** Asks first, by name, about those that discard data. */
     void allowAllDrops() {
-        List<SkippedDrop> drops = shown().skipped();
+        PlanResult.Review review = review();
+        List<SkippedDrop> drops = review.shown().skipped();
         List<String> lost = drops.stream()
                 .filter(SkippedDrop::discardsData)
                 .map(drop -> drop.subject().toString())
@@ -135,12 +136,12 @@ public final class PlanViewModel {
                 ? "None of them discards data."
                 : "Applying the plan will then discard the data of:\n\n" + names;
         if (services.dialogs().confirm("Allow " + Words.count(drops.size(), "drop") + "?", text, "Allow")) {
-            live.choices().allow(drops);
+            live.choices().allow(drops, review.alignment());
         }
     }
 
     void exportPlan() {
-        export(shown(), "plan.sql", true);
+        export(review().shown(), "plan.sql", true);
     }
 
     /** Saves a plan as a script for psql. */
@@ -168,8 +169,8 @@ public final class PlanViewModel {
         workspace.warnIfReadAsSchema(file, () -> announce.accept("Exported " + file));
     }
 
-    private Plan shown() {
-        return requireNonNull(live.reviewProperty().get()).shown();
+    private PlanResult.Review review() {
+        return requireNonNull(live.reviewProperty().get());
     }
 
     private void writeDirective(String directive, Position position) {

@@ -1,6 +1,7 @@
 package dev.pista.app.ui.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.ActiveTarget;
@@ -8,22 +9,29 @@ import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.planner.Blueprint;
 import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.suggest.RenameSuggestions;
 import dev.pista.engine.text.PistaException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Plans against one database, on a thread and a read-only connection of its own. */
@@ -82,15 +90,23 @@ final class TargetPlanner {
         if (!declarations.errors().isEmpty() || !request.problems().isEmpty()) {
             return PlanResult.withoutPlan(request, declarations, List.of());
         }
-        Plan plan;
+        PlanOptions options = allowing(request, consent -> true);
+        Blueprint blueprint;
         try {
-            plan = open.plan(declarations, request.options());
+            blueprint = open.blueprint(declarations, options);
+            Alignment alignment = blueprint.alignment();
+            PlanOptions still = allowing(request, consent -> consent.holdsFor(alignment));
+            if (!still.equals(options)) {
+                options = still;
+                blueprint = open.blueprint(declarations, options);
+            }
         } catch (PistaException refused) {
             if (refused.getCause() instanceof SQLException) {
                 throw refused;
             }
             return PlanResult.withoutPlan(request, declarations, refused.diagnostics());
         }
+        Plan plan = blueprint.plan();
         Schema current = open.snapshot().schema();
         Plan shown = request.oneTransaction() && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan;
         PlanResult.Review review = new PlanResult.Review(
@@ -98,14 +114,22 @@ final class TargetPlanner {
                         target,
                         desired.parsed(),
                         request.config(),
-                        request.options(),
+                        options,
                         plan,
                         declarations,
                         RenameSuggestions.find(current, declarations, plan)),
                 shown,
                 Hazards.refused(plan, request.config().refusedHazards(), declarations, current)
-                        .orElse(null));
+                        .orElse(null),
+                blueprint.alignment());
         return new PlanResult(new Analysis(request.files(), declarations, plan.warnings(), shown), review);
+    }
+
+    private static PlanOptions allowing(PlanRequest request, Predicate<Consent> holds) {
+        PlanOptions options = request.options();
+        Set<ObjectId> objects =
+                request.consents().stream().filter(holds).map(Consent::subject).collect(toSet());
+        return new PlanOptions(options.scope(), options.allowedDrops(), objects, options.switches());
     }
 
     /** A window stays open for longer than servers and firewalls keep an idle connection. */

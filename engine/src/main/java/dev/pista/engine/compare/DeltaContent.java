@@ -1,0 +1,59 @@
+package dev.pista.engine.compare;
+
+import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that one listed difference says about both sides, so that it can be told from another about the same object. */
+record DeltaContent(Delta delta, Map<ObjectId, Part> source, Map<ObjectId, Part> target) {
+    /** What is hidden is left out. */
+    record Part(
+            @Nullable SchemaObject object,
+            @Nullable String comment,
+            @Nullable String owner,
+            List<Grant> grants,
+            List<Hint> hints) {}
+
+    static DeltaContent of(Listing listing, Delta delta) {
+        Deltas deltas = listing.comparison().deltas;
+        Set<ObjectId> ids = new LinkedHashSet<>(deltas.parts(delta));
+        if (delta.status() != Status.CHANGED) {
+            (delta.status() == Status.ADDED ? deltas.inSource : deltas.inTarget)
+                    .parts(delta.id())
+                    .forEach(ids::add);
+        }
+        return new DeltaContent(delta, parts(listing, ids, deltas.source), parts(listing, ids, deltas.target));
+    }
+
+    private static Map<ObjectId, Part> parts(Listing listing, Set<ObjectId> ids, State side) {
+        Schema schema = side.schema();
+        Map<ObjectId, Part> parts = new HashMap<>();
+        for (ObjectId id : ids) {
+            SchemaObject object = schema.get(id);
+            // Columns that come, go or change on their own are differences of their own.
+            SchemaObject own = object instanceof Table table ? table.withColumns(List.of()) : object;
+            parts.put(
+                    id,
+                    new Part(
+                            own == null ? null : Masks.apply(listing.hiddenAspects(id), own, null),
+                            listing.hides(Aspect.COMMENT, id)
+                                    ? null
+                                    : schema.comments().get(id),
+                            listing.hides(Aspect.OWNER, id)
+                                    ? null
+                                    : schema.owners().get(id),
+                            listing.hides(Aspect.GRANTS, id) ? List.of() : schema.grantsOn(id),
+                            side.declarations().hints(id)));
+        }
+        return parts;
+    }
+}

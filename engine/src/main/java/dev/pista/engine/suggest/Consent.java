@@ -1,0 +1,45 @@
+package dev.pista.engine.suggest;
+
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.plan.DropKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's leave for one loss. It is for the object as the database and the files had it then, so leave to rebuild a
+ * view never drops it for good, and leave to round to two places never rounds to none.
+ *
+ * @param current null, like {@code declared}, where that side lacks the object
+ */
+public record Consent(
+        ObjectId subject,
+        DropKind kind,
+        @Nullable SchemaObject current,
+        @Nullable SchemaObject declared,
+        List<Hint> hints) {
+
+    public static Consent to(DropKind kind, ObjectId subject, Alignment alignment) {
+        return new Consent(
+                subject,
+                kind,
+                definition(alignment.current(), subject),
+                definition(alignment.declared().schema(), subject),
+                alignment.declared().hints(subject).stream()
+                        .filter(hint -> !(hint instanceof Hint.Flag))
+                        .toList());
+    }
+
+    public boolean holdsFor(Alignment alignment) {
+        return equals(to(kind, subject, alignment));
+    }
+
+    /** An attribute is defined by its composite type. */
+    private static @Nullable SchemaObject definition(Schema schema, ObjectId id) {
+        return id.kind() == Kind.COLUMN && !schema.has(id) ? schema.type(id.parentName()) : schema.get(id);
+    }
+}
