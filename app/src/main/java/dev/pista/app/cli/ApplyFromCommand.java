@@ -32,7 +32,7 @@ final class ApplyFromCommand implements Command {
     public Exit run(Invocation invocation) {
         SourceFile file = invocation.readOne(invocation.operands().get(0));
         SavedPlan saved = PlanFile.read(file);
-        ApplyPrinter printer = new ApplyPrinter(invocation);
+        ApplyPrinter printer = new ApplyPrinter(invocation, invocation.config().with(ConfigKey.ONLINE, saved.online()));
         return printer.apply(saved.preSql(), connection -> {
             List<String> drift = saved.drift(connection, file.name());
             if (!drift.isEmpty() && !invocation.config().isOn(ConfigKey.FORCE)) {

@@ -1,5 +1,6 @@
 package dev.pista.app.cli;
 
+import dev.pista.engine.project.Config;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.Applier;
@@ -27,6 +28,7 @@ final class ApplyPrinter {
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final Invocation invocation;
+    private final Config config;
     private final Output output;
     private final Target target;
     private final ApplyProgress progress;
@@ -36,7 +38,8 @@ final class ApplyPrinter {
     private boolean inOneTransaction;
     private boolean inGroup;
 
-    ApplyPrinter(Invocation invocation) {
+    ApplyPrinter(Invocation invocation, Config config) {
+        this.config = config;
         this.invocation = invocation;
         output = invocation.output();
         target = invocation.target();
@@ -50,7 +53,7 @@ final class ApplyPrinter {
 
     Exit apply(PreSql preSql, Function<Connection, Plan> planner) {
         ApplyOptions options =
-                invocation.config().applyOptions(ApplyOptions.DEFAULTS).with(preSql);
+                config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
         ApplyOutcome outcome = new Applier(target, options).apply(planner, invocation.cancellation(), this::print);
         PistaException error = outcome.error();
         if (error == null) {
@@ -122,7 +125,11 @@ final class ApplyPrinter {
             inGroup = true;
             output.sql(PlanText.GROUP_START);
         }
-        output.sql(step.role().isExecute() ? List.of(PlanText.directive(step), step.sql()) : List.of(step.sql()));
+        if (step.role().isExecute()) {
+            output.sql(PlanText.directive(step));
+        }
+        output.sql(PlanText.cautions(step, config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN));
+        output.sql(step.sql());
     }
 
     private void endGroup(StepResult.Status status) {
@@ -133,7 +140,7 @@ final class ApplyPrinter {
     }
 
     private void printTime(Duration took) {
-        if (invocation.config().isOn(ConfigKey.TIMING)) {
+        if (config.isOn(ConfigKey.TIMING)) {
             output.sql(String.format(Locale.ROOT, "-- Time: %.3f ms", took.toNanos() / NANOS_PER_MILLI));
         }
     }

@@ -1,5 +1,6 @@
 package dev.pista.engine.apply;
 
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.PreSql;
 import java.time.Duration;
@@ -44,19 +45,17 @@ public record ApplyOptions(
     }
 
     /**
-     * Null keeps the server's setting, and zero turns it off.
+     * How often a transaction is tried again after a lock timeout.
      *
-     * @param liftedForConcurrentIndexes whether concurrent index steps, which wait for old transactions but block no
-     *     queries, run without the lock timeout
+     * @param within null, or the time from its first attempt after which no retry starts
      */
-    public record Timeouts(
-            @Nullable Duration lock, @Nullable Duration statement, boolean liftedForConcurrentIndexes) {
-        public static final Timeouts NONE = new Timeouts(null, null, false);
-    }
+    public record Retries(int count, Duration delay, @Nullable Duration within) {
+        public static final Retries NONE = new Retries(0, Duration.ofSeconds(1), null);
 
-    /** How often a statement or a group is tried again after a lock timeout. A run in one transaction never is. */
-    public record Retries(int count, Duration delay) {
-        public static final Retries NONE = new Retries(0, Duration.ofSeconds(1));
+        /** As many as fit into the time, if each attempt waits for the whole lock timeout. */
+        public static Retries filling(Duration time, Duration lockTimeout, Duration delay) {
+            return new Retries((int) Math.max(1, time.dividedBy(lockTimeout.plus(delay))), delay, time);
+        }
     }
 
     public ApplyOptions with(Transaction other) {

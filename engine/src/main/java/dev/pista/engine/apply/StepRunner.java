@@ -46,6 +46,9 @@ final class StepRunner {
         boolean whole = options.transaction() != ApplyOptions.Transaction.PER_STATEMENT
                 && plan.obstacles().isEmpty();
         try {
+            if (plan.hasGuards()) {
+                session.execute(Step.ISOLATION_FOR_GUARDS);
+            }
             if (whole) {
                 runAsOneTransaction();
             } else {
@@ -89,20 +92,13 @@ final class StepRunner {
     }
 
     private void setUp() throws SQLException {
-        runSetup(timeout("lock_timeout", options.timeouts().lock()), "set the lock timeout");
-        runSetup(timeout("statement_timeout", options.timeouts().statement()), "set the statement timeout");
+        runSetup(options.timeouts().setLockTimeout().orElse(""), "set the lock timeout");
+        runSetup(options.timeouts().setStatementTimeout().orElse(""), "set the statement timeout");
         runSetup(options.preSql().always(), "execute pre-SQL");
         if (plan.steps().stream().anyMatch(step -> step.role() == Step.Role.CONCURRENT_INDEX)) {
             runSetup(options.preSql().concurrently(), "execute concurrently-pre-SQL");
         }
         lockInDoubt = !options.preSql().before(plan).isEmpty();
-    }
-
-    /** In whole milliseconds, rounded up, since 0 would turn it off. */
-    private static String timeout(String name, @Nullable Duration value) {
-        return value == null
-                ? ""
-                : "SET " + name + " = '" + value.plusNanos(999_999).toMillis() + "ms';";
     }
 
     private void runSetup(String text, String what) throws SQLException {

@@ -1,5 +1,13 @@
 package dev.pista.engine.files;
 
+import java.util.Set;
+import java.util.List;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.AclFileAttributeView;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclEntryPermission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -24,13 +32,22 @@ public final class AtomicFiles {
 
     /** Follows a symbolic link, keeps the permissions of an existing file, and refuses a read-only one. */
     public static void write(Path file, byte[] content) {
+        write(file, content, false);
+    }
+
+    /** As {@link #write}, but at no moment can anyone but the owner read the new content. */
+    public static void writePrivately(Path file, String text) {
+        write(file, text.getBytes(UTF_8), true);
+    }
+
+    private static void write(Path file, byte[] content, boolean ownerOnly) {
         try {
             if (!Files.exists(file)) {
-                replace(file, content);
+                replace(file, content, ownerOnly);
             } else if (!Files.isWritable(file)) {
                 throw new AccessDeniedException(file.toString());
             } else if (Files.isRegularFile(file)) {
-                replace(file.toRealPath(), content);
+                replace(file.toRealPath(), content, ownerOnly);
             } else {
                 // A device or a pipe must be written to, not replaced.
                 Files.write(file, content);
@@ -50,14 +67,20 @@ public final class AtomicFiles {
         }
     }
 
-    private static void replace(Path file, byte[] content) throws IOException {
+    private static void replace(Path file, byte[] content, boolean ownerOnly) throws IOException {
         // Not createTempFile, which would leave a new file readable by its owner alone.
         Path draft = file.resolveSibling(
                 ".pista-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+        boolean posix = Files.getFileAttributeView(draft, PosixFileAttributeView.class) != null;
+        FileAttribute<?>[] attributes = ownerOnly && posix
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))}
+                : new FileAttribute<?>[0];
         try {
             try (FileChannel channel =
-                    FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                if (Files.exists(file) && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
+                    FileChannel.open(draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), attributes)) {
+                if (ownerOnly && !posix) {
+                    restrictToOwner(draft);
+                } else if (!ownerOnly && posix && Files.exists(file)) {
                     Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
                 }
                 ByteBuffer rest = ByteBuffer.wrap(content);
@@ -69,6 +92,18 @@ public final class AtomicFiles {
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** On Windows a new file inherits its folder's access list. */
+    private static void restrictToOwner(Path file) throws IOException {
+        AclFileAttributeView access = Files.getFileAttributeView(file, AclFileAttributeView.class);
+        if (access != null && !access.getAcl().isEmpty()) {
+            access.setAcl(List.of(AclEntry.newBuilder()
+                    .setType(AclEntryType.ALLOW)
+                    .setPrincipal(access.getOwner())
+                    .setPermissions(AclEntryPermission.values())
+                    .build()));
         }
     }
 }

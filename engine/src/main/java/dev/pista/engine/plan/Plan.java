@@ -1,5 +1,6 @@
 package dev.pista.engine.plan;
 
+import java.util.ArrayList;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 
@@ -35,6 +36,24 @@ public record Plan(
 
     public boolean isEmpty() {
         return steps.isEmpty();
+    }
+
+    public boolean hasGuards() {
+        return steps.stream().anyMatch(step -> !step.guards().isEmpty());
+    }
+
+    /** The steps, split where an apply commits unless all of it is one transaction. */
+    public List<List<Step>> transactions() {
+        List<List<Step>> transactions = new ArrayList<>();
+        int group = 0;
+        for (Step step : steps) {
+            if (step.group() == 0 || step.group() != group) {
+                transactions.add(new ArrayList<>());
+            }
+            transactions.get(transactions.size() - 1).add(step);
+            group = step.group();
+        }
+        return transactions;
     }
 
     public Plan withSteps(List<Step> others) {

@@ -32,6 +32,9 @@ public record Step(
         Impact impact,
         List<Caution> cautions,
         @Nullable OnlineEdit onlineEdit) {
+    /** A guard must see the rows that were committed while it waited for its lock, which an older snapshot hides. */
+    public static final String ISOLATION_FOR_GUARDS = "SET default_transaction_isolation = 'read committed';";
+
     public Step {
         searchPath = List.copyOf(searchPath);
         guards = List.copyOf(guards);

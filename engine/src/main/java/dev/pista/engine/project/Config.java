@@ -1,5 +1,6 @@
 package dev.pista.engine.project;
 
+import dev.pista.engine.report.Timeouts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.apply.ApplyOptions;
@@ -34,6 +35,11 @@ import org.jspecify.annotations.Nullable;
 /** The options that are set, with checked values, and what they mean to the engine. Immutable. */
 public final class Config {
     public static final Config EMPTY = new Config(new EnumMap<>(ConfigKey.class));
+
+    /** What {@code --online} uses when no lock timeout is given. */
+    private static final Duration ONLINE_LOCK_TIMEOUT = Duration.ofMillis(250);
+
+    private static final Duration ONLINE_PATIENCE = Duration.ofMinutes(5);
 
     private static final List<List<ConfigKey>> CONFLICTS = List.of(
             List.of(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE),
@@ -218,15 +224,21 @@ public final class Config {
                 .map(ApplyOptions.Exclusion::waiting)
                 .orElse(isOn(ConfigKey.EXCLUSIVE) ? ApplyOptions.Exclusion.AT_ONCE : defaults.exclusion());
 
-        ApplyOptions.Retries retries = new ApplyOptions.Retries(
-                text(ConfigKey.LOCK_RETRIES).isPresent()
-                        ? number(ConfigKey.LOCK_RETRIES)
-                        : defaults.retries().count(),
-                duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay()));
+        Duration lockTimeout = duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock());
+        Duration delay = duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay());
+        ApplyOptions.Retries retries = new ApplyOptions.Retries(defaults.retries().count(), delay, null);
+        boolean onlineDefaults = isOn(ConfigKey.ONLINE) && lockTimeout == null;
+        if (onlineDefaults) {
+            lockTimeout = ONLINE_LOCK_TIMEOUT;
+            retries = ApplyOptions.Retries.filling(ONLINE_PATIENCE, ONLINE_LOCK_TIMEOUT, delay);
+        }
+        if (text(ConfigKey.LOCK_RETRIES).isPresent()) {
+            retries = new ApplyOptions.Retries(number(ConfigKey.LOCK_RETRIES), delay, null);
+        }
         // A concurrent index step cannot be retried, so in a patient online run it waits instead.
-        boolean patient = isOn(ConfigKey.ONLINE) && retries.count() > 0;
-        ApplyOptions.Timeouts timeouts = new ApplyOptions.Timeouts(
-                duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock()),
+        boolean patient = onlineDefaults || (isOn(ConfigKey.ONLINE) && retries.count() > 0);
+        Timeouts timeouts = new Timeouts(
+                lockTimeout,
                 duration(ConfigKey.STATEMENT_TIMEOUT).orElse(defaults.timeouts().statement()),
                 patient || defaults.timeouts().liftedForConcurrentIndexes());
         return options.with(exclusion).with(timeouts).with(retries);

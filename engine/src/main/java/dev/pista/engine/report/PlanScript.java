@@ -10,20 +10,26 @@ import java.util.List;
 /** A plan as a script that psql runs as apply would: with its settings, transactions and checks spelled out. */
 public final class PlanScript {
     private final PlanText text;
+    private final Timeouts timeouts;
     private final List<String> lines = new ArrayList<>();
     private List<String> searchPath = List.of();
 
-    private PlanScript(PlanText text) {
+    private PlanScript(PlanText text, Timeouts timeouts) {
+        this.timeouts = timeouts;
         this.text = text;
     }
 
     /** The script of an explained plan that has no pre-SQL. */
-    public static String of(Plan plan) {
-        return String.join("\n", lines(PlanText.of(plan, PlanText.Detail.LOCKS_AND_SIZES))) + "\n";
+    public static String of(Plan plan, Timeouts timeouts) {
+        return String.join("\n", lines(PlanText.of(plan, PlanText.Detail.LOCKS_AND_SIZES), timeouts)) + "\n";
     }
 
     public static List<String> lines(PlanText text) {
-        return text.plan().isEmpty() ? text.body() : new PlanScript(text).write();
+        return lines(text, Timeouts.NONE);
+    }
+
+    public static List<String> lines(PlanText text, Timeouts timeouts) {
+        return text.plan().isEmpty() ? text.body() : new PlanScript(text, timeouts).write();
     }
 
     private List<String> write() {
@@ -31,8 +37,13 @@ public final class PlanScript {
         lines.add("\\set ON_ERROR_STOP on");
         lines.add("SET client_encoding = 'UTF8';");
         lines.add("SET check_function_bodies = off;");
+        if (plan.hasGuards()) {
+            lines.add(Step.ISOLATION_FOR_GUARDS);
+        }
+        timeouts.setLockTimeout().ifPresent(lines::add);
+        timeouts.setStatementTimeout().ifPresent(lines::add);
         text.preSql().before(plan).forEach(sql -> lines.add(PreSql.terminated(sql)));
-        for (List<Step> transaction : PlanText.transactions(plan)) {
+        for (List<Step> transaction : plan.transactions()) {
             boolean block =
                     transaction.size() > 1 || !transaction.get(0).guards().isEmpty();
             if (block) {
@@ -54,7 +65,13 @@ public final class PlanScript {
             searchPath = wanted;
         }
         lines.addAll(text.comments(step));
-        if (step.check() == null) {
+        if (step.role() == Step.Role.CONCURRENT_INDEX && timeouts.liftedForConcurrentIndexes()) {
+            // The pre-SQL may have set another value than ours.
+            lines.add("SELECT pg_catalog.current_setting('lock_timeout') AS pista_lock_timeout \\gset");
+            lines.add("SET lock_timeout = 0;");
+            lines.add(step.sql());
+            lines.add("SET lock_timeout = :'pista_lock_timeout';");
+        } else if (step.check() == null) {
             lines.addAll(step.guardedSql());
         } else {
             lines.add("SELECT (" + step.check() + "\n) IS TRUE AS pista_execute \\gset");

@@ -64,7 +64,7 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
     /** Everything after the header. An element is one comment or one whole statement. */
     public List<String> body() {
         List<String> lines = new ArrayList<>(preSql.before(plan));
-        for (List<Step> transaction : transactions(plan)) {
+        for (List<Step> transaction : plan.transactions()) {
             if (transaction.size() > 1) {
                 lines.add(GROUP_START);
             }
@@ -96,13 +96,17 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         if (step.role().isExecute()) {
             lines.add(directive(step));
         }
-        for (Caution caution : step.cautions()) {
-            if (caution.type() != Caution.Type.NO_ONLINE_FORM || detail != Detail.PLAIN) {
-                lines.add(Quoting.comment(sentence(caution)));
-            }
-        }
+        lines.addAll(cautions(step, detail));
         impact(step).forEach(line -> lines.add(Quoting.comment(line)));
         return lines;
+    }
+
+    /** The comments that warn of what a step's SQL does not show. */
+    public static List<String> cautions(Step step, Detail detail) {
+        return step.cautions().stream()
+                .filter(caution -> caution.type() != Caution.Type.NO_ONLINE_FORM || detail != Detail.PLAIN)
+                .map(caution -> Quoting.comment(sentence(caution)))
+                .toList();
     }
 
     private List<String> impact(Step step) {
@@ -123,19 +127,5 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         return caution.type() == Caution.Type.CHECK_NOT_EVALUATED
                 ? "check SQL could not be evaluated at plan time: " + caution.message() + "; apply will decide"
                 : "caution: " + caution.message();
-    }
-
-    /** The steps, split where apply commits. */
-    static List<List<Step>> transactions(Plan plan) {
-        List<List<Step>> transactions = new ArrayList<>();
-        int group = 0;
-        for (Step step : plan.steps()) {
-            if (step.group() == 0 || step.group() != group) {
-                transactions.add(new ArrayList<>());
-            }
-            transactions.get(transactions.size() - 1).add(step);
-            group = step.group();
-        }
-        return transactions;
     }
 }

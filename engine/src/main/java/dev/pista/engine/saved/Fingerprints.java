@@ -67,7 +67,12 @@ final class Fingerprints {
     }
 
     static Map<String, String> of(PlanningSession session, Scope scope, Plan plan) {
-        return new Fingerprints(session.snapshot().schema(), scope, plan, readOids(session.connection())).digests();
+        return of(session.snapshot().schema(), scope, plan, readOids(session.connection()));
+    }
+
+    /** The OIDs are by family, schema, parent and name. */
+    static Map<String, String> of(Schema schema, Scope scope, Plan plan, Map<List<String>, String> oids) {
+        return new Fingerprints(schema, scope, plan, oids).digests();
     }
 
     private Map<String, String> digests() {

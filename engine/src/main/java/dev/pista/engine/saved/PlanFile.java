@@ -29,31 +29,27 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 
-/**
- * The JSON form of a {@link SavedPlan}: its records, between a version and a checksum. Changing one of those records
- * changes the format, which the test of the version 1 sample notices.
- */
+/** The JSON form of a {@link SavedPlan}: a {@link StoredPlan}, between a version and a checksum. */
 public final class PlanFile {
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     private static final String FORMAT = "pista-workbench-plan";
     private static final ObjectMapper JSON = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .withConfigOverride(
-                    List.class, lists -> lists.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
             .addModule(new SimpleModule().addSerializer(new SortedSets()))
             .build();
 
     private PlanFile() {}
 
+    /** Only its owner may read the file, since the user's own SQL in it can hold a password. */
     public static void write(Path file, SavedPlan plan) {
         String text = text(plan);
         if (text.getBytes(UTF_8).length > SchemaFiles.MAX_FILE_BYTES) {
             throw new PistaException("cannot write " + file + ": the plan is too large to be read back");
         }
-        AtomicFiles.write(file, text);
+        AtomicFiles.writePrivately(file, text);
     }
 
     public static SavedPlan read(Path file) {
@@ -67,7 +63,7 @@ public final class PlanFile {
                 throw refusal(file, "is not a saved plan");
             }
             int version = document.remove("version").asInt();
-            if (version != VERSION) {
+            if (version < 1 || version > VERSION) {
                 throw refusal(file, "is version " + version + ", and this pista writes version " + VERSION);
             }
             if (!document.path("format").asText().equals(FORMAT)) {
@@ -78,7 +74,9 @@ public final class PlanFile {
             if (!checksum.equals(digest(document))) {
                 throw refusal(file, "was edited or damaged after it was written");
             }
-            return JSON.treeToValue(document, SavedPlan.class);
+            return JSON.treeToValue(document, StoredPlan.class).restore(version);
+        } catch (IllegalArgumentException unknownName) {
+            throw refusal(file, "was written by a later version of pista");
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw refusal(file, "is damaged, or not a saved plan" + (line > 0 ? " (line " + line + ")" : ""));
@@ -86,7 +84,7 @@ public final class PlanFile {
     }
 
     private static String text(SavedPlan plan) {
-        ObjectNode content = JSON.valueToTree(plan);
+        ObjectNode content = JSON.valueToTree(StoredPlan.of(plan));
         ObjectNode document = JSON.createObjectNode().put("format", FORMAT).put("version", VERSION);
         document.setAll(content);
         document.put("checksum", digest(content));

@@ -1,5 +1,6 @@
 package dev.pista.engine.saved;
 
+import dev.pista.engine.plan.PlanOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.connect.Target;
@@ -23,35 +24,55 @@ import java.util.TreeSet;
 /**
  * A plan, and the state of the database that it was made for.
  *
+ * @param formatVersion of the file that it was read from
  * @param target the database that it was planned against, for people; it may be applied to any in the same state
+ * @param online whether it was planned with {@code --online}, which sets the default timeouts of its apply
  * @param fingerprints see {@link Fingerprints}
  */
 public record SavedPlan(
-        int serverVersion, String target, Scope scope, PreSql preSql, Plan plan, Map<String, String> fingerprints) {
+        int formatVersion, int serverVersion, String target, Scope scope, PreSql preSql, boolean online, Plan plan, Map<String, String> fingerprints) {
     public SavedPlan {
         fingerprints = Collections.unmodifiableMap(new TreeMap<>(fingerprints));
     }
 
-    /** Settles a plan that the session has just made. The checks of its {@code execute} statements are not kept. */
-    public static SavedPlan of(Plan plan, PreSql preSql, Scope scope, Target target, PlanningSession session) {
-        Plan settled =
-                plan.withSteps(plan.steps().stream().map(SavedPlan::settled).toList());
-        Map<String, String> fingerprints = Fingerprints.of(session, scope, settled);
-        return new SavedPlan(majorVersion(session), target.describe(), scope, preSql, settled, fingerprints);
+    /** Takes a plan that the session has just made with these options. */
+    public static SavedPlan of(Plan plan, PreSql preSql, PlanOptions options, Target target, PlanningSession session) {
+        plan.steps().forEach(SavedPlan::requireCheckEvaluated);
+        return new SavedPlan(
+                PlanFile.VERSION,
+                majorVersion(session),
+                target.describe(),
+                options.scope(),
+                preSql,
+                options.has(PlanOptions.Switch.ONLINE),
+                plan,
+                Fingerprints.of(session, options.scope(), plan));
     }
 
     /**
      * What is no longer as it was, such as {@code table public.users has changed}; empty if the plan still holds.
      *
-     * @param file what to call the plan in the error for a server of another major version
+     * @param file what to call the plan in an error, which says why it can run on no state of this database
      */
     public List<String> drift(Connection connection, String file) {
+        requireGuardedConversions(file);
         try (PlanningSession session = PlanningSession.on(connection, schemasInvolved())) {
             if (majorVersion(session) != serverVersion) {
                 throw new PistaException("plan file " + file + " was written against PostgreSQL " + serverVersion
                         + ", and this server is " + majorVersion(session) + ": run plan again");
             }
             return differences(Fingerprints.of(session, scope, plan));
+        }
+    }
+
+    /** Version 1 has no guards, so nothing would stop such a step from changing stored values. */
+    private void requireGuardedConversions(String file) {
+        for (Step step : plan.steps()) {
+            if (formatVersion == 1
+                    && step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.LOSES_PRECISION)) {
+                throw new PistaException("plan file " + file + " is version 1, and would convert " + step.subject()
+                        + " without checking that its values survive: run plan again");
+            }
         }
     }
 
@@ -86,25 +107,12 @@ public record SavedPlan(
         return requireNonNull(session.snapshot().server()).majorVersion();
     }
 
-    private static Step settled(Step step) {
+    private static void requireCheckEvaluated(Step step) {
         for (Caution caution : step.cautions()) {
             if (caution.type() == Caution.Type.CHECK_NOT_EVALUATED) {
                 throw new PistaException("failed to evaluate check SQL for --out: " + step.check() + ": "
                         + caution.message() + " (plan connects read-only; --no-read-only answers a check that writes)");
             }
         }
-        return new Step(
-                step.sql(),
-                step.reason(),
-                step.subject(),
-                step.position(),
-                step.role(),
-                step.group(),
-                step.searchPath(),
-                null,
-                step.guards(),
-                step.impact(),
-                step.cautions(),
-                null);
     }
 }

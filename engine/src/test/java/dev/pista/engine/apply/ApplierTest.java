@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.apply.ApplyOptions.Exclusion;
 import dev.pista.engine.apply.ApplyOptions.Retries;
-import dev.pista.engine.apply.ApplyOptions.Timeouts;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
 import dev.pista.engine.apply.ApplyOutcome.Status;
 import dev.pista.engine.connect.Connections;
@@ -136,7 +136,7 @@ class ApplierTest {
     void aGroupIsRetriedAsOneAndHoldsNothingInBetween() throws SQLException {
         try (Connection reader = database.session(READER)) {
             RunningApply run = start(
-                    SHORT_LOCK_TIMEOUT.with(new Retries(10_000, Duration.ofMillis(20))),
+                    SHORT_LOCK_TIMEOUT.with(new Retries(10_000, Duration.ofMillis(20), null)),
                     grouped(1, CREATE_LOG.sql()),
                     grouped(1, ADD_EMAIL.sql()));
             run.await(ApplyEvent.Retrying.class, retry -> retry.retry() == 2 && retry.index() == 1);
@@ -150,7 +150,7 @@ class ApplierTest {
     @Test
     void retriesRunOutAndAreOnlyForPlainDdl() {
         database.session("BEGIN; UPDATE users SET id = id");
-        ApplyOptions options = SHORT_LOCK_TIMEOUT.with(new Retries(2, Duration.ZERO));
+        ApplyOptions options = SHORT_LOCK_TIMEOUT.with(new Retries(2, Duration.ZERO, null));
         assertThat(Stream.of(ADD_EMAIL, execute(ADD_EMAIL.sql(), null), BUILD)
                         .map(step -> start(options, step).outcome()))
                 .allMatch(outcome -> outcome.error().getMessage().contains("55P03"))
@@ -290,7 +290,7 @@ class ApplierTest {
                 .contains("pg_advisory_lock");
         assertThat(forExclusive.cancel().status()).isEqualTo(Status.CANCELLED);
 
-        RunningApply forRetry = start(SHORT_LOCK_TIMEOUT.with(new Retries(1, Duration.ofHours(1))), ADD_EMAIL);
+        RunningApply forRetry = start(SHORT_LOCK_TIMEOUT.with(new Retries(1, Duration.ofHours(1), null)), ADD_EMAIL);
         forRetry.await(ApplyEvent.Retrying.class);
         assertThat(forRetry.cancel().status()).isEqualTo(Status.CANCELLED);
 

@@ -1,5 +1,16 @@
 package dev.pista.engine.saved;
 
+import dev.pista.engine.plan.Step;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.Assumptions;
+import java.util.Map;
+import static java.util.stream.Collectors.toMap;
+import dev.pista.engine.apply.Applier;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -47,23 +58,32 @@ class SavedPlanTest {
         try (PlanningSession session = PlanningSession.open(database.target(), SCOPE, new Cancellation())) {
             ParsedFiles files = new SchemaParser().parse(List.of(new SourceFile("a.sql", AFTER)), SCOPE.searchPath());
             Plan plan = session.plan(files, PlanOptions.of(SCOPE));
-            return SavedPlan.of(plan, new PreSql("SET ROLE NONE;", ""), SCOPE, database.target(), session);
+            Step guarded = plan.steps().get(0).withGuards(List.of("SELECT 'a guard';"));
+            return SavedPlan.of(plan.withSteps(List.of(guarded, plan.steps().get(1))), new PreSql("SET ROLE NONE;", ""), PlanOptions.of(SCOPE), database.target(), session);
         }
     }
 
     private static String sample() throws IOException {
-        try (InputStream sample = SavedPlanTest.class.getResourceAsStream("version-1.json")) {
+        return resource("version-1.json");
+    }
+
+    private static SavedPlan stored(String name) throws IOException {
+        return PlanFile.read(new SourceFile(name, resource(name)));
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream sample = SavedPlanTest.class.getResourceAsStream(name)) {
             return new String(sample.readAllBytes(), UTF_8);
         }
     }
 
     @Test
-    void comesBackFromItsFileWithChecksSettled() {
+    void comesBackFromItsFileWithItsChecksAndGuards() {
         try (TestDatabase database = TestPostgres.create(BEFORE)) {
             SavedPlan saved = save(database);
             PlanFile.write(folder.resolve("plan.json"), saved);
             assertThat(PlanFile.read(folder.resolve("plan.json"))).isEqualTo(saved);
-            assertThat(saved.plan().steps()).hasSize(2).allMatch(step -> step.check() == null);
+            assertThat(saved.plan().steps()).extracting(Step::check).containsExactly(null, "SELECT true");
         }
     }
 
@@ -93,9 +113,59 @@ class SavedPlanTest {
         try (TestDatabase database = TestPostgres.create(BEFORE);
                 Connection connection = database.connect()) {
             SavedPlan saved = save(database);
-            SavedPlan old = new SavedPlan(13, "", SCOPE, PreSql.NONE, saved.plan(), saved.fingerprints());
+            SavedPlan old = new SavedPlan(2, 13, "", SCOPE, PreSql.NONE, false, saved.plan(), saved.fingerprints());
             assertThatThrownBy(() -> old.drift(connection, "p"))
                     .hasMessageContaining("against PostgreSQL 13, and this");
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void onlyItsOwnerMayReadTheFileEvenIfOthersCouldReadTheOldOne() throws IOException {
+        Path file = folder.resolve("plan.json");
+        PlanFile.write(file, stored("version-1.json"));
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-r--"));
+        PlanFile.write(file, stored("version-1.json"));
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    }
+
+    @Test
+    void aVersion2FileIsWrittenAsItWasRead() throws IOException {
+        SavedPlan saved = stored("version-2.json");
+        assertThat(saved.online()).isTrue();
+        PlanFile.write(folder.resolve("plan.json"), saved);
+        assertThat(folder.resolve("plan.json")).hasContent(resource("version-2.json"));
+    }
+
+    /** The digests cover OIDs, so the test gives the objects those that they had when the file was written. */
+    @Test
+    void aVersion1FileFindsNoDriftInItsDatabaseAndApplies() throws IOException {
+        Assumptions.assumeTrue(TestPostgres.majorVersion() == 18);
+        SavedPlan saved = stored("version-1-shop.json");
+        Map<List<String>, String> oids = resource("version-1-shop.oids")
+                .lines()
+                .map(line -> List.of(line.split("\\|", -1)))
+                .collect(toMap(row -> row.subList(0, 4), row -> row.get(4)));
+        try (TestDatabase database = TestPostgres.create(resource("version-1-shop.sql"));
+                PlanningSession session = PlanningSession.open(database.target(), saved.scope(), new Cancellation())) {
+            assertThat(Fingerprints.of(session.snapshot().schema(), saved.scope(), saved.plan(), oids))
+                    .isEqualTo(saved.fingerprints());
+            ApplyOutcome outcome = new Applier(database.target(), ApplyOptions.DEFAULTS)
+                    .apply(connection -> saved.plan(), new Cancellation(), event -> {});
+            assertThat(outcome.status()).isEqualTo(ApplyOutcome.Status.APPLIED);
+            assertThat(database.query("SELECT pg_typeof(total) FROM big_orders")).containsExactly("bigint");
+        }
+    }
+
+    @Test
+    void aVersion1ConversionThatLosesPrecisionOpensButMayNotRun() throws IOException, SQLException {
+        SavedPlan saved = stored("version-1-rounding.json");
+        try (TestDatabase database = TestPostgres.create("");
+                Connection connection = database.connect()) {
+            assertThatThrownBy(() -> saved.drift(connection, "p"))
+                    .hasMessage("plan file p is version 1, and would convert column public.prices.amount without"
+                            + " checking that its values survive: run plan again");
         }
     }
 
@@ -110,7 +180,7 @@ class SavedPlanTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "version": 1 | "version": 2 | is version 2, and this pista writes version 1
+            "version": 1 | "version": 3 | is version 3, and this pista writes version 2
             bigint       | smallint     | was edited or damaged
             "steps": [   | "steps":     | is damaged
             "version"    | "edition"    | is not a saved plan

@@ -1,5 +1,6 @@
 package dev.pista.app.ui.apply;
 
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOptions.Exclusion;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
@@ -38,7 +39,9 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
         }
         config = orElse(config, ConfigKey.LOCK_TIMEOUT, "500ms");
         if (transaction(config) == Transaction.PER_STATEMENT) {
-            config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, "30"), ConfigKey.LOCK_RETRY_DELAY, "2s");
+            // With the default timeout and pause, an online plan is retried for five minutes.
+            String retries = project.isOn(ConfigKey.ONLINE) ? "120" : "30";
+            config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, retries), ConfigKey.LOCK_RETRY_DELAY, "2s");
         }
         return new ApplySettings(config, folder, true);
     }
@@ -53,7 +56,7 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
 
     /** Reads the pre-SQL files, so it is not for the FX thread. */
     ApplyOptions options() {
-        ApplyOptions.Timeouts lifting = new ApplyOptions.Timeouts(null, null, liftForConcurrentIndexes);
+        Timeouts lifting = new Timeouts(null, null, liftForConcurrentIndexes);
         return config.applyOptions(ApplyOptions.DEFAULTS.with(lifting)).with(config.preSql(folder));
     }
 

@@ -1,5 +1,6 @@
 package dev.pista.app.ui.compare;
 
+import dev.pista.engine.report.Timeouts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -64,7 +65,7 @@ final class ExportViewModel {
         Sides sides = listing().comparison().sides();
         String heading = Quoting.comment("Makes " + describe(sides.target()) + " match " + describe(sides.source())
                 + " in the ticked differences");
-        save("Save the sync as a script", "sync.sql", () -> (heading + "\n" + PlanScript.of(plan)).getBytes(UTF_8));
+        save("Save the sync as a script", "sync.sql", () -> (heading + "\n" + PlanScript.of(plan, Timeouts.NONE)).getBytes(UTF_8));
     }
 
     /** It has every difference that is not hidden, and the script for those that are ticked. */

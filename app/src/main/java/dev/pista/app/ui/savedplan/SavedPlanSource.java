@@ -43,7 +43,7 @@ record SavedPlanSource(
                 throw new PistaException(
                         "the database has changed since the plan was made: review the new one, and save again");
             }
-            PlanFile.write(file, SavedPlan.of(plan, preSql, scope, target, session));
+            PlanFile.write(file, SavedPlan.of(plan, preSql, reviewed.options(), target, session));
         }
     }
 
