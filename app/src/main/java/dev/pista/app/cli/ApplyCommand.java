@@ -42,7 +42,8 @@ final class ApplyCommand implements Command {
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
         DesiredSchema desired = invocation.parse(files);
-        return new ApplyPrinter(invocation, invocation.config()).apply(preSql, connection -> plan(connection, desired, invocation));
+        return new ApplyPrinter(invocation, invocation.config())
+                .apply(preSql, connection -> plan(connection, desired, invocation));
     }
 
     private static Plan plan(Connection connection, DesiredSchema desired, Invocation invocation) {

@@ -1,6 +1,5 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.Config;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.Applier;
@@ -11,6 +10,7 @@ import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.PreSql;
@@ -52,8 +52,7 @@ final class ApplyPrinter {
     }
 
     Exit apply(PreSql preSql, Function<Connection, Plan> planner) {
-        ApplyOptions options =
-                config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
+        ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
         ApplyOutcome outcome = new Applier(target, options).apply(planner, invocation.cancellation(), this::print);
         PistaException error = outcome.error();
         if (error == null) {
@@ -94,6 +93,8 @@ final class ApplyPrinter {
         } else if (event instanceof ApplyEvent.Retrying retry) {
             output.sql("-- Lock timeout: retrying in " + Durations.format(retry.delay()) + " (" + retry.retry() + "/"
                     + retry.retries() + ")");
+        } else if (event instanceof ApplyEvent.GaveWay gaveWay) {
+            output.sql("-- Gave way to avoid a deadlock: retrying in " + Durations.format(gaveWay.delay()));
         } else {
             printTransaction(event);
         }
@@ -128,7 +129,8 @@ final class ApplyPrinter {
         if (step.role().isExecute()) {
             output.sql(PlanText.directive(step));
         }
-        output.sql(PlanText.cautions(step, config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN));
+        output.sql(PlanText.cautions(
+                step, config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN));
         output.sql(step.sql());
     }
 

@@ -43,7 +43,13 @@ final class OptionGroups {
             ConfigKey.CONCURRENTLY_PRE_SQL_FILE);
 
     /** What {@link PlanPrinter} reads. A script carries the timeouts, and retries lift one for concurrent indexes. */
-    static final List<ConfigKey> PRINTING = List.of(ConfigKey.EXPLAIN, ConfigKey.CHECK, ConfigKey.FORMAT, ConfigKey.LOCK_TIMEOUT, ConfigKey.LOCK_RETRIES, ConfigKey.STATEMENT_TIMEOUT);
+    static final List<ConfigKey> PRINTING = List.of(
+            ConfigKey.EXPLAIN,
+            ConfigKey.CHECK,
+            ConfigKey.FORMAT,
+            ConfigKey.LOCK_TIMEOUT,
+            ConfigKey.LOCK_RETRIES,
+            ConfigKey.STATEMENT_TIMEOUT);
 
     static final List<ConfigKey> APPLYING = List.of(
             ConfigKey.WITH_TX,

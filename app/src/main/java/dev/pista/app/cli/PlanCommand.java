@@ -95,7 +95,8 @@ final class PlanCommand implements Command {
                 plan, config.refusedHazards(), declarations, session.snapshot().schema());
         Optional<Path> out = config.path(ConfigKey.OUT);
         if (out.isPresent() && refusal.isEmpty()) {
-            PlanFile.write(invocation.resolve(out.get()), SavedPlan.of(plan, preSql, config.planOptions(), target, session));
+            PlanFile.write(
+                    invocation.resolve(out.get()), SavedPlan.of(plan, preSql, config.planOptions(), target, session));
         }
 
         PlanPrinter printer = new PlanPrinter(invocation);

@@ -42,7 +42,12 @@ final class PlanPrinter {
             output.line(preflight == null ? PlanJson.of(text) : PlanJson.of(text, PreflightText.json(preflight)));
         } else {
             output.sql(header);
-            output.sql(format.equals("script") ? PlanScript.lines(text, config.applyOptions(ApplyOptions.DEFAULTS).timeouts()) : text.body());
+            output.sql(
+                    format.equals("script")
+                            ? PlanScript.lines(
+                                    text,
+                                    config.applyOptions(ApplyOptions.DEFAULTS).timeouts())
+                            : text.body());
             output.sql(preflight == null ? List.of() : PreflightText.lines(preflight));
         }
         return config.isOn(ConfigKey.CHECK) && !text.plan().isEmpty() ? Exit.CHANGES : Exit.SUCCESS;

@@ -56,6 +56,9 @@ public sealed interface ApplyEvent {
     /** The step hit the lock timeout. Retries count from 1. */
     record Retrying(int index, int retry, int retries, Duration delay) implements ApplyEvent {}
 
+    /** The step was rolled back to spare a client a deadlock, and starts again after the delay. */
+    record GaveWay(int index, Duration delay) implements ApplyEvent {}
+
     /** From the server, or about the run itself. */
     record Warning(String message) implements ApplyEvent {}
 }

@@ -1,8 +1,8 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,8 @@ public record ApplyOptions(
      *
      * @param within null, or the time from its first attempt after which no retry starts
      */
-    public record Retries(int count, Duration delay, @Nullable Duration within) {
+    public record Retries(
+            int count, Duration delay, @Nullable Duration within) {
         public static final Retries NONE = new Retries(0, Duration.ofSeconds(1), null);
 
         /** As many as fit into the time, if each attempt waits for the whole lock timeout. */

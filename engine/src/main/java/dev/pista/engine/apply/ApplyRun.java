@@ -109,10 +109,11 @@ final class ApplyRun {
 
     private void execute(Plan made, WorkingSession session) throws SQLException {
         Leftovers before = Leftovers.read(session.connection(), session.pid());
-        Watcher watcher = Watcher.start(target, session.pid(), ledger, cancellation);
+        LockReferee referee = new LockReferee(session);
+        Watcher watcher = Watcher.start(target, session.pid(), ledger, referee, cancellation);
         Stopwatch clock = Stopwatch.start();
         try (watcher) {
-            new StepRunner(session, made, options, ledger, cancellation).run();
+            new StepRunner(session, referee, made, options, ledger, cancellation).run();
             took = clock.elapsed();
         } catch (PistaException failure) {
             took = clock.elapsed();

@@ -2,6 +2,7 @@ package dev.pista.engine.apply;
 
 import static dev.pista.engine.text.Quoting.literal;
 
+import dev.pista.engine.apply.LockReferee.Ruling;
 import dev.pista.engine.apply.StepResult.Status;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends a plan's statements. However it ends, every step that was sent is settled and no transaction is open. */
 final class StepRunner {
     private final WorkingSession session;
+    private final LockReferee referee;
     private final Plan plan;
     private final ApplyOptions options;
     private final Ledger ledger;
@@ -32,10 +34,21 @@ final class StepRunner {
     private boolean lockInDoubt;
 
     private String activity = "prepare the session";
-    private int current;
+    /** The step whose own statements are being sent; null in between, and for the setup. */
+    private @Nullable Step sending;
 
-    StepRunner(WorkingSession session, Plan plan, ApplyOptions options, Ledger ledger, Cancellation cancellation) {
+    private int current;
+    private @Nullable UpfrontLocks locks;
+
+    StepRunner(
+            WorkingSession session,
+            LockReferee referee,
+            Plan plan,
+            ApplyOptions options,
+            Ledger ledger,
+            Cancellation cancellation) {
         this.session = session;
+        this.referee = referee;
         this.plan = plan;
         this.options = options;
         this.ledger = ledger;
@@ -50,7 +63,7 @@ final class StepRunner {
                 session.execute(Step.ISOLATION_FOR_GUARDS);
             }
             if (whole) {
-                runAsOneTransaction();
+                runWithRetries(0, plan.steps().size(), true);
             } else {
                 runStepByStep();
             }
@@ -64,30 +77,15 @@ final class StepRunner {
         }
     }
 
-    private void runAsOneTransaction() throws SQLException {
-        ledger.announce(new ApplyEvent.TransactionStarted(begin()));
-        setUp();
-        for (int index = 0; index < plan.steps().size(); index++) {
-            runStep(index, 1, 1);
-        }
-        ledger.announce(new ApplyEvent.TransactionCommitted(commit()));
-    }
-
     private void runStepByStep() throws SQLException {
         if (options.transaction() == ApplyOptions.Transaction.IF_POSSIBLE) {
             ledger.announce(new ApplyEvent.TransactionSkipped(plan.obstacles().get(0)));
         }
         setUp();
-        List<Step> steps = plan.steps();
         int from = 0;
-        while (from < steps.size()) {
-            int group = steps.get(from).group();
-            int to = from + 1;
-            while (group != 0 && to < steps.size() && steps.get(to).group() == group) {
-                to++;
-            }
-            runWithRetries(from, to);
-            from = to;
+        for (List<Step> transaction : plan.transactions()) {
+            runWithRetries(from, from + transaction.size(), false);
+            from += transaction.size();
         }
     }
 
@@ -110,53 +108,87 @@ final class StepRunner {
         ledger.announce(new ApplyEvent.SetupStarted(sql));
         Stopwatch clock = Stopwatch.start();
         session.execute(sql);
+        session.forgetSettings();
         requireTransactionUntouched();
         ledger.announce(new ApplyEvent.SetupDone(sql, clock.elapsed()));
     }
 
-    private void runWithRetries(int from, int to) throws SQLException {
-        boolean retriable = plan.steps().subList(from, to).stream().allMatch(step -> step.role() == Step.Role.DDL);
-        int retries = retriable ? options.retries().count() : 0;
-        for (int attempt = 1; ; attempt++) {
+    private void runWithRetries(int from, int to, boolean whole) throws SQLException {
+        boolean retriable = whole || plan.steps().get(from).role() == Step.Role.DDL;
+        Attempts attempts = new Attempts(retriable ? options.retries() : ApplyOptions.Retries.NONE);
+        referee.resetClock();
+        while (true) {
+            Stopwatch clock = Stopwatch.start();
+            Duration waitedBefore = referee.spent();
             try {
-                runTogether(from, to, attempt, retries + 1);
+                runTogether(from, to, whole, attempts);
                 return;
             } catch (SQLException failure) {
-                if (attempt > retries || !ServerErrors.is(failure, ServerErrors.LOCK_NOT_AVAILABLE)) {
-                    throw failure;
-                }
-                abandon(Status.ROLLED_BACK, false);
-                pauseBefore(attempt, retries);
+                Duration worked = clock.elapsed().minus(referee.spent()).plus(waitedBefore);
+                prepareRetry(failure, whole, attempts, worked);
             }
         }
     }
 
-    private void pauseBefore(int retry, int retries) {
-        ledger.announce(new ApplyEvent.Retrying(
-                current, retry, retries, options.retries().delay()));
-        Stopwatch pause = Stopwatch.start();
-        cancellation.await(options.retries().delay());
-        ledger.addWait(current, pause.elapsed());
+    /** Rolls back and pauses, or throws the failure if it is final. */
+    private void prepareRetry(SQLException failure, boolean whole, Attempts attempts, Duration worked)
+            throws SQLException {
+        Ruling ruling = referee.rulingOn(failure).orElseThrow(() -> failure);
+        boolean ours = sending != null && sending.role() == Step.Role.DDL;
+        // The user's own statement can be sent again only if a transaction of ours undoes all that it did.
+        boolean undone = sending != null && transactionOpen;
+        if (ruling == Ruling.GAVE_WAY && (ours || undone) && !referee.isOutOfTime()) {
+            Duration pause =
+                    attempts.afterGivingWay(referee.contested(), worked).orElseThrow(() -> failure);
+            rest(new ApplyEvent.GaveWay(current, pause), pause, whole);
+            referee.charge(pause);
+        } else if (ours) {
+            Duration pause = attempts.afterTimeout().orElseThrow(() -> failure);
+            rest(new ApplyEvent.Retrying(current, attempts.number() - 1, attempts.allowed() - 1, pause), pause, whole);
+            referee.resetClock();
+        } else {
+            throw failure;
+        }
+    }
+
+    private void rest(ApplyEvent why, Duration pause, boolean whole) {
+        abandon(Status.ROLLED_BACK, whole);
+        ledger.announce(why);
+        Stopwatch clock = Stopwatch.start();
+        cancellation.await(pause);
+        ledger.addWait(current, clock.elapsed());
     }
 
     /**
-     * A lone statement commits by itself: with a separate COMMIT it would keep its lock for a round trip, or for as long
-     * as the network is down.
+     * A lone statement commits by itself if it can: with a separate COMMIT it would keep its lock for a round trip, or
+     * for as long as the network is down.
      */
-    private void runTogether(int from, int to, int attempt, int attempts) throws SQLException {
-        boolean block = to - from > 1 || !plan.steps().get(from).guards().isEmpty();
-        if (block) {
+    private void runTogether(int from, int to, boolean whole, Attempts attempts) throws SQLException {
+        sending = null;
+        locks = null;
+        referee.forgetRuling();
+        if (whole) {
+            ledger.announce(new ApplyEvent.TransactionStarted(begin()));
+            setUp();
+        }
+        List<Step> steps = plan.steps().subList(from, to);
+        prepareTo("look up the locks that the next statement needs");
+        UpfrontLocks upfront = new UpfrontLocks(session, referee, steps, attempts.contested(), attempts.number() > 1);
+        locks = upfront;
+        if (!whole && (steps.size() > 1 || !steps.get(0).guards().isEmpty() || upfront.areNeeded())) {
             begin();
         }
         for (int index = from; index < to; index++) {
-            runStep(index, attempt, attempts);
+            runStep(index, attempts, upfront, index - from);
         }
-        if (block) {
+        if (whole) {
+            ledger.announce(new ApplyEvent.TransactionCommitted(commit()));
+        } else if (transactionOpen) {
             commit();
         }
     }
 
-    private void runStep(int index, int attempt, int attempts) throws SQLException {
+    private void runStep(int index, Attempts attempts, UpfrontLocks upfront, int place) throws SQLException {
         Step step = plan.steps().get(index);
         current = index;
         prepareTo("prepare the session");
@@ -165,26 +197,36 @@ final class StepRunner {
             ledger.skip(index);
             return;
         }
+        Duration lockTimeout = step.role() == Step.Role.DDL ? session.lockTimeout() : Duration.ZERO;
         Optional<String> lifted = liftLockTimeout(step);
         prepareTo("execute SQL: " + step.sql());
-        ledger.start(new ApplyEvent.StepStarted(index, step, attempt, attempts));
+        ledger.start(new ApplyEvent.StepStarted(index, step, attempts.number(), attempts.allowed()));
         cancellation.throwIfRequested();
-        send(step);
+        sending = step;
+        if (transactionOpen && step.role() == Step.Role.DDL) {
+            upfront.takeBefore(place);
+        }
+        send(step, lockTimeout);
+        sending = null;
         if (lifted.isPresent()) {
             activity = "restore the lock timeout";
             session.execute("SET lock_timeout = " + literal(lifted.get()));
         }
     }
 
-    private void send(Step step) throws SQLException {
+    private void send(Step step, Duration lockTimeout) throws SQLException {
         for (String guard : step.guards()) {
-            runGuard(guard);
+            runGuard(guard, lockTimeout);
         }
         mayCommit = !transactionOpen;
-        session.execute(step.sql());
+        if (step.role() == Step.Role.DDL || transactionOpen) {
+            referee.execute(step.sql(), lockTimeout);
+        } else {
+            session.execute(step.sql());
+        }
         if (step.role().isExecute()) {
             lockInDoubt = true;
-            session.forgetSearchPath();
+            session.forgetSettings();
             requireTransactionUntouched();
         }
         ledger.done();
@@ -195,9 +237,9 @@ final class StepRunner {
     }
 
     /** What a guard raises is a full message. Any other failure, such as a lock timeout, counts as the step's. */
-    private void runGuard(String guard) throws SQLException {
+    private void runGuard(String guard, Duration lockTimeout) throws SQLException {
         try {
-            session.execute(guard);
+            referee.execute(guard, lockTimeout);
         } catch (SQLException failure) {
             throw new PistaException(ServerErrors.raised(failure).orElseThrow(() -> failure), failure);
         }
@@ -280,6 +322,23 @@ final class StepRunner {
         return cancellation.isRequested()
                         && (ServerErrors.is(failure, ServerErrors.QUERY_CANCELED) || !session.isOpen())
                 ? new CancelledException()
-                : new PistaException("failed to " + activity + ": " + ServerErrors.describeFully(failure), failure);
+                : new PistaException("failed to " + activity + ": " + describe(failure), failure);
+    }
+
+    /** The server knows a cancel by the referee only as a request of the user's. */
+    private String describe(SQLException failure) {
+        Optional<Ruling> ruling = referee.rulingOn(failure);
+        String awaited = Optional.ofNullable(locks)
+                .flatMap(UpfrontLocks::awaited)
+                .map(lock -> "\nIt was waiting for " + lock + ".")
+                .orElse("");
+        if (ruling.isEmpty() || ServerErrors.is(failure, ServerErrors.LOCK_NOT_AVAILABLE)) {
+            return ServerErrors.describeFully(failure) + awaited;
+        } else if (ruling.get() == Ruling.TIMED_OUT || referee.isOutOfTime()) {
+            return "its waits for locks together reached the lock timeout (SQLSTATE 55P03)" + awaited;
+        }
+        return sending != null && sending.role() == Step.Role.DDL
+                ? "each attempt had to give way to avoid a deadlock with other sessions (SQLSTATE 40P01). Apply again when the database is quieter."
+                : ServerErrors.describeFully(failure);
     }
 }

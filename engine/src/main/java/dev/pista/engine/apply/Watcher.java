@@ -3,6 +3,7 @@ package dev.pista.engine.apply;
 import dev.pista.engine.connect.Background;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.text.PistaException;
@@ -15,10 +16,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A second connection that sees who blocks the working one and how far an index has got. It is opened before the first
- * statement, whose queue may use up every connection slot. The run does not depend on it.
+ * A second connection that sees who blocks the working one and how far an index has got, and tells the {@link
+ * LockReferee}. It is opened before the first statement, whose queue may use up every connection slot. The run goes on
+ * without it.
  */
 final class Watcher implements AutoCloseable {
+    /** Well below any sensible {@code deadlock_timeout}. */
+    private static final Duration REFEREE_POLL = Duration.ofMillis(20);
+
     private static final Duration POLL = Duration.ofMillis(100);
     /** Looking at locks holds up the lock manager for a moment, so long steps are looked at less often. */
     private static final Duration SLOW_POLL = Duration.ofMillis(500);
@@ -27,6 +32,18 @@ final class Watcher implements AutoCloseable {
     private static final String QUEUED = """
             SELECT count(*) FROM (SELECT DISTINCT pid FROM pg_catalog.pg_locks WHERE NOT granted) waiting
             WHERE %s = ANY (pg_catalog.pg_blocking_pids(pid))""";
+    /** This takes no lock of the lock manager's. It says yes if the role may not see the answer. */
+    private static final String MAY_BE_WAITING = """
+            SELECT pid FROM pg_catalog.pg_stat_get_activity(%s)
+            WHERE wait_event_type = 'Lock' OR state IS DISTINCT FROM 'active'""";
+    /** The relation that it waits for, and whether those that it waits for wait for it in turn. */
+    private static final String WAIT = """
+            WITH RECURSIVE ahead (pid) AS (
+                SELECT pg_catalog.unnest(pg_catalog.pg_blocking_pids(%1$s))
+                UNION SELECT pg_catalog.unnest(pg_catalog.pg_blocking_pids(pid)) FROM ahead)
+            SELECT coalesce(relation, 0), %1$s IN (SELECT pid FROM ahead)
+            FROM pg_catalog.pg_lock_status() WHERE pid = %1$s AND NOT granted""";
+
     private static final String PROGRESS = """
             SELECT phase, CASE WHEN tuples_total > 0 THEN 100 * tuples_done / tuples_total
                                WHEN blocks_total > 0 THEN 100 * blocks_done / blocks_total END::int
@@ -35,15 +52,17 @@ final class Watcher implements AutoCloseable {
     private final Cancellation stopped = new Cancellation();
     private final Cancellation ready = new Cancellation();
     private final Ledger ledger;
+    private final LockReferee referee;
     private final int pid;
 
-    private Watcher(Ledger ledger, int pid) {
+    private Watcher(Ledger ledger, LockReferee referee, int pid) {
+        this.referee = referee;
         this.ledger = ledger;
         this.pid = pid;
     }
 
-    static Watcher start(Target target, int pid, Ledger ledger, Cancellation cancellation) {
-        Watcher watcher = new Watcher(ledger, pid);
+    static Watcher start(Target target, int pid, Ledger ledger, LockReferee referee, Cancellation cancellation) {
+        Watcher watcher = new Watcher(ledger, referee, pid);
         Background.start("pista-watcher", () -> watcher.watch(target));
         Cancellation.Registration impatience = cancellation.onRequest(watcher.ready::request);
         try (impatience) {
@@ -61,21 +80,28 @@ final class Watcher implements AutoCloseable {
 
     private void watch(Target target) {
         try (Connection connection = Connections.openDetached(target, true, stopped)) {
+            referee.setWatched(true);
             ready.request();
-            Duration pause = POLL;
-            while (!stopped.await(pause)) {
+            Stopwatch sinceLook = Stopwatch.start();
+            while (!stopped.await(REFEREE_POLL)) {
+                Optional<Stopwatch> turn = referee.turn();
+                if (turn.isPresent()) {
+                    inform(connection, turn.get());
+                }
                 Optional<Ledger.Attempt> attempt = ledger.running();
                 Duration age = attempt.map(running -> running.clock().elapsed()).orElse(Duration.ZERO);
-                if (age.compareTo(POLL) >= 0) {
+                Duration pause = age.compareTo(HEAD_START) > 0 ? SLOW_POLL : POLL;
+                if (age.compareTo(POLL) >= 0 && sinceLook.elapsed().compareTo(pause) >= 0) {
                     look(connection, attempt.orElseThrow());
+                    sinceLook = Stopwatch.start();
                 }
-                pause = age.compareTo(HEAD_START) > 0 ? SLOW_POLL : POLL;
             }
         } catch (SQLException failure) {
             giveUp(ServerErrors.describe(failure));
         } catch (PistaException failure) {
             giveUp(String.valueOf(failure.getMessage()));
         } finally {
+            referee.setWatched(false);
             ready.request();
         }
     }
@@ -85,6 +111,19 @@ final class Watcher implements AutoCloseable {
             if (!stopped.isRequested()) {
                 ledger.announce(new ApplyEvent.Warning("blockers and progress cannot be shown: " + why));
             }
+        }
+    }
+
+    private void inform(Connection connection, Stopwatch turn) throws SQLException {
+        List<List<String>> wait =
+                Rows.of(connection, MAY_BE_WAITING.formatted(pid)).isEmpty()
+                        ? List.of()
+                        : Rows.of(connection, WAIT.formatted(pid));
+        if (wait.isEmpty()) {
+            referee.sawWorking();
+        } else {
+            referee.sawWaiting(
+                    turn, Long.parseLong(wait.get(0).get(0)), wait.get(0).get(1).equals("t"));
         }
     }
 

@@ -14,7 +14,9 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
@@ -47,6 +49,7 @@ final class WorkingSession implements AutoCloseable {
     private int pid;
     private boolean proxied;
     private @Nullable List<String> searchPath;
+    private final Map<String, Duration> timeSettings = new HashMap<>();
 
     WorkingSession(Target target, Cancellation cancellation, Consumer<String> warnings) {
         this.cancellation = cancellation;
@@ -123,9 +126,29 @@ final class WorkingSession implements AutoCloseable {
         }
     }
 
-    /** After the user's SQL, which may have set another. */
-    void forgetSearchPath() {
+    /** Zero if there is none. */
+    Duration lockTimeout() throws SQLException {
+        return timeSetting("lock_timeout");
+    }
+
+    Duration deadlockTimeout() throws SQLException {
+        return timeSetting("deadlock_timeout");
+    }
+
+    /** After SQL that may have changed them. */
+    void forgetSettings() {
         searchPath = null;
+        timeSettings.clear();
+    }
+
+    private Duration timeSetting(String name) throws SQLException {
+        Duration known = timeSettings.get(name);
+        if (known == null) {
+            String millis = "SELECT setting FROM pg_catalog.pg_settings WHERE name = " + Quoting.literal(name);
+            known = Duration.ofMillis(Long.parseLong(Connections.value(connection, millis)));
+            timeSettings.put(name, known);
+        }
+        return known;
     }
 
     boolean inTransaction() throws SQLException {
@@ -149,7 +172,7 @@ final class WorkingSession implements AutoCloseable {
 
     /** If it cannot be done, the connection is closed, which comes to the same. */
     void rollBack() {
-        forgetSearchPath();
+        forgetSettings();
         for (int attempt = 0; attempt < CLEAN_UP_ATTEMPTS; attempt++) {
             try {
                 if (inTransaction()) {

@@ -1,13 +1,5 @@
 package dev.pista.engine.files;
 
-import java.util.Set;
-import java.util.List;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.AclFileAttributeView;
-import java.nio.file.attribute.AclEntry;
-import java.nio.file.attribute.AclEntryType;
-import java.nio.file.attribute.AclEntryPermission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -18,7 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Replaces a file whole or not at all, so that a crash or a full disk never costs what it held. */
@@ -73,11 +73,13 @@ public final class AtomicFiles {
                 ".pista-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
         boolean posix = Files.getFileAttributeView(draft, PosixFileAttributeView.class) != null;
         FileAttribute<?>[] attributes = ownerOnly && posix
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))}
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                }
                 : new FileAttribute<?>[0];
         try {
-            try (FileChannel channel =
-                    FileChannel.open(draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), attributes)) {
+            try (FileChannel channel = FileChannel.open(
+                    draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), attributes)) {
                 if (ownerOnly && !posix) {
                     restrictToOwner(draft);
                 } else if (!ownerOnly && posix && Files.exists(file)) {

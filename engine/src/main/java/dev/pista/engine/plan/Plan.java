@@ -1,7 +1,7 @@
 package dev.pista.engine.plan;
 
-import java.util.ArrayList;
 import dev.pista.engine.text.Diagnostic;
+import java.util.ArrayList;
 import java.util.List;
 
 /**

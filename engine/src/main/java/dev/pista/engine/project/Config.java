@@ -1,6 +1,5 @@
 package dev.pista.engine.project;
 
-import dev.pista.engine.report.Timeouts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.apply.ApplyOptions;
@@ -12,6 +11,7 @@ import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Token;
@@ -224,9 +224,12 @@ public final class Config {
                 .map(ApplyOptions.Exclusion::waiting)
                 .orElse(isOn(ConfigKey.EXCLUSIVE) ? ApplyOptions.Exclusion.AT_ONCE : defaults.exclusion());
 
-        Duration lockTimeout = duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock());
-        Duration delay = duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay());
-        ApplyOptions.Retries retries = new ApplyOptions.Retries(defaults.retries().count(), delay, null);
+        Duration lockTimeout =
+                duration(ConfigKey.LOCK_TIMEOUT).orElse(defaults.timeouts().lock());
+        Duration delay =
+                duration(ConfigKey.LOCK_RETRY_DELAY).orElse(defaults.retries().delay());
+        ApplyOptions.Retries retries =
+                new ApplyOptions.Retries(defaults.retries().count(), delay, null);
         boolean onlineDefaults = isOn(ConfigKey.ONLINE) && lockTimeout == null;
         if (onlineDefaults) {
             lockTimeout = ONLINE_LOCK_TIMEOUT;

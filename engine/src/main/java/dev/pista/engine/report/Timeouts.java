@@ -23,6 +23,7 @@ public record Timeouts(@Nullable Duration lock, @Nullable Duration statement, bo
 
     /** In whole milliseconds, rounded up, since 0 would turn it off. */
     private static Optional<String> set(String name, @Nullable Duration value) {
-        return Optional.ofNullable(value).map(time -> "SET " + name + " = '" + time.plusNanos(999_999).toMillis() + "ms';");
+        return Optional.ofNullable(value)
+                .map(time -> "SET " + name + " = '" + time.plusNanos(999_999).toMillis() + "ms';");
     }
 }

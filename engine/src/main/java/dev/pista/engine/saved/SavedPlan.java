@@ -1,12 +1,12 @@
 package dev.pista.engine.saved;
 
-import dev.pista.engine.plan.PlanOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.session.PlanningSession;
@@ -30,7 +30,14 @@ import java.util.TreeSet;
  * @param fingerprints see {@link Fingerprints}
  */
 public record SavedPlan(
-        int formatVersion, int serverVersion, String target, Scope scope, PreSql preSql, boolean online, Plan plan, Map<String, String> fingerprints) {
+        int formatVersion,
+        int serverVersion,
+        String target,
+        Scope scope,
+        PreSql preSql,
+        boolean online,
+        Plan plan,
+        Map<String, String> fingerprints) {
     public SavedPlan {
         fingerprints = Collections.unmodifiableMap(new TreeMap<>(fingerprints));
     }

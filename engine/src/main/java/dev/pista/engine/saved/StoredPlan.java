@@ -126,7 +126,13 @@ record StoredPlan(
     }
 
     record StoredCensus(
-            int tables, int views, int enums, int domains, int compositeTypes, int sequences, @Nullable Integer routines) {
+            int tables,
+            int views,
+            int enums,
+            int domains,
+            int compositeTypes,
+            int sequences,
+            @Nullable Integer routines) {
         static StoredCensus of(Census census) {
             return new StoredCensus(
                     census.tables(),
@@ -144,7 +150,12 @@ record StoredPlan(
     }
 
     record StoredDrop(
-            String sql, String reason, StoredId subject, String kind, boolean discardsData, @Nullable StoredPosition position) {
+            String sql,
+            String reason,
+            StoredId subject,
+            String kind,
+            boolean discardsData,
+            @Nullable StoredPosition position) {
         static StoredDrop of(SkippedDrop drop) {
             return new StoredDrop(
                     drop.sql(),
@@ -157,13 +168,20 @@ record StoredPlan(
 
         SkippedDrop restore() {
             return new SkippedDrop(
-                    sql, reason, subject.restore(), DropKind.valueOf(kind), discardsData, StoredPosition.restore(position));
+                    sql,
+                    reason,
+                    subject.restore(),
+                    DropKind.valueOf(kind),
+                    discardsData,
+                    StoredPosition.restore(position));
         }
     }
 
-    record StoredWarning(String severity, String message, @Nullable StoredPosition position) {
+    record StoredWarning(
+            String severity, String message, @Nullable StoredPosition position) {
         static StoredWarning of(Diagnostic warning) {
-            return new StoredWarning(warning.severity().name(), warning.message(), StoredPosition.of(warning.position()));
+            return new StoredWarning(
+                    warning.severity().name(), warning.message(), StoredPosition.of(warning.position()));
         }
 
         Diagnostic restore() {

@@ -96,7 +96,13 @@ record StoredStep(
     }
 
     record StoredEffect(
-            StoredName table, String lock, String work, @Nullable StoredSize size, int indexesRebuilt, int partitions, int children) {
+            StoredName table,
+            String lock,
+            String work,
+            @Nullable StoredSize size,
+            int indexesRebuilt,
+            int partitions,
+            int children) {
         static StoredEffect of(Effect effect) {
             TableSize size = effect.size();
             return new StoredEffect(
@@ -136,12 +142,20 @@ record StoredStep(
     record StoredId(String kind, String schema, String parent, String name, List<StoredType> arguments) {
         static StoredId of(ObjectId id) {
             return new StoredId(
-                    id.kind().name(), id.schema(), id.parent(), id.name(), id.arguments().stream().map(StoredType::of).toList());
+                    id.kind().name(),
+                    id.schema(),
+                    id.parent(),
+                    id.name(),
+                    id.arguments().stream().map(StoredType::of).toList());
         }
 
         ObjectId restore() {
             return new ObjectId(
-                    Kind.valueOf(kind), schema, parent, name, arguments.stream().map(StoredType::restore).toList());
+                    Kind.valueOf(kind),
+                    schema,
+                    parent,
+                    name,
+                    arguments.stream().map(StoredType::restore).toList());
         }
     }
 

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.apply.ApplyOptions.Exclusion;
 import dev.pista.engine.apply.ApplyOptions.Retries;
-import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
 import dev.pista.engine.apply.ApplyOutcome.Status;
 import dev.pista.engine.connect.Connections;
@@ -22,6 +21,7 @@ import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.PistaException;

@@ -43,6 +43,10 @@ final class RunningApply {
         return await(type, event -> true);
     }
 
+    boolean hasEnded() {
+        return outcome.isDone();
+    }
+
     ApplyOutcome cancel() {
         cancellation.request();
         return outcome();

@@ -1,26 +1,20 @@
 package dev.pista.engine.saved;
 
-import dev.pista.engine.plan.Step;
-import java.nio.file.Files;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.Assumptions;
-import java.util.Map;
-import static java.util.stream.Collectors.toMap;
-import dev.pista.engine.apply.Applier;
-import dev.pista.engine.apply.ApplyOptions;
-import dev.pista.engine.apply.ApplyOutcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pista.engine.apply.Applier;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.parse.ParsedFiles;
 import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.session.PlanningSession;
@@ -29,12 +23,18 @@ import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,7 +59,12 @@ class SavedPlanTest {
             ParsedFiles files = new SchemaParser().parse(List.of(new SourceFile("a.sql", AFTER)), SCOPE.searchPath());
             Plan plan = session.plan(files, PlanOptions.of(SCOPE));
             Step guarded = plan.steps().get(0).withGuards(List.of("SELECT 'a guard';"));
-            return SavedPlan.of(plan.withSteps(List.of(guarded, plan.steps().get(1))), new PreSql("SET ROLE NONE;", ""), PlanOptions.of(SCOPE), database.target(), session);
+            return SavedPlan.of(
+                    plan.withSteps(List.of(guarded, plan.steps().get(1))),
+                    new PreSql("SET ROLE NONE;", ""),
+                    PlanOptions.of(SCOPE),
+                    database.target(),
+                    session);
         }
     }
 
@@ -124,10 +129,12 @@ class SavedPlanTest {
     void onlyItsOwnerMayReadTheFileEvenIfOthersCouldReadTheOldOne() throws IOException {
         Path file = folder.resolve("plan.json");
         PlanFile.write(file, stored("version-1.json"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-r--"));
         PlanFile.write(file, stored("version-1.json"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -154,7 +161,8 @@ class SavedPlanTest {
             ApplyOutcome outcome = new Applier(database.target(), ApplyOptions.DEFAULTS)
                     .apply(connection -> saved.plan(), new Cancellation(), event -> {});
             assertThat(outcome.status()).isEqualTo(ApplyOutcome.Status.APPLIED);
-            assertThat(database.query("SELECT pg_typeof(total) FROM big_orders")).containsExactly("bigint");
+            assertThat(database.query("SELECT pg_typeof(total) FROM big_orders"))
+                    .containsExactly("bigint");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.pista.app.ui.compare;
 
-import dev.pista.engine.report.Timeouts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +20,7 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.report.PlanScript;
 import dev.pista.engine.report.PlanText;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
@@ -65,7 +65,10 @@ final class ExportViewModel {
         Sides sides = listing().comparison().sides();
         String heading = Quoting.comment("Makes " + describe(sides.target()) + " match " + describe(sides.source())
                 + " in the ticked differences");
-        save("Save the sync as a script", "sync.sql", () -> (heading + "\n" + PlanScript.of(plan, Timeouts.NONE)).getBytes(UTF_8));
+        save(
+                "Save the sync as a script",
+                "sync.sql",
+                () -> (heading + "\n" + PlanScript.of(plan, Timeouts.NONE)).getBytes(UTF_8));
     }
 
     /** It has every difference that is not hidden, and the script for those that are ticked. */
