@@ -1,17 +1,20 @@
 package dev.pista.app.cli;
 
+import dev.pista.engine.connect.PasswordPrompt;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run of the command knows of its process.
  *
  * @param folder the working directory
  * @param interactive which of the two output streams a person is watching
+ * @param prompt asks that person for a missing password; null if nobody is there
  */
 public record Terminal(
         Map<String, String> environment,
@@ -19,7 +22,19 @@ public record Terminal(
         InputStream in,
         OutputStream out,
         OutputStream err,
-        Interactive interactive) {
+        Interactive interactive,
+        @Nullable PasswordPrompt prompt) {
+    /** One that never asks for a password. */
+    public Terminal(
+            Map<String, String> environment,
+            Path folder,
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            Interactive interactive) {
+        this(environment, folder, in, out, err, interactive, null);
+    }
+
     /** Which streams are terminals. */
     public record Interactive(boolean out, boolean err) {
         public static final Interactive NEITHER = new Interactive(false, false);
@@ -37,7 +52,8 @@ public record Terminal(
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                new Interactive(streams.contains("out"), streams.contains("err")));
+                new Interactive(streams.contains("out"), streams.contains("err")),
+                streams.contains("err") ? new PasswordPrompt(HiddenInput::ask) : null);
     }
 
     /** Empty if it is not set. */

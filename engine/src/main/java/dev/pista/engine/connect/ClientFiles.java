@@ -3,7 +3,7 @@ package dev.pista.engine.connect;
 import dev.pista.engine.text.PistaException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,16 +30,26 @@ record ClientFiles(Path home, boolean windows) {
         return home.resolve(windows ? "postgresql" : ".postgresql").resolve(name);
     }
 
+    /** libpq reads bytes, so a line that is not UTF-8 does no harm until it is used: see {@link #requireText}. */
     static List<String> lines(Path file) {
         try {
-            String text = Files.readString(file);
+            String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+            if (text.indexOf('\0') >= 0) {
+                throw new PistaException(file + " is not UTF-8");
+            }
             return (text.startsWith("\uFEFF") ? text.substring(1) : text)
                     .lines()
                     .toList();
-        } catch (CharacterCodingException notText) {
-            throw new PistaException(file + " is not UTF-8", notText);
         } catch (IOException unreadable) {
             throw new PistaException("cannot read " + file, unreadable);
         }
+    }
+
+    /** @param place the file and line */
+    static String requireText(String value, String place) {
+        if (value.indexOf('\uFFFD') >= 0) {
+            throw new PistaException(place + ": the line is not UTF-8");
+        }
+        return value;
     }
 }

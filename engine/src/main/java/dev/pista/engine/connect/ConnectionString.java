@@ -103,13 +103,21 @@ public final class ConnectionString {
         for (String pair : query.split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (pair.equals("ssl=true")) {
-                values.put(Keyword.SSLMODE, "require");
+                put(Keyword.SSLMODE, "require");
             } else if (parts.length == 2) {
-                values.put(keyword(decode(parts[0])), decode(parts[1]));
+                put(keyword(decode(parts[0])), decode(parts[1]));
             } else if (!pair.isEmpty()) {
                 throw invalid("a parameter of the URI has no \"=\"" + ENCODE_HINT);
             }
         }
+    }
+
+    /** To libpq the two are one parameter, so the later wins. */
+    private void put(Keyword keyword, String value) {
+        if (keyword == Keyword.SSLMODE) {
+            values.remove(Keyword.REQUIRESSL);
+        }
+        values.put(keyword, value);
     }
 
     private void putEncoded(Keyword keyword, String encoded) {
@@ -152,7 +160,7 @@ public final class ConnectionString {
         if (quoted && at == text.length()) {
             throw invalid("the quotes around the value of " + keyword.label() + " are not closed");
         }
-        values.put(keyword, value.toString());
+        put(keyword, value.toString());
         return quoted ? at + 1 : at;
     }
 

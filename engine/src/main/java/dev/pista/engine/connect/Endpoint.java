@@ -1,10 +1,14 @@
 package dev.pista.engine.connect;
 
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One of a target's servers.
@@ -16,6 +20,9 @@ public record Endpoint(String host, String address, int port) {
     private static final int DEFAULT_PORT = 5432;
     /** Where the builds of libpq look when no host is given. */
     private static final List<String> SOCKET_FOLDERS = List.of("/var/run/postgresql", "/run/postgresql", "/tmp");
+
+    private static final Pattern NUMERIC = Pattern.compile(
+            "(?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])(?:\\.(?!$)|$)){4}|[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*(?:%\\w+)?");
 
     public boolean isSocket() {
         return address.startsWith("/");
@@ -32,6 +39,17 @@ public record Endpoint(String host, String address, int port) {
     @Override
     public String toString() {
         return isSocket() ? socketFile() : bracketed(host) + ":" + port;
+    }
+
+    /** The address, if the text is one. No name is looked up. */
+    static Optional<InetAddress> numeric(String text) {
+        try {
+            return NUMERIC.matcher(text).matches()
+                    ? Optional.of(InetAddress.getByName(bracketed(text)))
+                    : Optional.empty();
+        } catch (UnknownHostException malformed) {
+            return Optional.empty();
+        }
     }
 
     static String bracketed(String host) {
@@ -58,6 +76,10 @@ public record Endpoint(String host, String address, int port) {
             int port = port(ports[i % ports.length].strip());
             String host = hosts[i % hosts.length].strip();
             String address = addresses[i % addresses.length].strip();
+            // A socket's folder here would switch TLS off.
+            if (!address.isEmpty() && numeric(address).isEmpty()) {
+                throw ConnectionString.invalid("hostaddr must be a numeric IP address; give a name as host");
+            }
             if (host.isEmpty() && address.isEmpty()) {
                 host = values.containsKey(Keyword.SSH) ? "localhost" : defaultHost(port);
             }

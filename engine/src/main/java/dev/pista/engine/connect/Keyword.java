@@ -109,6 +109,31 @@ public enum Keyword {
         };
     }
 
+    /** As in libpq, an empty value is a mistake here. Taken as no value, it would hide a stricter one and give the default. */
+    boolean refusesEmpty() {
+        return switch (this) {
+            case SSLMODE, CHANNEL_BINDING, GSSENCMODE, SSLNEGOTIATION, SSLCERTMODE, TARGET_SESSION_ATTRS -> true;
+            default -> false;
+        };
+    }
+
+    /** One spelling for a value that libpq takes in several. */
+    String canonical(String value) {
+        if (this == SSL_MIN_PROTOCOL_VERSION || this == SSL_MAX_PROTOCOL_VERSION) {
+            return choices().stream()
+                    .filter(value::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(value);
+        }
+        if ((isNumber() || this == KEEPALIVES) && value.strip().matches("[-+]?[0-9]{1,10}")) {
+            long number = Long.parseLong(value.strip());
+            // Below zero is as good as zero, and days of waiting are as good as years.
+            return String.valueOf(
+                    this == KEEPALIVES ? Long.signum(Math.abs(number)) : Math.max(0, Math.min(number, 999_999)));
+        }
+        return value;
+    }
+
     boolean isNumber() {
         return this == CONNECT_TIMEOUT
                 || this == KEEPALIVES_IDLE

@@ -22,12 +22,14 @@ record PasswordFile(Path file) {
         }
         String host = endpoint.isDefaultSocket() ? "localhost" : endpoint.host();
         List<String> wanted = List.of(host, String.valueOf(endpoint.port()), target.database(), target.user());
-        return ClientFiles.lines(file).stream()
-                .filter(line -> !line.startsWith("#"))
-                .map(PasswordFile::fields)
-                .filter(fields -> matches(fields, wanted))
-                .map(fields -> unescape(fields.get(PASSWORD_FIELD)))
-                .findFirst();
+        List<String> lines = ClientFiles.lines(file);
+        for (int i = 0; i < lines.size(); i++) {
+            List<String> fields = fields(lines.get(i));
+            if (!lines.get(i).startsWith("#") && matches(fields, wanted)) {
+                return Optional.of(ClientFiles.requireText(unescape(fields.get(PASSWORD_FIELD)), file + ":" + (i + 1)));
+            }
+        }
+        return Optional.empty();
     }
 
     /** libpq passes over a file that others have access to. */

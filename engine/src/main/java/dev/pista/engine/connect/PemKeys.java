@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.security.PrivateKey;
 import java.util.Optional;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -25,6 +27,7 @@ final class PemKeys {
     private PemKeys() {}
 
     static PrivateKey read(Path file, Optional<String> passphrase) {
+        requirePrivate(file);
         try (PEMParser parser = new PEMParser(Files.newBufferedReader(file, StandardCharsets.ISO_8859_1))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
                 if (block instanceof PrivateKeyInfo key) {
@@ -38,6 +41,23 @@ final class PemKeys {
             throw new ConnectFailure(Layer.TLS, file + " holds no private key in PEM form", null);
         } catch (IOException | IllegalStateException unreadable) {
             throw new ConnectFailure(Layer.TLS, "cannot read the private key file " + file, unreadable);
+        }
+    }
+
+    /** As in libpq, a key of root's may also be read by its group. */
+    private static void requirePrivate(Path file) {
+        PosixFileAttributes attributes;
+        try {
+            attributes = Files.readAttributes(file, PosixFileAttributes.class);
+        } catch (IOException | UnsupportedOperationException absentOrWindows) {
+            return;
+        }
+        boolean roots = attributes.owner().getName().equals("root");
+        if (attributes.permissions().stream()
+                .anyMatch(permission -> !permission.name().startsWith("OWNER")
+                        && !(roots && permission == PosixFilePermission.GROUP_READ))) {
+            throw new ConnectFailure(
+                    Layer.TLS, "others have access to the private key file " + file + ": chmod 0600 it", null);
         }
     }
 

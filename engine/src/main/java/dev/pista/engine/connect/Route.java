@@ -78,10 +78,12 @@ final class Route {
         return Integer.parseInt(target.value(Keyword.CONNECT_TIMEOUT).orElse(DEFAULT_TIMEOUT_SECONDS));
     }
 
-    Connection connect(String url, Properties properties) throws SQLException {
+    /** The URL holds nothing of the user's, since parameters in it would override the properties. */
+    Connection connect(Properties properties) throws SQLException {
+        wires.clear();
         CONNECTING.set(this);
         try {
-            Connection connection = new Driver().connect(url, properties);
+            Connection connection = new Driver().connect("jdbc:postgresql://", properties);
             if (connection == null) {
                 throw new ConnectFailure(Layer.NETWORK, endpoint + " is not a valid address", null);
             }

@@ -75,6 +75,6 @@ public final class ServiceFiles {
         if (keyword == Keyword.SERVICE) {
             throw new PistaException(place + ": a service cannot name another service");
         }
-        values.putIfAbsent(keyword, parts[1].strip());
+        values.putIfAbsent(keyword, ClientFiles.requireText(parts[1].strip(), place));
     }
 }

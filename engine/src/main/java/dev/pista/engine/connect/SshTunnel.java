@@ -29,8 +29,6 @@ final class SshTunnel {
     private static final int PATIENCE_SECONDS = 60;
     private static final Pattern DESTINATION = Pattern.compile("[\\w][\\w.@:\\[\\]-]*");
     private static final List<String> OPTIONS = List.of(
-            "BatchMode=yes",
-            "StrictHostKeyChecking=yes",
             "ControlPath=none",
             "ForwardAgent=no",
             "LogLevel=INFO",
@@ -38,14 +36,18 @@ final class SshTunnel {
             "PermitLocalCommand=yes",
             "LocalCommand=echo " + READY);
     /** ssh must outlive a Ctrl-C, whose cancel goes through it, and end when its input, a pipe from us, closes. */
-    private static final String WRAPPER =
-            "trap '' INT; exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec \"$@\" </dev/null 3<&-";
+    private static final String WRAPPER = """
+            ssh=$(command -v ssh) || { echo 'ssh was not found (is OpenSSH installed?)'; exit 127; }
+            export PATH="$%s:$PATH" %s="$ssh"
+            trap '' INT; exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 &
+            exec "$ssh" "$@" </dev/null 3<&-""".formatted(StrictSsh.FOLDER_VARIABLE, StrictSsh.PROGRAM_VARIABLE);
 
     private static final Map<Key, SshTunnel> OPEN = new ConcurrentHashMap<>();
 
     private record Key(String destination, Optional<String> config, String farEnd) {}
 
     private final InetSocketAddress entrance;
+    private final StrictSsh strict;
     private final Process process;
     private final BlockingQueue<String> complaints = new ArrayBlockingQueue<>(50);
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -54,9 +56,15 @@ final class SshTunnel {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             entrance = (InetSocketAddress) free.getLocalSocketAddress();
         }
-        process = new ProcessBuilder(command(key, entrance.getPort()))
-                .redirectErrorStream(true)
-                .start();
+        strict = StrictSsh.create(key.config());
+        ProcessBuilder builder = new ProcessBuilder(command(key, entrance.getPort(), strict));
+        strict.announce(builder.environment());
+        try {
+            process = builder.redirectErrorStream(true).start();
+        } catch (IOException failure) {
+            strict.delete();
+            throw failure;
+        }
     }
 
     static SshTunnel to(String destination, Target target, Endpoint endpoint) {
@@ -102,11 +110,11 @@ final class SshTunnel {
         }
     }
 
-    private static List<String> command(Key key, int localPort) {
-        List<String> command =
-                new ArrayList<>(File.separatorChar == '/' ? List.of("/bin/sh", "-c", WRAPPER, "pista") : List.of());
-        command.addAll(List.of("ssh", "-N", "-L", "127.0.0.1:" + localPort + ":" + key.farEnd()));
-        key.config().ifPresent(file -> command.addAll(List.of("-F", file)));
+    private static List<String> command(Key key, int localPort, StrictSsh strict) {
+        List<String> command = new ArrayList<>(
+                File.separatorChar == '/' ? List.of("/bin/sh", "-c", WRAPPER, "pista") : List.of("ssh"));
+        command.addAll(List.of("-N", "-L", "127.0.0.1:" + localPort + ":" + key.farEnd()));
+        command.addAll(List.of("-F", strict.config().toString()));
         OPTIONS.forEach(option -> command.addAll(List.of("-o", option)));
         boolean hasPort = key.destination().matches("[^:]+:[0-9]+|.*]:[0-9]+");
         command.addAll(List.of("--", (hasPort ? "ssh://" : "") + key.destination()));
@@ -135,7 +143,10 @@ final class SshTunnel {
     }
 
     private void awaitReady(String destination) {
-        if (ready.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join()) {
+        boolean isReady = ready.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
+        strict.delete();
+        if (isReady) {
             return;
         }
         process.destroy();

@@ -20,13 +20,24 @@ import org.jspecify.annotations.Nullable;
  * @param home the folder under which the password file and the TLS files are looked for
  * @param passwordCommand a shell command that prints the password; it runs anew for each connection
  * @param readOnly whether the user has marked it as never to be written to
+ * @param prompt is asked if the server wants a password and there is none
  */
 public record Target(
-        Map<Keyword, String> values, Path home, @Nullable String passwordCommand, boolean readOnly) {
+        Map<Keyword, String> values,
+        Path home,
+        @Nullable String passwordCommand,
+        boolean readOnly,
+        @Nullable PasswordPrompt prompt) {
     public Target {
-        values = Collections.unmodifiableMap(new TreeMap<>(values));
+        Map<Keyword, String> canonical = new TreeMap<>(values);
+        canonical.replaceAll(Keyword::canonical);
+        values = Collections.unmodifiableMap(canonical);
         values.forEach(Target::check);
         Endpoint.all(values);
+    }
+
+    public Target(Map<Keyword, String> values, Path home, @Nullable String passwordCommand, boolean readOnly) {
+        this(values, home, passwordCommand, readOnly, null);
     }
 
     /** Reads a URI or {@code key=value} string as libpq does. An empty one leaves all to the environment. */
@@ -36,10 +47,20 @@ public record Target(
         if (!service.isEmpty()) {
             ServiceFiles.read(service, environment).forEach(values::putIfAbsent);
         }
+        String requireSsl = values.get(Keyword.REQUIRESSL);
         for (Keyword keyword : Keyword.values()) {
             keyword.variable().map(environment::get).ifPresent(value -> values.putIfAbsent(keyword, value));
         }
-        values.values().removeIf(String::isEmpty);
+        if (requireSsl != null) {
+            // Unlike PGREQUIRESSL, the parameter outranks a weaker mode.
+            String least = requireSsl.equals("1") ? "require" : "prefer";
+            List<String> modes = Keyword.SSLMODE.choices();
+            values.computeIfPresent(
+                    Keyword.SSLMODE,
+                    (keyword, mode) -> modes.subList(0, modes.indexOf(least)).contains(mode) ? least : mode);
+        }
+        values.entrySet()
+                .removeIf(entry -> entry.getValue().isEmpty() && !entry.getKey().refusesEmpty());
         String command = environment.getOrDefault("PISTA_PASSWORD_COMMAND", "");
         return new Target(values, ClientFiles.of(environment).home(), command.isBlank() ? null : command, false);
     }
@@ -65,7 +86,7 @@ public record Target(
         Map<Keyword, String> changed = new TreeMap<>(values);
         changed.put(keyword, value);
         changed.remove(keyword, "");
-        return new Target(changed, home, passwordCommand, readOnly);
+        return new Target(changed, home, passwordCommand, readOnly, prompt);
     }
 
     public Target withDatabase(String database) {
@@ -78,11 +99,15 @@ public record Target(
 
     /** The command takes the place of any other password. */
     public Target withPasswordCommand(String command) {
-        return new Target(values, home, command.isBlank() ? null : command, readOnly);
+        return new Target(values, home, command.isBlank() ? null : command, readOnly, prompt);
     }
 
     public Target withReadOnly(boolean marked) {
-        return new Target(values, home, passwordCommand, marked);
+        return new Target(values, home, passwordCommand, marked, prompt);
+    }
+
+    public Target withPrompt(@Nullable PasswordPrompt other) {
+        return new Target(values, home, passwordCommand, readOnly, other);
     }
 
     /** User, host, port and database, and never a password. */
@@ -117,7 +142,10 @@ public record Target(
 
     private static void check(Keyword keyword, String value) {
         if (!keyword.choices().isEmpty() && !keyword.choices().contains(value)) {
-            throw ConnectionString.invalid(keyword.label() + " must be one of " + String.join(", ", keyword.choices()));
+            String empty =
+                    value.isEmpty() ? ", but it or " + keyword.variable().orElse("its variable") + " is empty" : "";
+            throw ConnectionString.invalid(
+                    keyword.label() + " must be one of " + String.join(", ", keyword.choices()) + empty);
         }
         if (keyword.isNumber() && !value.matches("[0-9]{1,6}")) {
             throw ConnectionString.invalid(keyword.label() + " must be a whole number");

@@ -10,26 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.CertPathBuilderException;
-import java.security.cert.CertPathValidatorException;
-import java.security.cert.CertStore;
+import java.security.cert.CRL;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import java.security.cert.CollectionCertStoreParameters;
-import java.security.cert.PKIXBuilderParameters;
-import java.security.cert.PKIXReason;
-import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.net.ssl.CertPathTrustManagerParameters;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SNIHostName;
@@ -38,9 +29,10 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.postgresql.ssl.NonValidatingFactory;
 
-/** libpq's rules for which certificates to trust and to present. The driver checks the host name. */
+/** libpq's rules for which certificates to trust and to present. */
 final class Tls {
     private static final String SYSTEM_ROOTS = "system";
     private static final Pattern HOST_NAME = Pattern.compile("(?![0-9.]+$)[A-Za-z0-9.-]*[A-Za-z0-9]");
@@ -57,7 +49,18 @@ final class Tls {
                     "sslrootcert=system needs sslmode=verify-full: anybody can get a certificate from a public authority",
                     null);
         }
+        if (target.value(Keyword.SSLNEGOTIATION).orElse("").equals("direct") && !insists(mode)) {
+            throw new ConnectFailure(
+                    Layer.TLS,
+                    "sslnegotiation=direct needs sslmode=require, verify-ca or verify-full: " + mode
+                            + " could go on without TLS",
+                    null);
+        }
         return mode;
+    }
+
+    static boolean insists(String mode) {
+        return mode.equals("require") || mode.startsWith("verify");
     }
 
     /** As in libpq, {@code require} checks the certificate too if there is a root file to check it by. */
@@ -70,7 +73,9 @@ final class Tls {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
                     identity(target),
-                    verifies(target) ? trust(target) : new TrustManager[] {new NonValidatingFactory.NonValidatingTM()},
+                    new TrustManager[] {
+                        verifies(target) ? trust(target, endpoint) : new NonValidatingFactory.NonValidatingTM()
+                    },
                     null);
             SSLSocket socket =
                     (SSLSocket) context.getSocketFactory().createSocket(plain, endpoint.host(), endpoint.port(), true);
@@ -95,17 +100,12 @@ final class Tls {
         }
     }
 
-    static String describe(Throwable handshake, Target target) {
+    static String describe(Throwable handshake) {
         Throwable root = handshake;
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        boolean untrusted = root instanceof CertPathBuilderException
-                || (root instanceof CertPathValidatorException invalid
-                        && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR);
-        return untrusted
-                ? "the server's certificate is not signed by an authority in " + roots(target)
-                : "TLS failed: " + root.getMessage();
+        return (root instanceof ServerTrust.Refusal ? "" : "TLS failed: ") + root.getMessage();
     }
 
     private static Path roots(Target target) {
@@ -118,32 +118,40 @@ final class Tls {
                 .orElseGet(() -> target.files().tlsFile(usualName));
     }
 
-    private static TrustManager[] trust(Target target) throws GeneralSecurityException {
-        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-        if (target.value(Keyword.SSLROOTCERT).orElse("").equals(SYSTEM_ROOTS)) {
-            factory.init((KeyStore) null);
-            return factory.getTrustManagers();
+    private static ServerTrust trust(Target target, Endpoint endpoint) throws GeneralSecurityException {
+        boolean checksName = mode(target).equals("verify-full");
+        if (checksName
+                && target.value(Keyword.HOST).isEmpty()
+                && target.value(Keyword.HOSTADDR).isPresent()) {
+            throw new ConnectFailure(Layer.TLS, "sslmode=verify-full needs a host as well as hostaddr", null);
         }
-        if (!Files.exists(roots(target))) {
+        List<CRL> revocations = new ArrayList<>();
+        for (Path file : revocationFiles(target)) {
+            revocations.addAll(read(file, "revocation list", "X509 CRL", CertificateFactory::generateCRLs));
+        }
+        boolean system = target.value(Keyword.SSLROOTCERT).orElse("").equals(SYSTEM_ROOTS);
+        return new ServerTrust(
+                system ? systemAuthorities() : authorities(roots(target)),
+                system ? "the Java runtime's trust store" : roots(target).toString(),
+                revocations,
+                checksName ? endpoint.host() : null);
+    }
+
+    private static List<X509Certificate> systemAuthorities() throws GeneralSecurityException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init((KeyStore) null);
+        return List.of(((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers());
+    }
+
+    private static List<X509Certificate> authorities(Path file) {
+        if (!Files.exists(file)) {
             throw new ConnectFailure(
                     Layer.TLS,
-                    "root certificate file " + roots(target)
+                    "root certificate file " + file
                             + " does not exist: name one with sslrootcert, or use sslrootcert=system",
                     null);
         }
-        Set<TrustAnchor> anchors = certificates(roots(target)).stream()
-                .map(root -> new TrustAnchor((X509Certificate) root, null))
-                .collect(Collectors.toSet());
-        PKIXBuilderParameters parameters = new PKIXBuilderParameters(anchors, null);
-        List<Path> revocations = revocationFiles(target);
-        parameters.setRevocationEnabled(!revocations.isEmpty());
-        for (Path file : revocations) {
-            var lists =
-                    new CollectionCertStoreParameters(read(file, "revocation list", CertificateFactory::generateCRLs));
-            parameters.addCertStore(CertStore.getInstance("Collection", lists));
-        }
-        factory.init(new CertPathTrustManagerParameters(parameters));
-        return factory.getTrustManagers();
+        return certificates(file).stream().map(X509Certificate.class::cast).toList();
     }
 
     private static List<Path> revocationFiles(Target target) {
@@ -192,18 +200,18 @@ final class Tls {
     }
 
     private static Collection<? extends Certificate> certificates(Path file) {
-        return read(file, "certificate", CertificateFactory::generateCertificates);
+        return read(file, "certificate", "CERTIFICATE", CertificateFactory::generateCertificates);
     }
 
     private interface Decoder<T> {
         Collection<? extends T> decode(CertificateFactory factory, InputStream bytes) throws GeneralSecurityException;
     }
 
-    private static <T> Collection<? extends T> read(Path file, String what, Decoder<T> decoder) {
+    private static <T> Collection<? extends T> read(Path file, String what, String label, Decoder<T> decoder) {
         try {
-            // A certificate may share its file with its key, at which the decoder would stop.
+            // Certificates, keys and lists may share a file, and the decoder would stop at one of another kind.
             String text = Files.readString(file, StandardCharsets.ISO_8859_1)
-                    .replaceAll("(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?PRIVATE KEY-----", "");
+                    .replaceAll("(?s)-----BEGIN (?!" + label + "-)([A-Z0-9 ]+)-----.*?-----END \\1-----", "");
             var found = decoder.decode(
                     CertificateFactory.getInstance("X.509"),
                     new ByteArrayInputStream(text.strip().getBytes(StandardCharsets.ISO_8859_1)));

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -35,6 +36,11 @@ final class Authority {
     private final KeyPair keys = newKeys("EC");
     private long serial;
 
+    /** Adds to a certificate before it is signed. */
+    interface Extras {
+        void addTo(JcaX509v3CertificateBuilder certificate) throws Exception;
+    }
+
     Authority(String name) throws Exception {
         this.name = new X500Name("CN=" + name);
     }
@@ -62,6 +68,19 @@ final class Authority {
 
     X509CertificateHolder issue(String commonName, KeyPair subject) throws Exception {
         return builder(new X500Name("CN=" + commonName), subject).build(signer());
+    }
+
+    /** Certifies another authority, or itself, or a server that has an authority's name and keys. */
+    X509CertificateHolder certify(Authority subject, boolean expired, Extras extras) throws Exception {
+        Date end = expired ? Date.from(Instant.now().minus(Duration.ofHours(1))) : until;
+        var certificate = new JcaX509v3CertificateBuilder(
+                name, BigInteger.valueOf(++serial), from, end, subject.name, subject.keys.getPublic());
+        extras.addTo(certificate);
+        return certificate.build(signer());
+    }
+
+    PrivateKey privateKey() {
+        return keys.getPrivate();
     }
 
     X509CRLHolder revoke(BigInteger number) throws Exception {

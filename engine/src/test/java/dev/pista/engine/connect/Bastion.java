@@ -32,6 +32,14 @@ final class Bastion implements AutoCloseable {
         Files.writeString(config(), """
                 Host jumped
                   ProxyJump bastion
+                Host jumped-unknown
+                  ProxyJump unknown
+                Host jumped-twice
+                  ProxyJump unknown,bastion
+                Host piped
+                  ProxyCommand ssh -F "%1$s/config" -W %%h:%%p bastion
+                Host piped-unknown
+                  ProxyCommand ssh -F "%1$s/config" -W %%h:%%p unknown
                 Host unknown
                   UserKnownHostsFile "%1$s/none"
                   StrictHostKeyChecking no

@@ -15,6 +15,9 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
@@ -96,6 +99,32 @@ class ConnectionsTest {
                         ConnectFailure.class,
                         failure -> assertThat(failure.isAboutPassword()).isFalse())
                 .hasMessageEndingWith("FATAL: database \"passwords\" does not exist (SQLSTATE 3D000)");
+    }
+
+    @Test
+    void aMissingPasswordIsAskedForOnce() {
+        List<String> questions = new ArrayList<>();
+        PasswordPrompt prompt = new PasswordPrompt(question -> {
+            questions.add(question);
+            return target.value(Keyword.PASSWORD);
+        });
+        Target asking = target.withPrompt(prompt).with(Keyword.PASSFILE, "absent");
+        assertFails(asking.withPassword("wrong"), Layer.LOGIN, "password authentication failed");
+        assertThat(questions).isEmpty();
+
+        assertThat(ask(asking.withPassword(""), "SELECT 1")).isEqualTo("1");
+        assertThat(ask(asking.withPassword("").withDatabase("postgres"), "SELECT 1"))
+                .isEqualTo("1");
+        assertThat(questions).singleElement().asString().startsWith("Password for user postgres at ");
+        assertFails(
+                asking.withPassword("").withPrompt(new PasswordPrompt(question -> Optional.empty())),
+                Layer.LOGIN,
+                "none was given");
+    }
+
+    @Test
+    void aDatabaseNameStaysAName() {
+        assertFails(target.withDatabase("a%20+/b?user=x&é"), Layer.LOGIN, "\"a%20+/b?user=x&é\" does not exist");
     }
 
     @Test

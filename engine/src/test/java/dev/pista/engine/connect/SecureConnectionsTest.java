@@ -22,6 +22,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.sql.Connection;
@@ -201,6 +202,9 @@ class SecureConnectionsTest {
             assertThat(ask(holder.with(Keyword.SSLPASSWORD, "phrase"), "SELECT current_user"))
                     .isEqualTo("holder");
         }
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+        assertFails(holder.with(Keyword.SSLPASSWORD, "phrase"), Layer.TLS, "others have access");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         assertFails(holder, Layer.TLS, "is encrypted");
         assertFails(holder.with(Keyword.SSLPASSWORD, "wrong"), Layer.TLS, "does not open");
         assertFails(holder.with(Keyword.SSLCERTMODE, "disable"), Layer.LOGIN, "client certificate");
@@ -237,6 +241,7 @@ class SecureConnectionsTest {
             assertThat(bastion.sessions()).as("one login serves all").isEqualTo(1);
             assertThat(ask(bastion.through("jumped", strict), ENCRYPTED)).isEqualTo("t");
             assertThat(bastion.sessions()).isEqualTo(3);
+            assertThat(ask(bastion.through("piped", strict), ENCRYPTED)).isEqualTo("t");
             assertThat(ask(bastion.through("dba@127.0.0.1:" + bastion.port(), strict), ENCRYPTED))
                     .isEqualTo("t");
         }
@@ -248,6 +253,10 @@ class SecureConnectionsTest {
         try (Bastion bastion = new Bastion(folder);
                 Socket notListening = new Socket()) {
             assertFails(bastion.through("unknown", plain), Layer.SSH, "Connect once with ssh");
+            for (String destination : List.of("jumped-unknown", "jumped-twice", "piped-unknown")) {
+                assertFails(bastion.through(destination, plain), Layer.SSH, "Connect once with ssh");
+            }
+            assertThat(folder.resolve("none")).as("no key was accepted").doesNotExist();
             assertFails(bastion.through("changed", plain), Layer.SSH, "has changed");
             assertFails(bastion.through("guest@bastion", plain), Layer.SSH, "Permission denied");
             assertFails(bastion.through("-v", plain), Layer.SSH, "ssh must be a host");

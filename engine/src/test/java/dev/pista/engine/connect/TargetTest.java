@@ -1,5 +1,6 @@
 package dev.pista.engine.connect;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -113,6 +114,16 @@ class TargetTest {
         assertThat(passwordFor("host=elsewhere")).contains("last");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
         assertThat(passwordFor("host=elsewhere")).isEmpty();
+    }
+
+    @Test
+    void aLatin1ByteMattersOnlyInALineThatIsUsed() throws IOException {
+        Path file = Files.writeString(home.resolve(".pgpass"), "# für db\nother:*:*:*:ü\ndb:*:*:*:pw\n", ISO_8859_1);
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        Files.writeString(home.resolve(".pg_service.conf"), "[shop]\n# für db\nhost=db\n", ISO_8859_1);
+
+        assertThat(passwordFor("service=shop")).contains("pw");
+        assertThatThrownBy(() -> passwordFor("host=other")).hasMessageEndingWith(".pgpass:2: the line is not UTF-8");
     }
 
     private Optional<String> passwordFor(String text) {
