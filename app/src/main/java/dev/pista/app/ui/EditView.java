@@ -48,7 +48,7 @@ final class EditView extends StackPane {
         LivePlan live = new LivePlan(workspace, services.errors());
         shell.onClosed(live::close);
         EditorViewModel editorModel = new EditorViewModel(workspace, services, shell::announce);
-        PlanViewModel planModel = new PlanViewModel(live, workspace, services, shell::announce);
+        PlanViewModel planModel = new PlanViewModel(live, workspace, shell.edits(), services, shell::announce);
         navigator = new NavigatorView(
                 shell, new NavigatorViewModel(workspace, services.background()), editorModel.selectedProperty());
         editor = new EditorView(shell, editorModel);

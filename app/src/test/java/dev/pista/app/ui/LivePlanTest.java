@@ -210,8 +210,44 @@ class LivePlanTest extends EditingTestBase {
         assertThat(statements()).containsExactly("ALTER TABLE public.orders ADD COLUMN notes text;");
 
         pressButton("Declare rename");
+        awaitText("Declared the rename");
         assertThat(text()).contains("    -- pista:renamed-from note\n    notes text");
         assertThat(statements()).containsExactly("ALTER TABLE public.orders RENAME COLUMN note TO notes;");
+    }
+
+    @Test
+    void aRenameIsCarriedThroughAllFilesEvenPastAnErrorAndUndoneInOneStep() throws IOException {
+        String extras = "COMMENT ON COLUMN orders.note IS 'Why';\nCREATE INDEX by_note ON orders (note);\n";
+        database.execute(extras);
+        onFx(() -> workspace().refresh());
+        Files.writeString(Files.createDirectories(temporary.resolve("project")).resolve("extras.sql"), extras);
+        String typed = ORDERS.replace("note text", "notes text");
+        openProject(typed);
+        awaitText("Is notes the new name of column public.orders.note?");
+
+        pressButton("Declare rename");
+        assertThat(statements()).containsExactly("ALTER TABLE public.orders RENAME COLUMN note TO notes;");
+        run("Undo");
+        assertThat(text()).isEqualTo(typed);
+        assertThat(fromFx(() -> workspace().documents().unsaved())).isEmpty();
+        run("Redo");
+        assertThat(statements()).containsExactly("ALTER TABLE public.orders RENAME COLUMN note TO notes;");
+    }
+
+    @Test
+    void spentDirectivesAreRemovedInOneEdit() throws IOException {
+        String spent = "-- pista:renamed-from purchases\n"
+                + ORDERS.replace(
+                        "    total",
+                        "    -- pista:retype-from numeric\n    -- pista:retype-using total * 100\n    total");
+        openProject(spent);
+        awaitText("Other databases may still need them");
+
+        pressButton("Remove 3 directives");
+        awaitText("Removed 3 directives from schema.sql");
+        assertThat(text()).isEqualTo(ORDERS);
+        run("Undo");
+        assertThat(text()).isEqualTo(spent);
     }
 
     @Test

@@ -1,17 +1,28 @@
 package dev.pista.engine.edit;
 
 import dev.pista.engine.grammar.SqlLexer;
+import dev.pista.engine.model.Hint;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.parse.script.DirectiveLine;
 import dev.pista.engine.parse.script.Lexeme;
 import dev.pista.engine.parse.script.Splitter;
+import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Writes directives into files, and explains those that are there. */
+/** Writes directives into files, removes them, and explains those that are there. */
 public final class DirectiveEdits {
     private static final String INDENT = "    ";
+
+    private record Placed(Chunk chunk, int base) {}
 
     private DirectiveEdits() {}
 
@@ -22,10 +33,16 @@ public final class DirectiveEdits {
      * @param directive what follows {@code pista:}
      */
     public static TextEdit above(String text, int offset, String directive) {
-        int start = declarationStart(text, offset);
+        return lineAbove(text, offset, Directive.PREFIX + directive);
+    }
+
+    /** Like {@link #above}, for a whole line such as a diagnostic's fix. */
+    public static TextEdit lineAbove(String text, int offset, String directiveLine) {
+        Placed statement = statementAt(text, 0, offset);
+        int start = statement.base() + declarationStart(statement.chunk(), offset - statement.base());
         int lineStart = text.lastIndexOf('\n', start - 1) + 1;
         String before = text.substring(lineStart, start);
-        String line = Quoting.comment("pista:" + directive) + "\n";
+        String line = Quoting.comment(directiveLine.replaceFirst("^--\\s*", "")) + "\n";
         if (before.isBlank()) {
             return new TextEdit(lineStart, lineStart, before + line);
         }
@@ -37,6 +54,69 @@ public final class DirectiveEdits {
         return new TextEdit(lineStart + before.stripTrailing().length(), start, "\n" + newIndent + line + newIndent);
     }
 
+    /** The new text of each file that loses the lines of spent directives. */
+    public static Map<String, String> without(List<SpentDirective> spent, List<SourceFile> files) {
+        Map<String, String> changed = new LinkedHashMap<>();
+        for (SourceFile file : files) {
+            List<SpentDirective> own = spent.stream()
+                    .filter(directive -> directive.position().file().equals(file.name()))
+                    .sorted(Comparator.comparingInt(
+                            directive -> directive.position().offset()))
+                    .toList();
+            List<TextEdit> cuts = new ArrayList<>();
+            int from = 0;
+            for (SpentDirective directive : own) {
+                Placed statement =
+                        statementAt(file.text(), from, directive.position().offset());
+                from = statement.base();
+                lineOf(directive, statement).ifPresent(comment -> {
+                    int start = file.text().lastIndexOf('\n', statement.base() + comment.start()) + 1;
+                    int end = file.text().indexOf('\n', statement.base() + comment.start());
+                    cuts.add(new TextEdit(start, end < 0 ? file.text().length() : end + 1, ""));
+                });
+            }
+            if (!cuts.isEmpty()) {
+                changed.put(file.name(), TextEdit.applyAll(cuts, file.text()));
+            }
+        }
+        return changed;
+    }
+
+    /** The directive of an enum's value stands inside the statement; any other, above its declaration. */
+    private static Optional<Lexeme> lineOf(SpentDirective spent, Placed statement) {
+        Chunk chunk = statement.chunk();
+        int offset = spent.position().offset() - statement.base();
+        int start = declarationStart(chunk, offset);
+        int previousCode = chunk.code().stream()
+                .mapToInt(Lexeme::end)
+                .filter(end -> end <= start)
+                .max()
+                .orElse(0);
+        return chunk.comments().stream()
+                .filter(comment -> chunk.isFirstOnLine(comment.start()))
+                .filter(comment -> spent.hint() instanceof Hint.ValueRenamedFrom
+                        ? comment.start() > offset
+                        : comment.start() >= previousCode && comment.start() < offset)
+                .filter(comment -> DirectiveLine.of(chunk.textOf(comment))
+                        .filter(line -> says(line, spent.hint()))
+                        .isPresent())
+                .reduce((earlier, later) -> later);
+    }
+
+    private static boolean says(DirectiveLine line, Hint hint) {
+        Directive directive = line.directive().orElse(null);
+        if (hint instanceof Hint.ValueRenamedFrom value) {
+            return directive == Directive.RENAMED_FROM
+                    && (line.argument().equals(value.old())
+                            || Tokens.of(line.argument()).stream()
+                                    .anyMatch(token -> token.value().equals(value.old())));
+        }
+        return (directive == Directive.RENAMED_FROM && hint instanceof Hint.RenamedFrom)
+                || (directive == Directive.RETYPE_USING && hint instanceof Hint.RetypeUsing)
+                || (directive == Directive.RETYPE_FROM && hint instanceof Hint.RetypeFrom)
+                || (directive == Directive.BACKFILL && hint instanceof Hint.Backfill);
+    }
+
     /** What the directive on a line does, and where it may stand; nothing if the line has none that is known. */
     public static Optional<String> help(String line) {
         return DirectiveLine.of(line.strip()).flatMap(DirectiveLine::directive).map(DirectiveEdits::help);
@@ -46,21 +126,26 @@ public final class DirectiveEdits {
         return directive.usage() + "\n" + directive.help() + " It goes above " + directive.place() + ".";
     }
 
-    /** Where the element of a list that holds the offset starts, or else its statement. */
-    private static int declarationStart(String text, int offset) {
+    /** The statement that holds the offset, looked for from the start of an earlier one. */
+    private static Placed statementAt(String text, int from, int offset) {
         Splitter splitter = new Splitter(text);
-        int base = 0;
+        int base = from;
         Chunk chunk = splitter.chunkAt(base);
         while (base + chunk.text().length() <= offset && base + chunk.text().length() < text.length()) {
             base += chunk.text().length();
             chunk = splitter.chunkAt(base);
         }
+        return new Placed(chunk, base);
+    }
+
+    /** Where the element of a list that holds the offset starts, or else the statement. */
+    private static int declarationStart(Chunk chunk, int offset) {
         int start = offset;
         int depth = 0;
         for (int i = chunk.code().size() - 1; i >= 0; i--) {
             Lexeme lexeme = chunk.code().get(i);
             int type = lexeme.lexerType();
-            if (base + lexeme.start() >= offset) {
+            if (lexeme.start() >= offset) {
                 continue;
             }
             if (depth == 0 && (type == SqlLexer.OPEN || type == SqlLexer.COMMA)) {
@@ -68,7 +153,7 @@ public final class DirectiveEdits {
             }
             depth += type == SqlLexer.CLOSE || type == SqlLexer.CLOSE_BRACKET ? 1 : 0;
             depth -= type == SqlLexer.OPEN || type == SqlLexer.OPEN_BRACKET ? 1 : 0;
-            start = base + lexeme.start();
+            start = lexeme.start();
         }
         return start;
     }

@@ -14,6 +14,7 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToDoubleBiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the drops and creations of a plan that look like renames. */
@@ -32,6 +34,8 @@ public final class RenameSuggestions {
 
     /** Each dropped object is held against each added one, and nobody renames more than this at once. */
     private static final int MAX_CANDIDATES = 100;
+
+    private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[\\p{L}\\p{N}_$]+");
 
     private final Schema current;
     private final Declarations desired;
@@ -49,6 +53,43 @@ public final class RenameSuggestions {
         Set<ObjectId> subjects = new LinkedHashSet<>();
         plan.steps().stream().map(Step::subject).filter(Objects::nonNull).forEach(subjects::add);
         plan.skipped().forEach(drop -> subjects.add(drop.subject()));
+        return among(subjects, current, desired);
+    }
+
+    /**
+     * The likely renames whose old name an error complains of, as when an index still names a column that the table no
+     * longer declares. There is no plan then, and declaring the rename is what mends the files.
+     */
+    public static List<RenameSuggestion> behind(List<Diagnostic> errors, Schema current, Declarations desired) {
+        Set<String> named = errors.stream()
+                .flatMap(error -> NAME.matcher(error.message()).results())
+                .map(name -> name.group(1) != null ? name.group(1).replace("\"\"", "\"") : name.group())
+                .collect(toSet());
+        Set<ObjectId> subjects = new LinkedHashSet<>();
+        for (SchemaObject object : current.objects()) {
+            boolean suspect = desired.schema().has(object.id())
+                    ? object instanceof Table table
+                            && table.columns().stream()
+                                    .anyMatch(column -> named.contains(column.name())
+                                            && !desired.schema().has(column.id()))
+                    : named.contains(object.id().name());
+            if (suspect) {
+                subjects.add(object.id());
+            }
+        }
+        if (subjects.isEmpty()) {
+            return List.of();
+        }
+        desired.schema().objects().stream()
+                .map(SchemaObject::id)
+                .filter(id -> !current.has(id))
+                .forEach(subjects::add);
+        return among(subjects, current, desired).stream()
+                .filter(rename -> named.contains(rename.from().name()))
+                .toList();
+    }
+
+    private static List<RenameSuggestion> among(Set<ObjectId> subjects, Schema current, Declarations desired) {
         RenameSuggestions suggestions = new RenameSuggestions(current, desired);
         suggestions.amongObjects(subjects);
         subjects.stream()

@@ -18,7 +18,8 @@ public final class CompareFeature {
                 services, workspace, new SidesViewModel(workspace, connections, services.dialogs()));
         TreeViewModel tree = new TreeViewModel(compare);
         SyncViewModel sync = new SyncViewModel(services, compare, tree, apply);
-        ExportViewModel export = new ExportViewModel(services, workspace, compare, tree, sync, shell::announce);
+        ExportViewModel export =
+                new ExportViewModel(services, workspace, shell.edits(), compare, tree, sync, shell::announce);
         Models models = new Models(compare, tree, sync, new DiagramViewModel(services, compare, tree), export);
         CompareCommands commands = new CompareCommands(shell, models);
         shell.addView(Shell.View.COMPARE, () -> new CompareView(models, commands));

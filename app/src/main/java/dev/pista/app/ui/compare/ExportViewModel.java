@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.compare.ComparisonReport;
 import dev.pista.engine.compare.Delta;
@@ -35,11 +35,10 @@ import java.util.stream.Stream;
 
 /** Takes a comparison elsewhere: into a script, a report, a picture, or the project's files. */
 final class ExportViewModel {
-    /** Beyond this many, changed files get no tabs of their own. */
-    private static final int MOST_TABS = 8;
 
     private final Services services;
     private final Workspace workspace;
+    private final ProjectEdits edits;
     private final CompareViewModel compare;
     private final TreeViewModel tree;
     private final SyncViewModel sync;
@@ -48,12 +47,14 @@ final class ExportViewModel {
     ExportViewModel(
             Services services,
             Workspace workspace,
+            ProjectEdits edits,
             CompareViewModel compare,
             TreeViewModel tree,
             SyncViewModel sync,
             Consumer<String> announce) {
         this.services = services;
         this.workspace = workspace;
+        this.edits = edits;
         this.compare = compare;
         this.tree = tree;
         this.sync = sync;
@@ -166,15 +167,7 @@ final class ExportViewModel {
     private void edit(Map<String, String> texts) {
         // A hotfix that was just adopted must not stay ticked for a sync that would drop it.
         tree.ticked.set(Set.of());
-        texts.forEach((name, text) -> {
-            Document document = workspace.documents().named(name).orElseThrow();
-            if (texts.size() <= MOST_TABS) {
-                workspace.openInEditor().send(document);
-            }
-            document.setText(text);
-        });
-        String changed =
-                texts.size() <= MOST_TABS ? String.join(", ", texts.keySet()) : Words.count(texts.size(), "file");
+        String changed = edits.rewrite(texts);
         announce.accept(
                 texts.isEmpty()
                         ? "The files say that already"

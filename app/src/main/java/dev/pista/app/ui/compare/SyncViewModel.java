@@ -1,7 +1,6 @@
 package dev.pista.app.ui.compare;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
@@ -9,6 +8,7 @@ import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.apply.PlanOrigin;
 import dev.pista.app.ui.apply.PlanSource;
 import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.compare.ComparisonSession;
@@ -122,8 +122,7 @@ final class SyncViewModel {
                 .map(step -> String.valueOf(step.subject()))
                 .distinct()
                 .toList();
-        String names = losses.stream().limit(MOST_NAMED).collect(joining("\n"))
-                + (losses.size() > MOST_NAMED ? "\nand " + (losses.size() - MOST_NAMED) + " more" : "");
+        String names = Labels.firstLines(losses, MOST_NAMED);
         return losses.isEmpty()
                 || services.dialogs()
                         .confirm(

@@ -29,8 +29,8 @@ final class EditorTab extends Tab {
 
     EditorTab(Document document, Shell shell) {
         this.document = document;
-        this.editor =
-                new SqlEditor(document, shell.workspace(), shell.services().background());
+        this.editor = new SqlEditor(
+                document, shell.workspace(), shell.edits(), shell.services().background());
         this.findBar = new FindBar(editor, new FindViewModel(document));
         this.completion = new CompletionPopup(
                 editor, document, shell.workspace(), shell.services().background());

@@ -3,6 +3,7 @@ package dev.pista.app.ui.editor;
 import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.Document;
+import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.text.Position;
 import java.util.List;
@@ -28,7 +29,7 @@ final class SqlEditor extends CodeArea {
     private final Consumer<Document.Change> documentListener = this::follow;
     private boolean copying;
 
-    SqlEditor(Document document, Workspace workspace, Background background) {
+    SqlEditor(Document document, Workspace workspace, ProjectEdits edits, Background background) {
         super(document.text());
         this.document = document;
         this.workspace = workspace;
@@ -38,7 +39,12 @@ final class SqlEditor extends CodeArea {
         moveTo(0);
         showParagraphAtTop(0);
         setAccessibleText("Text of " + document.name());
-        multiPlainChanges().subscribe(changes -> changes.forEach(this::typed));
+        multiPlainChanges().subscribe(changes -> {
+            changes.forEach(this::typed);
+            if (getUndoManager().isPerformingAction()) {
+                edits.followUndo(document);
+            }
+        });
         document.addListener(documentListener);
         Nodes.addInputMap(
                 this,

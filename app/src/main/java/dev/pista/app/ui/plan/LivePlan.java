@@ -16,6 +16,8 @@ import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.suggest.RenameSuggestion;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -46,6 +48,7 @@ public final class LivePlan {
     private @Nullable TargetPlanner planner;
     private int readsUnderWay;
     private String failure = "";
+    private List<RenameSuggestion> renamesBehindErrors = List.of();
     private boolean closed;
 
     public LivePlan(Workspace workspace, Errors errors) {
@@ -87,6 +90,11 @@ public final class LivePlan {
     /** What went wrong, while the status is UNREADABLE or FAILED. */
     String failure() {
         return failure;
+    }
+
+    /** The renames that would mend the errors of the latest analysis. */
+    List<RenameSuggestion> renamesBehindErrors() {
+        return renamesBehindErrors;
     }
 
     /** Works out the plan that undoes the given one. */
@@ -205,6 +213,7 @@ public final class LivePlan {
     }
 
     private void publish(PlanResult result) {
+        renamesBehindErrors = result.renamesBehindErrors();
         workspace.analysisProperty().set(result.analysis());
         PlanResult.Review made = result.review();
         if (made != null) {

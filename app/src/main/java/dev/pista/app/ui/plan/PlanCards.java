@@ -13,11 +13,12 @@ import dev.pista.app.ui.controls.StepCard;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Hazard;
-import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.Position;
+import java.util.List;
 import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -26,6 +27,8 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The node for each kind of row. */
 final class PlanCards {
+    private static final int MOST_NAMES = 3;
+
     private final PlanViewModel model;
 
     PlanCards(PlanViewModel model) {
@@ -40,7 +43,7 @@ final class PlanCards {
             return heading(Words.count(drops.count(), "drop") + " skipped", row);
         }
         Card card = card(row);
-        if (row instanceof PlanRow.OfStep || row instanceof PlanRow.OfRename) {
+        if (row instanceof PlanRow.OfStep || row instanceof PlanRow.OfRename || row instanceof PlanRow.OfSpent) {
             footer(row).ifPresent(card::addDetail);
         } else {
             button(row).ifPresent(card::addTrailing);
@@ -69,6 +72,10 @@ final class PlanCards {
         }
         if (row instanceof PlanRow.OfRename offer) {
             return rename(offer.rename());
+        }
+        if (row instanceof PlanRow.OfSpent spent) {
+            return Card.marked(Feather.SCISSORS, Tone.NEUTRAL, "Spent directives")
+                    .withText(describe(spent.directives()));
         }
         if (row instanceof PlanRow.OfWarning entry) {
             return new DiagnosticCard(entry.warning());
@@ -103,11 +110,23 @@ final class PlanCards {
         return card;
     }
 
+    static String question(RenameSuggestion rename) {
+        return "Is " + quote(rename.to().name()) + " the new name of " + rename.from() + "?";
+    }
+
+    static String describe(List<SpentDirective> spent) {
+        List<String> objects = spent.stream()
+                .map(directive -> directive.subject().label())
+                .distinct()
+                .toList();
+        return "This database no longer needs " + Words.count(spent.size(), "directive") + " on "
+                + Words.list(objects, MOST_NAMES) + ". Other databases may still need "
+                + (spent.size() == 1 ? "it" : "them")
+                + ", so apply the change to those first.";
+    }
+
     private static Card rename(RenameSuggestion rename) {
-        ObjectId from = rename.from();
-        Card card = new Card(
-                Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT),
-                "Is " + quote(rename.to().name()) + " the new name of " + from + "?");
+        Card card = new Card(Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT), question(rename));
         card.getStyleClass().add("offer");
         String asItStands = "As the files stand, one is created and the other dropped";
         card.addDetail(
@@ -126,8 +145,8 @@ final class PlanCards {
     }
 
     private Optional<Button> button(PlanRow row) {
-        return model.action(row).map(label -> {
-            Button button = Buttons.text(label, () -> model.act(row), Styles.SMALL);
+        return model.offer(row).map(offer -> {
+            Button button = Buttons.text(offer.label(), offer.action(), Styles.SMALL);
             // The list has the keyboard, and a command presses the button of its selected row.
             button.setFocusTraversable(false);
             return button;

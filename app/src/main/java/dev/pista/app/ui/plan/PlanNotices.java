@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Banner;
 import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.workspace.ActiveTarget;
@@ -17,11 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
+import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the plan pane says instead of its rows, or above them. */
-record PlanNotices(Workspace workspace, LivePlan live) {
+record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
     /** What takes the place of the rows, if anything does. */
     Optional<Node> placeholder() {
         PlanResult.Review review = live.reviewProperty().get();
@@ -47,9 +50,7 @@ record PlanNotices(Workspace workspace, LivePlan live) {
                     case READING -> hasRows ? null : Placeholder.loading("Reading " + targetName() + "…");
                     case ERRORS -> hasRows ? null : firstError();
                     case PLANNING, READY ->
-                        review == null
-                                ? Placeholder.loading("Planning…")
-                                : hasRows ? null : Placeholder.done(matches(), compared(review.shown()));
+                        review == null ? Placeholder.loading("Planning…") : hasRows ? null : nothingToDo(review);
                 });
     }
 
@@ -60,11 +61,10 @@ record PlanNotices(Workspace workspace, LivePlan live) {
             return List.of(new Banner(Feather.REFRESH_CW, Tone.NEUTRAL, "Reading " + targetName() + "…"));
         }
         if (live.statusProperty().get() == PlanStatus.ERRORS && !errors.isEmpty()) {
+            VBox buttons = new VBox(4, buttons(errors));
+            buttons.setAlignment(Pos.CENTER_RIGHT);
             return List.of(new Banner(
-                    Feather.X_CIRCLE,
-                    Tone.DANGER,
-                    describe(errors) + "\nThe plan below is out of date.",
-                    showButton(errors)));
+                    Feather.X_CIRCLE, Tone.DANGER, describe(errors) + "\nThe plan below is out of date.", buttons));
         }
         List<Node> banners = new ArrayList<>();
         if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
@@ -93,6 +93,21 @@ record PlanNotices(Workspace workspace, LivePlan live) {
         return banners;
     }
 
+    private Node nothingToDo(PlanResult.Review review) {
+        Placeholder done = Placeholder.done(matches(), compared(review.shown()));
+        if (!review.spent().isEmpty()) {
+            done.getChildren().add(Labels.wrapped(PlanCards.describe(review.spent()), "placeholder-detail"));
+            model.offer(new PlanRow.OfSpent(review.spent()))
+                    .map(PlanNotices::button)
+                    .ifPresent(done.getChildren()::add);
+        }
+        return done;
+    }
+
+    private static Node button(PlanViewModel.Offer offer) {
+        return Buttons.text(offer.label(), offer.action(), Styles.SMALL);
+    }
+
     private static boolean isBlank(Plan plan) {
         return Stream.of(plan.steps(), plan.skipped(), plan.warnings(), plan.ignored(), plan.invalidIndexes())
                 .allMatch(List::isEmpty);
@@ -109,23 +124,28 @@ record PlanNotices(Workspace workspace, LivePlan live) {
     private Node firstError() {
         List<Diagnostic> errors = workspace.analysisProperty().get().errors();
         String detail = errors.isEmpty() ? "" : describe(errors);
-        return Placeholder.failed("No plan while there are errors", detail, showButton(errors));
+        return Placeholder.failed("No plan while there are errors", detail, buttons(errors));
     }
 
-    private Node[] showButton(List<Diagnostic> errors) {
+    private Node[] buttons(List<Diagnostic> errors) {
         Position position = errors.isEmpty() ? null : errors.get(0).position();
-        return position == null
-                ? new Node[0]
-                : new Node[] {
-                    Buttons.text("Show", () -> workspace.showInEditor().send(position), Styles.SMALL)
-                };
+        Stream<PlanViewModel.Offer> show = Stream.ofNullable(position)
+                .map(place -> new PlanViewModel.Offer(
+                        "Show", () -> workspace.showInEditor().send(place)));
+        return Stream.concat(model.offerForErrors().stream(), show)
+                .map(PlanNotices::button)
+                .toArray(Node[]::new);
     }
 
-    private static String describe(List<Diagnostic> errors) {
+    private String describe(List<Diagnostic> errors) {
         Diagnostic first = errors.get(0);
         return (first.position() == null ? "" : first.position() + ": ")
                 + first.message()
-                + (errors.size() > 1 ? " (and " + (errors.size() - 1) + " more)" : "");
+                + (errors.size() > 1 ? " (and " + (errors.size() - 1) + " more)" : "")
+                + live.renamesBehindErrors().stream()
+                        .findFirst()
+                        .map(rename -> "\n" + PlanCards.question(rename))
+                        .orElse("");
     }
 
     private String targetName() {

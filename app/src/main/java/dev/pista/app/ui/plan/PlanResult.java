@@ -5,8 +5,12 @@ import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.suggest.RenameSuggestions;
+import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,14 +21,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param review null if the analysis has errors or no database was asked
  */
-record PlanResult(Analysis analysis, @Nullable Review review) {
+record PlanResult(Analysis analysis, @Nullable Review review, List<RenameSuggestion> renamesBehindErrors) {
     /**
      * A plan with what there is to say about it.
      *
      * @param shown the plan, with the locks that its steps hold as it would be applied
      * @param refusal why a hazard forbids it, if one does
      */
-    record Review(ReviewedPlan reviewed, Plan shown, Hazards.@Nullable Refusal refusal, Alignment alignment) {}
+    record Review(
+            ReviewedPlan reviewed,
+            Plan shown,
+            Hazards.@Nullable Refusal refusal,
+            Alignment alignment,
+            List<SpentDirective> spent) {}
 
     /** What the files say without a database. */
     static PlanResult offline(PlanRequest request, DesiredSchema desired) {
@@ -35,6 +44,14 @@ record PlanResult(Analysis analysis, @Nullable Review review) {
         List<Diagnostic> all = Stream.of(request.problems(), declarations.diagnostics(), more)
                 .flatMap(List::stream)
                 .toList();
-        return new PlanResult(new Analysis(request.files(), declarations, all, null), null);
+        return new PlanResult(new Analysis(request.files(), declarations, all, null), null, List.of());
+    }
+
+    /** With the renames that would mend the errors. A statement that cannot be read declares nothing, and so misleads. */
+    PlanResult withRenamesBehindErrors(Schema current, DesiredSchema desired) {
+        return desired.parsed().statementErrors().isEmpty()
+                ? new PlanResult(
+                        analysis, null, RenameSuggestions.behind(analysis.errors(), current, analysis.declarations()))
+                : this;
     }
 }

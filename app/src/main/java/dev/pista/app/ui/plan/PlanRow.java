@@ -5,6 +5,7 @@ import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
@@ -72,6 +73,8 @@ sealed interface PlanRow {
         }
     }
 
+    record OfSpent(List<SpentDirective> directives) implements PlanRow {}
+
     record OfWarning(Diagnostic warning) implements PlanRow {
         @Override
         public @Nullable Position position() {
@@ -108,6 +111,9 @@ sealed interface PlanRow {
             rows.add(new Heading("Notes"));
             plan.invalidIndexes().forEach(index -> rows.add(new Remark("Index " + index + " is invalid")));
             plan.ignored().forEach(name -> rows.add(new Remark(name + " is ignored by a directive")));
+        }
+        if (!review.spent().isEmpty()) {
+            rows.add(new OfSpent(review.spent()));
         }
         return rows;
     }

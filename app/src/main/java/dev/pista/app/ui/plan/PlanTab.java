@@ -96,13 +96,8 @@ public final class PlanTab extends Tab {
                 .startingGroup());
         commands.add(new Command(Menu.PLAN, "Previous Step", "Shift+F8", () -> step(-1))
                 .disabledWhen(Bindings.isEmpty(model.rows())));
-        commands.add(new Command(
-                        Menu.PLAN,
-                        "Take the Selected Step's Offer",
-                        "Alt+Enter",
-                        () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
-                                .ifPresent(model::act))
-                .disabledWhen(model.outdated()));
+        commands.add(new Command(Menu.PLAN, "Take the Selected Step's Offer", "Alt+Enter", this::takeOffer)
+                .disabledWhen(model.outdated().and(live.statusProperty().isNotEqualTo(PlanStatus.ERRORS))));
         Command copy = commands.add(
                 new Command(Menu.PLAN, "Copy the Selected Step's SQL", "Alt+Shortcut+C", this::copySelected)
                         .disabledWhen(list.getSelectionModel()
@@ -129,6 +124,14 @@ public final class PlanTab extends Tab {
                         onlineSwitch,
                         Buttons.icon(Feather.REFRESH_CW, refresh),
                         Buttons.icon(Feather.DOWNLOAD, export));
+    }
+
+    private void takeOffer() {
+        Optional<PlanViewModel.Offer> offer = live.statusProperty().get() == PlanStatus.ERRORS
+                ? model.offerForErrors()
+                : Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                        .flatMap(model::offer);
+        offer.ifPresent(taken -> taken.action().run());
     }
 
     private void copySelected() {
@@ -165,7 +168,7 @@ public final class PlanTab extends Tab {
     private void update() {
         PlanStatus status = live.statusProperty().get();
         PlanResult.Review review = live.reviewProperty().get();
-        PlanNotices states = new PlanNotices(shell.workspace(), live);
+        PlanNotices states = new PlanNotices(shell.workspace(), live, model);
         Optional<Node> placeholder = states.placeholder();
         // A pause in typing is too short to show.
         boolean outdated = status != PlanStatus.READY && status != PlanStatus.PLANNING;

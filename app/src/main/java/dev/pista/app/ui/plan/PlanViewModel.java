@@ -1,14 +1,12 @@
 package dev.pista.app.ui.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.services.Services;
-import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.OpenProject;
+import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.edit.DirectiveEdits;
-import dev.pista.engine.edit.TextEdit;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.SkippedDrop;
@@ -35,15 +33,23 @@ import javafx.collections.ObservableList;
 public final class PlanViewModel {
     private static final int MAX_NAMED_DROPS = 15;
 
+    private static final String DECLARE_RENAME = "Declare rename";
+
+    /** A button. */
+    record Offer(String label, Runnable action) {}
+
     private final LivePlan live;
+    private final PlanEdits edits;
     private final Workspace workspace;
     private final Services services;
     private final Consumer<String> announce;
     private final ObservableList<PlanRow> rows = FXCollections.observableArrayList();
     private final BooleanBinding outdated;
 
-    public PlanViewModel(LivePlan live, Workspace workspace, Services services, Consumer<String> announce) {
+    public PlanViewModel(
+            LivePlan live, Workspace workspace, ProjectEdits edits, Services services, Consumer<String> announce) {
         this.live = live;
+        this.edits = new PlanEdits(workspace, edits, services, announce);
         this.workspace = workspace;
         this.services = services;
         this.announce = announce;
@@ -86,39 +92,51 @@ public final class PlanViewModel {
         Optional.ofNullable(row.position()).ifPresent(workspace.showInEditor()::send);
     }
 
-    /** Does what the row's button does, if it has one. */
-    void act(PlanRow row) {
-        if (row instanceof PlanRow.OfDrop skipped) {
-            live.choices().allow(List.of(skipped.drop()), review().alignment());
-        } else if (row instanceof PlanRow.DropsHeading) {
-            allowAllDrops();
+    /** What the row's button does, if it has one. */
+    Optional<Offer> offer(PlanRow row) {
+        if (row instanceof PlanRow.OfStep entry) {
+            return offer(entry.step());
+        } else if (row instanceof PlanRow.OfDrop skipped) {
+            return whileCurrent("Allow", () -> live.choices().allow(List.of(skipped.drop()), review().alignment()));
+        } else if (row instanceof PlanRow.DropsHeading heading && heading.count() > 1) {
+            return whileCurrent("Allow all…", this::allowAllDrops);
         } else if (row instanceof PlanRow.OfRename offer) {
-            writeDirective(offer.rename().directive(), requireNonNull(offer.position()));
-        } else if (row instanceof PlanRow.OfStep entry) {
-            Step.OnlineEdit edit = entry.step().onlineEdit();
-            live.choices().consentFor(entry.step()).ifPresentOrElse(live.choices()::revoke, () -> {
-                if (edit != null) {
-                    writeDirective(edit.directive(), edit.position());
-                }
-            });
+            return whileCurrent(DECLARE_RENAME, () -> edits.declare(offer.rename()));
+        } else if (row instanceof PlanRow.OfSpent spent) {
+            return whileCurrent(
+                    "Remove " + Words.count(spent.directives().size(), "directive"),
+                    () -> edits.remove(spent.directives()));
         }
+        return Optional.empty();
     }
 
-    /** The label of the row's button, if it has one. */
-    Optional<String> action(PlanRow row) {
-        if (row instanceof PlanRow.OfStep entry) {
-            if (live.choices().consentFor(entry.step()).isPresent()) {
-                return Optional.of("Don't drop");
+    /** The edit that mends the files' errors, or some of them, if there is one. */
+    Optional<Offer> offerForErrors() {
+        return live.renamesBehindErrors().stream()
+                .findFirst()
+                .map(rename -> new Offer(DECLARE_RENAME, () -> edits.declare(rename)))
+                .or(() -> workspace.analysisProperty().get().errors().stream()
+                        .findFirst()
+                        .filter(error -> error.fix() != null)
+                        .map(error -> new Offer("Write the line", () -> edits.fix(error))));
+    }
+
+    private Optional<Offer> offer(Step step) {
+        return live.choices()
+                .consentFor(step)
+                .flatMap(consent ->
+                        whileCurrent("Don't drop", () -> live.choices().revoke(consent)))
+                .or(() -> Optional.ofNullable(step.onlineEdit())
+                        .flatMap(edit -> whileCurrent("Make online", () -> edits.makeOnline(edit))));
+    }
+
+    /** The rows stay in sight while they are out of date, and their buttons then do nothing. */
+    private Optional<Offer> whileCurrent(String label, Runnable action) {
+        return Optional.of(new Offer(label, () -> {
+            if (live.statusProperty().get() == PlanStatus.READY) {
+                action.run();
             }
-            return Optional.ofNullable(entry.step().onlineEdit()).map(edit -> "Make online");
-        }
-        if (row instanceof PlanRow.OfDrop) {
-            return Optional.of("Allow");
-        }
-        if (row instanceof PlanRow.DropsHeading heading && heading.count() > 1) {
-            return Optional.of("Allow all…");
-        }
-        return row instanceof PlanRow.OfRename ? Optional.of("Declare rename") : Optional.empty();
+        }));
     }
 
     /** Asks first, by name, about those that discard data. */
@@ -130,8 +148,7 @@ public final class PlanViewModel {
                 .map(drop -> drop.subject().toString())
                 .distinct()
                 .toList();
-        String names = lost.stream().limit(MAX_NAMED_DROPS).collect(joining("\n"))
-                + (lost.size() > MAX_NAMED_DROPS ? "\nand " + (lost.size() - MAX_NAMED_DROPS) + " more" : "");
+        String names = Labels.firstLines(lost, MAX_NAMED_DROPS);
         String text = lost.isEmpty()
                 ? "None of them discards data."
                 : "Applying the plan will then discard the data of:\n\n" + names;
@@ -171,17 +188,5 @@ public final class PlanViewModel {
 
     private PlanResult.Review review() {
         return requireNonNull(live.reviewProperty().get());
-    }
-
-    private void writeDirective(String directive, Position position) {
-        Optional<Document> found = workspace.documents().named(position.file());
-        if (outdated.get() || found.isEmpty()) {
-            return;
-        }
-        Document document = found.get();
-        workspace.showInEditor().send(position);
-        TextEdit edit = DirectiveEdits.above(document.text(), position.offset(), directive);
-        document.replace(edit.start(), edit.end(), edit.text());
-        announce.accept("Wrote -- pista:" + directive + " into " + document.name());
     }
 }

@@ -23,6 +23,7 @@ import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.suggest.RenameSuggestions;
+import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.PistaException;
 import java.sql.SQLException;
 import java.util.List;
@@ -88,7 +89,8 @@ final class TargetPlanner {
     private PlanResult plan(PlanningSession open, PlanRequest request, DesiredSchema desired) {
         Declarations declarations = desired.declarations(open);
         if (!declarations.errors().isEmpty() || !request.problems().isEmpty()) {
-            return PlanResult.withoutPlan(request, declarations, List.of());
+            return PlanResult.withoutPlan(request, declarations, List.of())
+                    .withRenamesBehindErrors(open.snapshot().schema(), desired);
         }
         PlanOptions options = allowing(request, consent -> true);
         Blueprint blueprint;
@@ -104,7 +106,8 @@ final class TargetPlanner {
             if (refused.getCause() instanceof SQLException) {
                 throw refused;
             }
-            return PlanResult.withoutPlan(request, declarations, refused.diagnostics());
+            return PlanResult.withoutPlan(request, declarations, refused.diagnostics())
+                    .withRenamesBehindErrors(open.snapshot().schema(), desired);
         }
         Plan plan = blueprint.plan();
         Schema current = open.snapshot().schema();
@@ -121,8 +124,9 @@ final class TargetPlanner {
                 shown,
                 Hazards.refused(plan, request.config().refusedHazards(), declarations, current)
                         .orElse(null),
-                blueprint.alignment());
-        return new PlanResult(new Analysis(request.files(), declarations, plan.warnings(), shown), review);
+                blueprint.alignment(),
+                SpentDirective.find(blueprint.alignment()));
+        return new PlanResult(new Analysis(request.files(), declarations, plan.warnings(), shown), review, List.of());
     }
 
     private static PlanOptions allowing(PlanRequest request, Predicate<Consent> holds) {

@@ -1,11 +1,15 @@
 package dev.pista.app.ui.problems;
 
+import atlantafx.base.theme.Styles;
+import dev.pista.app.ui.controls.Buttons;
+import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.DiagnosticCard;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.engine.text.Diagnostic;
 import javafx.beans.binding.Bindings;
 import javafx.scene.control.Hyperlink;
@@ -25,7 +29,7 @@ public final class ProblemsTab extends Tab {
         list.getStyleClass().add("card-list");
         list.setAccessibleText("Problems");
         list.setPlaceholder(Placeholder.done("No problems", "Every statement of the files was read."));
-        Lists.showCards(list, DiagnosticCard::new, model::goTo);
+        Lists.showCards(list, problem -> card(problem, shell.edits()), model::goTo);
         setContent(list);
 
         Commands commands = shell.services().commands();
@@ -44,6 +48,14 @@ public final class ProblemsTab extends Tab {
         count.managedProperty().bind(count.visibleProperty());
         count.setOnAction(event -> show(shell));
         shell.addStatusItem(count);
+    }
+
+    private static Card card(Diagnostic problem, ProjectEdits edits) {
+        Card card = new DiagnosticCard(problem);
+        if (problem.fix() != null) {
+            card.addDetail(Buttons.text("Write the line", () -> edits.fix(problem), Styles.SMALL));
+        }
+        return card;
     }
 
     private void show(Shell shell) {

@@ -3,6 +3,7 @@ package dev.pista.app.ui.shell;
 import atlantafx.base.controls.Spacer;
 import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ public final class Shell {
     private final Stage stage;
     private final Services services;
     private final Workspace workspace;
+    private final ProjectEdits edits;
     private final ViewSwitch views;
     private final HBox picker = new HBox();
     private final HBox buttons = new HBox();
@@ -65,6 +67,7 @@ public final class Shell {
         this.stage = stage;
         this.services = services;
         this.workspace = workspace;
+        this.edits = new ProjectEdits(workspace, this::announce);
         this.views = new ViewSwitch(services.commands());
         BorderPane root = new BorderPane(views.content());
         root.setTop(new VBox(new CommandMenus(services.commands()), toolbar(), new ErrorBanner(services.errors())));
@@ -92,6 +95,10 @@ public final class Shell {
 
     public Services services() {
         return services;
+    }
+
+    public ProjectEdits edits() {
+        return edits;
     }
 
     public Workspace workspace() {

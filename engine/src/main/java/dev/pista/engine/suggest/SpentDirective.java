@@ -1,0 +1,63 @@
+package dev.pista.engine.suggest;
+
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.text.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A directive whose work has been done in one database. Other databases may still need it.
+ *
+ * @param position where its object is declared
+ */
+public record SpentDirective(ObjectId subject, Hint hint, Position position) {
+    /** In the order of the files. */
+    public static List<SpentDirective> find(Alignment alignment) {
+        List<SpentDirective> spent = new ArrayList<>();
+        alignment
+                .declared()
+                .hinted()
+                .forEach((id, origin) -> origin.hints().stream()
+                        .filter(hint -> !origin.hints().contains(Hint.Flag.IGNORE) && isSpent(id, hint, alignment))
+                        .forEach(hint -> spent.add(new SpentDirective(id, hint, origin.position()))));
+        return spent;
+    }
+
+    private static boolean isSpent(ObjectId id, Hint hint, Alignment alignment) {
+        Schema current = alignment.current();
+        if (hint instanceof Hint.RenamedFrom) {
+            // An index or a member that only follows its parent is in the renames too, and then waits with it.
+            return exists(current, id) && !alignment.renames().objects().containsValue(id);
+        } else if (hint instanceof Hint.ValueRenamedFrom renamed) {
+            return current.get(id) instanceof EnumType type
+                    && type.values().contains(renamed.value())
+                    && !alignment
+                            .renames()
+                            .enumValues()
+                            .getOrDefault(type.name(), Map.of())
+                            .containsValue(renamed.value());
+        } else if (current.get(id) instanceof Column column
+                && alignment.declared().schema().get(id) instanceof Column wanted) {
+            return hint instanceof Hint.Backfill
+                    ? column.notNull()
+                    : (hint instanceof Hint.RetypeUsing || hint instanceof Hint.RetypeFrom)
+                            && column.type().equals(wanted.type());
+        }
+        return false;
+    }
+
+    private static boolean exists(Schema schema, ObjectId id) {
+        return schema.has(id)
+                || (id.isMember()
+                        && schema.type(id.parentName()) instanceof CompositeType composite
+                        && composite.attributes().stream()
+                                .anyMatch(attribute -> attribute.name().equals(id.name())));
+    }
+}
