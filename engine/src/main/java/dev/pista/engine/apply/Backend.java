@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Secrets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Another session on the server. Texts that the server does not give are empty.
  *
+ * @param query with its passwords hidden
  * @param started with the pid, its identity; null if this role may not inspect the session
  * @param transactionAge null outside a transaction
  */
@@ -24,6 +26,10 @@ public record Backend(
         @Nullable Instant started,
         @Nullable Duration transactionAge) {
     private static final int SHOWN_QUERY_LENGTH = 120;
+
+    public Backend {
+        query = Secrets.hideInQuery(query);
+    }
 
     /** Whether its state, age and query are withheld from this role. */
     public boolean isHidden() {

@@ -2,6 +2,7 @@ package dev.pista.engine.catalog;
 
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Secrets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -92,8 +93,9 @@ final class LockWait {
         }
         StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (String column : List.of("usename", "application_name", "state", "query")) {
+            String text = Objects.requireNonNullElse(row.optionalText(column), "");
             String detail =
-                    Objects.requireNonNullElse(row.optionalText(column), "").replaceAll("\\s+", " ");
+                    (column.equals("query") ? Secrets.hideInQuery(text) : text).replaceAll("[\\s\\p{Cntrl}]+", " ");
             if (!detail.isEmpty()) {
                 details.add(Quoting.truncate(detail, QUERY_EXCERPT));
             }

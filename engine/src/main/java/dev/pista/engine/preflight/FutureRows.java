@@ -1,6 +1,7 @@
 package dev.pista.engine.preflight;
 
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Column;
@@ -8,29 +9,39 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table's rows as they will be at one point of a plan, written as a query on the table as it is now. */
 final class FutureRows {
-    /** The whole row as it is stored, for samples. */
+    /** The whole row as it is stored. */
     static final String STORED = "pista_stored";
 
     private final Name stored;
     private final boolean partitioned;
-    private final Map<String, String> values = new LinkedHashMap<>();
+    private final List<String> key;
+    private final Map<String, Value> values = new LinkedHashMap<>();
     private Name name;
 
-    FutureRows(Table table) {
-        this(table.name(), table.columns().stream().map(Column::name).toList(), table.isPartitioned());
+    /** A column's value, and the stored columns that it comes from. */
+    private record Value(String sql, List<String> sources) {}
+
+    /** @param key the columns by which a user would find a row; empty if there are none */
+    FutureRows(Table table, List<String> key) {
+        this(table.name(), table.columns().stream().map(Column::name).toList(), table.isPartitioned(), key);
     }
 
-    FutureRows(Name stored, List<String> columns, boolean partitioned) {
+    FutureRows(Name stored, List<String> columns, boolean partitioned, List<String> key) {
         this.stored = stored;
         this.partitioned = partitioned;
+        this.key = key;
         name = stored;
-        columns.forEach(column -> values.put(column, STORED + "." + quote(column)));
+        columns.forEach(column -> values.put(column, new Value(STORED + "." + quote(column), List.of(column))));
     }
 
     Name name() {
@@ -42,7 +53,7 @@ final class FutureRows {
     }
 
     void renameColumn(String from, String to) {
-        String value = values.remove(from);
+        Value value = values.remove(from);
         if (value != null) {
             values.put(to, value);
         }
@@ -51,11 +62,10 @@ final class FutureRows {
     /** Gives a column the value of an expression over the columns as they stand. */
     void set(String column, String expression) {
         List<String> inputs = mentioned(expression);
-        values.put(
-                column,
-                inputs.isEmpty()
-                        ? expression
-                        : "(SELECT " + expression + " FROM (SELECT " + list(inputs) + ") AS " + alias() + ")");
+        String sql = inputs.isEmpty()
+                ? expression
+                : "(SELECT " + expression + " FROM (SELECT " + list(inputs) + ") AS " + alias() + ")";
+        values.put(column, new Value(sql, sources(expression)));
     }
 
     /**
@@ -70,7 +80,8 @@ final class FutureRows {
 
     String from(String text, boolean children, String alias) {
         List<String> columns = mentioned(text);
-        return "(SELECT " + STORED + (columns.isEmpty() ? "" : ", " + list(columns)) + " FROM "
+        return "(SELECT " + STORED + ", " + STORED + ".ctid, " + STORED + ".tableoid"
+                + (columns.isEmpty() ? "" : ", " + list(columns)) + " FROM "
                 + ((children || partitioned) ? "" : "ONLY ") + stored + " AS " + STORED + ") AS " + alias;
     }
 
@@ -88,9 +99,57 @@ final class FutureRows {
                 .toList();
     }
 
+    /** The stored columns that an expression reads. A function, type or table is not the column of the same name. */
+    List<String> sources(String expression) {
+        List<Token> tokens = Tokens.of(expression);
+        return IntStream.range(0, tokens.size())
+                .filter(at -> tokens.get(at).isName() && standsForValue(tokens, at))
+                .mapToObj(at -> values.get(tokens.get(at).value()))
+                .filter(Objects::nonNull)
+                .flatMap(value -> value.sources().stream())
+                .distinct()
+                .toList();
+    }
+
+    /**
+     * An expression for the text that stands for a failing row: its key, or else its place, and the offending columns.
+     *
+     * @param row the name of a row that {@link #from} gives
+     * @param offending stored columns
+     */
+    String sample(String row, List<String> offending) {
+        List<String> fields = new ArrayList<>();
+        if (key.isEmpty() && partitioned) {
+            fields.add(row + ".tableoid::pg_catalog.regclass AS tableoid");
+        }
+        if (key.isEmpty()) {
+            fields.add(row + ".ctid");
+        }
+        Stream.concat(key.stream(), offending.stream())
+                .distinct()
+                .forEach(column -> fields.add("(" + row + "." + STORED + ")." + quote(column)));
+        return "(SELECT pg_catalog.row_to_json(pista_shown.*)::text FROM (SELECT " + String.join(", ", fields)
+                + ") AS pista_shown)";
+    }
+
+    private static boolean standsForValue(List<Token> tokens, int at) {
+        Token before = tokens.get(Math.max(0, at - 1));
+        Token after = tokens.get(Math.min(tokens.size() - 1, at + 1));
+        boolean isField = at >= 2
+                && ((before.is(".") && tokens.get(at - 2).is(")"))
+                        || (before.is("(") && tokens.get(at - 2).is("extract")));
+        return !(isField
+                || before.is("::")
+                || before.is("as")
+                || before.is("collate")
+                || after.is("(")
+                || after.is(".")
+                || after.type() == Token.Type.STRING);
+    }
+
     private String list(List<String> columns) {
         return columns.stream()
-                .map(column -> values.get(column) + " AS " + quote(column))
+                .map(column -> requireNonNull(values.get(column)).sql() + " AS " + quote(column))
                 .collect(joining(", "));
     }
 }

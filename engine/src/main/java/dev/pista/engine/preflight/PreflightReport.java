@@ -1,6 +1,7 @@
 package dev.pista.engine.preflight;
 
 import dev.pista.engine.model.Name;
+import dev.pista.engine.text.Secrets;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public record PreflightReport(
     /**
      * A session, or a prepared transaction (pid 0), that a step would have to wait for.
      *
-     * @param query null when the role may not see it, which takes {@code pg_read_all_stats}
+     * @param query with its passwords hidden; null when the role may not see it, which takes {@code pg_read_all_stats}
      * @param transactionAge null when the role may not see it
      * @param reason what it holds, such as {@code holds ACCESS SHARE on public.orders}
      */
@@ -35,7 +36,11 @@ public record PreflightReport(
             @Nullable Duration transactionAge,
             @Nullable String query,
             String reason,
-            List<Integer> steps) {}
+            List<Integer> steps) {
+        public Blocker {
+            query = query == null ? null : Secrets.hideInQuery(query);
+        }
+    }
 
     /** An object, such as {@code table public.orders}, that steps change and the role does not own. */
     public record NotOwned(String object, String owner, List<Integer> steps) {}
@@ -44,7 +49,7 @@ public record PreflightReport(
      * The rows that would make one step fail.
      *
      * @param problem what is looked for, such as {@code rows where email is null}
-     * @param sample a few of them as text, one per row
+     * @param sample a few of them as text, one per row, with only its key and the offending columns
      * @param unchecked why there is no count, such as a timeout; null if there is one
      */
     public record RowCheck(

@@ -25,15 +25,15 @@ final class RowCounter {
 
     /** Tries each value, as the step would. A block cannot return anything, so it leaves its findings in settings. */
     private static final String TRY_EACH = """
-            DECLARE pista_row record; pista_value %1$s; pista_count int8 := 0; pista_sample text[] := '{}';
+            DECLARE %8$s record; pista_value %1$s; pista_count int8 := 0; pista_sample text[] := '{}';
             BEGIN
-              FOR pista_row IN SELECT * FROM %2$s LOOP
+              FOR %8$s IN SELECT * FROM %2$s LOOP
                 BEGIN
                   SELECT %3$s INTO pista_value FROM (SELECT %7$s) AS %4$s;
                 EXCEPTION WHEN data_exception OR integrity_constraint_violation THEN
                   pista_count := pista_count + 1;
                   IF pista_count <= %5$s THEN
-                    pista_sample := pista_sample || row_to_json(pista_row.%6$s)::text;
+                    pista_sample := pista_sample || %6$s;
                   END IF;
                 END;
               END LOOP;
@@ -125,10 +125,11 @@ final class RowCounter {
                 conversion.value(),
                 quote(conversion.subject().table().name()),
                 SAMPLE_ROWS,
-                FutureRows.STORED,
+                conversion.sample(),
                 conversion.columns().stream()
-                        .map(column -> "pista_row." + quote(column))
-                        .collect(joining(", ")));
+                        .map(column -> RowQuestion.Conversion.ROW + "." + quote(column))
+                        .collect(joining(", ")),
+                RowQuestion.Conversion.ROW);
         Connections.execute(connection, "DO " + literal(block));
         return read(
                 "SELECT current_setting('pista.count')",

@@ -16,13 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL that finds each kind of failing row. See {@link RowQuestion.Query} for what it returns. */
 final class RowQueries {
-    private static final String EACH_ROW =
-            "SELECT 1 AS weight, pg_catalog.row_to_json(%s." + FutureRows.STORED + ")::text AS sample FROM %s WHERE %s";
+    private static final String EACH_ROW = "SELECT 1 AS weight, %s AS sample FROM %s WHERE %s";
 
     private RowQueries() {}
 
     static String where(FutureRows rows, boolean children, String condition) {
-        return EACH_ROW.formatted(rows.alias(), rows.from(condition, children), condition);
+        return where(rows, children, condition, rows.sources(condition));
+    }
+
+    /** @param offending the stored columns that a sample shows beside the key */
+    static String where(FutureRows rows, boolean children, String condition, List<String> offending) {
+        return EACH_ROW.formatted(rows.sample(rows.alias(), offending), rows.from(condition, children), condition);
     }
 
     /** {@code IS NULL} would also hold for a composite value whose fields are all null. */
@@ -65,7 +69,8 @@ final class RowQueries {
                     + target.from(Quoting.quoteAll(key.targetColumns()), false, "pista_target") + " WHERE " + equal
                     + ")";
         }
-        return EACH_ROW.formatted(rows.alias(), from, condition);
+        return EACH_ROW.formatted(
+                rows.sample(rows.alias(), rows.sources(Quoting.quoteAll(key.columns()))), from, condition);
     }
 
     /** The condition that a value breaks a domain's check, which calls it {@code VALUE}. */

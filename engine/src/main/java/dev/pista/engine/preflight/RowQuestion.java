@@ -20,9 +20,14 @@ sealed interface RowQuestion {
      * @param value an expression over {@code rows}, the text of a {@code FROM} item
      * @param columns those of {@code rows} that the value uses
      * @param type what each value is assigned to
+     * @param sample an expression over {@link #ROW} for the text that stands for a failing row
      */
-    record Conversion(@Override Subject subject, String rows, String value, List<String> columns, TypeRef type)
-            implements RowQuestion {}
+    record Conversion(
+            @Override Subject subject, String rows, String value, List<String> columns, TypeRef type, String sample)
+            implements RowQuestion {
+        /** What one of the rows is called while it is tried. */
+        static final String ROW = "pista_row";
+    }
 
     /** A way for the step to fail that is not searched for. */
     record Unasked(@Override Subject subject) implements RowQuestion {}

@@ -29,6 +29,7 @@ import dev.pista.engine.plan.Work;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,8 +54,28 @@ final class RowQuestions {
         this.database = database;
         this.future = future;
         types = new FutureTypes(database);
-        database.all(Table.class).forEach(table -> tables.put(table.name(), new FutureRows(table)));
+        database.all(Table.class).forEach(table -> tables.put(table.name(), new FutureRows(table, keyOf(table))));
         byStoredName.putAll(tables);
+    }
+
+    /** The primary key, or else the first unique key without nulls. */
+    private List<String> keyOf(Table table) {
+        List<Constraint.Key> keys = database.members(table.name(), Constraint.class).stream()
+                .map(Constraint::body)
+                .filter(Constraint.Key.class::isInstance)
+                .map(Constraint.Key.class::cast)
+                .sorted(Comparator.comparing(key -> !key.primary()))
+                .toList();
+        Table parent = table.partition() == null
+                ? null
+                : database.table(table.partition().parent());
+        return keys.stream()
+                .map(Constraint.Key::columns)
+                .filter(columns -> columns.stream()
+                        .allMatch(column ->
+                                table.column(column).filter(Column::notNull).isPresent()))
+                .findFirst()
+                .orElseGet(() -> parent == null ? List.of() : keyOf(parent));
     }
 
     List<RowQuestion> of(List<NumberedAction> actions, Plan plan) {
@@ -213,12 +234,13 @@ final class RowQuestions {
 
     private void askFit(FutureRows rows, Column column, String value, TypeRef type) {
         String problem = "values of " + quote(column.name()) + " that do not fit " + type;
+        List<String> offending = rows.sources(value);
         List<String> labels = types.enumValues(type);
         TypeAction.CreateDomain domain = types.newDomain(type);
         if (labels != null) {
             String allowed = labels.stream().map(Quoting::literal).collect(joining(", ", "ARRAY[", "]::text[]"));
             String condition = type.array() ? "NOT array_remove((%s)::text[], NULL) <@ %s" : "(%s)::text <> ALL (%s)";
-            ask(rows, problem, RowQueries.where(rows, true, condition.formatted(value, allowed)));
+            ask(rows, problem, RowQueries.where(rows, true, condition.formatted(value, allowed), offending));
         } else if (domain != null) {
             askFit(rows, column, value, domain.domain().base());
             List<String> broken =
@@ -227,7 +249,7 @@ final class RowQuestions {
                     .forEach(check ->
                             broken.add(RowQueries.breaks(adapted(check.check()).sql(), cast(value, type))));
             if (!broken.isEmpty()) {
-                ask(rows, problem, RowQueries.where(rows, true, String.join(" OR ", broken)));
+                ask(rows, problem, RowQueries.where(rows, true, String.join(" OR ", broken), offending));
             }
         } else if ((type.isBuiltIn("character varying") || type.isBuiltIn("character"))
                 && !type.modifier().isEmpty()) {
@@ -238,10 +260,16 @@ final class RowQuestions {
                             rows,
                             true,
                             "char_length(rtrim((" + value + ")::text)) > "
-                                    + type.modifierNumbers().get(0)));
+                                    + type.modifierNumbers().get(0),
+                            offending));
         } else {
             questions.add(new RowQuestion.Conversion(
-                    subject(rows, problem), rows.from(value, true), value, rows.mentioned(value), types.standIn(type)));
+                    subject(rows, problem),
+                    rows.from(value, true),
+                    value,
+                    rows.mentioned(value),
+                    types.standIn(type),
+                    rows.sample(RowQuestion.Conversion.ROW, offending)));
         }
     }
 
@@ -262,7 +290,8 @@ final class RowQuestions {
                                     constraint == null
                                             ? RowQueries.isNull(value)
                                             : RowQueries.breaks(
-                                                    adapted(constraint.check()).sql(), value)));
+                                                    adapted(constraint.check()).sql(), value),
+                                    List.of(column.name())));
                 }
             }
         }
@@ -278,7 +307,8 @@ final class RowQuestions {
     private @Nullable FutureRows target(Constraint.ForeignKey key) {
         return newTables.contains(key.target())
                 ? null
-                : rows(key.target()).orElseGet(() -> new FutureRows(key.target(), key.targetColumns(), true));
+                : rows(key.target())
+                        .orElseGet(() -> new FutureRows(key.target(), key.targetColumns(), true, List.of()));
     }
 
     private static boolean isNumbered(ColumnClause.AddColumn add) {

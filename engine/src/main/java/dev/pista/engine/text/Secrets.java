@@ -20,7 +20,39 @@ public final class Secrets {
     /** A URI that was taken for a path has lost one of its slashes. */
     private static final Pattern URI = Pattern.compile("((?:://|postgres(?:ql)?:/)[^:/@\\s]*+:)\\S*@");
 
+    private static final Pattern QUOTED_AS_NAME = Pattern.compile("(?i)(\\bpassword\\s+)\"(?:[^\"]|\"\")*+\"");
+
+    /** Signs that one of a query's strings is a password, such as a column that holds one or a function that hashes one. */
+    private static final Pattern NEAR_SECRET = Pattern.compile(
+            "(?i)passw|passphrase|pwd|(?<![a-z])pass(?![a-z])|secret|crypt|token|credential|api_?key|://");
+
     private Secrets() {}
+
+    /**
+     * For another session's query, which is never run again and which the server may have cut off anywhere. If it may hold
+     * a password, all its strings and comments are hidden, since in {@code VALUES (...)} or a call any could be the one.
+     */
+    public static String hideInQuery(String query) {
+        if (!NEAR_SECRET.matcher(query).find()) {
+            return query;
+        }
+        StringBuilder shown = new StringBuilder();
+        int end = 0;
+        for (Token token : Tokens.of(query)) {
+            shown.append(withoutComments(query.substring(end, token.start())));
+            boolean hidden = token.type() == Token.Type.STRING || token.type() == Token.Type.INVALID;
+            shown.append(hidden ? "'" + HIDDEN + "'" : query.substring(token.start(), token.end()));
+            end = token.end();
+        }
+        // A password in double quotes is a mistake, but the failed statement stays on show.
+        return QUOTED_AS_NAME
+                .matcher(shown.append(withoutComments(query.substring(end))))
+                .replaceAll("$1'" + HIDDEN + "'");
+    }
+
+    private static String withoutComments(String gap) {
+        return gap.isBlank() ? gap : " ";
+    }
 
     /** For statements that may be run again, such as a reverse plan: code that only mentions a password is kept. */
     public static String hideInSql(String sql) {

@@ -1,9 +1,12 @@
 package dev.pista.engine.preflight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pista.engine.apply.Backends;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.session.PlanningSession;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PreflightTest {
     private static final Duration AMPLE = Duration.ofMinutes(1);
@@ -225,6 +230,76 @@ class PreflightTest {
                         "rows that break the check capped: 1");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ward text | ward text NOT NULL                                       | {"id":2,"ward":null}
+            ward text | ward integer                                             | {"id":1,"ward":"east"}
+            ward text | ward varchar(2)                                          | {"id":1,"ward":"east"}
+            ward text | ward mood                                                | {"id":1,"ward":"east"}
+            ward text | ward short                                               | {"id":1,"ward":"east"}
+            ward text | ward text CHECK (length(ward::text) < 2)                 | {"id":1,"ward":"east"}
+            ward text | ward text REFERENCES wards (value)                       | {"id":1,"ward":"east"}
+            ward text | ward text, added integer NOT NULL                        | {"id":1}
+            ward code | ward code                                                | {"id":1,"ward":"east"}
+            """)
+    void aSampleIsTheKeyAndTheOffendingColumns(String before, String after, String sample) {
+        String schema = """
+                CREATE DOMAIN code AS text %s;
+                CREATE TABLE wards (value text PRIMARY KEY);
+                CREATE TABLE people (text text, length text, value text, id integer PRIMARY KEY, %s);
+                """;
+        String added = "CREATE TYPE mood AS ENUM ('ok'); CREATE DOMAIN short AS text CHECK (length(VALUE) < 2);";
+        try (TestDatabase database = TestPostgres.create(
+                schema.formatted("", before)
+                        + "INSERT INTO people VALUES ('private', 'private', 'private', 1, 'east'), ('private', '', '', 2, NULL)")) {
+            PreflightReport report =
+                    check(database.target(), added + schema.formatted("CHECK (VALUE = '')", after), AMPLE);
+
+            assertThat(report.rows())
+                    .flatExtracting(PreflightReport.RowCheck::sample)
+                    .contains(sample);
+            assertThat(report.toString()).doesNotContain("private");
+        }
+    }
+
+    @Test
+    void aRowWithoutAKeyIsShownByItsPlace() {
+        String schema = """
+                CREATE TABLE visits (note text, day integer %s) PARTITION BY LIST (note);
+                CREATE TABLE visits_all PARTITION OF visits DEFAULT;
+                """;
+        try (TestDatabase database =
+                TestPostgres.create(schema.formatted("") + "INSERT INTO visits VALUES ('private')")) {
+            assertThat(check(database.target(), schema.formatted("NOT NULL"), AMPLE)
+                            .rows())
+                    .flatExtracting(PreflightReport.RowCheck::sample)
+                    .contains("{\"tableoid\":\"visits_all\",\"ctid\":\"(0,1)\",\"day\":null}");
+        }
+    }
+
+    @Test
+    void aBlockersPasswordIsHiddenWhereverItsQueryIsShown() throws SQLException {
+        String query = "BEGIN; LOCK other IN %s MODE; SELECT 'host=db password=hunter " + "x".repeat(2000) + "'";
+        try (TestDatabase database =
+                        TestPostgres.create("CREATE TABLE other (id integer); CREATE VIEW seen AS TABLE other");
+                Connection holder = database.session(query.formatted("SHARE"));
+                Connection observer = database.connect()) {
+            assertThat(check(database.target(), "CREATE TABLE other (id bigint);", null)
+                            .blockers()
+                            .toString())
+                    .contains("LOCK other", "'***'")
+                    .doesNotContain("hunter");
+            assertThat(Backends.find(observer, "SELECT " + Connections.announcedPid(holder))
+                            .toString())
+                    .contains("LOCK other", "'***'")
+                    .doesNotContain("hunter");
+            Connections.execute(holder, query.formatted("ACCESS EXCLUSIVE"));
+            assertThatThrownBy(() -> check(database.target().with(Keyword.OPTIONS, "-c lock_timeout=50"), "--", null))
+                    .hasMessageContainingAll("LOCK other", "'***'")
+                    .hasMessageNotContaining("hunter");
+        }
+    }
+
     @Test
     void samplesAFewRowsAndGivesUpAtTheTimeout() {
         String slow =
@@ -241,7 +316,7 @@ class PreflightTest {
                     Duration.ofMillis(200));
 
             assertThat(nulls.count()).isEqualTo(20);
-            assertThat(nulls.sample()).hasSize(5).contains("{\"id\":1,\"v\":null}");
+            assertThat(nulls.sample()).hasSize(5).contains("{\"ctid\":\"(0,1)\",\"v\":null}");
             assertThat(late.rows())
                     .extracting(PreflightReport.RowCheck::unchecked)
                     .containsExactly("not finished within 200ms");

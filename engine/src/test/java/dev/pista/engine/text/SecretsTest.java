@@ -51,4 +51,34 @@ class SecretsTest {
     void aPasswordInAMessageIsHidden(String message) {
         assertThat(Secrets.hideInMessage(message)).contains(Secrets.HIDDEN).doesNotContain("hunter");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER ROLE r PASSWORD'hunter'",
+                "ALTER ROLE r PASSWORD /* it's new */ U&'hunter'",
+                "ALTER ROLE r PASSWORD 'x'\n'hunter'",
+                "ALTER ROLE r PASSWORD \"hunter\"",
+                "ALTER ROLE r PASSWORD 'hunter and then the server cut it o",
+                "ALTER ROLE r PASSWORD $p$hunter and then the server cut it o",
+                "ALTER ROLE r PASSWORD 'x' -- was hunter",
+                "DO $$BEGIN EXECUTE format('ALTER ROLE r PASSWORD %L', 'hunter'); END$$",
+                "INSERT INTO users (name, password_hash) VALUES ('a', md5('hunter'))",
+                "UPDATE users SET word = crypt('it''s hunter', gen_salt('bf'))",
+                "CREATE SUBSCRIPTION s CONNECTION 'postgres://u:hunter@h/d' PUBLICATION p"
+            })
+    void aPasswordInAnotherSessionsQueryIsHidden(String query) {
+        String shown = Secrets.hideInQuery(query);
+        assertThat(shown)
+                .startsWith(query.substring(0, 3))
+                .contains(Secrets.HIDDEN)
+                .doesNotContain("hunter");
+        assertThat(Secrets.hideInQuery(shown)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT * FROM passengers WHERE name = 'a' -- report", "UPDATE users SET password = $1"})
+    void aQueryWithoutAPasswordIsShownAsItIs(String query) {
+        assertThat(Secrets.hideInQuery(query)).isEqualTo(query);
+    }
 }

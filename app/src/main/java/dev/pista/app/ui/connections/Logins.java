@@ -60,6 +60,7 @@ final class Logins {
         try {
             if (saved.passwordSource() == PasswordSource.KEYCHAIN) {
                 typed.ifPresent(password -> keychain.store(saved.id(), password));
+                return typed.isEmpty() || keychain.find(saved.id()).equals(typed);
             } else if (wasInKeychain) {
                 forget(saved);
             }
@@ -73,6 +74,9 @@ final class Logins {
     void forget(SavedConnection saved) {
         try {
             keychain.remove(saved.id());
+            if (keychain.find(saved.id()).isPresent()) {
+                throw new PistaException("the keychain did not remove the password");
+            }
         } catch (PistaException failure) {
             services.errors().report("The password of " + saved.name() + " may still be in the keychain", failure);
         }

@@ -91,6 +91,14 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
     }
 
     @Test
+    void aPasswordThatTheKeychainDropsSilentlyIsReported() {
+        keychain.locked = true;
+        save("s3cret-word");
+
+        assertThat(dialogs.asked()).singleElement().asString().startsWith("The password was not saved");
+    }
+
+    @Test
     void withoutAKeychainThePasswordIsAskedForEachTime() {
         keychain.absent = true;
         SavedConnection saved = save("s3cret-word");
@@ -149,6 +157,7 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
     private static final class MemoryKeychain implements Keychain {
         final Map<String, String> passwords = new ConcurrentHashMap<>();
         volatile boolean absent;
+        volatile boolean locked;
 
         @Override
         public Optional<String> find(String id) {
@@ -157,7 +166,9 @@ class ConnectionsViewModelTest extends WorkbenchTestBase {
 
         @Override
         public void store(String id, String password) {
-            open().put(id, password);
+            if (!locked) {
+                open().put(id, password);
+            }
         }
 
         @Override
