@@ -6,6 +6,7 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.session.OfflinePlanner;
+import dev.pista.engine.text.SourceFile;
 import java.util.List;
 
 /** {@code pista diff} */
@@ -29,7 +30,10 @@ final class DiffCommand implements Command {
     @Override
     public Exit run(Invocation invocation) {
         GitRevisions.Sides sides = invocation.config().isOn(ConfigKey.GIT) ? revisions(invocation) : files(invocation);
-        Declarations current = invocation.parse(sides.current()).parsed().declarations();
+        // Nothing is dropped for what the current side lacks, so it may be blank.
+        List<SourceFile> before =
+                sides.current().stream().filter(file -> !file.isBlank()).toList();
+        Declarations current = invocation.parse(before).parsed().declarations();
         Declarations desired = invocation.parse(sides.desired()).parsed().declarations();
         Plan plan = OfflinePlanner.plan(current, desired, invocation.config().planOptions());
 

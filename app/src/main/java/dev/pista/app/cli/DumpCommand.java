@@ -4,15 +4,15 @@ import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.dump.Dump;
 import dev.pista.engine.dump.Dumper;
-import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.dump.SplitFolder;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.SourceFile;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** {@code pista dump} */
@@ -31,6 +31,7 @@ final class DumpCommand implements Command {
                 OptionGroups.NAMING,
                 List.of(
                         ConfigKey.SPLIT,
+                        ConfigKey.STALE,
                         ConfigKey.OMIT_SCHEMA,
                         ConfigKey.SORT_BY_DEPS,
                         ConfigKey.OMIT_PARTITION_CHILD_INDEX,
@@ -63,11 +64,12 @@ final class DumpCommand implements Command {
                 "Dump of " + dump.census().describe(config.scope().schemas())));
         Optional<Path> split = config.path(ConfigKey.SPLIT);
         if (split.isPresent()) {
-            List<SourceFile> files = dump.files();
-            Path folder = invocation.resolve(split.get());
-            AtomicFiles.createFolder(folder);
-            files.forEach(file -> AtomicFiles.write(folder.resolve(file.name()), file.text()));
-            lines.add(Quoting.comment("Wrote " + files.size() + " file(s) to " + split.get()));
+            SplitFolder.Stale stale = SplitFolder.Stale.valueOf(
+                    config.text(ConfigKey.STALE).orElse("refuse").toUpperCase(Locale.ROOT));
+            SplitFolder.Written written = SplitFolder.write(dump, invocation.resolve(split.get()), stale);
+            lines.add(Quoting.comment("Wrote " + written.files() + " file(s) to " + split.get()));
+            written.removed().forEach(name -> lines.add(Quoting.comment("Removed " + name)));
+            invocation.output().warnings(written.warnings());
         } else {
             String text = dump.text().stripTrailing();
             if (!text.isEmpty()) {

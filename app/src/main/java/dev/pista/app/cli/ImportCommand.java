@@ -22,6 +22,7 @@ final class ImportCommand implements Command {
                 OptionGroups.NAMING,
                 List.of(
                         ConfigKey.SPLIT,
+                        ConfigKey.STALE,
                         ConfigKey.OMIT_SCHEMA,
                         ConfigKey.SORT_BY_DEPS,
                         ConfigKey.OMIT_PARTITION_CHILD_INDEX));

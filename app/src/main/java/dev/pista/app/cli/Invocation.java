@@ -121,7 +121,9 @@ final class Invocation {
 
     /** Fails on the errors that need no database, so that nothing waits for one in vain. */
     DesiredSchema parse(List<SourceFile> files) {
-        return DesiredSchema.parse(new SchemaParser(), files, config).requireValid();
+        DesiredSchema desired = DesiredSchema.parse(new SchemaParser(), files, config);
+        output.quoteFrom(desired.parsed().files());
+        return desired.requireValid();
     }
 
     List<SourceFile> readFiles() {
@@ -136,7 +138,7 @@ final class Invocation {
         }
         List<SourceFile> files = new ArrayList<>(readPaths(input < 0 ? names : names.subList(0, input)));
         if (input >= 0) {
-            files.add(readOne(STANDARD_INPUT));
+            files.add(SchemaFiles.at(terminal.folder(), Path.of(STANDARD_INPUT), readOne(STANDARD_INPUT)));
             files.addAll(readPaths(names.subList(input + 1, names.size())));
         }
         output.quoteFrom(files);

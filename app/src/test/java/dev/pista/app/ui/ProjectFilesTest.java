@@ -9,6 +9,9 @@ import dev.pista.app.ui.services.Errors;
 import dev.pista.app.ui.services.Settings;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.project.NewProject;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +118,7 @@ class ProjectFilesTest extends EditingTestBase {
         Path file = openProject(ONE);
         dialogs.answer("tables/second");
         run("New File…");
-        await("its tab", () -> editor().getText().isEmpty());
+        await("its tab", () -> editor().getText().equals(NewProject.FIRST_LINE));
         setText(MINE);
         run("Larger Text");
         onFx(() -> shell().stage().setWidth(1111));
@@ -127,7 +130,7 @@ class ProjectFilesTest extends EditingTestBase {
         assertThat(fromFx(() -> lookup(".sql-editor").queryAll().size())).isEqualTo(2);
         assertThat(shell().stage().getScene().getWidth()).isEqualTo(1111);
         assertThat(shell().services().settings().get().fontSize()).isEqualTo(Settings.DEFAULT_FONT_SIZE + 1);
-        assertThat(file.resolveSibling("tables/second.sql")).isEmptyFile();
+        assertThat(file.resolveSibling("tables/second.sql")).hasContent(NewProject.FIRST_LINE);
     }
 
     @Test
@@ -190,5 +193,36 @@ class ProjectFilesTest extends EditingTestBase {
         await("the log", () -> Files.exists(log) && Files.readString(log).contains("boom"));
         assertThat(log).content().doesNotContain("hunter2", "s3cr", "a b");
         assertThat(text()).isEqualTo(MINE);
+    }
+
+    private boolean declares(String table) {
+        return workspace().analysisProperty().get().declarations().schema().table(new Name("public", table)) != null;
+    }
+
+    @Test
+    void anIncludedFileIsReadWithItsEditsAndFollowedOnDisk() throws IOException {
+        Path part = openProject("\\ir part.inc\n").resolveSibling("part.inc");
+        await("the error", () -> !workspace().analysisProperty().get().errors().isEmpty());
+        AtomicFiles.write(part, ONE);
+        await("the new file", () -> declares("one"));
+        AtomicFiles.write(part, THEIRS);
+        await("the change on disk", () -> declares("theirs"));
+        onFx(() -> workspace().documents().named("part.inc").orElseThrow().setText(MINE));
+        await("the unsaved text", () -> declares("mine"));
+    }
+
+    @Test
+    void aCarriageReturnInALiteralOutlivesAnEditACrashAndASave() throws Exception {
+        String stored = "CREATE TYPE e AS ENUM ('a\r\nb');\n";
+        Path file = openProject(stored);
+        onFx(() -> editor().appendText(ONE));
+        restart();
+        onFx(() -> workspace().open(file.getParent()));
+        await("the recovered text", () -> declares("one"));
+        assertThat(workspace().knownSchema().all(EnumType.class).get(0).values())
+                .containsExactly("a\r\nb");
+        run("Save");
+        awaitText("Saved schema.sql");
+        assertThat(Files.readString(file)).isEqualTo(stored + ONE);
     }
 }

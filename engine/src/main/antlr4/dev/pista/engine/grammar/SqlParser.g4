@@ -31,10 +31,10 @@ tokens {
 
 statement
     : ( createTable | alterTable | createIndex | alterIndex | createView | createSequence | alterSequence
-      | createType | alterType | createDomain | alterDomain | createRoutine | alterRoutine
+      | createType | alterType | createDomain | alterDomain | createRoutine
       | createTrigger | createRule | createPolicy | alterPolicy | createStatistics | alterStatistics
       | createSchema | createExtension | alterExtension | createPublication | alterPublication
-      | alterObject | createDefinition | alterDefinition
+      | alterObject | alterRoutine | createDefinition | alterDefinition
       | comment | grant | defaultPrivileges | drop | cluster | refresh | set | resetSetting
       ) EOF
     ;
@@ -181,10 +181,13 @@ createType
 attribute   : name typeName collate?;
 rangeOption : label OPERATOR_SIGN typeName;
 alterType
-    : ALTER TYPE qualifiedName (addValue | addAttribute (COMMA addAttribute)* | (DROP | ALTER) ATTRIBUTE rest | SET group)
+    : ALTER TYPE qualifiedName (addValue | attributeChange (COMMA attributeChange)* | SET group)
     ;
 addValue     : ADD VALUE ifNotExists? value=string ((BEFORE | AFTER) neighbor=string)?;
-addAttribute : ADD ATTRIBUTE attribute dropBehavior?;
+attributeChange
+    : (ADD ATTRIBUTE attribute | DROP ATTRIBUTE ifExists? name | ALTER ATTRIBUTE name (SET DATA)? TYPE typeName collate?)
+      dropBehavior?
+    ;
 
 createDomain     : CREATE DOMAIN qualifiedName AS? typeName (domainConstraint | collate)*;
 domainConstraint : (CONSTRAINT name)? (check | NOT? NULL | DEFAULT simpleExpression) (NOT VALID)?;
@@ -277,7 +280,13 @@ definitionKind
 
 alterObject : ALTER objectKind ifExists? objectName (ownerTo | renaming);
 ownerTo     : OWNER TO role;
-renaming    : (RENAME | SET SCHEMA | NO? DEPENDS) rest;
+renaming
+    : RENAME TO name
+    | RENAME (COLUMN | CONSTRAINT | ATTRIBUTE)? name TO name dropBehavior?
+    | RENAME VALUE string TO string
+    | SET SCHEMA name
+    | NO? DEPENDS rest
+    ;
 comment     : COMMENT ON objectKind objectName IS (string | NULL);
 drop        : DROP objectKind CONCURRENTLY? ifExists? objectName (COMMA objectName)* dropBehavior?;
 cluster     : CLUSTER VERBOSE? qualifiedName USING name;

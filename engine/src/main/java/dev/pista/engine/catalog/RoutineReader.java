@@ -107,7 +107,7 @@ final class RoutineReader {
         Expression standard = row.optionalExpression("standard_body");
         return standard != null
                 ? new Routine.Standard(standard)
-                : new Routine.Source(row.text("prosrc").replace("\r\n", "\n"), row.optionalText("probin"));
+                : new Routine.Source(row.text("prosrc"), row.optionalText("probin"));
     }
 
     private static Routine.Traits traits(Row row) throws SQLException {

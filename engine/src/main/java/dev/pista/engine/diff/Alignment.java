@@ -56,15 +56,17 @@ public record Alignment(
             Equivalence.Rules rules,
             Predicate<SchemaObject> mayDrop,
             BiPredicate<ObjectId, ObjectId> isOlder) {
-        Declarations declared = selection.declarations();
+        Declarations declared = FormerNames.resolve(selection.declarations(), database);
         Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database), isOlder);
         FollowingRenames following = new FollowingRenames(database, declared, directives);
         Renames renames = following.withSequencesAndMoves();
         Schema current = new Renamer(renames).rename(database);
         declared = SerialNames.adopt(declared, current);
+        HeldBack held = new HeldBack(declared, current);
+        declared = held.completed(declared);
 
         List<SchemaObject> undeclared = undeclared(current, declared.schema());
-        List<SchemaObject> omitted = omitted(undeclared, current, declared.schema(), selection);
+        List<SchemaObject> omitted = held.mayGo(omitted(undeclared, current, declared.schema(), selection));
         Schema future = future(current, declared.schema(), undeclared, going(omitted, mayDrop));
         Texts texts = new Texts(speller, new Speller.Context(database, future, renames), declared);
         Equivalence equivalence = new Equivalence(texts, rules, current, future);
@@ -76,13 +78,13 @@ public record Alignment(
                 all.objects().equals(renames.objects()) ? current : new Renamer(all).rename(database),
                 declared.schema());
         if (aligned == current) {
-            return new Alignment(current, declared, future, all, omitted, doubtful, equivalence);
+            return new Alignment(current, held.withWarnings(declared), future, all, omitted, doubtful, equivalence);
         }
         undeclared = undeclared(aligned, declared.schema());
-        omitted = omitted(undeclared, aligned, declared.schema(), selection);
+        omitted = held.mayGo(omitted(undeclared, aligned, declared.schema(), selection));
         return new Alignment(
                 aligned,
-                declared,
+                held.withWarnings(declared),
                 future(aligned, declared.schema(), undeclared, going(omitted, mayDrop)),
                 all,
                 omitted,

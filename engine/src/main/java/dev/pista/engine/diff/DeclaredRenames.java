@@ -83,7 +83,7 @@ final class DeclaredRenames {
         return renames;
     }
 
-    private static int depth(ObjectId id) {
+    static int depth(ObjectId id) {
         return switch (id.kind()) {
             case SCHEMA -> 0;
             case TABLE, VIEW, TYPE -> 1;
@@ -241,7 +241,7 @@ final class DeclaredRenames {
         }
     }
 
-    private static boolean exists(Schema schema, ObjectId id) {
+    static boolean exists(Schema schema, ObjectId id) {
         return schema.has(id)
                 || (id.kind() == Kind.COLUMN
                         && schema.type(id.parentName()) instanceof CompositeType composite

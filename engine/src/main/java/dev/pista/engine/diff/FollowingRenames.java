@@ -51,7 +51,8 @@ final class FollowingRenames {
         renames = new Renames(objects, directives.enumValues());
         // A directive counts even after its own rename is done, so that a run that was cut short can be finished.
         declared.hinted().forEach((id, origin) -> {
-            if (origin.hints().stream().anyMatch(Hint.RenamedFrom.class::isInstance)) {
+            if (origin.hints().stream()
+                    .anyMatch(hint -> hint instanceof Hint.RenamedFrom || hint instanceof Hint.FormerName)) {
                 onceRenamed.add(id.isMember() ? id.parentName() : id.qualifiedName());
             }
         });

@@ -20,6 +20,7 @@ import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.Trigger;
 import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +34,9 @@ public final class Selection {
     private final Scope scope;
     private final Declarations all;
     private final Set<ObjectId> ignored = new LinkedHashSet<>();
+    /** The old ids of the objects that the files rename and the plan is not about. */
+    private final Set<ObjectId> renamedAway = new HashSet<>();
+
     private final Declarations selected;
 
     public Selection(Declarations all, Scope scope) {
@@ -65,7 +69,17 @@ public final class Selection {
         List<Diagnostic> diagnostics = new ArrayList<>(all.diagnostics());
         elsewhere.forEach((schema, left) -> diagnostics.add(outsideWarning(schema, left)));
         selected = new Declarations(
-                all.schema().withObjects(objects), all.origins(), all.executes(), diagnostics, all.hinted());
+                all.schema().withObjects(objects),
+                all.origins(),
+                all.executes(),
+                diagnostics,
+                all.hinted(),
+                all.unread());
+        all.hinted().keySet().stream()
+                .filter(id -> all.schema().has(id) && !selected.schema().has(id))
+                .flatMap(id -> FormerNames.of(all, id).stream().map(name -> FormerNames.named(id, name)))
+                .filter(old -> !all.schema().has(old))
+                .forEach(renamedAway::add);
     }
 
     public Declarations declarations() {
@@ -95,7 +109,8 @@ public final class Selection {
         return object -> !all.schema().has(object.id())
                 && filter.inScope(object)
                 && filter.managesUndeclared(object)
-                && !isIgnored(object);
+                && !isIgnored(object)
+                && !belongsTo(object, renamedAway);
     }
 
     /** A trigger or policy on another project's table, such as the users table of a hosted service. */
@@ -106,7 +121,11 @@ public final class Selection {
     }
 
     private boolean isIgnored(SchemaObject object) {
-        if (ignored.isEmpty()) {
+        return belongsTo(object, ignored);
+    }
+
+    private static boolean belongsTo(SchemaObject object, Set<ObjectId> ids) {
+        if (ids.isEmpty()) {
             return false;
         }
         Name name = object instanceof TableMember member
@@ -116,9 +135,8 @@ public final class Selection {
                         : object.id().isMember()
                                 ? object.id().parentName()
                                 : object.id().qualifiedName();
-        return ignored.contains(object.id())
-                || Stream.of(Kind.TABLE, Kind.VIEW, Kind.TYPE)
-                        .anyMatch(kind -> ignored.contains(ObjectId.of(kind, name)));
+        return ids.contains(object.id())
+                || Stream.of(Kind.TABLE, Kind.VIEW, Kind.TYPE).anyMatch(kind -> ids.contains(ObjectId.of(kind, name)));
     }
 
     private Diagnostic outsideWarning(String schema, List<SchemaObject> left) {

@@ -68,7 +68,8 @@ final class SerialNames {
                 .toList();
         Map<ObjectId, Origin> origins = new LinkedHashMap<>();
         declared.origins().forEach((id, origin) -> origins.put(names.getOrDefault(id, id), origin));
-        return new Declarations(schema.withObjects(objects), origins, declared.executes(), declared.diagnostics());
+        return new Declarations(schema.withObjects(objects), origins, declared.executes(), declared.diagnostics())
+                .withUnread(declared.unread());
     }
 
     private static void adoptIdentity(

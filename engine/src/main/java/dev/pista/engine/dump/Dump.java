@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.plan.Census;
@@ -25,9 +26,19 @@ public final class Dump {
     private final List<String> settings;
     private final List<Entry> entries;
     private final List<Diagnostic> warnings;
+    private final Source source;
+
+    /**
+     * What a dump was taken from, in the names that it writes.
+     *
+     * @param database all that was read, whether or not the dump shows it
+     * @param schemas those that were read
+     */
+    record Source(Schema database, List<String> schemas) {}
 
     /** The settings are statements that each file must start with. */
-    Dump(Census census, List<String> settings, List<Entry> entries, List<Diagnostic> warnings) {
+    Dump(Census census, List<String> settings, List<Entry> entries, List<Diagnostic> warnings, Source source) {
+        this.source = source;
         this.census = census;
         this.settings = settings;
         this.entries = entries;
@@ -50,12 +61,27 @@ public final class Dump {
 
     /** One file for each object, called {@code <schema>.<name>.sql}. */
     public List<SourceFile> files() {
-        return files(object -> List.of(), object -> {
-            ObjectId id = object.id();
-            return isGlobal(object)
-                    ? id.kind().label() + "." + ownName(object)
-                    : id.schema().isEmpty() ? id.name() : id.schema() + "." + id.name();
-        });
+        return files(object -> List.of(), object -> fileName(object, object.id().schema()));
+    }
+
+    /** What {@link #files} calls the file of an object, before it is made safe. The schema may be empty. */
+    static String fileName(SchemaObject object, String schema) {
+        ObjectId id = object.id();
+        if (object instanceof DefaultPrivileges) {
+            return LAST_FILE;
+        }
+        return isGlobal(object)
+                ? id.kind().label() + "." + ownName(object)
+                : schema.isEmpty() ? id.name() : schema + "." + id.name();
+    }
+
+    Source source() {
+        return source;
+    }
+
+    /** The objects that have a file of their own. */
+    List<SchemaObject> subjects() {
+        return entries.stream().map(Entry::subject).toList();
     }
 
     /** One file for each object, in folders: {@code tables/users.sql}, below the schema's own if there are several. */

@@ -50,7 +50,11 @@ public final class Dumper {
         List<Diagnostic> warnings = new ArrayList<>(missingSchemas(snapshot.schema(), scope));
         warnings.addAll(Omissions.warnings(snapshot, scope));
         warnings.addAll(snapshot.unread());
-        return new Dump(census, settings(contents, style.searchPath(), options), entries(contents, options), warnings);
+        Dump.Source source = new Dump.Source(
+                options.schemaMap().apply(snapshot.schema()),
+                options.schemaMap().apply(scope.schemas()));
+        return new Dump(
+                census, settings(contents, style.searchPath(), options), entries(contents, options), warnings, source);
     }
 
     static String setSearchPath(List<String> path) {

@@ -1,6 +1,7 @@
 package dev.pista.engine.dump;
 
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.text.Quoting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Entry(SchemaObject subject, @Nullable String heading, List<String> lines) {
     String text() {
-        return (heading == null ? "" : Quoting.comment(heading) + "\n") + String.join("\n", lines) + "\n";
+        return (heading == null ? "" : Quoting.comment(heading) + "\n")
+                + LineEnds.withEscapedReturns(String.join("\n", lines)) + "\n";
     }
 }

@@ -31,6 +31,11 @@ final class FileNames {
         return path + ".sql";
     }
 
+    /** Whether {@link #next} may have given a file this name, with or without a number. */
+    static boolean isFor(String file, String name) {
+        return file.matches(Pattern.quote(safe(name)) + "(_\\d+)?\\.sql");
+    }
+
     private static String key(String path) {
         return Normalizer.normalize(path, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }

@@ -49,6 +49,8 @@ import org.jspecify.annotations.Nullable;
 public final class Adoption {
     private final SchemaParser parser = new SchemaParser();
     private final Map<String, String> texts = new LinkedHashMap<>();
+    private final List<SourceFile> given;
+    private final Map<String, String> original = new LinkedHashMap<>();
     private final Scope scope;
     private final Schema source;
     private final ObjectDdl ddl;
@@ -58,8 +60,11 @@ public final class Adoption {
         this.scope = scope;
         this.source = source;
         ddl = new ObjectDdl(source, scope);
-        files.forEach(file -> texts.put(file.name(), file.text()));
+        given = files;
         parsed = parser.parse(files, scope.searchPath());
+        Stream.concat(files.stream(), parsed.files().stream())
+                .forEach(file -> original.putIfAbsent(file.name(), file.text()));
+        texts.putAll(original);
     }
 
     /**
@@ -79,7 +84,7 @@ public final class Adoption {
         adoption.units(ids).forEach(adoption::adopt);
         adoption.requireNoErrors("the files would have an error");
         Map<String, String> changed = new LinkedHashMap<>(adoption.texts);
-        files.forEach(file -> changed.remove(file.name(), file.text()));
+        adoption.original.forEach(changed::remove);
         return changed;
     }
 
@@ -148,10 +153,7 @@ public final class Adoption {
         }
         edits.apply();
         parsed = parser.parse(
-                texts.entrySet().stream()
-                        .map(file -> new SourceFile(file.getKey(), file.getValue()))
-                        .toList(),
-                scope.searchPath());
+                given.stream().map(file -> EditedPlace.edited(file, texts)).toList(), scope.searchPath());
     }
 
     /** The object and what is written or removed along with it. */

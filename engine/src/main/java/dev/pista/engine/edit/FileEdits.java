@@ -2,6 +2,7 @@ package dev.pista.engine.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Script;
 import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Position;
@@ -122,7 +123,7 @@ final class FileEdits {
     }
 
     private static String inLineEnds(String added, String file) {
-        return file.contains("\r\n") ? added.replace("\r\n", "\n").replace("\n", "\r\n") : added;
+        return LineEnds.withEscapedReturns(added).replace("\n", LineEnds.of(file));
     }
 
     private void insert(String file, int offset, String text) {

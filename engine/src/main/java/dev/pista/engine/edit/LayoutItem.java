@@ -101,7 +101,8 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
                     BODY, code.get(0).start(), chunk.text().stripTrailing().length()));
         }
         List<Lexeme> lexemes = new ArrayList<>();
-        int body = bodyStart(chunk);
+        // Space means something around the colon of a variable, and ends a psql command.
+        int body = chunk.needsPsql() ? 0 : bodyStart(chunk);
         for (int i = 0; i < body; i++) {
             int last = lastOfNested(chunk, i, body);
             lexemes.add(

@@ -5,6 +5,7 @@ import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.parse.script.DirectiveLine;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
@@ -28,7 +29,7 @@ public final class SqlFormatter {
         if (!errors.isEmpty()) {
             throw new PistaException(errors);
         }
-        String text = withLineFeeds(file.text());
+        String text = LineEnds.withLineFeeds(file.text());
         String formatted = layOut(text, stripRenamedFrom, true);
         // A name that is also a keyword can read as that keyword in a few places, once its quotes are gone.
         return formatted.equals(text)
@@ -37,22 +38,8 @@ public final class SqlFormatter {
                 : layOut(text, stripRenamedFrom, false);
     }
 
-    private static String withLineFeeds(String text) {
-        if (text.indexOf('\r') < 0) {
-            return text;
-        }
-        StringBuilder out = new StringBuilder(text.length());
-        Splitter splitter = new Splitter(text);
-        for (int offset = 0; offset < text.length(); ) {
-            Chunk chunk = splitter.chunkAt(offset);
-            out.append(chunk.text().replace(chunk.lineEnd(), "\n"));
-            offset += chunk.text().length();
-        }
-        return out.toString();
-    }
-
     private static List<Diagnostic> errors(SourceFile file) {
-        return new SchemaParser().parse(List.of(file), List.of("public")).statementErrors();
+        return SchemaParser.errorsAsWritten(file);
     }
 
     private static String layOut(String text, boolean stripRenamedFrom, boolean dropQuotes) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads schema files as they were at a revision, through the user's own {@code git}. */
 public final class GitRevisions {
@@ -69,13 +70,39 @@ public final class GitRevisions {
         return run(List.of("cat-file", "--batch"), ids, out -> {
             List<SourceFile> files = new ArrayList<>();
             for (Entry entry : entries) {
-                files.add(nextBlob(out, revision + ":" + entry.path()));
+                SourceFile blob = nextBlob(out, revision + ":" + entry.path());
+                files.add(new SourceFile(blob.name(), blob.text(), new InRevision(this, revision, entry.path())));
             }
             return files;
         });
     }
 
     private record Entry(String blob, Path path) {}
+
+    /** A file of a revision includes the files of that revision. */
+    private record InRevision(GitRevisions git, String revision, Path path) implements SourceFile.Place {
+        @Override
+        public String identity() {
+            return revision + ":" + git.absolute(path);
+        }
+
+        @Override
+        public @Nullable SourceFile beside(Path other) {
+            return inWorkingDirectory(path.resolveSibling(other));
+        }
+
+        @Override
+        public @Nullable SourceFile inWorkingDirectory(Path other) {
+            Path wanted = git.absolute(other);
+            Path top = git.absolute(Path.of(git.git("rev-parse", "--show-cdup").strip()));
+            return !wanted.startsWith(top)
+                    ? null
+                    : git.read(revision, List.of(other.normalize())).stream()
+                            .filter(file -> file.place().identity().equals(revision + ":" + wanted))
+                            .findFirst()
+                            .orElse(null);
+        }
+    }
 
     private List<Path> list(String revision, List<Path> paths) {
         return entries(revision, paths).stream().map(Entry::path).toList();

@@ -38,9 +38,26 @@ public final class SchemaFiles {
 
     /** Reads paths that may be relative to a folder, and names each file as its path is written. */
     public static List<SourceFile> read(Path base, List<Path> paths) {
-        return expand(base, paths).stream()
-                .map(path -> read(base.resolve(path), path.toString()))
-                .toList();
+        return expand(base, paths).stream().map(path -> readScript(base, path)).toList();
+    }
+
+    /** Reads one file, which may include others. A relative path starts in the working directory. */
+    public static SourceFile readScript(Path workingDirectory, Path path) {
+        return at(workingDirectory, path, read(workingDirectory.resolve(path), path.toString()));
+    }
+
+    /** The text, able to include files as if it lay at the path. */
+    public static SourceFile at(Path workingDirectory, Path path, SourceFile file) {
+        return new SourceFile(file.name(), file.text(), new DiskPlace(workingDirectory, path));
+    }
+
+    /** The same for a file under any of its names. */
+    public static String identity(Path file) {
+        try {
+            return file.toRealPath().toString();
+        } catch (IOException notOnDisk) {
+            return file.toAbsolutePath().normalize().toString();
+        }
     }
 
     /**

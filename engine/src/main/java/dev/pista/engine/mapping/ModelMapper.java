@@ -8,17 +8,15 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Options;
+import dev.pista.engine.model.Records;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.text.Position;
-import java.lang.reflect.RecordComponent;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rebuilds records of the model with other schema names. It follows their components by reflection, so that a new
@@ -28,7 +26,6 @@ final class ModelMapper {
     private static final Set<String> SCHEMA_COMPONENTS = Set.of("schema", "schemas", "searchPath");
 
     private final SchemaMap names;
-    private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 
     ModelMapper(SchemaMap names) {
         this.names = names;
@@ -103,21 +100,7 @@ final class ModelMapper {
     }
 
     private Record byComponent(Record value) {
-        RecordComponent[] parts = components.computeIfAbsent(value.getClass(), Class::getRecordComponents);
-        Class<?>[] types = new Class<?>[parts.length];
-        @Nullable Object[] arguments = new Object[parts.length];
-        try {
-            for (int i = 0; i < parts.length; i++) {
-                types[i] = parts[i].getType();
-                Object part = parts[i].getAccessor().invoke(value);
-                if (part != null) {
-                    arguments[i] = SCHEMA_COMPONENTS.contains(parts[i].getName()) ? schemaNames(part) : map(part);
-                }
-            }
-            return value.getClass().getConstructor(types).newInstance(arguments);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot rebuild " + value.getClass(), e);
-        }
+        return Records.rebuilt(value, (name, part) -> SCHEMA_COMPONENTS.contains(name) ? schemaNames(part) : map(part));
     }
 
     private Object schemaNames(Object part) {

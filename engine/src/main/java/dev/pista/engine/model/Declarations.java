@@ -17,14 +17,17 @@ import org.jspecify.annotations.Nullable;
  *     columns, and for a default that a later statement sets
  * @param diagnostics errors and warnings; with an error, the schema is incomplete and must not be planned
  * @param hinted those of the origins that have hints, which are few
+ * @param unread what may declare more than can be known
  */
 public record Declarations(
         Schema schema,
         Map<ObjectId, Origin> origins,
         List<ExecuteStatement> executes,
         List<Diagnostic> diagnostics,
-        Map<ObjectId, Origin> hinted) {
+        Map<ObjectId, Origin> hinted,
+        List<UnreadStatement> unread) {
     public Declarations {
+        unread = List.copyOf(unread);
         origins = Collections.unmodifiableMap(origins);
         executes = List.copyOf(executes);
         diagnostics = List.copyOf(diagnostics);
@@ -35,7 +38,11 @@ public record Declarations(
             Map<ObjectId, Origin> origins,
             List<ExecuteStatement> executes,
             List<Diagnostic> diagnostics) {
-        this(schema, origins, executes, diagnostics, withHints(origins));
+        this(schema, origins, executes, diagnostics, withHints(origins), List.of());
+    }
+
+    public Declarations withUnread(List<UnreadStatement> others) {
+        return new Declarations(schema, origins, executes, diagnostics, hinted, others);
     }
 
     private static Map<ObjectId, Origin> withHints(Map<ObjectId, Origin> origins) {

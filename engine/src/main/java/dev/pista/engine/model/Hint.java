@@ -7,6 +7,15 @@ public sealed interface Hint {
     /** The schema is empty unless the directive names one. */
     record RenamedFrom(Name old) implements Hint {}
 
+    /**
+     * A name that the object had before an {@code ALTER} in the files renamed or moved it. Unlike the name in a directive,
+     * the database need never have had it. The latest comes last.
+     */
+    record FormerName(Name old) implements Hint {}
+
+    /** The same for a value, on its enum type. */
+    record FormerValue(String old, String value) implements Hint {}
+
     /** On an enum type. */
     record ValueRenamedFrom(String old, String value) implements Hint {}
 

@@ -28,7 +28,7 @@ public record Routine(
 
     public sealed interface Body {}
 
-    /** A body given as a string, with LF line ends. For a C function it is the symbol in {@code library}. */
+    /** A body given as a string. For a C function it is the symbol in {@code library}. */
     public record Source(String text, @Nullable String library) implements Body {}
 
     /** A SQL-standard body: {@code RETURN ...} or {@code BEGIN ATOMIC ... END}, keywords included. */

@@ -5,7 +5,10 @@ import dev.pista.engine.parse.read.FileSettings;
 import dev.pista.engine.parse.read.Reading;
 import dev.pista.engine.parse.read.StatementReader;
 import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Lines;
+import dev.pista.engine.parse.script.Span;
 import dev.pista.engine.parse.script.Splitter;
+import dev.pista.engine.parse.script.TransactionEffect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,14 +21,62 @@ final class CachedStatement {
 
     private final String text;
     private final boolean startsLine;
+    private final String lineEnd;
+    private final Chunk.Form form;
+    private final boolean needsPsql;
+    private final int codeStart;
+    private final int codeEnd;
+    private final Span extent;
+    private final TransactionEffect transactionEffect;
     private final List<Reading> readings = new ArrayList<>(1);
     /** The tokens are most of a file's memory, so they are kept only until the first reading. */
     private @Nullable Chunk fresh;
 
-    CachedStatement(Chunk chunk) {
+    CachedStatement(Chunk chunk, String lineEnd) {
+        this.lineEnd = lineEnd;
+        form = chunk.form();
+        needsPsql = chunk.needsPsql() && (form == Chunk.Form.SQL || form == Chunk.Form.PSQL_QUERY);
+        codeStart = chunk.code().isEmpty() ? 0 : chunk.code().get(0).start();
+        codeEnd = chunk.codeEnd();
+        transactionEffect = TransactionEffect.of(chunk);
         text = chunk.text();
         startsLine = chunk.startsLine();
+        extent = new Lines(text).span(text.length(), text.length());
         fresh = chunk;
+    }
+
+    String text() {
+        return text;
+    }
+
+    Chunk.Form form() {
+        return form;
+    }
+
+    /** Whether psql may change the statement before it sends it. */
+    boolean needsPsql() {
+        return needsPsql;
+    }
+
+    TransactionEffect transactionEffect() {
+        return transactionEffect;
+    }
+
+    String lineEnd() {
+        return lineEnd;
+    }
+
+    /** Its length, and its end as a line and column. */
+    Span extent() {
+        return extent;
+    }
+
+    String code() {
+        return text.substring(codeStart, codeEnd);
+    }
+
+    Span codeSpan() {
+        return new Lines(text).span(codeStart, codeEnd);
     }
 
     /** A reading that is right about what the statement declares and sets, if not about the names that it uses. */
@@ -52,7 +103,7 @@ final class CachedStatement {
                 ? fresh
                 : startsLine ? new Splitter(text).chunkAt(0) : new Splitter(";" + text).chunkAt(1);
         fresh = null;
-        Reading reading = StatementReader.read(chunk, settings, outside);
+        Reading reading = StatementReader.read(chunk, lineEnd, settings, outside);
         if (readings.size() == KEPT_READINGS) {
             readings.remove(0);
         }

@@ -1,44 +1,57 @@
 package dev.pista.engine.parse;
 
 import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.parse.draft.Assembler;
 import dev.pista.engine.parse.draft.Instruction;
 import dev.pista.engine.parse.draft.Mention;
 import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.draft.Site;
-import dev.pista.engine.parse.read.FileSettings;
 import dev.pista.engine.parse.read.Reading;
-import dev.pista.engine.parse.script.Script;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files that have been read. What they declare may still depend on a database, for the names that they only use. */
 public final class ParsedFiles {
-    private final List<SourceFile> files;
-    private final List<Script<CachedStatement>> scripts;
-    private final FileSettings initial;
-    private final Set<ObjectId> declared;
+    private final ScriptWalk walk;
+    private final List<String> searchPath;
+    private final List<Diagnostic> refusals;
     private @Nullable Declarations offline;
     private List<Mention> mentions = List.of();
     /** Set once it is known that no database changes what the files declare. */
     private boolean selfContained;
 
-    ParsedFiles(
-            List<SourceFile> files,
-            List<Script<CachedStatement>> scripts,
-            FileSettings initial,
-            Set<ObjectId> declared) {
-        this.files = List.copyOf(files);
-        this.scripts = scripts;
-        this.initial = initial;
-        this.declared = declared;
+    ParsedFiles(ScriptWalk walk, List<String> searchPath) {
+        this(walk, searchPath, List.of());
+    }
+
+    private ParsedFiles(ScriptWalk walk, List<String> searchPath, List<Diagnostic> refusals) {
+        this.walk = walk;
+        this.searchPath = searchPath;
+        this.refusals = refusals;
+    }
+
+    /** The files that were given and those that they include. */
+    public List<SourceFile> files() {
+        return List.copyOf(walk.files.values());
+    }
+
+    /** The same, with an error if every file is blank, which would otherwise mean that everything should go. */
+    public ParsedFiles refusingBlankInput() {
+        return files().stream().allMatch(SourceFile::isBlank)
+                ? new ParsedFiles(
+                        walk,
+                        searchPath,
+                        walk.unread.stream()
+                                .map(blank -> UnreadStatement.blankFile(blank.position(), ""))
+                                .toList())
+                : this;
     }
 
     /** The errors and warnings that need no database, in file order. */
@@ -48,9 +61,17 @@ public final class ParsedFiles {
 
     /** The errors that show in single statements, whatever the other statements and files declare. */
     public List<Diagnostic> statementErrors() {
+        return Stream.concat(
+                        walk.diagnostics.stream().filter(Diagnostic::isError),
+                        errors(walk.statements, outside(null)).stream())
+                .toList();
+    }
+
+    static List<Diagnostic> errors(List<ScriptWalk.Placed> statements, Outside outside) {
         List<Diagnostic> errors = new ArrayList<>();
         visit(
-                outside(null),
+                statements,
+                outside,
                 (reading, site) -> reading.problems().forEach(problem -> errors.add(placed(problem, site))));
         return errors.stream().filter(Diagnostic::isError).toList();
     }
@@ -80,18 +101,20 @@ public final class ParsedFiles {
     /** Where each statement starts, and the search path that it is read under. */
     public List<Site> sites() {
         List<Site> sites = new ArrayList<>();
-        visit(outside(null), (reading, site) -> sites.add(site));
+        visit(walk.statements, outside(null), (reading, site) -> sites.add(site));
         return sites;
     }
 
     private Outside outside(@Nullable Surroundings surroundings) {
-        return new Outside(initial.searchPath(), surroundings, declared);
+        return new Outside(searchPath, surroundings, walk.declared);
     }
 
     private Assembler assembler(Outside outside) {
-        Assembler assembler =
-                new Assembler(outside, files.stream().map(SourceFile::name).toList());
-        visit(outside, (reading, site) -> {
+        Assembler assembler = new Assembler(outside, walk.order);
+        refusals.forEach(assembler::report);
+        walk.diagnostics.forEach(assembler::report);
+        walk.unread.forEach(assembler::leaveUnread);
+        visit(walk.statements, outside, (reading, site) -> {
             for (Instruction instruction : reading.instructions()) {
                 assembler.add(instruction, site);
             }
@@ -108,19 +131,9 @@ public final class ParsedFiles {
         return assembler;
     }
 
-    private void visit(Outside outside, BiConsumer<Reading, Site> visitor) {
-        for (int file = 0; file < files.size(); file++) {
-            FileSettings settings = initial;
-            int line = 1;
-            int column = 1;
-            for (Script.Piece<CachedStatement> piece : scripts.get(file).pieces()) {
-                Reading reading = piece.value().reading(settings, outside);
-                visitor.accept(
-                        reading, new Site(files.get(file).name(), piece.offset(), line, column, settings.searchPath()));
-                settings = reading.after();
-                line += piece.extent().line();
-                column = piece.extent().column() + (piece.extent().line() == 0 ? column : 1);
-            }
+    private static void visit(List<ScriptWalk.Placed> statements, Outside outside, BiConsumer<Reading, Site> visitor) {
+        for (ScriptWalk.Placed placed : statements) {
+            visitor.accept(placed.statement().reading(placed.settings(), outside), placed.site());
         }
     }
 

@@ -1,16 +1,13 @@
 package dev.pista.engine.parse;
 
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.read.FileSettings;
-import dev.pista.engine.parse.read.Reading;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Script;
-import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,53 +17,40 @@ import java.util.Set;
  * those that changed.
  */
 public final class SchemaParser {
-    private Map<String, Script<CachedStatement>> scripts = Map.of();
+    /** A file's statements hold for as long as its kind of line end stays. */
+    private record Key(String file, String lineEnd) {}
+
+    private Map<Key, Script<CachedStatement>> scripts = Map.of();
 
     /**
-     * Reads the files as one schema. Mistakes in them are diagnostics of the result, not exceptions.
+     * Reads the files, and those that they include, as one schema. Mistakes in them are diagnostics of the result, not
+     * exceptions.
      *
      * @param searchPath the path at the start of each file; its first schema takes what has a bare name
      */
     public synchronized ParsedFiles parse(List<SourceFile> files, List<String> searchPath) {
-        FirstPass pass = new FirstPass(List.copyOf(searchPath));
-        Map<String, Script<CachedStatement>> latest = new HashMap<>();
-        List<Script<CachedStatement>> ordered = new ArrayList<>();
-        for (SourceFile file : files) {
-            if (file.text().length() > SchemaFiles.MAX_FILE_BYTES) {
-                throw new PistaException(
-                        file.name() + " is larger than the limit of " + (SchemaFiles.MAX_FILE_BYTES >> 20) + " MB");
-            }
-            pass.startFile();
-            Script<CachedStatement> script = scripts.getOrDefault(file.name(), Script.empty())
-                    .withText(file.text(), CachedStatement::new, pass::visit);
-            latest.put(file.name(), script);
-            ordered.add(script);
+        List<String> path = FileSettings.initial(searchPath).searchPath();
+        Map<Key, Script<CachedStatement>> latest = new HashMap<>();
+        ScriptWalk.Cutter cutter = (file, each) -> {
+            Key key = new Key(file.name(), LineEnds.of(file.text()));
+            Script<CachedStatement> known = latest.getOrDefault(key, scripts.getOrDefault(key, Script.empty()));
+            latest.put(key, known.withText(file.text(), chunk -> new CachedStatement(chunk, key.lineEnd()), each));
+        };
+        ScriptWalk walk = new ScriptWalk(files, path, cutter);
+        if (!walk.includedLater.isEmpty()) {
+            // Such a file belongs where it is included, with the variables and settings of that place.
+            Set<String> included = walk.includedLater;
+            Comparator<SourceFile> includedLast =
+                    Comparator.comparing(file -> included.contains(file.place().identity()));
+            walk = new ScriptWalk(files.stream().sorted(includedLast).toList(), path, cutter);
         }
         scripts = latest;
-        return new ParsedFiles(files, ordered, pass.initial, pass.declared);
+        return new ParsedFiles(walk, path);
     }
 
-    /** Collects the declared names. Each statement is read with those so far, which for most are all that it needs. */
-    private static final class FirstPass {
-        private final Set<ObjectId> declared = new HashSet<>();
-        private final FileSettings initial;
-        private final Outside outside;
-        private FileSettings settings;
-
-        FirstPass(List<String> searchPath) {
-            initial = FileSettings.initial(searchPath);
-            settings = initial;
-            outside = new Outside(searchPath, null, declared);
-        }
-
-        void startFile() {
-            settings = initial;
-        }
-
-        void visit(CachedStatement statement) {
-            Reading reading = statement.anyReading(settings, outside);
-            declared.addAll(reading.declares());
-            settings = reading.after();
-        }
+    /** The errors of one file that show whatever it includes, whatever its variables are and whichever branch is taken. */
+    public static List<Diagnostic> errorsAsWritten(SourceFile file) {
+        List<String> path = List.of("public");
+        return ParsedFiles.errors(ScriptWalk.asWritten(file, path), new Outside(path, null, Set.of()));
     }
 }

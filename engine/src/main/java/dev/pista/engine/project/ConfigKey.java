@@ -65,6 +65,7 @@ public enum ConfigKey {
     FORCE(Type.SWITCH),
 
     SPLIT(Type.PATH),
+    STALE(Type.TEXT, "refuse", "remove", "keep"),
     OMIT_SCHEMA(Type.SWITCH),
     NO_FORMAT(Type.SWITCH),
     JSON(Type.SWITCH),

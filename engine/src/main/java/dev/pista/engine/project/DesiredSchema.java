@@ -14,7 +14,8 @@ import java.util.List;
 public record DesiredSchema(ParsedFiles parsed, SchemaMap schemaMap) {
     public static DesiredSchema parse(SchemaParser parser, List<SourceFile> files, Config config) {
         SchemaMap map = config.schemaMap();
-        return new DesiredSchema(parser.parse(files, map.fileSearchPath(config.fileSearchPath())), map);
+        return new DesiredSchema(
+                parser.parse(files, map.fileSearchPath(config.fileSearchPath())).refusingBlankInput(), map);
     }
 
     /** Fails with all the errors that can be found without a database. */

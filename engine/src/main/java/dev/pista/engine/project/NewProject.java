@@ -44,6 +44,9 @@ public final class NewProject {
         }
     }
 
+    /** What a new file starts with, since a blank file is taken for what a failed dump leaves. */
+    public static final String FIRST_LINE = "-- Declare tables, views and other objects here.\n";
+
     private NewProject() {}
 
     /** Fails if the folder holds a project already. A folder that does not exist yet is fine. */
@@ -84,7 +87,7 @@ public final class NewProject {
                 : EnumSet.of(Scope.Managed.ROUTINES, Scope.Managed.STORAGE_PARAMETERS);
         requireUnused(folder);
         List<SourceFile> dumped = dump.tidyFiles();
-        List<SourceFile> files = dumped.isEmpty() ? List.of(new SourceFile("schema.sql", "")) : dumped;
+        List<SourceFile> files = dumped.isEmpty() ? List.of(new SourceFile("schema.sql", FIRST_LINE)) : dumped;
         List<Path> written = new ArrayList<>();
         try {
             for (SourceFile file : files) {

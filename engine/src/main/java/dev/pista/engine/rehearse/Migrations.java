@@ -51,9 +51,9 @@ final class Migrations {
         boolean down = false;
         for (String line : script.text().split("(?<=\n)", -1)) {
             down = DOWN.matcher(line).matches() || (down && !UP.matcher(line).matches());
-            text.append(down ? "\n" : line);
+            text.append(down ? line.replaceAll("[^\r\n]", "") : line);
         }
-        return new SourceFile(script.name(), text.toString());
+        return script.withText(text.toString());
     }
 
     /** Flyway goes by the file's name alone. Otherwise each folder on the way counts, and then the file. */

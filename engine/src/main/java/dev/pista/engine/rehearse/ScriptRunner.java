@@ -1,15 +1,17 @@
 package dev.pista.engine.rehearse;
 
 import static dev.pista.engine.text.Quoting.quote;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.parse.psql.PsqlCommand;
+import dev.pista.engine.parse.psql.PsqlSession;
+import dev.pista.engine.parse.psql.SentText;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Lexeme;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Lines;
 import dev.pista.engine.parse.script.Span;
 import dev.pista.engine.parse.script.Splitter;
@@ -21,7 +23,6 @@ import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -31,7 +32,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
@@ -41,27 +41,21 @@ import org.postgresql.util.PSQLException;
 
 /** Runs a script statement by statement, as {@code psql -v ON_ERROR_STOP=1} would, without leaving its database. */
 final class ScriptRunner {
-    private static final int DEEPEST_INCLUDE = 32;
-    private static final Pattern COMMAND = Pattern.compile("\\\\([a-zA-Z_]+|.?)(.*)", Pattern.DOTALL);
     private static final Pattern COPY_FROM_FILE =
             Pattern.compile("(?is)(.*\\bfrom)\\s+(?!program\\b|pstdin\\b)(?:'([^']*)'|([^\\s;]+))(.*)");
-
-    /** These only shape what psql prints. */
-    private static final Pattern HARMLESS = Pattern.compile(
-            "d\\w*|echo|qecho|warn|timing|pset|[xtaCfHTlopz]|out|print|encoding|conninfo|restrict|unrestrict|sf|sv");
 
     private final Connection connection;
     private final boolean embedded;
     private final Cancellation cancellation;
     private final List<Diagnostic> warnings = new ArrayList<>();
-    private final PsqlVariables variables = new PsqlVariables();
-    private int depth;
-    private boolean quit;
+    private final PsqlSession psql = new PsqlSession();
 
     /** One statement or command, and where it stands. */
-    private record Item(Chunk chunk, Position position, Path folder) {
+    private record Item(Chunk chunk, Position position, SourceFile file, String lineEnd) {
+        /** Without a closing semicolon. */
         String code() {
-            return chunk.text().substring(chunk.code().get(0).start(), chunk.codeEnd());
+            int end = chunk.form() == Chunk.Form.PSQL_QUERY ? chunk.text().length() : chunk.codeEnd();
+            return chunk.text().substring(chunk.code().get(0).start(), end).replace(lineEnd, LineEnds.LF);
         }
 
         /** The rows of a {@code COPY}, between the line of the statement and the line that ends them. */
@@ -86,12 +80,9 @@ final class ScriptRunner {
 
     /** Runs a script, and leaves the session as new. The files that it includes are looked for in the folder. */
     void run(SourceFile script, Path folder) {
-        quit = false;
-        runIncluded(script, folder);
+        runIncluded(SchemaFiles.at(
+                Path.of(""), folder.resolve(Path.of(script.name()).getFileName()), script));
         try {
-            if (variables.hasOpenBlock() && !quit) {
-                throw new PistaException(script.name() + " ends inside an \\if");
-            }
             if (connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
                 throw new PistaException(script.name() + " ends inside a transaction; it lacks a COMMIT");
             }
@@ -102,11 +93,13 @@ final class ScriptRunner {
         }
     }
 
-    private void runIncluded(SourceFile script, Path folder) {
+    private void runIncluded(SourceFile script) {
+        psql.enter(script);
+        String lineEnd = LineEnds.of(script.text());
         Splitter splitter = new Splitter(script.text());
         Lines lines = new Lines(script.text());
         int offset = 0;
-        while (offset < script.text().length() && !quit) {
+        while (offset < script.text().length() && !psql.hasQuit()) {
             cancellation.throwIfRequested();
             Chunk chunk = splitter.chunkAt(offset);
             if (!chunk.code().isEmpty()) {
@@ -114,22 +107,18 @@ final class ScriptRunner {
                 Span span = lines.span(offset + first.start(), offset + first.end());
                 Position position = new Position(
                         script.name(), span.line() + 1, span.column() + 1, span.start(), span.end() - span.start());
-                attempt(new Item(chunk, position, folder));
+                attempt(new Item(chunk, position, script, lineEnd));
             }
             offset += chunk.text().length();
         }
+        psql.leave();
     }
 
     private void attempt(Item item) {
         try {
             run(item);
         } catch (SQLException | IOException e) {
-            cancellation.throwIfRequested();
-            String message = e instanceof SQLException error ? ServerErrors.describeFully(error) : e.toString();
-            if (!variables.isOff("ON_ERROR_STOP")) {
-                throw new PistaException(List.of(Diagnostic.error(message + advice(e), item.position())));
-            }
-            warnings.add(Diagnostic.warning(message, item.position()));
+            failed(e, item);
         } catch (PistaException e) {
             cancellation.throwIfRequested();
             throw e.diagnostics().get(0).position() != null
@@ -138,18 +127,31 @@ final class ScriptRunner {
         }
     }
 
+    private void failed(Exception e, Item item) {
+        cancellation.throwIfRequested();
+        String message = e instanceof SQLException error ? ServerErrors.describeFully(error) : e.toString();
+        if (!psql.variables().isOff("ON_ERROR_STOP")) {
+            throw new PistaException(List.of(Diagnostic.error(message + advice(e), item.position())));
+        }
+        warnings.add(Diagnostic.warning(message, item.position()));
+    }
+
     private void run(Item item) throws SQLException, IOException {
         Chunk.Form form = item.chunk().form();
-        if (item.code().startsWith("\\") && form == Chunk.Form.PSQL_COMMAND) {
-            command(item);
-        } else if (!variables.isActive()) {
-            return;
+        if (form == Chunk.Form.PSQL_COMMAND) {
+            psql.follow(item.code(), new Commands(item));
         } else if (form == Chunk.Form.COPY_DATA) {
-            copy(item.code().replaceFirst("^\\\\", ""), item.data());
-        } else if (form == Chunk.Form.PSQL_QUERY) {
-            query(item);
-        } else {
-            statement(variables.interpolate(item.code()), item);
+            if (psql.isActive()) {
+                copy(
+                        item.code().startsWith("\\")
+                                ? item.code().substring(1)
+                                : psql.send(item.code()).text(),
+                        item.data());
+            }
+        } else if (item.chunk().needsPsql()) {
+            send(psql.send(item.code()), item);
+        } else if (psql.isActive()) {
+            statement(item.code(), item);
         }
     }
 
@@ -171,40 +173,55 @@ final class ScriptRunner {
         Connections.execute(connection, sql);
     }
 
-    private void command(Item item) throws SQLException, IOException {
-        MatchResult command = parts(item.code());
-        String name = command.group(1);
-        List<String> arguments = variables.arguments(command.group(2));
-        if (Set.of("if", "elif", "else", "endif").contains(name)) {
-            variables.branch(name, arguments);
-            return;
+    /** Follows the commands of one line that concern more than psql itself. */
+    private final class Commands implements PsqlSession.Host {
+        private final Item item;
+
+        Commands(Item item) {
+            this.item = item;
         }
-        if (!variables.isActive() || HARMLESS.matcher(name).matches()) {
-            return;
+
+        @Override
+        public void include(SourceFile file) {
+            runIncluded(file);
         }
-        if (name.equals("!") || command.group(2).contains("`")) {
-            throw new PistaException("shell commands are not run");
-        }
-        String first = arguments.isEmpty() ? "" : arguments.get(0);
-        switch (name) {
-            case "set" -> variables.set(first, arguments.stream().skip(1).collect(joining()));
-            case "unset" -> variables.set(first, null);
-            case "i", "include", "ir", "include_relative" -> include(locate(first, item));
-            case "copy" -> copyFromFile(command.group(2), item);
-            case "q", "quit" -> quit = true;
-            case "c", "connect" ->
-                warnings.add(Diagnostic.warning("skipped: the script stays in the scratch database", item.position()));
-            default -> throw new PistaException("the psql command \\" + name + " is not supported");
+
+        @Override
+        public boolean follow(PsqlCommand command) {
+            switch (command.name()) {
+                case "!" -> throw new PistaException("shell commands are not run");
+                case "c", "connect" ->
+                    warnings.add(
+                            Diagnostic.warning("skipped: the script stays in the scratch database", item.position()));
+                case "copy" -> {
+                    try {
+                        copyFromFile(command.rest(), item);
+                    } catch (SQLException | IOException e) {
+                        failed(e, item);
+                    }
+                }
+                default -> {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
-    /** A query that ends in {@code \g}, {@code \gset} or {@code \gexec}. */
-    private void query(Item item) throws SQLException {
-        String rest = item.chunk().text().substring(item.chunk().codeEnd());
-        MatchResult command = parts(rest.substring(rest.lastIndexOf("\\g")));
-        String sql = variables.interpolate(item.code());
-        if (!command.group(1).equals("gset") && !command.group(1).equals("gexec")) {
-            statement(sql, item);
+    /** A statement with variables, or a query that ends in {@code \g}, {@code \gset} or {@code \gexec}. */
+    private void send(SentText sent, Item item) throws SQLException {
+        String sql = sent.text();
+        PsqlCommand sender = sent.sender();
+        if (sender == null || (!sender.name().equals("gset") && !sender.name().equals("gexec"))) {
+            // A variable may hold several statements, and each must be looked at.
+            Splitter splitter = new Splitter(sql);
+            for (int offset = 0; offset < sql.length(); ) {
+                Chunk chunk = splitter.chunkAt(offset);
+                if (!chunk.code().isEmpty()) {
+                    statement(new Item(chunk, item.position(), item.file(), LineEnds.LF).code(), item);
+                }
+                offset += chunk.text().length();
+            }
             return;
         }
         List<String> generated = new ArrayList<>();
@@ -214,8 +231,8 @@ final class ScriptRunner {
             ResultSetMetaData columns = rows.getMetaData();
             while (rows.next()) {
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    if (command.group(1).equals("gset")) {
-                        variables.set(command.group(2).strip() + columns.getColumnLabel(i), rows.getString(i));
+                    if (sender.name().equals("gset")) {
+                        psql.variables().set(sender.rest().strip() + columns.getColumnLabel(i), rows.getString(i));
                     } else if (rows.getString(i) != null) {
                         generated.add(rows.getString(i));
                     }
@@ -227,36 +244,20 @@ final class ScriptRunner {
         }
     }
 
-    private void include(Path file) {
-        if (++depth > DEEPEST_INCLUDE) {
-            throw new PistaException("files include each other more than " + DEEPEST_INCLUDE + " deep");
-        }
-        runIncluded(
-                SchemaFiles.read(file, file.toString()),
-                requireNonNull(file.toAbsolutePath().getParent()));
-        depth--;
-    }
-
     private void copyFromFile(String arguments, Item item) throws SQLException, IOException {
         Matcher from = COPY_FROM_FILE.matcher(arguments);
         if (!from.matches() || arguments.strip().startsWith("(")) {
             warnings.add(Diagnostic.warning("skipped: it would reach beyond the scratch database", item.position()));
             return;
         }
-        Path file = locate(from.group(2) != null ? from.group(2) : from.group(3), item);
-        copy(
-                "COPY" + from.group(1) + " STDIN" + from.group(4),
-                SchemaFiles.read(file, file.toString()).text());
+        Path path = Path.of(from.group(2) != null ? from.group(2) : from.group(3));
+        SourceFile beside = item.file().place().beside(path);
+        SourceFile rows = beside != null ? beside : SchemaFiles.read(path, path.toString());
+        copy("COPY" + from.group(1) + " STDIN" + from.group(4), rows.text());
     }
 
     private void copy(String sql, String data) throws SQLException, IOException {
         connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, new StringReader(data));
-    }
-
-    /** Beside the script, or else where psql's {@code \i} looks: in the working directory. */
-    private static Path locate(String file, Item item) {
-        Path beside = item.folder().resolve(file);
-        return Files.exists(beside) || !Files.exists(Path.of(file)) ? beside : Path.of(file);
     }
 
     private String advice(Exception failure) {
@@ -267,9 +268,5 @@ final class ScriptRunner {
         return embedded && lacksExtension
                 ? "\nThe embedded server lacks it; use --scratch with a server that has it."
                 : "";
-    }
-
-    private static MatchResult parts(String command) {
-        return COMMAND.matcher(command).results().findFirst().orElseThrow();
     }
 }

@@ -48,10 +48,11 @@ public final class OfflinePlanner {
             }
         });
         return new Declarations(
-                desired.schema(),
-                origins,
-                List.of(),
-                Stream.concat(current.diagnostics().stream(), desired.diagnostics().stream())
-                        .toList());
+                        desired.schema(),
+                        origins,
+                        List.of(),
+                        Stream.concat(current.diagnostics().stream(), desired.diagnostics().stream())
+                                .toList())
+                .withUnread(desired.unread());
     }
 }

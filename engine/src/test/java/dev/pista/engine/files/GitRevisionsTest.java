@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pista.engine.model.Table;
+import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.text.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,5 +92,22 @@ class GitRevisionsTest {
         } catch (IOException e) {
             Assumptions.abort("git is not installed");
         }
+    }
+
+    @Test
+    void aRevisionIncludesItsOwnFiles() throws Exception {
+        Files.writeString(root.resolve("db/schema/a.sql"), "\\ir ../../part.inc");
+        Files.writeString(root.resolve("part.inc"), "CREATE TABLE old ();");
+        commit();
+        Files.writeString(root.resolve("part.inc"), "CREATE TABLE new ();");
+        GitRevisions.Sides sides = revisions.range("HEAD", SCHEMA);
+        assertThat(Stream.of(sides.current(), sides.desired()))
+                .flatMap(files -> new SchemaParser()
+                        .parse(files, List.of("public"))
+                        .declarations()
+                        .schema()
+                        .all(Table.class))
+                .extracting(table -> table.name().name())
+                .containsExactly("old", "new");
     }
 }

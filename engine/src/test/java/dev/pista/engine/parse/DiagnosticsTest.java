@@ -46,7 +46,7 @@ class DiagnosticsTest {
                 said("CREATE VIEW v AS SELCT 1", "E 1:18 syntax error at or near \"SELCT\": did you mean SELECT?"),
                 said(
                         "GRANT ALL ON t TO :visitor",
-                        "E 1:19 syntax error at or near \":\": psql's variables are not filled in; write the value out"),
+                        "E 1:19 the psql variable visitor is not set; give it a value with \\set, or write the value out"),
                 said(
                         "CREATE TABLE `t` ()",
                         "E 1:14 syntax error at or near \"`\": PostgreSQL puts names in double quotes"),
@@ -56,7 +56,7 @@ class DiagnosticsTest {
                 said("CREATE TABLE t (a int CHECK (AND a > 0))", "E 1:30 syntax error at or near \"AND\""),
                 said(
                         "CREATE VIEW v AS SELECT 1234 + :y",
-                        "E 1:32 syntax error at or near \":\": psql's variables are not filled in; write the value out"),
+                        "E 1:32 the psql variable y is not set; give it a value with \\set, or write the value out"),
                 said("CREATE VIEW v AS SELECT 1 FROM", "E 1:27 syntax error at the end of the statement"),
                 said(
                         "CREATE VIEW v AS TABLE t\nUPDATE t SET a = 1",
@@ -165,7 +165,7 @@ class DiagnosticsTest {
                         "W 1:1 ignored unsupported statement: GRANT CREATE ON DATABASE d TO r"),
                 said(
                         "\\i more.sql",
-                        "W 1:1 ignored unsupported statement: \\i more.sql (the file that it names is not read; give that file as an argument too)"),
+                        "E 1:1 cannot include more.sql: there is no such file in the working directory or beside schema.sql"),
                 said("COMMENT ON TABLE gone IS ''", "W 1:1 ignored comment: table public.gone is not declared"),
                 said(
                         "ALTER TABLE auth.users ADD a int",

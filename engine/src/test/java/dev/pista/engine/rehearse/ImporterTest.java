@@ -178,7 +178,7 @@ class ImporterTest {
                         "bad.sql:3:1 ERROR: relation \"missing\" does not exist",
                 "\n\\! true", "bad.sql:2:1 shell commands are not run",
                 "\\watch 1", "bad.sql:1:1 the psql command \\watch is not supported",
-                "\\ir bad.sql", "bad.sql:1:1 files include each other",
+                "\\ir bad.sql", "bad.sql includes itself",
                 "BEGIN; CREATE TABLE items ();", "bad.sql ends inside a transaction");
         for (Map.Entry<String, String> failure : failures.entrySet()) {
             Path script = write("bad.sql", failure.getKey());

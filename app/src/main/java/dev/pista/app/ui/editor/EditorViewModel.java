@@ -9,6 +9,7 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.edit.SqlFormatter;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.project.ConfigFile;
+import dev.pista.engine.project.NewProject;
 import dev.pista.engine.project.Project;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.SourceFile;
@@ -90,7 +91,7 @@ public final class EditorViewModel {
 
     /** Writes the text elsewhere, which is the way out when its own folder is full or read-only. */
     public void saveCopy(Document document) {
-        String text = document.text();
+        String text = document.source();
         services.dialogs()
                 .chooseSaveFile("Save a copy", String.valueOf(document.path().getFileName()))
                 .ifPresent(file ->
@@ -103,7 +104,8 @@ public final class EditorViewModel {
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .map(name -> name.toLowerCase(Locale.ROOT).endsWith(".sql") ? name : name + ".sql")
-                .ifPresent(name -> workspace.documents().create(name, "", workspace.openInEditor()::send));
+                .ifPresent(name ->
+                        workspace.documents().create(name, NewProject.FIRST_LINE, workspace.openInEditor()::send));
     }
 
     public void openProjectSettings() {

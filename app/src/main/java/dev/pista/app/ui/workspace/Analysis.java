@@ -38,8 +38,13 @@ public record Analysis(
 
     /** Whether the document still has the text that was read, so that positions in it hold. */
     public boolean isCurrent(Document document) {
+        String text = document.source();
+        if (!files.isEmpty() && files.get(0).place() instanceof ProjectPlace place) {
+            // It knows the texts of included files too.
+            return text.equals(place.texts().get(document.path()));
+        }
         return files.stream()
                 .anyMatch(file ->
-                        file.name().equals(document.name()) && file.text().equals(document.text()));
+                        file.name().equals(document.name()) && file.text().equals(text));
     }
 }

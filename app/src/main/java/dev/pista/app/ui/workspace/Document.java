@@ -63,6 +63,11 @@ public final class Document {
         return text;
     }
 
+    /** The text as it is to be read, with the carriage returns that are data. Offsets are those of {@link #text()}. */
+    public String source() {
+        return DiskText.asSource(text());
+    }
+
     /** A part of the text, at a cost that does not grow with the rest. */
     public String text(int start, int end) {
         return buffer.substring(start, end);
@@ -113,7 +118,7 @@ public final class Document {
     /** Replaces only the part that differs, so that a caret outside it stays where it is. */
     public void setText(String other) {
         String before = text();
-        String after = DiskText.withLineFeeds(other);
+        String after = DiskText.forEditor(other);
         if (before.equals(after)) {
             return;
         }

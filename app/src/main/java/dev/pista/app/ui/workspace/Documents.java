@@ -34,6 +34,8 @@ public final class Documents {
     private final Map<String, Document> byName = new HashMap<>();
     private final List<Runnable> changeListeners = new ArrayList<>();
     private List<Diagnostic> problems = List.of();
+    private Set<Path> includedOnly = Set.of();
+    private @Nullable List<SourceFile> sources;
     private @Nullable ProjectDisk disk;
 
     Documents(Services services) {
@@ -59,9 +61,25 @@ public final class Documents {
 
     /** The schema files with their unsaved edits. */
     public List<SourceFile> sources() {
+        if (sources == null) {
+            sources = readSources();
+        }
+        return sources;
+    }
+
+    private List<SourceFile> readSources() {
+        ProjectDisk open = disk;
+        if (open == null) {
+            return List.of();
+        }
+        Map<Path, String> texts = new HashMap<>();
+        all.forEach(file -> texts.put(file.path(), file.source()));
         return all.stream()
-                .filter(Document::isSchema)
-                .map(file -> new SourceFile(file.name(), file.text()))
+                .filter(file -> file.isSchema() && !includedOnly.contains(file.path()))
+                .map(file -> new SourceFile(
+                        file.name(),
+                        requireNonNull(texts.get(file.path())),
+                        new ProjectPlace(open, texts, file.path())))
                 .toList();
     }
 
@@ -216,7 +234,11 @@ public final class Documents {
             }
         }
         List<Document> documents = List.copyOf(found);
-        if (!all.equals(documents)
+
+        boolean sameRoles = includedOnly.equals(scan.includedOnly());
+        includedOnly = scan.includedOnly();
+        if (!sameRoles
+                || !all.equals(documents)
                 || !problems.equals(scan.problems())
                 || !scan.project().equals(project.get())) {
             problems = scan.problems();
@@ -233,12 +255,14 @@ public final class Documents {
     }
 
     private void setAll(List<Document> documents) {
+        sources = null;
         byName.clear();
         documents.forEach(document -> byName.put(document.name(), document));
         all.setAll(documents);
     }
 
     private void changed() {
+        sources = null;
         changeListeners.forEach(Runnable::run);
     }
 }

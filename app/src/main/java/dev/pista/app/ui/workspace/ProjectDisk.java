@@ -19,13 +19,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The files of one project on the disk. Only the thread for files uses it. */
+/** The files of one project on the disk. Only the thread for files reads and writes through it. */
 final class ProjectDisk {
     private final Path path;
     private final Path folder;
     private final Map<Path, Stored> known = new HashMap<>();
     private final Map<Path, String> written = new HashMap<>();
+    private final Set<Path> watched = ConcurrentHashMap.newKeySet();
     private Project project;
 
     /** A file, and the size, time and identity that it had when it was read. */
@@ -35,8 +38,9 @@ final class ProjectDisk {
      * The project at one moment.
      *
      * @param problems why some of it could not be read
+     * @param includedOnly those of the files that count only where another includes them
      */
-    record Scan(OpenProject project, List<Stored> files, List<Diagnostic> problems) {}
+    record Scan(OpenProject project, List<Stored> files, List<Diagnostic> problems, Set<Path> includedOnly) {}
 
     private ProjectDisk(Path path, Path folder) {
         this.path = path;
@@ -68,16 +72,37 @@ final class ProjectDisk {
     Scan scan() {
         List<Diagnostic> problems = new ArrayList<>();
         List<Stored> files = new ArrayList<>();
-        for (Path file : list(problems)) {
+        List<Path> listed = list(problems);
+        for (Path file : listed) {
             try {
                 files.add(read(file));
             } catch (PistaException unreadable) {
                 problems.addAll(unreadable.diagnostics());
             }
         }
+        Set<Path> includedOnly = new TreeSet<>(watched);
+        listed.forEach(includedOnly::remove);
+        for (Path file : includedOnly) {
+            try {
+                if (Files.isRegularFile(file)) {
+                    files.add(read(file));
+                }
+            } catch (PistaException unreadable) {
+                // It is an error only while a file includes it, and then the reading of that file reports it.
+            }
+        }
         known.clear();
         files.forEach(file -> known.put(file.path(), file));
-        return new Scan(new OpenProject(path, project), files, problems);
+        return new Scan(new OpenProject(path, project), files, problems, includedOnly);
+    }
+
+    /** Has later scans read a file that another includes, whether or not it exists yet. Any thread may call it. */
+    void watch(Path file) {
+        watched.add(file);
+    }
+
+    Path folder() {
+        return folder;
     }
 
     /** Writes the file and says so, unless someone else has changed it since it held the expected text. */
@@ -135,7 +160,7 @@ final class ProjectDisk {
         }
     }
 
-    private String nameOf(Path file) {
+    String nameOf(Path file) {
         return (file.startsWith(folder) ? folder.relativize(file) : file)
                 .toString()
                 .replace(File.separatorChar, '/');

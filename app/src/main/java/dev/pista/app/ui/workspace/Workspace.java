@@ -6,6 +6,7 @@ import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Position;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,7 +78,14 @@ public final class Workspace {
         Callable<Opening> read = () -> {
             ProjectDisk disk = ProjectDisk.at(absolute);
             ProjectDisk.Scan scan = disk.scan();
-            return new Opening(disk, scan, recovery.find(scan.project().path()));
+            List<Drafts.Draft> drafts = recovery.find(scan.project().path());
+            // A draft may be of a file that is only included, which nothing has asked for yet.
+            List<Path> unlisted = drafts.stream()
+                    .map(draft -> disk.folder().resolve(draft.name()))
+                    .filter(Files::exists)
+                    .toList();
+            unlisted.forEach(disk::watch);
+            return new Opening(disk, unlisted.isEmpty() ? scan : disk.scan(), drafts);
         };
         afterSettlingEdits(() -> services.background()
                 .runInOrder(

@@ -7,6 +7,7 @@ import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
@@ -42,7 +43,8 @@ public final class Annotations {
     }
 
     /** The object that a statement annotates. Null, with a warning, if the files do not declare it. */
-    public @Nullable ObjectId target(ObjectRef ref, String statement) {
+    public @Nullable ObjectId target(ObjectRef written, String statement) {
+        ObjectRef ref = draft.renaming().follow(written);
         ObjectId found = ref.find(draft);
         Kind kind = ref.id().kind();
         if (found == null && (kind == Kind.SCHEMA || kind == Kind.EXTENSION)) {
@@ -99,10 +101,13 @@ public final class Annotations {
                             .filter(grants::containsKey)
                             .toList();
         }
+        List<String> columns = privilege.columns().stream()
+                .map(column -> draft.renaming().followColumn(relation, column))
+                .toList();
         if (relation.kind() == Kind.TABLE) {
-            privilege.columns().forEach(column -> draft.tables().column(name, column));
+            columns.forEach(column -> draft.tables().column(name, column));
         }
-        return privilege.columns().stream()
+        return columns.stream()
                 .map(column -> ObjectId.member(Kind.COLUMN, name, column))
                 .toList();
     }
@@ -111,7 +116,8 @@ public final class Annotations {
      * What {@code ALL ... IN SCHEMA} covers: as in a script, not what its own file declares further on, unless that is
      * all there is.
      */
-    public List<ObjectId> allInSchema(String schema, Kind kind) {
+    public List<ObjectId> allInSchema(String written, Kind kind) {
+        String schema = draft.renaming().followSchema(written);
         List<ObjectId> all = privileged(kind).stream()
                 .filter(id -> id.schema().equals(schema))
                 .toList();
@@ -122,7 +128,8 @@ public final class Annotations {
     }
 
     /** Changes default privileges, and with them the first grants of what the role creates further on. */
-    public void changeDefaults(String writtenRole, String schema, Kind kind, PrivilegeChange change, Mark mark) {
+    public void changeDefaults(String writtenRole, String writtenSchema, Kind kind, PrivilegeChange change, Mark mark) {
+        String schema = draft.renaming().followSchema(writtenSchema);
         String role = draft.outside().role(writtenRole);
         Set<Grant> held = new TreeSet<>(defaults(role, schema, kind));
         change.privileges().forEach(privilege -> change.applyTo(held, privilege, kind, draft.outside()));
@@ -179,6 +186,14 @@ public final class Annotations {
         return draft.outside().majorVersion() >= 15
                 ? List.of(usage)
                 : List.of(new Grant(Grant.PUBLIC, "CREATE", false), usage);
+    }
+
+    void rename(Renames renames) {
+        Map<ObjectId, CommentSource> before = new LinkedHashMap<>(commentSources);
+        commentSources.clear();
+        before.forEach((copy, source) ->
+                commentSources.put(renames.apply(copy), new CommentSource(renames.apply(source.id()), source.like())));
+        renamedIndexes.replaceAll((old, id) -> renames.apply(id));
     }
 
     void renamedIndex(Name old, ObjectId id) {

@@ -2,6 +2,7 @@ package dev.pista.engine.parse.draft;
 
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
@@ -30,8 +31,12 @@ public final class Assembler {
     private final Map<String, List<Waiting>> waiting = new HashMap<>();
     private final Set<String> unreadNames = new HashSet<>();
 
-    public Assembler(Outside outside, List<String> files) {
-        draft = new Draft(outside, files);
+    public Assembler(Outside outside, ReadingOrder order) {
+        draft = new Draft(outside, order);
+    }
+
+    public void leaveUnread(UnreadStatement statement) {
+        draft.leaveUnread(statement);
     }
 
     /** Counts a statement that has no bearing on the schema. */
@@ -40,7 +45,21 @@ public final class Assembler {
     }
 
     public void add(Instruction instruction, Site site) {
-        tasks.computeIfAbsent(instruction.phase(), phase -> new ArrayList<>()).add(new Task(instruction, site));
+        Instruction.Phase phase = instruction.phase();
+        if (phase == Instruction.Phase.RENAMES) {
+            // The definitions so far are written in the old names, so they cannot wait for their own phases.
+            for (Instruction.Phase early :
+                    List.of(Instruction.Phase.DEFINITIONS, Instruction.Phase.DEFINITION_CHANGES)) {
+                tasksOf(Instruction.Phase.OBJECTS).addAll(tasksOf(early));
+                tasksOf(early).clear();
+            }
+            phase = Instruction.Phase.OBJECTS;
+        }
+        tasksOf(phase).add(new Task(instruction, site));
+    }
+
+    private List<Task> tasksOf(Instruction.Phase phase) {
+        return tasks.computeIfAbsent(phase, key -> new ArrayList<>());
     }
 
     public void report(Diagnostic diagnostic) {
@@ -63,6 +82,7 @@ public final class Assembler {
         Completion.complete(draft);
         Validation.check(draft);
         UnknownNames.check(draft);
+        draft.renaming().checkReach();
         return draft.declarations();
     }
 

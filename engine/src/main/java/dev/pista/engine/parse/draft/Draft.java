@@ -2,7 +2,11 @@ package dev.pista.engine.parse.draft;
 
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.DomainConstraint;
@@ -12,11 +16,13 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.model.View;
 import dev.pista.engine.parse.script.Span;
 import dev.pista.engine.text.Diagnostic;
@@ -33,6 +39,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,20 +61,32 @@ public final class Draft {
     private final List<Validation.ColumnUse> columnUses = new ArrayList<>();
     private final List<Mention> mentions = new ArrayList<>();
     private final Skipped skipped = new Skipped();
-    private final Comparator<Position> fileOrder;
+    private final List<UnreadStatement> unread = new ArrayList<>();
+    private final Renaming renaming = new Renaming(this);
+    private final ReadingOrder fileOrder;
 
-    private Site site = new Site("", 0, 1, 1, List.of());
+    private Site site = new Site("", 0, 1, 1, List.of(), null);
     private Span span = new Span(0, 0, 0, 0);
 
-    Draft(Outside outside, List<String> files) {
+    Draft(Outside outside, ReadingOrder fileOrder) {
         this.outside = outside;
-        Map<String, Integer> numbers = new HashMap<>();
-        files.forEach(file -> numbers.putIfAbsent(file, numbers.size()));
-        fileOrder = Comparator.comparingInt((Position position) -> numbers.getOrDefault(position.file(), 0))
-                .thenComparingInt(Position::offset);
+        this.fileOrder = fileOrder;
     }
 
-    Comparator<Position> fileOrder() {
+    public Renaming renaming() {
+        return renaming;
+    }
+
+    /** Notes that the running instruction may make or change what its text names. */
+    public void leaveUnread(UnreadStatement.Form form, String text) {
+        leaveUnread(new UnreadStatement(form, text, position()));
+    }
+
+    void leaveUnread(UnreadStatement statement) {
+        unread.add(statement);
+    }
+
+    ReadingOrder fileOrder() {
         return fileOrder;
     }
 
@@ -156,7 +175,7 @@ public final class Draft {
         ObjectId id = object.id();
         SchemaObject first = objects.get(id);
         if (first != null && onClash == OnClash.REPLACE && describe(first).equals(describe(object))) {
-            objects.put(id, object);
+            replace(object);
             locate(id, mark, false);
             return true;
         }
@@ -201,10 +220,19 @@ public final class Draft {
 
     /** Adds an object whose name is known to be free. */
     public void add(SchemaObject object, Mark mark, boolean generatedName) {
+        enlist(object);
+        locate(object.id(), mark, generatedName);
+    }
+
+    /** Declares an object at the running instruction. */
+    void declareHere(SchemaObject object) {
+        add(object, new Mark(span, List.of()), false);
+    }
+
+    private void enlist(SchemaObject object) {
         ObjectId id = object.id();
-        objects.put(id, object);
+        replace(object);
         names.take(object);
-        tie(object);
         if (object instanceof TableMember member) {
             members.computeIfAbsent(member.table(), table -> new ArrayList<>()).add(id);
         } else if (id.kind() == Kind.ROUTINE) {
@@ -212,12 +240,93 @@ public final class Draft {
                     .computeIfAbsent(id.qualifiedName(), name -> new ArrayList<>())
                     .add(id);
         }
-        locate(id, mark, generatedName);
+    }
+
+    /** Puts each object in the place of what it was before the renames. */
+    void rename(Map<SchemaObject, SchemaObject> changes, Renames renames) {
+        Map<ObjectId, Origin> moved = new LinkedHashMap<>();
+        changes.forEach((old, renamed) -> {
+            for (ObjectId id : withParts(old)) {
+                Origin origin = origins.remove(id);
+                if (origin != null) {
+                    moved.put(renames.apply(id), renamed(origin, renames));
+                }
+            }
+            delist(old);
+            columns(old).forEach(names::release);
+            if (!old.id().equals(renamed.id())) {
+                objects.remove(old.id());
+            }
+        });
+        for (SchemaObject renamed : changes.values()) {
+            enlist(renamed);
+            columns(renamed).forEach(names::take);
+        }
+        moved.forEach(this::setOrigin);
+        Set<String> words =
+                renames.objects().keySet().stream().map(ObjectId::name).collect(toSet());
+        boolean all = renames.objects().keySet().stream().anyMatch(id -> id.kind() == Kind.SCHEMA);
+        Predicate<ObjectId> isAffected = id -> all || words.contains(id.name()) || words.contains(id.parent());
+        mentions.replaceAll(old ->
+                isAffected.test(old.id()) ? new Mention(renames.apply(old.id()), old.aspect(), old.position()) : old);
+        columnUses.replaceAll(use -> isAffected.test(use.user())
+                        || words.contains(use.table().name())
+                        || !Collections.disjoint(words, use.columns())
+                ? new Validation.ColumnUse(
+                        renames.apply(use.user()),
+                        renames.relationOrType(use.table()),
+                        use.columns().stream()
+                                .map(column -> column.equals(use.table().name())
+                                                && !moved.containsKey(renames.apply(
+                                                        ObjectId.member(Kind.COLUMN, use.table(), column)))
+                                        ? renames.relationOrType(use.table()).name()
+                                        : renames.column(use.table(), column))
+                                .toList())
+                : use);
+        tables.rename(renames);
+        partitionIndexes.rename(renames);
+        annotations.rename(renames);
+    }
+
+    private static List<Column> columns(SchemaObject object) {
+        return object instanceof Table table ? table.columns() : List.of();
+    }
+
+    /** The ids that have an origin because of an object. */
+    private static List<ObjectId> withParts(SchemaObject object) {
+        List<ObjectId> ids = new ArrayList<>(List.of(object.id()));
+        for (Column column : columns(object)) {
+            ids.addAll(List.of(column.id(), column.id().withKind(Kind.DEFAULT)));
+            if (column.value() instanceof ColumnValue.Identity identity) {
+                ids.add(ObjectId.of(Kind.SEQUENCE, identity.sequence()));
+            }
+        }
+        if (object instanceof CompositeType type) {
+            type.attributes()
+                    .forEach(attribute -> ids.add(ObjectId.member(Kind.COLUMN, type.name(), attribute.name())));
+        }
+        return ids;
+    }
+
+    private static Origin renamed(Origin origin, Renames renames) {
+        List<Hint> hints = origin.hints().stream()
+                .map(hint -> hint instanceof Hint.FormerName former
+                        ? new Hint.FormerName(new Name(
+                                renames.schema(former.old().schema()),
+                                former.old().name()))
+                        : hint)
+                .toList();
+        return new Origin(
+                origin.position(),
+                origin.searchPath().stream().map(renames::schema).toList(),
+                origin.generatedName(),
+                hints);
     }
 
     /** Puts another state of a declared object in its place. */
     public void replace(SchemaObject object) {
         objects.put(object.id(), object);
+        renaming.changed(object.id());
         tie(object);
     }
 
@@ -252,11 +361,17 @@ public final class Draft {
         if (object == null) {
             return;
         }
+        delist(object);
+        if (object instanceof Table || object instanceof View) {
+            members(id.qualifiedName()).forEach(member -> remove(member.id()));
+        }
+    }
+
+    private void delist(SchemaObject object) {
+        ObjectId id = object.id();
         names.release(object);
         if (object instanceof TableMember member) {
             requireNonNull(members.get(member.table())).remove(id);
-        } else if (object instanceof Table || object instanceof View) {
-            members(id.qualifiedName()).forEach(member -> remove(member.id()));
         } else if (id.kind() == Kind.ROUTINE) {
             requireNonNull(overloads.get(id.qualifiedName())).remove(id);
         }
@@ -272,7 +387,7 @@ public final class Draft {
         arrivals.add(id.name());
     }
 
-    void forgetOrigin(ObjectId id) {
+    public void forgetOrigin(ObjectId id) {
         origins.remove(id);
     }
 
@@ -322,9 +437,10 @@ public final class Draft {
         return origin.searchPath().equals(site.searchPath());
     }
 
+    /** A file and the files that it includes count as one. */
     public boolean isDeclaredInThisFile(ObjectId id) {
         Origin origin = origins.get(id);
-        return origin != null && origin.position().file().equals(site.file());
+        return origin != null && fileOrder.inOneScript(origin.position(), position());
     }
 
     public void error(Span where, String message) {
@@ -364,6 +480,6 @@ public final class Draft {
                 new Schema(objects.values(), annotations.comments(), annotations.owners(), annotations.grants());
         skipped.summary().ifPresent(diagnostics::add);
         diagnostics.sort(Comparator.comparing(Diagnostic::position, Comparator.nullsFirst(fileOrder)));
-        return new Declarations(schema, origins, executes, diagnostics);
+        return new Declarations(schema, origins, executes, diagnostics).withUnread(unread);
     }
 }

@@ -12,10 +12,14 @@ public record Instruction(Phase phase, Span span, Consumer<Draft> effect) {
     /** All instructions of a phase run before those of the next. */
     public enum Phase {
         OBJECTS,
+        /** These run among the objects, each at its place. */
+        RENAMES,
         DEFINITIONS,
         DEFINITION_CHANGES,
         DEFAULT_PRIVILEGES,
         /** Comments, owners and grants. */
-        ANNOTATIONS
+        ANNOTATIONS,
+        /** What declares nothing itself. */
+        NOTES
     }
 }

@@ -107,6 +107,11 @@ public final class Outside {
         return declared.contains(ObjectId.of(Kind.TABLE, name));
     }
 
+    /** Whether every statement has had its turn, so that what is not declared never will be. */
+    boolean isOpen() {
+        return open;
+    }
+
     void setOpen(boolean allStatementsSeen) {
         open = allStatementsSeen;
     }

@@ -9,6 +9,7 @@ import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.TableMember;
 import java.util.HashSet;
@@ -125,5 +126,9 @@ public final class PartitionIndexes {
                 && a.include().equals(b.include())
                 && a.nullsNotDistinct() == b.nullsNotDistinct()
                 && Objects.equals(a.predicate(), b.predicate());
+    }
+
+    void rename(Renames renames) {
+        Renaming.replaceAll(implied, renames::apply);
     }
 }

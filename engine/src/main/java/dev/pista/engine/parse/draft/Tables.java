@@ -9,6 +9,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.SequenceOptions;
@@ -304,5 +305,22 @@ public final class Tables {
 
     void unlink(Name parent, Name child) {
         children.getOrDefault(parent, new ArrayList<>()).remove(child);
+    }
+
+    /** The tables that are declared {@code OF} a composite type. */
+    public List<Name> ofType(Name type) {
+        return draft.objects().stream()
+                .filter(object -> object instanceof Table table && type.equals(table.ofType()))
+                .map(object -> object.id().qualifiedName())
+                .toList();
+    }
+
+    void rename(Renames renames) {
+        Map<Name, List<Name>> before = new HashMap<>(children);
+        children.clear();
+        before.forEach((parent, own) ->
+                own.forEach(child -> link(renames.relationOrType(parent), renames.relationOrType(child))));
+        Renaming.replaceAll(incomplete, renames::relationOrType);
+        Renaming.replaceAll(uninheritedNotNulls, renames::apply);
     }
 }

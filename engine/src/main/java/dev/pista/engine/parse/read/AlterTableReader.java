@@ -65,7 +65,8 @@ final class AlterTableReader {
 
     static void read(StatementScope in, AlterTableContext node) {
         if (node.renaming() != null) {
-            AnyObjectReader.renaming(in, node.renaming());
+            ObjectRef ref = new ObjectRef(ObjectId.of(Kind.TABLE, in.relation(node.relation())), true);
+            RenameReader.read(in, ref, node.ifExists() != null, node.renaming());
             return;
         }
         AlterTableReader reader = new AlterTableReader(in, node.relation());

@@ -4,7 +4,6 @@ import dev.pista.engine.grammar.SqlParser.AlterObjectContext;
 import dev.pista.engine.grammar.SqlParser.CommentContext;
 import dev.pista.engine.grammar.SqlParser.DropContext;
 import dev.pista.engine.grammar.SqlParser.OwnerToContext;
-import dev.pista.engine.grammar.SqlParser.RenamingContext;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -38,19 +37,13 @@ final class AnyObjectReader {
                 draft.replace(new Extension(old.name(), schema, old.version(), old.cascade()));
             });
         } else {
-            renaming(in, node.renaming());
+            RenameReader.read(in, ref, node.ifExists() != null, node.renaming());
         }
     }
 
     static void owner(StatementScope in, ObjectRef ref, OwnerToContext node) {
         String role = in.role(node.role());
         annotate(in, ref, "owner", (annotations, id) -> annotations.owner(id, role));
-    }
-
-    static void renaming(StatementScope in, RenamingContext node) {
-        TokenChecks.checkNoStatementWithin(in.source(), Source.from(node));
-        in.unsupported(
-                node.DEPENDS() != null ? "" : "declare the new name under -- pista:renamed-from, or use pista import");
     }
 
     static void annotate(StatementScope in, ObjectRef ref, String what, BiConsumer<Annotations, ObjectId> change) {

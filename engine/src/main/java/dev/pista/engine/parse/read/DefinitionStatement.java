@@ -18,6 +18,7 @@ import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Token;
 import java.util.Collection;
@@ -37,8 +38,9 @@ final class DefinitionStatement {
     private final OnClash onClash;
     private final List<Token> tokens;
 
-    private DefinitionStatement(Chunk chunk, FileSettings settings, Draft draft, Mark mark, OnClash onClash) {
-        in = new StatementScope(chunk, settings, draft.outside());
+    private DefinitionStatement(
+            Chunk chunk, String lineEnd, FileSettings settings, Draft draft, Mark mark, OnClash onClash) {
+        in = new StatementScope(chunk, lineEnd, settings, draft.outside());
         this.draft = draft;
         this.mark = mark;
         this.onClash = onClash;
@@ -77,11 +79,12 @@ final class DefinitionStatement {
             StatementScope in, Phase phase, Mark mark, OnClash onClash, Consumer<DefinitionStatement> reader) {
         TokenChecks.checkNoStatementWithin(in.source(), 1);
         Chunk chunk = in.source().chunk();
+        String lineEnd = in.source().lineEnd();
         FileSettings settings = in.settings();
         in.emit(
                 phase,
                 mark.span(),
-                draft -> reader.accept(new DefinitionStatement(chunk, settings, draft, mark, onClash)));
+                draft -> reader.accept(new DefinitionStatement(chunk, lineEnd, settings, draft, mark, onClash)));
     }
 
     /** The whole statement without its semicolon. */
@@ -173,8 +176,8 @@ final class DefinitionStatement {
             throw in.source().syntaxError(from, "");
         }
         try {
-            return reader.apply(
-                    new StatementScope(new Splitter(text(from, to)).chunkAt(0), in.settings(), draft.outside()));
+            return reader.apply(new StatementScope(
+                    new Splitter(text(from, to)).chunkAt(0), LineEnds.LF, in.settings(), draft.outside()));
         } catch (Mistake mistake) {
             throw error(from, mistake.getMessage());
         }

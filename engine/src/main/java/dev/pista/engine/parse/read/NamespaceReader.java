@@ -7,8 +7,10 @@ import dev.pista.engine.grammar.SqlParser.CreateExtensionContext;
 import dev.pista.engine.grammar.SqlParser.CreateSchemaContext;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.parse.draft.Instruction.Phase;
 import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.script.Directive;
@@ -23,6 +25,7 @@ final class NamespaceReader {
         String name = node.name() != null ? in.source().value(node.name()) : requireNonNull(owner);
         if (name.isEmpty()) {
             in.unsupported("give the schema a name");
+            in.leaveUnread(UnreadStatement.Form.CODE);
             return;
         }
         Namespace schema = new Namespace(name);
@@ -34,9 +37,10 @@ final class NamespaceReader {
             in.emit(
                     Phase.ANNOTATIONS,
                     in.source().span(node),
-                    draft -> draft.annotations().owner(schema.id(), owner));
+                    draft -> draft.annotations()
+                            .owner(ObjectId.global(Kind.SCHEMA, draft.renaming().followSchema(name)), owner));
         }
-        FileSettings outer = in.settings();
+        FileSettings outer = in.settings().withVacated(new Name(name, ""), false);
         in.setSettings(outer.withPath(
                 Stream.concat(Stream.of(name), outer.searchPath().stream()).toList()));
         try {

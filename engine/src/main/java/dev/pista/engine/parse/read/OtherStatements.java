@@ -3,10 +3,12 @@ package dev.pista.engine.parse.read;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.grammar.SqlLexer;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Lexeme;
 import dev.pista.engine.parse.script.Suggestions;
+import dev.pista.engine.parse.script.TransactionEffect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,15 +52,23 @@ final class OtherStatements {
         }
         requireKnownStart(in.source());
         TokenChecks.checkNoStatementWithin(in.source(), 1);
+        TransactionEffect effect = TransactionEffect.of(chunk);
+        if (effect == TransactionEffect.COMMIT || effect == TransactionEffect.ROLLBACK) {
+            in.setSettings(in.settings().endOfTransaction());
+        }
         if (TRANSACTION.contains(first)) {
             requireTransactionModes(in.source());
             in.skip(first.toUpperCase(Locale.ROOT));
         } else if (NO_SCHEMA.contains(first)) {
+            if (first.equals("with")) {
+                in.leaveUnread(UnreadStatement.Form.QUERY);
+            }
             in.skip(first.toUpperCase(Locale.ROOT));
         } else if (first.equals("select") && restoresData(chunk)) {
             in.skip("SELECT");
         } else if (!first.equals("select") || !SettingReader.readCall(in)) {
             in.unsupported(RUN_OR_IMPORT);
+            in.leaveUnread(UnreadStatement.Form.CODE);
         }
         return true;
     }
@@ -66,7 +76,7 @@ final class OtherStatements {
     /** Deals with what psql, rather than the server, would read. */
     static void readScriptLine(StatementScope in) {
         Chunk chunk = in.source().chunk();
-        String command = chunk.textOf(chunk.code().get(0)).split("\\s", 2)[0];
+
         switch (chunk.form()) {
             case CONFLICT_MARKER -> throw new Mistake(CONFLICT);
             case COPY_DATA -> {
@@ -75,15 +85,8 @@ final class OtherStatements {
                 }
                 in.skip("COPY");
             }
-            case PSQL_QUERY -> in.unsupported("psql runs it; turn the script into declarations with pista import");
-            case PSQL_COMMAND, SQL -> {
-                if (words("\\i \\ir \\include \\include_relative").contains(command)) {
-                    in.unsupported("the file that it names is not read; give that file as an argument too");
-                } else if (words("\\if \\elif \\else").contains(command)) {
-                    in.unsupported("the statements of every branch are read");
-                } else {
-                    in.skip("psql command");
-                }
+            case PSQL_QUERY, PSQL_COMMAND, SQL -> {
+                // ScriptWalk follows these.
             }
         }
     }

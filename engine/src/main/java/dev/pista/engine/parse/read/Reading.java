@@ -2,6 +2,7 @@ package dev.pista.engine.parse.read;
 
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.parse.draft.Instruction;
 import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.script.Span;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param declares the names that it creates, as {@link Outside} takes them
  * @param unreadNames the names that it might have created if it could have been read
  * @param skipped set for a statement that has no bearing on the schema; its message is the kind of statement
+ * @param renamedSchema set if it renames a schema, which gives new names to all that is in it
  */
 public record Reading(
         FileSettings before,
@@ -25,7 +27,12 @@ public record Reading(
         List<Instruction> instructions,
         List<Problem> problems,
         List<String> unreadNames,
-        @Nullable Problem skipped) {
+        @Nullable Problem skipped,
+        @Nullable Renames renamedSchema) {
+    public boolean changesSchema() {
+        return !instructions.isEmpty()
+                && instructions.get(instructions.size() - 1).phase() != Instruction.Phase.NOTES;
+    }
 
     /** A search for a bare name, in the files alone or in the database too. */
     public record Search(Kind kind, String name, List<String> path, boolean filesOnly) {

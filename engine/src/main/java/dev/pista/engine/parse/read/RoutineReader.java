@@ -149,7 +149,7 @@ final class RoutineReader {
         if (language.equals("c")) {
             return new Routine.Source(strings.size() > 1 ? strings.get(1) : name.name(), strings.get(0));
         }
-        return new Routine.Source(strings.get(0).replace("\r\n", "\n"), null);
+        return new Routine.Source(strings.get(0), null);
     }
 
     private static Optional<RoutineOptionContext> option(CreateRoutineContext node, int keyword) {

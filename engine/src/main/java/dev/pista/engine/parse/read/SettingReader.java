@@ -1,14 +1,18 @@
 package dev.pista.engine.parse.read;
 
+import dev.pista.engine.grammar.SqlLexer;
 import dev.pista.engine.grammar.SqlParser.QualifiedNameContext;
 import dev.pista.engine.grammar.SqlParser.ResetSettingContext;
 import dev.pista.engine.grammar.SqlParser.SetContext;
 import dev.pista.engine.grammar.SqlParser.SettingContext;
+import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Chunk;
+import dev.pista.engine.parse.script.Lexeme;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the settings that change what later statements mean. */
@@ -18,14 +22,14 @@ final class SettingReader {
     static void set(StatementScope in, SetContext node) {
         SettingContext setting = node.setting();
         List<String> values = setting.word().isEmpty() ? null : in.source().values(setting.word());
-        apply(in, name(in.source(), setting), values);
+        apply(in, name(in.source(), setting), values, node.LOCAL() != null);
     }
 
     static void reset(StatementScope in, ResetSettingContext node) {
         if (node.ALL() != null) {
-            in.setSettings(FileSettings.initial(in.settings().usualPath()));
+            in.setSettings(in.settings().changed(settings -> FileSettings.initial(settings.usualPath()), false));
         } else {
-            apply(in, name(in.source(), node), null);
+            apply(in, name(in.source(), node), null, false);
         }
     }
 
@@ -45,7 +49,11 @@ final class SettingReader {
             return false;
         }
         String setting = name.value().toLowerCase(Locale.ROOT);
-        apply(in, setting, setting.equals("search_path") ? pathItems(value.value()) : List.of(value.value()));
+        apply(
+                in,
+                setting,
+                setting.equals("search_path") ? pathItems(value.value()) : List.of(value.value()),
+                chunk.has(at + 6, "true"));
         return true;
     }
 
@@ -75,21 +83,33 @@ final class SettingReader {
     }
 
     /** Null values mean the setting's default. */
-    private static void apply(StatementScope in, String name, @Nullable List<String> values) {
-        FileSettings settings = in.settings();
+    private static void apply(StatementScope in, String name, @Nullable List<String> values, boolean local) {
         String value = values == null || values.isEmpty() || values.get(0).isEmpty() ? null : values.get(0);
-        switch (name) {
-            case "search_path" -> in.setSettings(settings.withPath(values));
-            case "default_tablespace" -> in.setSettings(settings.withStorage(value, settings.accessMethod()));
-            case "default_table_access_method" -> in.setSettings(settings.withStorage(settings.tablespace(), value));
+        UnaryOperator<FileSettings> change = switch (name) {
+            case "search_path" -> settings -> settings.withPath(values);
+            case "default_tablespace" -> settings -> settings.withStorage(value, settings.accessMethod());
+            case "default_table_access_method" -> settings -> settings.withStorage(settings.tablespace(), value);
             case "standard_conforming_strings" -> {
-                if ("off".equals(value) || "false".equals(value)) {
-                    in.unsupported("a backslash is an escape only in an E'...' string");
-                } else {
-                    in.skip("SET");
-                }
+                in.skip("SET");
+                yield settings -> settings.withBackslashEscapes(value != null && value.matches("(?i)off?|f.*|no?|0"));
             }
-            default -> in.skip("SET");
+            default -> {
+                in.skip("SET");
+                yield settings -> settings;
+            }
+        };
+        in.setSettings(in.settings().changed(change, local));
+    }
+
+    /** Strings are read as the standard has them, so one that would mean something else is refused. */
+    static void requireStandardStrings(StatementScope in) {
+        Chunk chunk = in.source().chunk();
+        for (Lexeme lexeme : in.settings().backslashEscapes() ? chunk.code() : List.<Lexeme>of()) {
+            if (lexeme.lexerType() == SqlLexer.STRING && chunk.textOf(lexeme).contains("\\")) {
+                throw new Mistake(
+                        "a backslash is not read as an escape while standard_conforming_strings is off; write the string as E'...'",
+                        in.source().span(lexeme));
+            }
         }
     }
 }

@@ -29,15 +29,19 @@ final class Source {
     private final Lines lines;
     private final String lineEnd;
 
-    Source(Chunk chunk) {
+    Source(Chunk chunk, String lineEnd) {
         this.chunk = chunk;
         lines = new Lines(chunk.text());
-        lineEnd = chunk.lineEnd();
+        this.lineEnd = lineEnd;
     }
 
     /** A part of the statement as it would be in a file with LF line ends. */
     String withLineFeeds(String part) {
         return lineEnd.equals("\n") ? part : part.replace(lineEnd, "\n");
+    }
+
+    String lineEnd() {
+        return lineEnd;
     }
 
     Chunk chunk() {

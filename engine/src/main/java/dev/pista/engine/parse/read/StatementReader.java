@@ -36,6 +36,7 @@ import dev.pista.engine.grammar.SqlParser.GrantContext;
 import dev.pista.engine.grammar.SqlParser.RefreshContext;
 import dev.pista.engine.grammar.SqlParser.ResetSettingContext;
 import dev.pista.engine.grammar.SqlParser.SetContext;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.parse.draft.Instruction.Phase;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.Outside;
@@ -43,6 +44,7 @@ import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.parse.script.Span;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
@@ -50,14 +52,15 @@ import org.antlr.v4.runtime.tree.ParseTree;
 public final class StatementReader {
     private StatementReader() {}
 
-    public static Reading read(Chunk chunk, FileSettings settings, Outside outside) {
-        StatementScope in = new StatementScope(chunk, settings, outside);
+    public static Reading read(Chunk chunk, String lineEnd, FileSettings settings, Outside outside) {
+        StatementScope in = new StatementScope(chunk, lineEnd, settings, outside);
         try {
             if (chunk.form() != Chunk.Form.SQL) {
                 OtherStatements.readScriptLine(in);
             } else if (!chunk.code().isEmpty()) {
                 TokenChecks.checkStatement(in.source());
                 if (!readExecute(in) && !OtherStatements.read(in)) {
+                    SettingReader.requireStandardStrings(in);
                     dispatch(
                             in, Grammar.parse(in.source(), SqlParser::statement).getChild(0));
                 }
@@ -84,6 +87,9 @@ public final class StatementReader {
         String sql = in.source().withLineFeeds(in.source().chunk().text().substring(whole.start(), whole.end())) + ";";
         String check = DirectiveArguments.sql(last);
         boolean first = last.directive() == Directive.EXECUTE_FIRST;
+        if (Set.of("do", "call", "select").contains(in.source().chunk().word(0))) {
+            in.leaveUnread(UnreadStatement.Form.EXECUTED);
+        }
         in.emit(Phase.OBJECTS, whole, draft -> draft.execute(sql, check.isEmpty() ? null : check, first));
         return true;
     }

@@ -11,8 +11,10 @@ import dev.pista.engine.grammar.SqlParser.TypeNameContext;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.UnreadStatement;
 import dev.pista.engine.parse.draft.Draft;
 import dev.pista.engine.parse.draft.Instruction;
 import dev.pista.engine.parse.draft.Instruction.Phase;
@@ -22,12 +24,14 @@ import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.script.Chunk;
 import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.parse.script.LineEnds;
 import dev.pista.engine.parse.script.Span;
 import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +51,10 @@ final class StatementScope {
     private FileSettings settings;
     private List<String> unreadNames = List.of();
     private Reading.@Nullable Problem skipped;
+    private @Nullable Renames renamedSchema;
 
-    StatementScope(Chunk chunk, FileSettings settings, Outside outside) {
-        source = new Source(chunk);
+    StatementScope(Chunk chunk, String lineEnd, FileSettings settings, Outside outside) {
+        source = new Source(chunk, lineEnd);
         this.outside = outside;
         this.settings = settings;
         before = settings;
@@ -88,7 +93,7 @@ final class StatementScope {
         if (chunk.code().isEmpty()) {
             throw noType;
         }
-        StatementScope argument = new StatementScope(chunk, settings, outside);
+        StatementScope argument = new StatementScope(chunk, LineEnds.LF, settings, outside);
         try {
             TypeNameContext node = Grammar.parse(argument.source, SqlParser::typeName);
             if (node.getStop().getStopIndex() + 1 == text.length()) {
@@ -125,6 +130,9 @@ final class StatementScope {
         for (Kind kind : kinds) {
             declares.add(ObjectId.of(kind, name));
         }
+        if (kinds.length > 0) {
+            settings = settings.withVacated(name, false);
+        }
         return name;
     }
 
@@ -148,7 +156,7 @@ final class StatementScope {
     }
 
     private String lookUp(Kind kind, Name written, boolean filesOnly) {
-        List<String> path = written.schema().isEmpty() ? settings.searchPath() : List.of(written.schema());
+        List<String> path = written.schema().isEmpty() ? settings.pathFor(written.name()) : List.of(written.schema());
         Reading.Search search = new Reading.Search(kind, written.name(), path, filesOnly);
         String schema = search.schemaIn(outside);
         lookups.add(new Reading.Lookup(search, schema));
@@ -207,6 +215,18 @@ final class StatementScope {
         excuseNames();
     }
 
+    /** Notes that the statement may make or change what it names, which must then not be dropped. */
+    void leaveUnread(UnreadStatement.Form form) {
+        Span whole = source.whole();
+        String text = source.chunk().text().substring(whole.start(), whole.end());
+        emit(Phase.NOTES, whole, draft -> draft.leaveUnread(form, text));
+    }
+
+    void renameSchema(ObjectId old, String name) {
+        renamedSchema = new Renames(Map.of(old, old.withName(name)), Map.of());
+        settings = settings.withVacated(new Name(old.name(), ""), true).withVacated(new Name(name, ""), false);
+    }
+
     static String unsupportedMessage(Chunk chunk, String advice) {
         return UNSUPPORTED + StatementText.oneLine(chunk) + (advice.isEmpty() ? "" : " (" + advice + ")");
     }
@@ -253,6 +273,7 @@ final class StatementScope {
                 List.copyOf(instructions),
                 List.copyOf(problems),
                 unreadNames,
-                skipped);
+                skipped,
+                renamedSchema);
     }
 }

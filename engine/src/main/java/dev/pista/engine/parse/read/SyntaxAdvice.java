@@ -19,7 +19,7 @@ import java.util.function.IntPredicate;
  * @param accepts whether the parser would take a token of some type there
  */
 record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
-    static final String PSQL_VARIABLE = "psql's variables are not filled in; write the value out";
+    static final String PSQL_VARIABLE = "a psql variable is written :name, with no space after the colon";
 
     private static final Set<String> STATEMENT_STARTS =
             Set.of("create", "alter", "comment", "grant", "revoke", "drop", "insert");

@@ -89,8 +89,7 @@ final class TriggerReader {
     static void rule(StatementScope in, CreateRuleContext node) {
         Source source = in.source();
         if (node.event.getType() == SqlParser.SELECT) {
-            in.unsupported("declare a view instead");
-            return;
+            throw in.source().mistake(node, "a rule ON SELECT is not read; declare a view instead");
         }
         TokenChecks.checkNoStatementWithin(source, Source.from(node.query()));
         Rule rule = new Rule(

@@ -4,9 +4,9 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pista.engine.grammar.SqlParser.AddAttributeContext;
 import dev.pista.engine.grammar.SqlParser.AddValueContext;
 import dev.pista.engine.grammar.SqlParser.AlterTypeContext;
+import dev.pista.engine.grammar.SqlParser.AttributeChangeContext;
 import dev.pista.engine.grammar.SqlParser.AttributeContext;
 import dev.pista.engine.grammar.SqlParser.CreateTypeContext;
 import dev.pista.engine.grammar.SqlParser.RangeOptionContext;
@@ -60,20 +60,44 @@ final class UserTypeReader {
         Name name = in.own(Kind.TYPE, in.written(node.qualifiedName()));
         if (node.addValue() != null) {
             addValue(in, node, name);
-        } else if (!node.addAttribute().isEmpty()) {
-            if (node.addAttribute().size() == 1) {
-                in.directives().passOn(0, Source.from(node.addAttribute(0).attribute()));
-            }
-            addAttributes(
-                    in,
-                    node,
-                    name,
-                    node.addAttribute().stream()
-                            .map(AddAttributeContext::attribute)
-                            .toList());
-        } else {
-            in.unsupported("change the CREATE TYPE instead");
+        } else if (node.attributeChange().isEmpty()) {
+            in.unsupported("base types are not managed");
         }
+        for (AttributeChangeContext change : node.attributeChange()) {
+            if (change.attribute() == null) {
+                changeAttribute(in, node, name, change);
+                continue;
+            } else if (node.attributeChange().size() == 1) {
+                in.directives().passOn(0, Source.from(change.attribute()));
+            }
+            addAttributes(in, node, name, List.of(change.attribute()));
+        }
+    }
+
+    /** Drops an attribute, or gives it another type. */
+    private static void changeAttribute(
+            StatementScope in, AlterTypeContext statement, Name type, AttributeChangeContext node) {
+        String name = in.source().value(node.name());
+        TypeRef other = node.typeName() == null ? null : TypeReader.read(in, node.typeName());
+        Attribute changed =
+                other == null ? null : new Attribute(name, other, TypeReader.collation(in, node.collate(), other));
+        boolean ifExists = node.ifExists() != null;
+        in.emit(statement, draft -> {
+            List<Attribute> all = new ArrayList<>(draft.require(ObjectId.of(Kind.TYPE, type), CompositeType.class)
+                    .attributes());
+            int index = all.stream().map(Attribute::name).toList().indexOf(name);
+            if (index < 0 && !ifExists) {
+                throw new Mistake("type " + type + " has no attribute " + quote(name));
+            } else if (!draft.tables().ofType(type).isEmpty()) {
+                throw new Mistake("the tables of type " + type + " would not follow; change the CREATE TYPE instead");
+            } else if (index >= 0 && changed == null) {
+                all.remove(index);
+                draft.forgetOrigin(ObjectId.member(Kind.COLUMN, type, name));
+            } else if (changed != null) {
+                all.set(index, changed);
+            }
+            draft.replace(new CompositeType(type, all));
+        });
     }
 
     private static void readEnum(StatementScope in, CreateTypeContext node, Name name, Mark statement) {

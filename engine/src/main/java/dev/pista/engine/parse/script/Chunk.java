@@ -10,6 +10,7 @@ import java.util.List;
  * @param closed whether it ends in a semicolon, or for {@code COPY} in the line that ends the data
  * @param startsLine whether no code precedes it on its first line
  * @param depth how deep its brackets and {@code CASE}s nest
+ * @param needsPsql whether a colon or a backslash stands among its tokens, which psql may replace or follow
  */
 public record Chunk(
         Form form,
@@ -19,7 +20,8 @@ public record Chunk(
         int codeEnd,
         boolean closed,
         boolean startsLine,
-        int depth) {
+        int depth,
+        boolean needsPsql) {
 
     public enum Form {
         /** A statement, or nothing but comments. */
@@ -59,27 +61,6 @@ public record Chunk(
             }
         }
         return startsLine;
-    }
-
-    /**
-     * The line end that its file was saved with. Only what stands between the tokens tells: among lines that end in LF, a
-     * CRLF inside a string is part of the value, as when a dump writes {@code E'\r\n'}.
-     */
-    public String lineEnd() {
-        if (text.indexOf('\r') < 0) {
-            return "\n";
-        }
-        StringBuilder between = new StringBuilder();
-        int at = 0;
-        for (Lexeme lexeme : code) {
-            between.append(text, at, lexeme.start());
-            at = lexeme.end();
-        }
-        between.append(text, at, text.length());
-        if (between.indexOf("\n") >= 0) {
-            return between.indexOf("\r\n") >= 0 ? "\r\n" : "\n";
-        }
-        return between.indexOf("\r") >= 0 && text.indexOf('\n') < 0 ? "\r" : "\r\n";
     }
 
     /** Whether the token is seven {@code <}, {@code =} or {@code >} at the start of a line. */

@@ -17,14 +17,10 @@ public final class Script<T> {
     private final String text;
     private final List<Piece<T>> pieces;
 
-    /**
-     * A chunk in its place.
-     *
-     * @param extent the chunk's length, and its end as a line and column
-     */
-    public record Piece<T>(T value, int offset, Span extent) {
+    /** A chunk in its place. */
+    public record Piece<T>(T value, int offset, int length) {
         public int end() {
-            return offset + extent.end();
+            return offset + length;
         }
     }
 
@@ -66,15 +62,15 @@ public final class Script<T> {
             int old = offset > 0 && offset >= sameSuffixFrom ? indexAt(offset - shift) : -1;
             if (old > 0 && pieces.get(old).offset() == offset - shift) {
                 for (Piece<T> piece : pieces.subList(old, pieces.size())) {
-                    add(result, new Piece<>(piece.value(), piece.offset() + shift, piece.extent()), each);
+                    add(result, new Piece<>(piece.value(), piece.offset() + shift, piece.length()), each);
                 }
                 break;
             }
             Chunk chunk = splitter.chunkAt(offset);
             T known = offset == 0 || displaced.isEmpty() ? null : displaced.get(chunk.text());
             int length = chunk.text().length();
-            Span extent = new Lines(chunk.text()).span(length, length);
-            add(result, new Piece<>(known != null ? known : analyse.apply(chunk), offset, extent), each);
+
+            add(result, new Piece<>(known != null ? known : analyse.apply(chunk), offset, length), each);
             offset += length;
         }
         return new Script<>(edited, result);

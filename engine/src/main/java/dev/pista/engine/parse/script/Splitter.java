@@ -30,6 +30,7 @@ public final class Splitter {
     private int cases;
     private int deepest;
     private boolean inAtomicBody;
+    private boolean needsPsql;
 
     public Splitter(String text) {
         this.text = text;
@@ -47,8 +48,12 @@ public final class Splitter {
                 comments.add(new Lexeme(type, start - base, end - base));
             } else if (type == SqlLexer.SEMICOLON && !inAtomicBody && !(brackets > 0 && creates("rule"))) {
                 return copiesFromFileItself() ? withData(end) : finish(Chunk.Form.SQL, end, true);
-            } else if (text.charAt(start) == '\\' && (code.isEmpty() || text.startsWith("\\g", start))) {
+            } else if (text.charAt(start) == '\\' && (code.isEmpty() || sendsQuery(start))) {
                 return psqlCommand(start);
+            } else if (text.charAt(start) == '\\') {
+                // A command inside a statement takes the rest of its line, whatever quotes and semicolons that holds.
+                add(SqlLexer.UNEXPECTED, start, lineEnd(start));
+                lexer.getInputStream().seek(lineEnd(start));
             } else if (code.isEmpty() && isConflictMarker(text, start, end)) {
                 add(SqlLexer.UNEXPECTED, start, lineEnd(start));
                 return finish(Chunk.Form.CONFLICT_MARKER, lineEnd(start), true);
@@ -78,12 +83,14 @@ public final class Splitter {
         brackets = 0;
         cases = 0;
         deepest = 0;
+        needsPsql = false;
         inAtomicBody = false;
     }
 
     private void add(int type, int start, int end) {
         Lexeme lexeme = new Lexeme(type, start - base, end - base);
         codeEnd = lexeme.end();
+        needsPsql |= (type == SqlLexer.PUNCTUATION && end == start + 1) || text.charAt(start) == '\\';
         if (type == SqlLexer.WORD) {
             lexeme.setText(Tokens.token(type, text, start, end).value());
             countBlocks(lexeme);
@@ -135,9 +142,14 @@ public final class Splitter {
                         .anyMatch(i -> code.get(i - 1).is("from") && code.get(i).is("stdin"));
     }
 
+    private boolean sendsQuery(int start) {
+        return text.startsWith("\\g", start) && !text.startsWith("\\getenv", start);
+    }
+
     private Chunk psqlCommand(int start) {
         int end = lineEnd(start);
         if (!code.isEmpty()) {
+            needsPsql = true;
             return finish(Chunk.Form.PSQL_QUERY, end, true);
         }
         add(SqlLexer.UNEXPECTED, start, end);
@@ -161,6 +173,7 @@ public final class Splitter {
     }
 
     private Chunk finish(Chunk.Form form, int end, boolean closed) {
-        return new Chunk(form, text.substring(base, end), code, comments, codeEnd, closed, base == 0, deepest);
+        return new Chunk(
+                form, text.substring(base, end), code, comments, codeEnd, closed, base == 0, deepest, needsPsql);
     }
 }
