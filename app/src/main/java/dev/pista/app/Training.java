@@ -32,6 +32,8 @@ public final class Training {
         Map<String, String> environment = Map.of(
                 "PISTA_CONN_STR",
                 "postgres://postgres@127.0.0.1:" + address.getPort() + "/postgres",
+                "PISTA_HOME",
+                folder.toString(),
                 "PGPASSFILE",
                 passwords.toString());
         Terminal real = Terminal.ofThisProcess();

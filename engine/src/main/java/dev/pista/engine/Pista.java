@@ -2,16 +2,13 @@ package dev.pista.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.apply.Applier;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.dump.Dumper;
-import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.model.Declarations;
 import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.SkippedDrop;
@@ -20,6 +17,8 @@ import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.ApplyWorkflow;
+import dev.pista.engine.workflow.PlanSource;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Arrays;
@@ -92,8 +91,9 @@ public final class Pista {
     public Result apply(Path... files) {
         DesiredSchema desired = read(files);
         ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(config.preSql(Path.of("")));
-        ApplyOutcome outcome = new Applier(target, options)
-                .apply(connection -> planToRun(connection, desired), new Cancellation(), event -> {});
+        PlanSource source = new PlanSource.Declared(desired::declarations, config.planOptions());
+        ApplyOutcome outcome = new ApplyWorkflow(target, source, options, config.refusedHazards(), null, null)
+                .run(new Cancellation(), event -> {});
         if (outcome.error() != null) {
             throw outcome.error();
         }
@@ -113,22 +113,6 @@ public final class Pista {
     private DesiredSchema read(Path... files) {
         return DesiredSchema.parse(new SchemaParser(), SchemaFiles.read(List.of(files)), config)
                 .requireValid();
-    }
-
-    private Plan planToRun(Connection connection, DesiredSchema desired) {
-        try (PlanningSession session = PlanningSession.on(connection, config.scope())) {
-            Declarations declared = desired.declarations(session);
-            Plan plan = session.planForApply(declared, config.planOptions());
-            Hazards.refused(
-                            plan,
-                            config.refusedHazards(),
-                            declared,
-                            session.snapshot().schema())
-                    .ifPresent(refusal -> {
-                        throw new PistaException(refusal.message());
-                    });
-            return plan;
-        }
     }
 
     private static Result result(Plan plan) {

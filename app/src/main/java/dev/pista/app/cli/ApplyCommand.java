@@ -1,17 +1,12 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.explain.Hazards;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.report.PreSql;
-import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.SourceFile;
-import java.sql.Connection;
+import dev.pista.engine.workflow.PlanSource;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code pista apply} */
 final class ApplyCommand implements Command {
@@ -42,25 +37,8 @@ final class ApplyCommand implements Command {
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
         DesiredSchema desired = invocation.parse(files);
-        return new ApplyPrinter(invocation, invocation.config())
-                .apply(preSql, connection -> plan(connection, desired, invocation));
-    }
-
-    private static Plan plan(Connection connection, DesiredSchema desired, Invocation invocation) {
         Config config = invocation.config();
-        try (PlanningSession session = PlanningSession.on(connection, config.scope())) {
-            Declarations declarations = desired.declarations(session);
-            Plan plan = session.planForApply(declarations, config.planOptions());
-            invocation.output().warnings(plan.warnings());
-            Optional<Hazards.Refusal> refusal = Hazards.refused(
-                    plan,
-                    config.refusedHazards(),
-                    declarations,
-                    session.snapshot().schema());
-            if (refusal.isPresent()) {
-                throw RefusedException.listing(plan, refusal.get());
-            }
-            return plan;
-        }
+        return new ApplyPrinter(invocation, config)
+                .apply(new PlanSource.Declared(desired::declarations, config.planOptions()), preSql);
     }
 }

@@ -2,13 +2,13 @@ package dev.pista.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.apply.Applier;
+import dev.pista.app.ui.services.UserDirectories;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.connect.Target;
-import dev.pista.engine.plan.Plan;
+import dev.pista.engine.history.History;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
@@ -16,12 +16,14 @@ import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.PistaException;
-import java.sql.Connection;
+import dev.pista.engine.text.Secrets;
+import dev.pista.engine.workflow.ApplyWorkflow;
+import dev.pista.engine.workflow.PlanSource;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an apply, and prints its statements as they start. */
 final class ApplyPrinter {
@@ -32,8 +34,8 @@ final class ApplyPrinter {
     private final Output output;
     private final Target target;
     private final ApplyProgress progress;
-    private final List<String> headerWarnings = new ArrayList<>();
     private List<Step> steps = List.of();
+    private boolean drifted;
     private boolean saidWaiting;
     private boolean inOneTransaction;
     private boolean inGroup;
@@ -46,14 +48,10 @@ final class ApplyPrinter {
         progress = new ApplyProgress(output);
     }
 
-    /** For the planner to call, since the header follows it. */
-    void addToHeader(String warning) {
-        headerWarnings.add(warning);
-    }
-
-    Exit apply(PreSql preSql, Function<Connection, Plan> planner) {
+    Exit apply(PlanSource source, PreSql preSql) {
         ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
-        ApplyOutcome outcome = new Applier(target, options).apply(planner, invocation.cancellation(), this::print);
+        ApplyOutcome outcome = new ApplyWorkflow(target, source, options, config.refusedHazards(), null, log())
+                .run(invocation.cancellation(), this::print);
         PistaException error = outcome.error();
         if (error == null) {
             output.sql(PlanText.omissions(requireNonNull(outcome.plan())));
@@ -72,16 +70,31 @@ final class ApplyPrinter {
         return Exit.of(error);
     }
 
+    private ApplyWorkflow.@Nullable Log log() {
+        if (config.isOn(ConfigKey.NO_HISTORY)) {
+            return null;
+        }
+        Path folder =
+                UserDirectories.locate(invocation.terminal().environment()).history();
+        return new ApplyWorkflow.Log(
+                new History(invocation.resolve(folder)), target.database() + ", from the command line");
+    }
+
     private void print(ApplyEvent event) {
         if (event instanceof ApplyEvent.WaitingForExclusiveLock && !saidWaiting) {
             saidWaiting = true;
             output.sql("-- Waiting for another exclusive apply to finish");
+        } else if (event instanceof ApplyEvent.PlanMade made) {
+            drifted = made.drifted();
+            output.warnings(made.plan().warnings());
         } else if (event instanceof ApplyEvent.Planned planned) {
             steps = planned.plan().steps();
             output.sql(PlanText.header(target.describe(), "Apply to", planned.plan()));
-            output.sql(headerWarnings);
+            if (drifted) {
+                output.sql("-- Warning: the database has drifted since the plan was written");
+            }
         } else if (event instanceof ApplyEvent.SetupStarted setup) {
-            output.sql(setup.sql());
+            output.sql(Secrets.hideInSql(setup.sql()));
         } else if (event instanceof ApplyEvent.SetupDone done) {
             printTime(done.took());
         } else if (event instanceof ApplyEvent.StepStarted started) {
@@ -127,11 +140,11 @@ final class ApplyPrinter {
             output.sql(PlanText.GROUP_START);
         }
         if (step.role().isExecute()) {
-            output.sql(PlanText.directive(step));
+            output.sql(Secrets.hideInSql(PlanText.directive(step)));
         }
         output.sql(PlanText.cautions(
                 step, config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN));
-        output.sql(step.sql());
+        output.sql(Secrets.hideInSql(step.sql()));
     }
 
     private void endGroup(StepResult.Status status) {

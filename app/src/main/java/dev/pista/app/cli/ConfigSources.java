@@ -63,7 +63,9 @@ final class ConfigSources {
                 config = masks ? config.without(key) : with(config, key, variable, List.of(value));
             }
         }
-        Optional<String> conflict = config.conflict(flagged);
+        // A command that only prints a plan retries nothing, so there the option is at odds with no other.
+        boolean applies = command.options().contains(ConfigKey.TRY_TX);
+        Optional<String> conflict = (applies ? config : config.without(ConfigKey.LOCK_RETRIES)).conflict(flagged);
         if (conflict.isPresent()) {
             throw new UsageException(conflict.get());
         }

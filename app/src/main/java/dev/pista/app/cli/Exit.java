@@ -1,6 +1,7 @@
 package dev.pista.app.cli;
 
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.RefusedException;
 
 /** How a command ended. The codes are pistachio's. */
 enum Exit {

@@ -61,6 +61,7 @@ final class OptionGroups {
             ConfigKey.LOCK_RETRY_DELAY,
             ConfigKey.STATEMENT_TIMEOUT,
             ConfigKey.TIMING,
+            ConfigKey.NO_HISTORY,
             ConfigKey.DSQL_NO_WAIT_JOB);
 
     private OptionGroups() {}

@@ -20,6 +20,7 @@ import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.RefusedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -42,6 +42,7 @@ final class Shell {
     Shell(Path folder) {
         this.folder = folder;
         environment.put("HOME", folder.toString());
+        environment.put("PISTA_HOME", folder.resolve(".pista").toString());
     }
 
     Shell set(String variable, String value) {

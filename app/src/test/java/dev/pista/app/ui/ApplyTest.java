@@ -126,6 +126,18 @@ class ApplyTest extends ApplyTestBase {
     }
 
     @Test
+    void anExecuteStatementWhoseCheckTheRunMakesTrueRunsAndIsShown() throws IOException {
+        plan(WITH_NOTE + """
+                -- pista:execute SELECT count(*) = 1 FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attname = 'note'
+                UPDATE orders SET note = 'none';
+                """);
+        assertThat(statements()).containsExactly(ADD_NOTE);
+        apply();
+        awaitText("Applied 2 steps");
+        assertThat(database.query("SELECT DISTINCT note FROM orders")).containsExactly("none");
+    }
+
+    @Test
     void missingOwnershipStopsTheRunBeforeItsFirstStep() throws IOException {
         database.execute("CREATE ROLE window_guest; GRANT CREATE ON SCHEMA public TO window_guest");
         openProject("CREATE TABLE added (id int);" + WITH_NOTE);

@@ -206,6 +206,15 @@ class CompareViewTest extends ApplyTestBase {
     }
 
     @Test
+    void aSyncFromFilesHonoursTheirRefusedHazards() throws IOException {
+        openProject("-- pista:refuse-hazard rewrite\n" + ORDERS.replace("total int", "total bigint"));
+        compare("Project files", "Live");
+        tick("total");
+        awaitText("1 statement refused by -- pista:refuse-hazard");
+        assertThat(isOff("Apply the Sync")).isTrue();
+    }
+
+    @Test
     void aKnownFailureStopsASyncWithTheSameStep() throws IOException {
         plan(NOT_NULL);
         run("Preflight with Rows");
@@ -236,7 +245,7 @@ class CompareViewTest extends ApplyTestBase {
         awaitText("Sync 1 ticked difference");
         assertThat(saved("sync.sql", "Save the Sync as a Script…"))
                 .content()
-                .contains("tags")
+                .contains("SET lock_timeout = '500ms';", "tags")
                 .doesNotContain("DROP");
     }
 

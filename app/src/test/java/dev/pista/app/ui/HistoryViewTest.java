@@ -40,7 +40,9 @@ class HistoryViewTest extends ApplyTestBase {
                 .getSelectionModel()
                 .selectLast());
         awaitText("never data that was dropped");
-        database.execute(Files.readString(saved("reverse.sql", "Save…")));
+        String script = Files.readString(saved("reverse.sql", "Save…"));
+        assertThat(script).contains("SET lock_timeout = '500ms';");
+        database.execute(script.replace("\\set ON_ERROR_STOP on", ""));
         assertThat(database.query("TABLE orders LIMIT 1")).containsExactly("1|10");
     }
 

@@ -296,7 +296,9 @@ class LivePlanTest extends EditingTestBase {
         dialogs.answer(script);
         run("Export as a Script…");
         awaitText("Exported");
-        assertThat(script).content().contains("ON_ERROR_STOP", "CREATE TABLE public.tags");
+        assertThat(script)
+                .content()
+                .contains("ON_ERROR_STOP", "SET lock_timeout = '500ms';", "CREATE TABLE public.tags");
 
         run("Reverse Plan");
         awaitText("DROP TABLE public.tags;");

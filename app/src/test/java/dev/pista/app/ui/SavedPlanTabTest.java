@@ -56,7 +56,7 @@ class SavedPlanTabTest extends ApplyTestBase {
 
         database.execute("ALTER TABLE orders ADD hotfix int");
         run("Apply Saved Plan");
-        awaitText("the database has changed since plan.json was saved");
+        awaitText("the database has drifted since plan file plan.json was written");
         assertThat(columns()).doesNotContain("note");
 
         onFx(() -> shell().addPlanTab(shell().planTabs().get(0)));

@@ -18,6 +18,9 @@ public sealed interface ApplyEvent {
     /** The lock, if wanted, is held, and the catalog is being read. */
     record Planning() implements ApplyEvent {}
 
+    /** The plan is made and has yet to pass the checks. Only a saved plan that is forced can have drifted. */
+    record PlanMade(Plan plan, boolean drifted) implements ApplyEvent {}
+
     /** This plan, which may be empty, has passed every check and is what will run. */
     record Planned(Plan plan) implements ApplyEvent {}
 

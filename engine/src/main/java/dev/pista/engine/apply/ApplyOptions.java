@@ -1,26 +1,16 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.plan.Plan;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.report.Timeouts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How to run a plan.
- *
- * @param reviewed if the plan made under the lock does not do just what this one does, nothing runs
- */
+/** How to run a plan. */
 public record ApplyOptions(
-        Transaction transaction,
-        Exclusion exclusion,
-        Timeouts timeouts,
-        Retries retries,
-        PreSql preSql,
-        @Nullable Plan reviewed) {
+        Transaction transaction, Exclusion exclusion, Timeouts timeouts, Retries retries, PreSql preSql) {
     /** What the command line does without flags. */
     public static final ApplyOptions DEFAULTS =
-            new ApplyOptions(Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE, null);
+            new ApplyOptions(Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE);
 
     public enum Transaction {
         PER_STATEMENT,
@@ -60,26 +50,22 @@ public record ApplyOptions(
     }
 
     public ApplyOptions with(Transaction other) {
-        return new ApplyOptions(other, exclusion, timeouts, retries, preSql, reviewed);
+        return new ApplyOptions(other, exclusion, timeouts, retries, preSql);
     }
 
     public ApplyOptions with(Exclusion other) {
-        return new ApplyOptions(transaction, other, timeouts, retries, preSql, reviewed);
+        return new ApplyOptions(transaction, other, timeouts, retries, preSql);
     }
 
     public ApplyOptions with(Timeouts other) {
-        return new ApplyOptions(transaction, exclusion, other, retries, preSql, reviewed);
+        return new ApplyOptions(transaction, exclusion, other, retries, preSql);
     }
 
     public ApplyOptions with(Retries other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql, reviewed);
+        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql);
     }
 
     public ApplyOptions with(PreSql other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, retries, other, reviewed);
-    }
-
-    public ApplyOptions withReviewed(Plan plan) {
-        return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, plan);
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, other);
     }
 }

@@ -27,7 +27,6 @@ final class ApplyRun {
     private final Ledger ledger;
 
     private @Nullable Plan plan;
-    private boolean planChanged;
     private List<String> leftBehind = List.of();
     private Duration took = Duration.ZERO;
 
@@ -51,6 +50,10 @@ final class ApplyRun {
         } catch (SQLException failure) {
             return outcome(unlessCancelled(new PistaException(
                     "failed to prepare the apply: " + ServerErrors.describeFully(failure), failure)));
+        } catch (PlanChangedException changed) {
+            plan = changed.plan();
+            ledger.expect(plan);
+            return outcome(changed);
         } catch (PistaException failure) {
             return outcome(plan == null ? unlessCancelled(failure) : failure);
         }
@@ -89,10 +92,6 @@ final class ApplyRun {
     }
 
     private void requireRunnable(Plan made, WorkingSession session) throws SQLException {
-        if (options.reviewed() != null && !Review.same(options.reviewed(), made)) {
-            planChanged = true;
-            throw new PistaException("the database has changed since the plan was reviewed, so nothing was run");
-        }
         if (made.isEmpty()) {
             return;
         }
@@ -154,7 +153,7 @@ final class ApplyRun {
         if (steps.contains(StepResult.Status.UNKNOWN)) {
             return Status.UNKNOWN;
         }
-        return planChanged
+        return error instanceof PlanChangedException
                 ? Status.PLAN_CHANGED
                 : error instanceof CancelledException ? Status.CANCELLED : Status.FAILED;
     }

@@ -7,6 +7,7 @@ import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
@@ -175,13 +176,18 @@ public final class Sync {
         }
     }
 
-    /** What is taken from files keeps its directives and its search path. */
+    /** What is taken from files keeps its directives and its search path. A table refuses its hazards even if it is not taken. */
     private Map<ObjectId, Origin> origins(Set<ObjectId> taken, Schema base) {
         Map<ObjectId, Origin> origins = new LinkedHashMap<>();
         deltas.source.declarations().origins().forEach((id, origin) -> {
             ObjectId backer = deltas.backer(id);
             if (taken.contains(backer) || (!base.has(backer) && taken.contains(deltas.holder(backer)))) {
                 origins.put(id, origin);
+            } else if (origin.hints().stream().anyMatch(Hint.RefuseHazards.class::isInstance)) {
+                List<Hint> refusals = origin.hints().stream()
+                        .filter(Hint.RefuseHazards.class::isInstance)
+                        .toList();
+                origins.put(id, new Origin(origin.position(), List.of(), false, refusals));
             }
         });
         return origins;

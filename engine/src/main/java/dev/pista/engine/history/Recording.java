@@ -1,13 +1,16 @@
 package dev.pista.engine.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.files.FileErrors;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.report.PlanScript;
 import dev.pista.engine.report.PlanText;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Secrets;
 import java.io.FileOutputStream;
@@ -42,11 +45,9 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     }
 
     /** Give it before the first step, so that a crash leaves the way back on record. */
-    public synchronized void reverse(Plan plan) {
-        write(
-                new Entry.Reverse(Secrets.hideInSql(String.join(
-                        "\n", PlanText.of(plan, PlanText.Detail.PLAIN).body()))),
-                false);
+    public synchronized void reverse(Plan plan, Timeouts timeouts) {
+        List<String> script = PlanScript.lines(PlanText.of(plan, PlanText.Detail.PLAIN), timeouts);
+        write(new Entry.Reverse(script.stream().map(Secrets::hideInSql).collect(joining("\n"))), false);
     }
 
     @Override

@@ -36,6 +36,9 @@ final class Ownership {
     private static final String OWN_ROLES =
             "SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(oid, 'USAGE')";
 
+    private static final String OWN_SCHEMAS =
+            "SELECT nspname FROM pg_catalog.pg_namespace WHERE pg_catalog.pg_has_role(nspowner, 'USAGE')";
+
     private static final String CLOSED_SCHEMAS = """
             SELECT nspname, pg_catalog.pg_get_userbyid(nspowner) FROM pg_catalog.pg_namespace
             WHERE NOT pg_catalog.has_schema_privilege(oid, 'CREATE')""";
@@ -55,6 +58,7 @@ final class Ownership {
     List<PreflightReport.NotOwned> check(Connection connection, List<NumberedAction> actions) throws SQLException {
         Set<String> ownRoles =
                 Rows.of(connection, OWN_ROLES).stream().map(row -> row.get(0)).collect(toSet());
+        Set<String> ownSchemas = Set.copyOf(Rows.firstColumn(connection, OWN_SCHEMAS));
         Map<String, String> closedSchemas =
                 Rows.of(connection, CLOSED_SCHEMAS).stream().collect(toMap(row -> row.get(0), row -> row.get(1)));
         Set<Name> mayTrigger = Rows.of(connection, TRIGGER_PRIVILEGE).stream()
@@ -66,6 +70,12 @@ final class Ownership {
             if (action instanceof ObjectAction.Create create
                     && create.object() instanceof Trigger trigger
                     && mayTrigger.contains(trigger.table())) {
+                continue;
+            }
+            // The owner of a schema may drop what others have put there.
+            if (action instanceof ObjectAction.Drop
+                    && !action.subject().isMember()
+                    && ownSchemas.contains(back.schema(action.subject().schema()))) {
                 continue;
             }
             for (ObjectId id : changed(action).map(this::inDatabase).toList()) {

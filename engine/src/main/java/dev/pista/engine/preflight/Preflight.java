@@ -1,5 +1,6 @@
 package dev.pista.engine.preflight;
 
+import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Declarations;
@@ -57,6 +58,21 @@ public final class Preflight {
         } catch (SQLException e) {
             cancellation.throwIfRequested();
             throw new PistaException("the preflight failed: " + ServerErrors.describe(e), e);
+        }
+    }
+
+    /** What the role may certainly not change. A {@code GRANT} is left out, since a grant option allows it too. */
+    public static List<PreflightReport.NotOwned> notOwned(PlanningSession session, Blueprint blueprint) {
+        List<NumberedAction> actions = NumberedAction.all(blueprint.plan(), blueprint.actions()).stream()
+                .filter(numbered -> !(numbered.action() instanceof ObjectAction.Privileges change
+                        && change.sql().startsWith("GRANT")))
+                .toList();
+        try {
+            return new Ownership(
+                            session.snapshot().schema(), blueprint.alignment().renames())
+                    .check(session.connection(), actions);
+        } catch (SQLException e) {
+            throw new PistaException("failed to check ownership: " + ServerErrors.describe(e), e);
         }
     }
 }

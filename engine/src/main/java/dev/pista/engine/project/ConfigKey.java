@@ -62,6 +62,7 @@ public enum ConfigKey {
     STATEMENT_TIMEOUT(Type.DURATION),
     LOCK_RETRIES(Type.NUMBER),
     LOCK_RETRY_DELAY(Type.DURATION),
+    NO_HISTORY(Type.SWITCH),
     FORCE(Type.SWITCH),
 
     SPLIT(Type.PATH),

@@ -24,10 +24,6 @@ public final class PlanScript {
         return String.join("\n", lines(PlanText.of(plan, PlanText.Detail.LOCKS_AND_SIZES), timeouts)) + "\n";
     }
 
-    public static List<String> lines(PlanText text) {
-        return lines(text, Timeouts.NONE);
-    }
-
     public static List<String> lines(PlanText text, Timeouts timeouts) {
         return text.plan().isEmpty() ? text.body() : new PlanScript(text, timeouts).write();
     }

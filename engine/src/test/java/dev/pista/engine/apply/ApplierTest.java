@@ -14,12 +14,7 @@ import dev.pista.engine.apply.ApplyOptions.Transaction;
 import dev.pista.engine.apply.ApplyOutcome.Status;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Target;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.plan.Effect;
-import dev.pista.engine.plan.Impact;
-import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.plan.Work;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.testing.TestDatabase;
@@ -336,24 +331,6 @@ class ApplierTest {
                                 CREATE_LOG)
                         .fates())
                 .containsExactly("committed", "committed", "not run");
-    }
-
-    @Test
-    void onlyTheReviewedPlanRuns() {
-        RunningApply changed = start(DEFAULTS.withReviewed(TestPlans.of(CREATE_LOG)), CREATE_LOG, ADD_EMAIL);
-        assertThat(changed.outcome().status()).isEqualTo(Status.PLAN_CHANGED);
-        assertThat(changed.outcome().plan().steps()).hasSize(2);
-        Effect rewrite =
-                new Effect(new Name("public", "users"), LockMode.ACCESS_EXCLUSIVE, Work.REWRITE, null, 0, 0, 0);
-        Step heavier = ADD_EMAIL.withImpact(new Impact(List.of(rewrite), List.of(), List.of()));
-        assertThat(start(DEFAULTS.withReviewed(TestPlans.of(ADD_EMAIL)), heavier)
-                        .outcome()
-                        .status())
-                .isEqualTo(Status.PLAN_CHANGED);
-        assertThat(start(DEFAULTS.withReviewed(TestPlans.of(CREATE_LOG)), CREATE_LOG)
-                        .outcome()
-                        .status())
-                .isEqualTo(Status.APPLIED);
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.PistaException;
@@ -33,7 +34,7 @@ class HistoryTest {
     private ApplyRecord apply(TestDatabase database, Step... steps) {
         History history = new History(folder);
         try (Recording recording = history.start(database.target(), "staging")) {
-            recording.reverse(TestPlans.of(ddl("DROP TABLE\nnotes;")));
+            recording.reverse(TestPlans.of(ddl("DROP TABLE\nnotes;")), Timeouts.NONE);
             recording.finish(new Applier(
                             database.target(),
                             ApplyOptions.DEFAULTS.with(new PreSql("SET work_mem = 1024 -- more", "")))
@@ -55,7 +56,7 @@ class HistoryTest {
                     .containsExactly("committed", "rolled back", "not run");
             assertThat(run.steps().get(0).result().took()).isPositive();
             assertThat(run.steps().get(0).reason()).isEqualTo("As the test says");
-            assertThat(run.reverseScript()).isEqualTo("DROP TABLE\nnotes;");
+            assertThat(run.reverseScript()).endsWith("\nDROP TABLE\nnotes;");
             assertThat(run.matches(" STAGING notes 42P01")).isTrue();
             assertThat(run.matches("staging orders")).isFalse();
 
@@ -140,12 +141,14 @@ class HistoryTest {
     void anInterruptDoesNotEndTheRecord() {
         try (Recording recording = new History(folder).start(Target.parse("host=db", Map.of()), "x")) {
             Thread.currentThread().interrupt();
-            recording.reverse(TestPlans.of(ddl("DROP TABLE notes;")));
+            recording.reverse(TestPlans.of(ddl("DROP TABLE notes;")), Timeouts.NONE);
             assertThat(Thread.interrupted()).isTrue();
         }
         assertThat(new History(folder).list().records())
                 .extracting(ApplyRecord::reverseScript)
-                .containsExactly("DROP TABLE notes;");
+                .singleElement()
+                .asString()
+                .endsWith("DROP TABLE notes;");
     }
 
     @Test

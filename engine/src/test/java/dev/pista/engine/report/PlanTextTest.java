@@ -97,7 +97,7 @@ class PlanTextTest {
         PlanText text = PlanText.of(
                 plan(List.of(), step("A;", 1), step("B;", 1), step("C;", 2), step("D;", 0)), PlanText.Detail.PLAIN);
         assertThat(text.body()).containsExactly(PlanText.GROUP_START, "A;", "B;", PlanText.GROUP_END, "C;", "D;");
-        assertThat(PlanScript.lines(text))
+        assertThat(PlanScript.lines(text, Timeouts.NONE))
                 .endsWith("BEGIN;", "SET search_path TO public;", "A;", "B;", "COMMIT;", "C;", "D;");
     }
 

@@ -2,6 +2,7 @@ package dev.pista.app.ui.apply;
 
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.workflow.PlanSource;
 
 /**
  * A plan that the user has seen and wants run.

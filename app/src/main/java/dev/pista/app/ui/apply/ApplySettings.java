@@ -56,8 +56,12 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
 
     /** Reads the pre-SQL files, so it is not for the FX thread. */
     ApplyOptions options() {
+        return config.applyOptions(ApplyOptions.DEFAULTS).with(timeouts()).with(config.preSql(folder));
+    }
+
+    Timeouts timeouts() {
         Timeouts lifting = new Timeouts(null, null, liftForConcurrentIndexes);
-        return config.applyOptions(ApplyOptions.DEFAULTS.with(lifting)).with(config.preSql(folder));
+        return config.applyOptions(ApplyOptions.DEFAULTS.with(lifting)).timeouts();
     }
 
     /** The project's other options together with these. */

@@ -26,11 +26,14 @@ import dev.pista.engine.preflight.KnownFailure;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.Project;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
+import dev.pista.engine.workflow.ApplyWorkflow;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -62,6 +65,7 @@ public final class ApplyViewModel {
                 .oneTransactionProperty()
                 .bind(settings.map(chosen -> chosen.transaction() != ApplyOptions.Transaction.PER_STATEMENT)
                         .orElse(false));
+        workspace.timeoutsProperty().bind(settings.map(ApplySettings::timeouts).orElse(Timeouts.NONE));
         settings.set(settingsOf(workspace.projectProperty().get()));
         workspace.projectProperty().addListener((property, before, project) -> {
             if (!settingsOf(project).equals(settingsOf(before))) {
@@ -80,8 +84,8 @@ public final class ApplyViewModel {
         return busy.getReadOnlyProperty();
     }
 
-    /** Why the plan may not be applied through the connection, if it may not. */
-    public Optional<String> refusal(ActiveConnection connection, Plan plan) {
+    /** Why the plan may not be applied through the connection, if that is known before the run checks it. */
+    public Optional<String> refusal(ActiveConnection connection, Plan plan, Declarations declarations) {
         SavedConnection saved = connection.saved();
         if (saved.readOnly()) {
             return Optional.of(saved.name() + " is marked read-only, so nothing is applied through it.");
@@ -96,10 +100,8 @@ public final class ApplyViewModel {
             return Optional.of("The apply options ask for one transaction, and the plan contains "
                     + plan.obstacles().get(0).reason() + ".");
         }
-        OpenProject project = workspace.projectProperty().get();
-        List<Hazard> hazards = project == null ? List.of() : project.config().refusedHazards();
-        return Hazards.refused(plan, hazards, Declarations.of(Schema.EMPTY), Schema.EMPTY)
-                .map(refusal -> refusal.message() + " in pista.yml.");
+        return Hazards.refused(plan, refusedHazards(), declarations, Schema.EMPTY)
+                .map(refusal -> refusal.message() + (refusal.byDirective() ? "." : " in pista.yml."));
     }
 
     /** The plan with the locks that its steps still hold, if the options make it one transaction. */
@@ -114,7 +116,8 @@ public final class ApplyViewModel {
         if (busy.get()) {
             return;
         }
-        Optional<String> refusal = refusal(request.connection(), request.reviewed());
+        Optional<String> refusal = refusal(
+                request.connection(), request.reviewed(), request.origin().declarations());
         if (refusal.isPresent()) {
             services.dialogs().inform("This plan cannot be applied", refusal.get());
             return;
@@ -125,7 +128,8 @@ public final class ApplyViewModel {
             busy.set(false);
             return;
         }
-        RunViewModel run = new RunViewModel(request, shown, new ApplyJob(request, settings.get(), history()), services);
+        RunViewModel run =
+                new RunViewModel(request, plan -> asItWouldRun(plan).getValue(), workflow(request), services);
         latest.set(run);
         run.stateProperty().addListener((property, before, state) -> {
             if (state == RunViewModel.State.ENDED) {
@@ -158,7 +162,7 @@ public final class ApplyViewModel {
 
     /** Where runs are recorded. */
     public History history() {
-        return new History(services.directories().data().resolve("history"));
+        return new History(services.directories().history());
     }
 
     PlanChecks checks() {
@@ -214,6 +218,23 @@ public final class ApplyViewModel {
                                         + "\n\nThe apply would stop there, and steps that have committed by then would stay."
                                         + " If you have removed the cause, run the check again.",
                                 "Apply anyway");
+    }
+
+    /** The result reads the pre-SQL files, so it is not for the FX thread. */
+    private Supplier<ApplyWorkflow> workflow(ApplyRequest request) {
+        ActiveConnection connection = request.connection();
+        ApplySettings chosen = settings.get();
+        List<Hazard> hazards = refusedHazards();
+        String label = "%s (%s), from %s"
+                .formatted(connection.saved().name(), connection.environment().label(), request.title());
+        ApplyWorkflow.Log log = new ApplyWorkflow.Log(history(), label);
+        return () -> new ApplyWorkflow(
+                connection.target(), request.source(), chosen.options(), hazards, request.reviewed(), log);
+    }
+
+    private List<Hazard> refusedHazards() {
+        OpenProject project = workspace.projectProperty().get();
+        return project == null ? List.of() : project.config().refusedHazards();
     }
 
     private boolean isKnownStandby(ActiveConnection connection) {

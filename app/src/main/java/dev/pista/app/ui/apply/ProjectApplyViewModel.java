@@ -43,7 +43,10 @@ final class ProjectApplyViewModel {
                 .orElse("Apply");
         refusal = Bindings.createStringBinding(
                 () -> request()
-                        .flatMap(request -> apply.refusal(request.connection(), request.reviewed()))
+                        .flatMap(request -> apply.refusal(
+                                request.connection(),
+                                request.reviewed(),
+                                request.origin().declarations()))
                         .orElse(""),
                 workspace.reviewedPlanProperty(),
                 workspace.serverProperty(),
@@ -105,7 +108,7 @@ final class ProjectApplyViewModel {
                 project.name(),
                 active,
                 reviewed.plan(),
-                PlanSource.of(reviewed),
+                reviewed.source(),
                 PlanOrigin.of(reviewed, workspace),
                 () -> {}));
     }

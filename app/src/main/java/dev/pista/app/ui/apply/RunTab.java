@@ -28,7 +28,8 @@ final class RunTab extends Tab {
         super("Apply");
         this.run = run;
         steps.setAccessibleText("Steps of the apply");
-        steps.setSteps(run.shown().steps());
+        steps.setSteps(run.shownProperty().get().steps());
+        run.shownProperty().addListener((property, before, plan) -> steps.setSteps(plan.steps()));
         steps.setDecorator(this::decorate);
         notes.getStyleClass().add("report-notes");
         notes.managedProperty().bind(Bindings.isNotEmpty(notes.getChildren()));

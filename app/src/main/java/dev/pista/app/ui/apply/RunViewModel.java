@@ -7,6 +7,7 @@ import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.ApplyWorkflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -36,7 +39,8 @@ public final class RunViewModel {
     }
 
     private final ApplyRequest request;
-    private final Plan shown;
+    private final UnaryOperator<Plan> labelling;
+    private final ReadOnlyObjectWrapper<Plan> shown = new ReadOnlyObjectWrapper<>();
     private final Instant started = Instant.now();
     private final Cancellation cancellation = new Cancellation();
     private final Queue<ApplyEvent> arrived = new ConcurrentLinkedQueue<>();
@@ -50,16 +54,18 @@ public final class RunViewModel {
     private final ObservableList<String> warnings = FXCollections.observableArrayList();
     private final Service<ApplyOutcome> service;
 
-    RunViewModel(ApplyRequest request, Plan shown, ApplyJob job, Services services) {
+    RunViewModel(
+            ApplyRequest request, UnaryOperator<Plan> labelling, Supplier<ApplyWorkflow> workflow, Services services) {
         this.request = request;
-        this.shown = shown;
+        this.labelling = labelling;
+        shown.set(labelling.apply(request.reviewed()));
         service = new Service<>() {
             @Override
             protected Task<ApplyOutcome> createTask() {
                 return new Task<>() {
                     @Override
                     protected ApplyOutcome call() {
-                        return job.run(cancellation, RunViewModel.this::receive);
+                        return workflow.get().run(cancellation, RunViewModel.this::receive);
                     }
                 };
             }
@@ -86,9 +92,9 @@ public final class RunViewModel {
         return request;
     }
 
-    /** The reviewed plan, labelled for the transaction that it runs in. */
-    Plan shown() {
-        return shown;
+    /** The plan, labelled for the transaction that it runs in. It gains the execute statements that the review left out. */
+    ReadOnlyObjectProperty<Plan> shownProperty() {
+        return shown.getReadOnlyProperty();
     }
 
     Duration elapsed() {
@@ -146,14 +152,17 @@ public final class RunViewModel {
         drainIsDue.set(false);
         RunStatus latest = status.get();
         for (ApplyEvent event = arrived.poll(); event != null; event = arrived.poll()) {
-            latest = latest.after(event, request.reviewed().steps().size(), Instant.now());
+            latest = latest.after(event, shown.get().steps().size(), Instant.now());
             note(event);
         }
         status.set(latest);
     }
 
     private void note(ApplyEvent event) {
-        if (event instanceof ApplyEvent.StepStarted sent) {
+        if (event instanceof ApplyEvent.Planned planned
+                && planned.plan().steps().size() != shown.get().steps().size()) {
+            shown.set(labelling.apply(planned.plan()));
+        } else if (event instanceof ApplyEvent.StepStarted sent) {
             steps.put(sent.index(), Optional.empty());
         } else if (event instanceof ApplyEvent.StepSettled settled) {
             steps.put(settled.index(), Optional.of(settled.result()));
@@ -169,7 +178,7 @@ public final class RunViewModel {
         drain();
         // A plan that was not the reviewed one has results for steps that are not shown, and none of them ran.
         boolean ran = !steps.isEmpty();
-        for (int index = 0; index < request.reviewed().steps().size(); index++) {
+        for (int index = 0; index < shown.get().steps().size(); index++) {
             steps.put(index, Optional.of(ran ? result.steps().get(index) : StepResult.NOT_RUN));
         }
         outcome.set(result);
@@ -180,12 +189,11 @@ public final class RunViewModel {
     private ApplyOutcome crashed(String message) {
         drain();
         StepResult unknown = new StepResult(StepResult.Status.UNKNOWN, Duration.ZERO, Duration.ZERO, 1);
-        List<StepResult> results = IntStream.range(0, request.reviewed().steps().size())
+        List<StepResult> results = IntStream.range(0, shown.get().steps().size())
                 .mapToObj(index -> steps.getOrDefault(index, Optional.of(StepResult.NOT_RUN))
                         .orElse(unknown))
                 .toList();
         ApplyOutcome.Status fate = results.contains(unknown) ? ApplyOutcome.Status.UNKNOWN : ApplyOutcome.Status.FAILED;
-        return new ApplyOutcome(
-                fate, request.reviewed(), results, new PistaException(message), List.of(), Duration.ZERO);
+        return new ApplyOutcome(fate, shown.get(), results, new PistaException(message), List.of(), Duration.ZERO);
     }
 }

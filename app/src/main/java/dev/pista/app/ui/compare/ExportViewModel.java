@@ -63,13 +63,14 @@ final class ExportViewModel {
 
     void saveScript() {
         Plan plan = requireNonNull(sync.planned.get()).plan();
+        Timeouts timeouts = workspace.timeoutsProperty().get();
         Sides sides = listing().comparison().sides();
         String heading = Quoting.comment("Makes " + describe(sides.target()) + " match " + describe(sides.source())
                 + " in the ticked differences");
         save(
                 "Save the sync as a script",
                 "sync.sql",
-                () -> (heading + "\n" + PlanScript.of(plan, Timeouts.NONE)).getBytes(UTF_8));
+                () -> (heading + "\n" + PlanScript.of(plan, timeouts)).getBytes(UTF_8));
     }
 
     /** It has every difference that is not hidden, and the script for those that are ticked. */

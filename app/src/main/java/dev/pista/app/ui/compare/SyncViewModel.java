@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.pista.app.ui.apply.ApplyRequest;
 import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.apply.PlanOrigin;
-import dev.pista.app.ui.apply.PlanSource;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.services.Services;
@@ -21,6 +20,7 @@ import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.workflow.PlanSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -102,8 +102,8 @@ final class SyncViewModel {
         if (!consentsToLosses(reviewed.plan(), run.sides().target().name()) || !reviewed.equals(planned.get())) {
             return;
         }
-        PlanSource source =
-                PlanSource.of(reviewed.sync()::declarations, reviewed.sync().options(reviewed.switches()));
+        PlanSource source = new PlanSource.Declared(
+                reviewed.sync()::declarations, reviewed.sync().options(reviewed.switches()));
         Runnable compareAgain = () -> compare.run().filter(run::equals).ifPresent(same -> compare.compare());
         apply.start(new ApplyRequest(
                 "a comparison with " + run.sides().source().name(),
@@ -147,7 +147,7 @@ final class SyncViewModel {
         } else if (apply.busyProperty().get()) {
             return "An apply is running.";
         }
-        return target().flatMap(connection -> apply.refusal(connection, current.plan()))
+        return target().flatMap(connection -> apply.refusal(connection, current.plan(), current.declarations()))
                 .orElse("");
     }
 

@@ -14,6 +14,7 @@ import dev.pista.engine.plan.Step;
 import dev.pista.engine.report.PlanScript;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.PreSql;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Position;
 import java.nio.file.Path;
@@ -161,17 +162,19 @@ public final class PlanViewModel {
         export(review().shown(), "plan.sql", true);
     }
 
-    /** Saves a plan as a script for psql. */
+    /** Saves a plan as a script for psql. Only its owner may read it, since the user's own SQL can hold a password. */
     void export(Plan plan, String suggestedName, boolean withPreSql) {
         OpenProject project = requireNonNull(workspace.projectProperty().get());
         String target =
                 requireNonNull(workspace.targetProperty().get()).target().describe();
+        Timeouts timeouts = workspace.timeoutsProperty().get();
         services.dialogs().chooseSaveFile("Export as a script", suggestedName).ifPresent(file -> {
             Callable<Path> write = () -> {
                 PreSql preSql = withPreSql ? project.config().preSql(project.folder()) : PreSql.NONE;
                 List<String> lines = new ArrayList<>(PlanText.header(target, "Plan for", plan));
-                lines.addAll(PlanScript.lines(new PlanText(plan, PlanText.Detail.LOCKS_AND_SIZES, preSql, Set.of())));
-                AtomicFiles.write(file, String.join("\n", lines) + "\n");
+                lines.addAll(PlanScript.lines(
+                        new PlanText(plan, PlanText.Detail.LOCKS_AND_SIZES, preSql, Set.of()), timeouts));
+                AtomicFiles.writePrivately(file, String.join("\n", lines) + "\n");
                 return file;
             };
             services.background()

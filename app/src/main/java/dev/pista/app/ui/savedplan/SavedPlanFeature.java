@@ -76,8 +76,7 @@ public final class SavedPlanFeature {
                 .chooseFile("Open a saved plan", "*.json")
                 .ifPresent(file -> services.background()
                         .run(
-                                () -> new SavedPlanSource(
-                                        PlanFile.read(file), String.valueOf(file.getFileName()), null),
+                                () -> new SavedPlanSource(PlanFile.read(file), String.valueOf(file.getFileName())),
                                 this::show,
                                 failure -> services.errors().report("Could not open the plan", failure)));
     }

@@ -1,36 +1,28 @@
 package dev.pista.app.ui.savedplan;
 
-import dev.pista.app.ui.apply.PlanSource;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.apply.Review;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.preflight.PreflightReport;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.saved.PlanFile;
 import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.PlanSource;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A plan from a file. It cannot be made again, so it runs only if the database is as it was.
- *
- * @param twin the open project, if that gives the same plan. Only declarations have a preflight and a reverse
- */
-record SavedPlanSource(
-        SavedPlan saved, String file, @Nullable PlanSource twin) implements PlanSource {
+/** A plan from a file. It cannot be made again, so it runs only if the database is as it was. */
+record SavedPlanSource(SavedPlan saved, String file) {
     /** With the plan under review as its twin, if it is one. */
-    SavedPlanSource beside(@Nullable ReviewedPlan reviewed) {
-        return reviewed != null && Review.same(reviewed.plan(), saved.plan())
-                ? new SavedPlanSource(saved, file, PlanSource.of(reviewed))
-                : this;
+    PlanSource beside(@Nullable ReviewedPlan reviewed) {
+        PlanSource.Declared twin =
+                reviewed != null && Review.same(reviewed.plan(), saved.plan()) ? reviewed.source() : null;
+        return new PlanSource.Saved(saved, file, PlanSource.OnDrift.REFUSE, twin);
     }
 
     /** Saves the reviewed plan with the state of its database, unless that has changed the plan since. */
@@ -52,28 +44,5 @@ record SavedPlanSource(
         try (PlanningSession session = PlanningSession.open(target, saved.scope(), new Cancellation())) {
             return saved.drift(session.connection(), file);
         }
-    }
-
-    @Override
-    public Fresh plan(Connection connection, Cancellation cancellation) {
-        List<String> drift = saved.drift(connection, file);
-        if (!drift.isEmpty()) {
-            throw new PistaException(
-                    "the database has changed since " + file + " was saved: " + String.join(", ", drift));
-        }
-        Fresh fresh = twin == null ? null : twin.plan(connection, cancellation);
-        return fresh != null && Review.same(fresh.plan(), saved.plan())
-                ? new Fresh(saved.plan(), fresh.reverse(), fresh.notOwned())
-                : new Fresh(saved.plan(), null, List.of());
-    }
-
-    @Override
-    public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
-        return twin == null ? Optional.empty() : twin.preflight(target, cancellation);
-    }
-
-    @Override
-    public Optional<PreSql> preSql() {
-        return Optional.of(saved.preSql());
     }
 }

@@ -116,7 +116,8 @@ final class SavedPlanViewModel {
         } else if (source.saved().plan().isEmpty()) {
             return new Verdict(Fit.UNKNOWN, "This plan changes nothing.");
         }
-        return apply.refusal(active, source.saved().plan())
+        Plan plan = source.saved().plan();
+        return apply.refusal(active, plan, apply.originOf(plan).declarations())
                 .map(reason -> new Verdict(Fit.REFUSED, reason))
                 .orElse(new Verdict(Fit.FITS, name + " is in the state that this plan was made for."));
     }

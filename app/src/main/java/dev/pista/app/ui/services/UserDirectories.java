@@ -24,4 +24,9 @@ public record UserDirectories(Path config, Path data) {
     public static UserDirectories under(Path home) {
         return new UserDirectories(home.resolve("config"), home.resolve("data"));
     }
+
+    /** Where the window and the command line record their applies. */
+    public Path history() {
+        return data.resolve("history");
+    }
 }

@@ -7,6 +7,7 @@ import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.workflow.PlanSource;
 import java.util.List;
 
 /**
@@ -26,5 +27,10 @@ public record ReviewedPlan(
     /** The files, read through the config's schema map. */
     public DesiredSchema desired() {
         return new DesiredSchema(files, config.schemaMap());
+    }
+
+    /** The files and options of this plan, as they were when it was made. */
+    public PlanSource.Declared source() {
+        return new PlanSource.Declared(desired()::declarations, options);
     }
 }

@@ -4,6 +4,7 @@ import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.model.Schema;
+import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Position;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class Workspace {
     private final ReadOnlyObjectWrapper<@Nullable ReviewedPlan> reviewedPlan = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyStringWrapper whyNoPlan = new ReadOnlyStringWrapper("No project is open");
     private final BooleanProperty oneTransaction = new SimpleBooleanProperty();
+    private final ObjectProperty<Timeouts> timeouts = new SimpleObjectProperty<>(Timeouts.NONE);
     private final BooleanProperty otherPlanInSight = new SimpleBooleanProperty();
     private final Signal<OpenProject> opened = new Signal<>();
     private final Signal<Position> showInEditor = new Signal<>();
@@ -206,6 +208,11 @@ public final class Workspace {
     /** Whether apply is set to run the plan as one transaction, so that steps are shown with the locks still held. */
     public BooleanProperty oneTransactionProperty() {
         return oneTransaction;
+    }
+
+    /** The timeouts that an apply would set, for scripts to carry. */
+    public ObjectProperty<Timeouts> timeoutsProperty() {
+        return timeouts;
     }
 
     /** Whether the tab in front shows some other plan than the one under review, which Apply must then not run. */

@@ -1,4 +1,4 @@
-package dev.pista.app.cli;
+package dev.pista.engine.workflow;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
@@ -13,12 +13,12 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** A plan has a hazard that an option or a directive forbids. */
-final class RefusedException extends PistaException {
-    RefusedException(String message) {
+public final class RefusedException extends PistaException {
+    public RefusedException(String message) {
         super(message);
     }
 
-    /** For a command that prints no plan: the message lists the statements itself. */
+    /** For an apply, which shows no plan: the message lists the statements itself. */
     static RefusedException listing(Plan plan, Hazards.Refusal refusal) {
         Set<Step> refused = steps(plan, refusal);
         PlanText text = new PlanText(plan, PlanText.Detail.PLAIN, PreSql.NONE, refused);
@@ -27,7 +27,7 @@ final class RefusedException extends PistaException {
         return new RefusedException(refusal.message() + ":\n" + statements);
     }
 
-    static Set<Step> steps(Plan plan, Hazards.Refusal refusal) {
+    public static Set<Step> steps(Plan plan, Hazards.Refusal refusal) {
         return refusal.steps().stream().map(plan.steps()::get).collect(toCollection(LinkedHashSet::new));
     }
 }

@@ -1,0 +1,130 @@
+package dev.pista.engine.workflow;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.PlanChangedException;
+import dev.pista.engine.apply.Review;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.explain.Hazards;
+import dev.pista.engine.history.Recording;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Hazard;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.planner.Blueprint;
+import dev.pista.engine.preflight.Preflight;
+import dev.pista.engine.preflight.PreflightReport;
+import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the plan of an apply, and throws if it may not run: for drift, a changed plan, a hazard or missing ownership. */
+record Admission(
+        Target target,
+        ApplyOptions options,
+        List<Hazard> refusedHazards,
+        @Nullable Plan reviewed,
+        Consumer<ApplyEvent> events,
+        @Nullable Recording recording) {
+    private static final int MOST_DIFFERENCES_SHOWN = 10;
+
+    Plan plan(PlanSource source, Connection connection) {
+        return source instanceof PlanSource.Saved saved
+                ? fromFile(saved, connection)
+                : fromDeclarations((PlanSource.Declared) source, connection);
+    }
+
+    private Plan fromDeclarations(PlanSource.Declared source, Connection connection) {
+        try (PlanningSession session =
+                PlanningSession.on(connection, source.options().scope())) {
+            Declarations declared = source.declarations().apply(session);
+            Blueprint shown = session.blueprint(declared, source.options());
+            // A review leaves out an execute statement whose check is false, but earlier steps may make it true.
+            Plan plan = declared.executes().stream().anyMatch(execute -> execute.check() != null)
+                    ? session.planForApply(declared, source.options())
+                    : shown.plan();
+            events.accept(new ApplyEvent.PlanMade(plan, false));
+            if (reviewed != null && !Review.same(reviewed, shown.plan())) {
+                throw new PlanChangedException(shown.plan());
+            }
+            admit(plan, session, declared, source.options(), shown);
+            return plan;
+        }
+    }
+
+    private Plan fromFile(PlanSource.Saved source, Connection connection) {
+        Plan plan = source.saved().plan();
+        List<String> drift = source.saved().drift(connection, source.file());
+        if (!drift.isEmpty() && source.onDrift() != PlanSource.OnDrift.APPLY) {
+            throw drifted(source, drift);
+        }
+        events.accept(new ApplyEvent.PlanMade(plan, !drift.isEmpty()));
+        PlanSource.Declared twin = source.twin();
+        if (twin != null) {
+            try (PlanningSession session =
+                    PlanningSession.on(connection, twin.options().scope())) {
+                Declarations declared = twin.declarations().apply(session);
+                Blueprint blueprint = session.blueprint(declared, twin.options());
+                if (Review.same(plan, blueprint.plan())) {
+                    admit(plan, session, declared, twin.options(), blueprint);
+                    return plan;
+                }
+            }
+        }
+        refuseHazards(plan, Declarations.of(Schema.EMPTY), Schema.EMPTY);
+        return plan;
+    }
+
+    private void admit(
+            Plan plan, PlanningSession session, Declarations declared, PlanOptions planning, Blueprint blueprint) {
+        refuseHazards(plan, declared, session.snapshot().schema());
+        if (blueprint.actions().isEmpty()) {
+            return;
+        }
+        // The user's own SQL may take on another role.
+        if (options.preSql().before(plan).isEmpty() && plan.steps().get(0).role() != Step.Role.EXECUTE_FIRST) {
+            requireOwnership(Preflight.notOwned(session, blueprint));
+        }
+        if (recording != null) {
+            try {
+                recording.reverse(session.reverse(declared, planning), options.timeouts());
+            } catch (PistaException irreversible) {
+                // A change that cannot be undone may still be made. History then says that it has no reverse.
+            }
+        }
+    }
+
+    private void refuseHazards(Plan plan, Declarations declared, Schema current) {
+        Hazards.refused(plan, refusedHazards, declared, current).ifPresent(refusal -> {
+            throw RefusedException.listing(plan, refusal);
+        });
+    }
+
+    /** Stops a run that would fail halfway. */
+    private void requireOwnership(List<PreflightReport.NotOwned> notOwned) {
+        if (!notOwned.isEmpty()) {
+            throw new PistaException(notOwned.stream()
+                    .map(object -> object.object() + ", which belongs to " + object.owner())
+                    .collect(joining(
+                            "; ",
+                            target.user() + " does not own ",
+                            ". Connect as the owner, or put SET ROLE in the pre-SQL.")));
+        }
+    }
+
+    private static PistaException drifted(PlanSource.Saved source, List<String> drift) {
+        int more = drift.size() - MOST_DIFFERENCES_SHOWN;
+        return new PistaException("the database has drifted since plan file " + source.file()
+                + " was written: run plan again"
+                + (source.onDrift() == PlanSource.OnDrift.OFFER_FORCE ? ", or pass --force to apply it as it is" : "")
+                + drift.stream().limit(MOST_DIFFERENCES_SHOWN).collect(joining("\n  ", "\n  ", ""))
+                + (more > 0 ? "\n  and " + more + " more" : ""));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.pista.engine.workflow;
+
+import dev.pista.engine.apply.Applier;
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.history.History;
+import dev.pista.engine.history.Recording;
+import dev.pista.engine.model.Hazard;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.text.PistaException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One apply to one database, the same from the command line, the library and the window. It plans under the exclusive
+ * lock, lets {@link Admission} decide whether that plan may run, runs it, and keeps the record.
+ *
+ * @param reviewed what the user has seen; if the database now gives another plan, nothing runs
+ * @param log null to keep no record
+ */
+public record ApplyWorkflow(
+        Target target,
+        PlanSource source,
+        ApplyOptions options,
+        List<Hazard> refusedHazards,
+        @Nullable Plan reviewed,
+        @Nullable Log log) {
+    /** The label says in History who or what ran the apply. */
+    public record Log(History history, String label) {}
+
+    public ApplyWorkflow {
+        options = source instanceof PlanSource.Saved file
+                ? options.with(file.saved().preSql())
+                : options;
+        refusedHazards = List.copyOf(refusedHazards);
+    }
+
+    /**
+     * Blocks until the run has ended. Expected failures are in the outcome. A record that cannot be written is only a
+     * warning, since a full disk here must not stand in the way of an urgent change.
+     */
+    public ApplyOutcome run(Cancellation cancellation, Consumer<ApplyEvent> events) {
+        if (log == null) {
+            return apply(cancellation, events, null);
+        }
+        Recording recording;
+        try {
+            recording = log.history().start(target, log.label());
+        } catch (PistaException failure) {
+            events.accept(new ApplyEvent.Warning("This run is not in History: " + failure.getMessage()));
+            return apply(cancellation, events, null);
+        }
+        try (recording) {
+            ApplyOutcome outcome = apply(cancellation, recording.andThen(events), recording);
+            recording.finish(outcome);
+            recording
+                    .problem()
+                    .ifPresent(problem -> events.accept(
+                            new ApplyEvent.Warning("History has only part of this run: " + problem.getMessage())));
+            return outcome;
+        }
+    }
+
+    private ApplyOutcome apply(Cancellation cancellation, Consumer<ApplyEvent> events, @Nullable Recording recording) {
+        Admission admission = new Admission(target, options, refusedHazards, reviewed, events, recording);
+        return new Applier(target, options)
+                .apply(connection -> admission.plan(source, connection), cancellation, events);
+    }
+}

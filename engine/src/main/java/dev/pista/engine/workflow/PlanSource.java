@@ -1,0 +1,53 @@
+package dev.pista.engine.workflow;
+
+import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.connect.Target;
+import dev.pista.engine.model.Declarations;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.preflight.Preflight;
+import dev.pista.engine.preflight.PreflightReport;
+import dev.pista.engine.saved.SavedPlan;
+import dev.pista.engine.session.PlanningSession;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where an apply gets its plan from, once it holds the exclusive lock. */
+public sealed interface PlanSource {
+    /** Declarations may depend on the database, as those of files and of a sync do. */
+    record Declared(Function<PlanningSession, Declarations> declarations, PlanOptions options) implements PlanSource {
+        @Override
+        public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
+            try (PlanningSession session = PlanningSession.open(target, options.scope(), cancellation)) {
+                return Optional.of(Preflight.check(session, declarations.apply(session), options, null, cancellation));
+            }
+        }
+    }
+
+    /**
+     * A plan from a file, which runs with its own pre-SQL.
+     *
+     * @param twin declarations that gave the same plan. Only they allow a preflight, an ownership check and a reverse plan
+     */
+    record Saved(
+            SavedPlan saved,
+            String file,
+            OnDrift onDrift,
+            @Nullable Declared twin) implements PlanSource {
+        @Override
+        public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
+            return twin == null ? Optional.empty() : twin.preflight(target, cancellation);
+        }
+    }
+
+    /** What to do with a saved plan whose database has changed. */
+    enum OnDrift {
+        REFUSE,
+        /** The refusal names {@code --force}. */
+        OFFER_FORCE,
+        APPLY
+    }
+
+    /** What stands in the plan's way now, if this source can tell. It waits for the database. */
+    Optional<PreflightReport> preflight(Target target, Cancellation cancellation);
+}
