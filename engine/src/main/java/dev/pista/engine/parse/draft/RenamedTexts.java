@@ -40,7 +40,7 @@ final class RenamedTexts {
         Name table =
                 object instanceof TableMember member ? member.table() : object instanceof Table own ? own.name() : null;
         SchemaObject renamed =
-                (SchemaObject) map(object, new QueryRenamer.Context(object.id(), path(object.id()), table, List.of()));
+                (SchemaObject) map(object, new QueryText.Context(object.id(), path(object.id()), table, List.of()));
         return renamed instanceof View view
                         && subject.kind() == Kind.COLUMN
                         && subject.parentName().equals(view.name())
@@ -55,7 +55,7 @@ final class RenamedTexts {
                 .toList();
         Expression query = view.columnNames().contains(subject.name())
                 ? view.query()
-                : renamer(view.query(), new QueryRenamer.Context(view.id(), path(view.id()), null, List.of()))
+                : new RenamedColumns(draft, view.query().sql(), new QueryText.Context(view.id(), path(view.id()), null, List.of()))
                         .withResultRenamed(subject.name(), to);
         return new View(
                 view.name(), view.materialized(), names, query, view.columns(), view.storage(), view.populated());
@@ -67,12 +67,12 @@ final class RenamedTexts {
         return origin == null ? List.of() : origin.searchPath();
     }
 
-    private Object map(Object value, QueryRenamer.Context outer) {
+    private Object map(Object value, QueryText.Context outer) {
         if (value instanceof Expression expression) {
             return subject.kind() == Kind.SCHEMA
                     ? new Expression(new SchemaMap(Map.of(subject.name(), renames.schema(subject.name())))
                             .applyToSql(expression.sql()))
-                    : renamer(expression, outer).renamed(renames, subject);
+                    : renamed(expression, outer);
         } else if (value instanceof List<?> list) {
             return list.stream().map(item -> map(item, outer)).toList();
         } else if (!(value instanceof Record record)
@@ -81,7 +81,7 @@ final class RenamedTexts {
                 || value instanceof Options) {
             return value;
         } else {
-            QueryRenamer.Context context = inside(record, outer);
+            QueryText.Context context = inside(record, outer);
             return Records.rebuilt(record, (component, part) -> switch (component) {
                 case "canonical", "subtypeDiff", "support" -> renamed(Kind.ROUTINE, (Name) part);
                 case "operatorClass" ->
@@ -102,11 +102,11 @@ final class RenamedTexts {
                 : new Name(renames.schema(name.schema()), name.name());
     }
 
-    private QueryRenamer.Context inside(Record record, QueryRenamer.Context outer) {
+    private QueryText.Context inside(Record record, QueryText.Context outer) {
         if (record instanceof Column column) {
-            return new QueryRenamer.Context(column.id(), path(column.id()), column.table(), List.of(column.type()));
+            return new QueryText.Context(column.id(), path(column.id()), column.table(), List.of(column.type()));
         } else if (record instanceof Publication.Published published) {
-            return new QueryRenamer.Context(outer.user(), outer.path(), published.table(), List.of());
+            return new QueryText.Context(outer.user(), outer.path(), published.table(), List.of());
         } else if (record instanceof Domain domain) {
             return outer.yielding(List.of(domain.base()));
         } else if (record instanceof DomainConstraint check) {
@@ -126,7 +126,18 @@ final class RenamedTexts {
         return outer;
     }
 
-    private QueryRenamer renamer(Expression expression, QueryRenamer.Context context) {
-        return new QueryRenamer(draft, expression.sql(), context);
-    }
+private Expression renamed(Expression expression, QueryText.Context context) {
+ if (!renames.enumValues().isEmpty()) {
+   RenamedValues text = new RenamedValues(draft, expression.sql(), context);
+   renames.enumValues().forEach((type, values) -> values.forEach((from, to) -> text.renameValue(type, from, to)));
+   return text.edited();
+ } else if (subject.kind() == Kind.COLUMN) {
+   RenamedColumns text = new RenamedColumns(draft, expression.sql(), context);
+   text.renameColumn(renames, subject);
+   return text.edited();
+ }
+ RenamedObjects text = new RenamedObjects(draft, expression.sql(), context);
+ renames.objects().forEach(text::renameObject);
+ return text.edited();
+ }
 }
