@@ -177,4 +177,30 @@ class RenamesInFilesTest {
                     .contains("swaps its name");
         }
     }
+
+    @Test
+    void aRenameReachesIntoSubqueriesWindowsAndRules() {
+        String script = """
+                CREATE TYPE st AS ENUM ('a', 'b');
+                CREATE TABLE t (id integer, x integer, s st);
+                CREATE TABLE u (id integer, y integer);
+                CREATE VIEW v1 AS WITH w AS (SELECT x, id FROM t)
+                    SELECT w.x, (SELECT max(x) FROM t t2 WHERE t2.id = w.id) m, x + 1 AS z FROM w;
+                CREATE VIEW v2 AS SELECT q.n, x FROM (SELECT count(*) n FROM u) q, t
+                    WHERE EXISTS (SELECT 1 FROM u WHERE y = x) GROUP BY x, q.n UNION SELECT id, y FROM u ORDER BY x;
+                CREATE VIEW v3 AS SELECT sum(x) OVER (PARTITION BY x ORDER BY id), count(*) FILTER (WHERE x > 0) OVER (),
+                    CASE s WHEN 'a' THEN 1 END AS c, row_to_json(t) FROM t;
+                CREATE RULE r AS ON INSERT TO u DO ALSO
+                    (INSERT INTO t (x, id) VALUES (NEW.y, 1); UPDATE t SET x = x + 1 WHERE id = NEW.id);
+                ALTER TABLE t RENAME x TO xx;
+                ALTER TYPE st RENAME VALUE 'a' TO 'aa';
+                ALTER TABLE t RENAME TO tt;
+                """;
+        try (TestDatabase ran = TestPostgres.create(script);
+                TestDatabase built = TestPostgres.create("")) {
+            shell(built).run("apply", shell(built).file("schema.sql", script)).ok();
+            assertThat(shell(built).run("dump").ok().sql())
+                    .isEqualTo(shell(ran).run("dump").ok().sql());
+        }
+    }
 }

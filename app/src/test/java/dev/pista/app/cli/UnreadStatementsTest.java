@@ -84,4 +84,20 @@ class UnreadStatementsTest {
                     .contains("DROP TABLE");
         }
     }
+
+    @Test
+    void privilegesStayAsTheBlockLeftThem() {
+        String script =
+                BASE + "DO $$BEGIN GRANT SELECT ON t TO pg_monitor; REVOKE USAGE ON TYPE mood FROM PUBLIC; END$$;";
+        try (TestDatabase database = TestPostgres.create(script + "GRANT USAGE ON TYPE pair TO pg_monitor;")) {
+            Shell shell = shell(database);
+            assertThat(shell.run("plan", "--manage-grants", shell.file("schema.sql", script))
+                            .ok()
+                            .sql())
+                    .filteredOn(line -> !line.isBlank())
+                    .singleElement()
+                    .asString()
+                    .contains("REVOKE", "pair");
+        }
+    }
 }

@@ -63,7 +63,7 @@ public record Alignment(
         Schema current = new Renamer(renames).rename(database);
         declared = SerialNames.adopt(declared, current);
         HeldBack held = new HeldBack(declared, current);
-        declared = held.completed(declared);
+        declared = held.completed(declared, selection.scope());
 
         List<SchemaObject> undeclared = undeclared(current, declared.schema());
         List<SchemaObject> omitted = held.mayGo(omitted(undeclared, current, declared.schema(), selection));

@@ -1,6 +1,7 @@
 package dev.pista.engine.diff;
 
 import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Attribute;
@@ -21,6 +22,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
@@ -36,6 +38,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -58,6 +61,7 @@ final class HeldBack {
         Map<String, List<Routine>> routines = statements.isEmpty()
                 ? Map.of()
                 : Stream.concat(declared.schema().all(Routine.class).stream(), current.all(Routine.class).stream())
+                        .filter(routine -> !Set.of("c", "internal").contains(routine.language()))
                         .collect(Collectors.groupingBy(
                                 routine -> routine.name().name().toLowerCase(Locale.ROOT)));
         texts = statements.stream()
@@ -67,7 +71,7 @@ final class HeldBack {
     }
 
     /** The declarations, with the parts of their tables and types that must stay. */
-    Declarations completed(Declarations declared) {
+    Declarations completed(Declarations declared, Scope scope) {
         if (texts.isEmpty()) {
             return declared;
         }
@@ -90,6 +94,13 @@ final class HeldBack {
         kept.keySet().stream()
                 .filter(current.grants()::containsKey)
                 .forEach(id -> grants.putIfAbsent(id, current.grantsOn(id)));
+        if (scope.manages(Scope.Managed.GRANTS)) {
+            current.grants().forEach((id, held) -> {
+                if (schema.has(id)) {
+                    keepPrivileges(id, schema.grantsOn(id), held).ifPresent(all -> grants.put(id, all));
+                }
+            });
+        }
         return new Declarations(
                 new Schema(objects, comments, schema.owners(), grants),
                 declared.origins(),
@@ -140,6 +151,30 @@ final class HeldBack {
                                 .toList(),
                         declared.hinted(),
                         statements);
+    }
+
+    /** The declared privileges with what a statement may have granted and without what it may have revoked, if that differs. */
+    private Optional<List<Grant>> keepPrivileges(ObjectId id, List<Grant> declared, List<Grant> held) {
+        Predicate<UnreadText> names = text ->
+                text.reaches(id.qualifiedName()) || (text.has("all") && text.has("schema") && text.names(id.schema()));
+        Set<Grant> result = new TreeSet<>(declared);
+        for (Grant grant : held) {
+            if (!declared.contains(grant)
+                    && holds(
+                            "the grant to " + quote(grant.grantee()) + " on " + id,
+                            names.and(
+                                    text -> text.has("grant") && (text.names(grant.grantee()) || text.isDynamic())))) {
+                result.add(grant);
+            }
+        }
+        for (Grant grant : Grant.builtIn(id.kind())) {
+            if (declared.contains(grant)
+                    && !held.contains(grant)
+                    && holds("the revoke from PUBLIC on " + id, names.and(text -> text.has("revoke")))) {
+                result.remove(grant);
+            }
+        }
+        return result.equals(new TreeSet<>(declared)) ? Optional.empty() : Optional.of(List.copyOf(result));
     }
 
     private boolean mayHaveMade(UnreadText text, SchemaObject object) {

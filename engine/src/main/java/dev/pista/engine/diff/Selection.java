@@ -82,6 +82,10 @@ public final class Selection {
                 .forEach(renamedAway::add);
     }
 
+    Scope scope() {
+        return scope;
+    }
+
     public Declarations declarations() {
         return selected;
     }

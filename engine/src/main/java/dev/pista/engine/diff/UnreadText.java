@@ -110,7 +110,8 @@ final class UnreadText {
         return switch (statement.form()) {
             case CODE, GENERATOR -> true;
             case QUERY -> has("create", "alter") || (has("into") && !has("insert", "merge"));
-            case EXECUTED -> opaque || has("create", "add", "enable", "force") || (has("alter") && has("set"));
+            case EXECUTED ->
+                opaque || has("create", "add", "enable", "force", "grant", "revoke") || (has("alter") && has("set"));
             case BLANK_FILE -> false;
         };
     }

@@ -1,18 +1,11 @@
 package dev.pista.engine.parse.draft;
 
-import static dev.pista.engine.text.Quoting.literal;
-import static dev.pista.engine.text.Quoting.quote;
-import static java.util.Objects.requireNonNull;
-
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Parameter;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
@@ -21,7 +14,6 @@ import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression or query that a rename is carried through. Where it is not clear what a word means, that is a mistake. */
@@ -146,7 +135,8 @@ class QueryText {
                                 : named(is(item.end() - 1, ")") ? item.start() : item.end() - 1, column));
     }
 
-    @Nullable SchemaObject table(QueryScopes.Source source) {
+    @Nullable
+    SchemaObject table(QueryScopes.Source source) {
         ObjectId holder = source.relation() == null ? null : draft.names().holder(source.relation());
         return holder == null ? null : draft.find(holder);
     }
@@ -252,5 +242,4 @@ class QueryText {
         }
         return new Expression(result.append(sql, copied, sql.length()).toString());
     }
-
 }

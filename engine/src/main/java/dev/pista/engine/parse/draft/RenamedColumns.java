@@ -1,42 +1,24 @@
 package dev.pista.engine.parse.draft;
 
-import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Column;
-import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Routine;
-import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
-import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.model.View;
-import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Gives a text the new name of a column or attribute. The columns of its result keep their names. */
 final class RenamedColumns extends QueryText {
-RenamedColumns(Draft draft, String sql, Context context) { super(draft, sql, context); }
+    RenamedColumns(Draft draft, String sql, Context context) {
+        super(draft, sql, context);
+    }
 
     /** The query with another name for one column of its result. */
     Expression withResultRenamed(String from, String to) {

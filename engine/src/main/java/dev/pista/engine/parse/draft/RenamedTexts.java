@@ -55,7 +55,10 @@ final class RenamedTexts {
                 .toList();
         Expression query = view.columnNames().contains(subject.name())
                 ? view.query()
-                : new RenamedColumns(draft, view.query().sql(), new QueryText.Context(view.id(), path(view.id()), null, List.of()))
+                : new RenamedColumns(
+                                draft,
+                                view.query().sql(),
+                                new QueryText.Context(view.id(), path(view.id()), null, List.of()))
                         .withResultRenamed(subject.name(), to);
         return new View(
                 view.name(), view.materialized(), names, query, view.columns(), view.storage(), view.populated());
@@ -126,18 +129,19 @@ final class RenamedTexts {
         return outer;
     }
 
-private Expression renamed(Expression expression, QueryText.Context context) {
- if (!renames.enumValues().isEmpty()) {
-   RenamedValues text = new RenamedValues(draft, expression.sql(), context);
-   renames.enumValues().forEach((type, values) -> values.forEach((from, to) -> text.renameValue(type, from, to)));
-   return text.edited();
- } else if (subject.kind() == Kind.COLUMN) {
-   RenamedColumns text = new RenamedColumns(draft, expression.sql(), context);
-   text.renameColumn(renames, subject);
-   return text.edited();
- }
- RenamedObjects text = new RenamedObjects(draft, expression.sql(), context);
- renames.objects().forEach(text::renameObject);
- return text.edited();
- }
+    private Expression renamed(Expression expression, QueryText.Context context) {
+        if (!renames.enumValues().isEmpty()) {
+            RenamedValues text = new RenamedValues(draft, expression.sql(), context);
+            renames.enumValues()
+                    .forEach((type, values) -> values.forEach((from, to) -> text.renameValue(type, from, to)));
+            return text.edited();
+        } else if (subject.kind() == Kind.COLUMN) {
+            RenamedColumns text = new RenamedColumns(draft, expression.sql(), context);
+            text.renameColumn(renames, subject);
+            return text.edited();
+        }
+        RenamedObjects text = new RenamedObjects(draft, expression.sql(), context);
+        renames.objects().forEach(text::renameObject);
+        return text.edited();
+    }
 }
