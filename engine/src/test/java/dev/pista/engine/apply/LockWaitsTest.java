@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,6 +174,36 @@ class LockWaitsTest {
         run.await(ApplyEvent.Blocked.class, blocked -> blocked.waited().toMillis() > 1200);
         TestDatabase.execute(client, "SELECT count(*) FROM " + second + "; COMMIT");
         assertThat(run.fates()).containsOnly("committed");
+    }
+
+    @Test
+    void busyClientsOfTheTablesAndTheirViewSurviveTheWideningOfAKey() {
+        String schema = KEYS + "CREATE VIEW v AS SELECT id FROM parent JOIN child ON parent = id;";
+        database.execute(
+                schema + "INSERT INTO parent SELECT generate_series(1, 50000); INSERT INTO child TABLE parent");
+        Cancellation done = new Cancellation();
+        List<CompletableFuture<Void>> clients = Stream.of(
+                        "INSERT INTO child VALUES (1)",
+                        "SELECT FROM child LIMIT 1; SELECT pg_sleep(0.01); SELECT FROM parent LIMIT 1",
+                        "SELECT FROM parent LIMIT 1; SELECT pg_sleep(0.01); INSERT INTO child VALUES (2)",
+                        "SELECT FROM v LIMIT 1")
+                .map(sql -> {
+                    Connection client = database.session(sql);
+                    Runnable loop = () -> {
+                        while (!done.await(Duration.ofMillis(20))) {
+                            TestDatabase.execute(client, sql);
+                        }
+                    };
+                    return CompletableFuture.runAsync(loop, work -> Background.start("client", work));
+                })
+                .toList();
+        try {
+            assertThat(start(DEFAULTS, schema.replace("integer", "bigint")).fates())
+                    .containsOnly("committed");
+        } finally {
+            done.request();
+        }
+        clients.forEach(CompletableFuture::join);
     }
 
     @Test
