@@ -1,5 +1,7 @@
 package dev.pista.engine.rehearse;
 
+import dev.pista.engine.text.Tokens;
+import java.util.regex.Pattern;
 import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import java.util.ArrayList;
@@ -13,6 +15,9 @@ final class Confinement {
     private static final Set<String> VERBS = Set.of("create", "alter", "drop");
     private static final Set<String> NEVER = Set.of("database", "system", "subscription");
     private static final Set<String> SERVER_WIDE = Set.of("role", "user", "group", "tablespace", "owned");
+    private static final Set<String> RUNNING =
+            Set.of("select", "with", "insert", "update", "delete", "merge", "truncate", "do", "call");
+    private static final Pattern REMOTE = Pattern.compile("(?i)\\bdblink\\w*\"?\\s*\\(|\\buser\\s+mapping\\b");
 
     private Confinement() {}
 
@@ -43,6 +48,16 @@ final class Confinement {
             return hasPair(tokens, "on", "database") || (!embedded && (ofRoles || serverWide));
         }
         return false;
+    }
+
+    /**
+     * Whether a statement that runs code or changes rows could do so on another server, for real.
+     *
+     * @param mapped whether the database has a user mapping, through which its foreign tables can be written to
+     */
+    static boolean mayWriteElsewhere(String sql, boolean mapped) {
+        return RUNNING.contains(word(Tokens.of(sql), 0))
+                && (mapped || REMOTE.matcher(sql).find());
     }
 
     /** The roles that the statement gives something to or takes something from, and which must therefore exist. */

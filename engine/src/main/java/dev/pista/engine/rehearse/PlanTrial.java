@@ -77,6 +77,9 @@ final class PlanTrial {
         String note = "not measured: nothing is announced for an execute statement";
         if (Confinement.escapes(Tokens.of(step.sql()), embedded)) {
             note = "not run: it would reach beyond the scratch database";
+        } else if (Confinement.mayWriteElsewhere(
+                step.sql(), !Rows.of(connection, "SELECT FROM pg_catalog.pg_user_mappings").isEmpty())) {
+            note = "not run: it could write to another server";
         } else if (step.check() != null
                 && !Rows.firstColumn(connection, step.check()).equals(List.of("t"))) {
             note = "not run: its check is false on the empty copy";

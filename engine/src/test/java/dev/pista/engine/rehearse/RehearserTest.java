@@ -1,5 +1,7 @@
 package dev.pista.engine.rehearse;
 
+import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.connect.Endpoint;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,6 +56,40 @@ class RehearserTest {
                             "-- A second plan is empty");
             assertThat(target.query("SELECT pg_typeof(id) FROM items")).containsExactly("integer");
             assertThat(target.query(SCRATCH_DATABASES)).isEmpty();
+        }
+    }
+
+    @Test
+    void anExecuteStatementWritesToNoOtherServer() {
+        try (TestDatabase remote = TestPostgres.create("CREATE TABLE kept AS SELECT 1 AS id");
+                TestDatabase target = TestPostgres.create("")) {
+            Endpoint server = remote.target().endpoints().get(0);
+            String schema = """
+                    CREATE EXTENSION dblink;
+                    CREATE EXTENSION postgres_fdw;
+                    -- pista:execute
+                    SELECT dblink_exec('%s', 'DELETE FROM kept');
+                    -- pista:execute
+                    CREATE SERVER far FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '%s', port '%s', dbname '%s');
+                    -- pista:execute
+                    CREATE USER MAPPING FOR CURRENT_USER SERVER far OPTIONS (user 'postgres', password '%s');
+                    -- pista:execute
+                    IMPORT FOREIGN SCHEMA public FROM SERVER far INTO public;
+                    -- pista:execute
+                    DELETE FROM kept;
+                    """.formatted(
+                            remote.connectionString(),
+                            server.host(),
+                            server.port(),
+                            remote.target().database(),
+                            remote.target().value(Keyword.PASSWORD).orElseThrow());
+            List<String> lines = RehearsalText.lines(rehearse(target, TestPostgres.target(), schema));
+
+            assertThat(lines)
+                    .as(String.join("\n", lines))
+                    .filteredOn(line -> line.contains("could write to another server"))
+                    .hasSize(2);
+            assertThat(remote.query("TABLE kept")).containsExactly("1");
         }
     }
 
