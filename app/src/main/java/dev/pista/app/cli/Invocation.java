@@ -78,7 +78,7 @@ final class Invocation {
     }
 
     Target target(String connectionString) {
-        return Target.parse(connectionString, terminal.environment());
+        return Target.parse(connectionString, terminal.environment()).withPrompt(terminal.prompt());
     }
 
     Path resolve(Path path) {

@@ -33,6 +33,10 @@ final class WorkingSession implements AutoCloseable {
     private static final int CLEAN_UP_ATTEMPTS = 4;
     /** Files are read with standard strings, and routines may be created before what their bodies use. */
     private static final String SETTINGS = "SET standard_conforming_strings = on; SET check_function_bodies = off";
+    /** A role that hides warnings from its clients must not hide that a statement did nothing. */
+    private static final String WARNINGS = """
+            SELECT pg_catalog.set_config('client_min_messages', 'warning', false)
+            WHERE pg_catalog.current_setting('client_min_messages') = 'error'""";
     /** With these the server drops our locks when we die or the network does. Each is set only if it is off. */
     private static final String SAFEGUARDS = """
             SELECT pg_catalog.set_config(name, value, false) FROM (VALUES
@@ -70,7 +74,7 @@ final class WorkingSession implements AutoCloseable {
             throw new PistaException(target.describe() + " is a transaction pooler: " + NEEDS_DIRECT_CONNECTION);
         }
         requireSameBackend();
-        execute(SETTINGS + ";" + SAFEGUARDS);
+        execute(SETTINGS + ";" + WARNINGS + ";" + SAFEGUARDS);
         try {
             execute("SET client_connection_check_interval = '500ms'");
         } catch (SQLException failure) {

@@ -1,12 +1,12 @@
 package dev.pista.engine.rehearse;
 
-import dev.pista.engine.text.Tokens;
-import java.util.regex.Pattern;
 import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -78,7 +78,8 @@ final class PlanTrial {
         if (Confinement.escapes(Tokens.of(step.sql()), embedded)) {
             note = "not run: it would reach beyond the scratch database";
         } else if (Confinement.mayWriteElsewhere(
-                step.sql(), !Rows.of(connection, "SELECT FROM pg_catalog.pg_user_mappings").isEmpty())) {
+                step.sql(),
+                !Rows.of(connection, "SELECT FROM pg_catalog.pg_user_mappings").isEmpty())) {
             note = "not run: it could write to another server";
         } else if (step.check() != null
                 && !Rows.firstColumn(connection, step.check()).equals(List.of("t"))) {

@@ -1,13 +1,13 @@
 package dev.pista.engine.rehearse;
 
-import dev.pista.engine.connect.Keyword;
-import dev.pista.engine.connect.Endpoint;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.connect.Endpoint;
+import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.Plans;
