@@ -249,6 +249,21 @@ class CompareViewTest extends ApplyTestBase {
                 .doesNotContain("DROP");
     }
 
+    @Test
+    void aLossThatLooksLikeARenameIsCalledSo() {
+        staging.execute("DROP TABLE orders, coupons; CREATE TABLE orders (id int, totals int)");
+        compare("Next", "Live");
+        awaitText("3 differences");
+        run("Tick or Untick All");
+        await("Apply to be on", () -> !isOff("Apply the Sync"));
+        run("Apply the Sync");
+
+        assertThat(dialogs.asked())
+                .last()
+                .asString()
+                .contains("orders.total, which looks as if it was renamed to totals");
+    }
+
     private void add(SavedConnection saved, TestDatabase where) {
         onFx(() -> workbench().connections().addTemporary(new ActiveConnection(saved, where.target())));
     }

@@ -31,7 +31,7 @@ class ConnectingTest extends ApplyTestBase {
         awaitText("Login: ");
         awaitText("password authentication failed");
         fill("connection-user", "other");
-        awaitText("Test connection tries each layer");
+        awaitText("Test connection tries SSH");
         fill("connection-user", database.target().user());
 
         pressButton("Save and connect");

@@ -39,7 +39,7 @@ class HistoryViewTest extends ApplyTestBase {
                 .queryAs(TabPane.class)
                 .getSelectionModel()
                 .selectLast());
-        awaitText("never data that was dropped");
+        awaitText("does not restore dropped data");
         String script = Files.readString(saved("reverse.sql", "Save…"));
         assertThat(script).contains("SET lock_timeout = '500ms';");
         database.execute(script.replace("\\set ON_ERROR_STOP on", ""));

@@ -69,7 +69,7 @@ class StartTest extends EditingTestBase {
             run("Start from a Database…");
             fill("folder", folder);
             fill("excluded", "tmp_*, old_*");
-            pressButton("Leave out partitions, as when a job makes them");
+            pressButton("Leave out partitions, for example if a job creates them");
             pressButton("Write files");
 
             awaitText("test matches the files");

@@ -102,7 +102,7 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
         add(
                 lines,
                 Topic.LOOSE_END,
-                "You have not said whether you renamed %s. Without a declared rename, the new one is created afresh.",
+                "You have not said whether you renamed %s. Unless you declare a rename, the new object starts empty.",
                 request.origin().renames().stream()
                         .map(rename -> rename.from() + " to " + rename.to().name())
                         .toList());

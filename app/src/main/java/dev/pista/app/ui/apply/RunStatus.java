@@ -44,7 +44,7 @@ record RunStatus(
         if (event instanceof ApplyEvent.WaitingForExclusiveLock wait) {
             return waitingForApply(wait);
         } else if (event instanceof ApplyEvent.Planning) {
-            return working("Checking that the plan still holds", "", null);
+            return working("Checking that the plan is still up to date", "", null);
         } else if (event instanceof ApplyEvent.SetupStarted setup) {
             return working("Preparing", setup.sql().lines().findFirst().orElse(""), null);
         } else if (event instanceof ApplyEvent.StepStarted started) {

@@ -171,7 +171,7 @@ final class ExportViewModel {
         String changed = edits.rewrite(texts);
         announce.accept(
                 texts.isEmpty()
-                        ? "The files say that already"
+                        ? "The files already declare that"
                         : "Copied into " + changed + ". Review and save in the Edit view.");
         if (compare.outdated.get()) {
             compare.compare();

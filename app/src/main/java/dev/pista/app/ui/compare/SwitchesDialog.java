@@ -60,9 +60,9 @@ final class SwitchesDialog extends Dialog<ButtonType> {
                 .row("Hide", aspects)
                 .row("Hide names", names)
                 .hint(
-                        "One on each line, with * and ?, or a /regular expression/. Hiding a table hides all that hangs on it.")
+                        "Write one pattern on each line, with * and ?, or as a /regular expression/. Hiding a table also hides its indexes, constraints and triggers.")
                 .row("Pair schemas", pairs)
-                .hint("One on each line, as source=target. Pairs are kept for these two sides.");
+                .hint("Write one pair on each line, as source=target. Pairs are kept for these two sides.");
         VBox content = new VBox(form, problem);
         content.getStyleClass().add("dialog-column");
         getDialogPane().setContent(content);

@@ -65,7 +65,8 @@ final class SyncPane extends BorderPane {
         apply.getStyleClass().add(Styles.SMALL);
         CheckBox online = FormGrid.check("Online", model.online);
         online.setMinWidth(USE_PREF_SIZE);
-        online.setTooltip(Labels.tooltip("Take the low-lock way wherever there is one, as --online does"));
+        online.setTooltip(
+                Labels.tooltip("Use CONCURRENTLY, NOT VALID and other forms that block less, as --online does"));
         Button clear = Buttons.icon(Feather.X, "Untick all", () -> tree.ticked.set(Set.of()));
         HBox first = new HBox(
                 headline,
@@ -100,13 +101,13 @@ final class SyncPane extends BorderPane {
             Stream.of(StepTally.values()).forEach(tally -> tally.badge(plan).ifPresent(headline.getChildren()::add));
             steps.setPlaceholder(Placeholder.empty(
                     Feather.INFO,
-                    "No statement can remove what is ticked",
-                    "PostgreSQL cannot reorder columns, for one."));
+                    "No statement can sync the ticked differences",
+                    "For example, PostgreSQL cannot reorder columns."));
         } else {
             steps.setPlaceholder(
                     model.failure.get().isEmpty()
                             ? Placeholder.loading("Planning…")
-                            : Placeholder.failed("These differences have no plan", model.failure.get()));
+                            : Placeholder.failed("These differences cannot be planned", model.failure.get()));
         }
         Optional<ActiveConnection> target = model.target();
         place.getChildren().setAll(target.map(TargetLine::of).stream().toList());

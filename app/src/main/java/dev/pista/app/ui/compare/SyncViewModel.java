@@ -1,6 +1,8 @@
 package dev.pista.app.ui.compare;
 
+import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
@@ -99,7 +101,7 @@ final class SyncViewModel {
         Planned reviewed = requireNonNull(planned.get());
         ComparisonRun run = compare.run().orElseThrow();
         // The files, the connections or the ticks may have changed while the question was open.
-        if (!consentsToLosses(reviewed.plan(), run.sides().target().name()) || !reviewed.equals(planned.get())) {
+        if (!consentsToLosses(reviewed, run.sides().target().name()) || !reviewed.equals(planned.get())) {
             return;
         }
         PlanSource source = new PlanSource.Declared(
@@ -115,11 +117,16 @@ final class SyncViewModel {
     }
 
     /** Ticking a whole schema is one click, so what would lose data is named first. */
-    private boolean consentsToLosses(Plan plan, String target) {
-        List<String> losses = plan.steps().stream()
+    private boolean consentsToLosses(Planned reviewed, String target) {
+        List<String> losses = reviewed.plan().steps().stream()
                 .filter(step ->
                         step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA))
-                .map(step -> String.valueOf(step.subject()))
+                .map(step -> step.subject()
+                        + reviewed.renames().stream()
+                                .filter(rename -> rename.from().equals(step.subject()))
+                                .map(rename -> ", which looks as if it was renamed to "
+                                        + quote(rename.to().name()))
+                                .collect(joining()))
                 .distinct()
                 .toList();
         String names = Labels.firstLines(losses, MOST_NAMED);

@@ -47,7 +47,7 @@ final class ConnectionEditor extends Dialog<ButtonType> {
                 .row("Paste", pasted)
                 .row("Name", name)
                 .row("Environment", environments())
-                .hint("Production asks for a typed confirmation before each apply. The others apply in one click.");
+                .hint("Only production asks for a confirmation before each apply.");
         ScrollPane outcome = new ScrollPane(results);
         outcome.setFitToWidth(true);
         outcome.getStyleClass().add("test-results");
@@ -141,7 +141,9 @@ final class ConnectionEditor extends Dialog<ButtonType> {
             lines.add(Labels.note(Feather.LOADER, Tone.NEUTRAL, "Connecting…"));
         } else if (model.findings.isEmpty()) {
             lines.add(Labels.note(
-                    Feather.INFO, Tone.NEUTRAL, "Test connection tries each layer in turn, and says which one fails."));
+                    Feather.INFO,
+                    Tone.NEUTRAL,
+                    "Test connection tries SSH, the network, TLS and the login in turn, and says which one fails."));
         }
         model.findings.forEach(finding -> lines.add(line(finding)));
         results.getChildren().setAll(lines);

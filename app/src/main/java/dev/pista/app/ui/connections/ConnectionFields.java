@@ -66,11 +66,11 @@ final class ConnectionFields extends TabPane {
         source.setAccessibleText("Where the password comes from");
         source.setMinWidth(USE_PREF_SIZE);
         PasswordField password = new PasswordField();
-        password.setPromptText("Empty keeps the saved one");
+        password.setPromptText("Leave empty to keep the saved one");
         password.setAccessibleText("Password");
         password.textProperty().bindBidirectional(form.password);
         password.visibleProperty().bind(form.passwordSource.isEqualTo(PasswordSource.KEYCHAIN));
-        TextField command = FormGrid.text(form.passwordCommand, "It prints a password or a token");
+        TextField command = FormGrid.text(form.passwordCommand, "A command that prints the password");
         command.setAccessibleText("Password command");
         command.setId("password-command");
         command.visibleProperty().bind(form.passwordSource.isEqualTo(PasswordSource.COMMAND));

@@ -127,7 +127,7 @@ final class ConnectionForm {
         });
         boolean byCommand = passwordSource.get() == PasswordSource.COMMAND;
         if (byCommand && passwordCommand.get().isBlank()) {
-            throw new PistaException("give the command that prints the password");
+            throw new PistaException("Enter the command that prints the password.");
         }
         String title = name.get().isBlank() ? defaultName(values) : name.get().strip();
         return new SavedConnection(
@@ -146,15 +146,16 @@ final class ConnectionForm {
                 .map(values::get)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .orElseThrow(() -> new PistaException("give a host, a database or a service, or at least a name"));
+                .orElseThrow(() -> new PistaException("Enter a host, a database or a service, or at least a name."));
     }
 
     private static void refuseSecrets(Map<Keyword, String> values) {
         if (values.containsKey(Keyword.PASSWORD)) {
-            throw new PistaException("a password is never saved as a parameter: use the Password field");
+            throw new PistaException("A password is never saved as a parameter, so use the Password field.");
         }
         if (values.containsKey(Keyword.SSLPASSWORD)) {
-            throw new PistaException("sslpassword is never saved: put it in a service file and name the service");
+            throw new PistaException(
+                    "sslpassword is never saved. Put it in a service file, and enter the name of that service.");
         }
     }
 }

@@ -124,7 +124,7 @@ public final class ConnectionsViewModel {
                 services.dialogs()
                         .inform(
                                 "The password was not saved",
-                                "No keychain would take it, and Pista never writes a password to a file. It will ask for it each time you connect to "
+                                "No keychain accepted it, and Pista never writes a password to a file. It will ask for it each time you connect to "
                                         + edited.name() + ".");
             }
         });

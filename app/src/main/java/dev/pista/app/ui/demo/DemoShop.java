@@ -36,7 +36,7 @@ final class DemoShop implements AutoCloseable {
     }
 
     static DemoShop start(Consumer<String> progress) throws IOException, SQLException {
-        progress.accept("Starting a PostgreSQL of its own");
+        progress.accept("Starting a private PostgreSQL server");
         // The rows are thrown away, so they need no log to be recovered from.
         EmbeddedServer server = EmbeddedServer.start(Map.of("wal_level", "minimal", "max_wal_senders", "0"));
         try {

@@ -153,7 +153,7 @@ final class FindViewModel {
         } catch (IllegalArgumentException | IndexOutOfBoundsException badReplacement) {
             status.set(badReplacement.getMessage());
         } catch (CancellationException | StackOverflowError tooHard) {
-            status.set("The pattern takes too long");
+            status.set("This regular expression takes too long to match");
         }
     }
 

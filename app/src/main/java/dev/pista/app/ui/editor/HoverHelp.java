@@ -44,7 +44,8 @@ final class HoverHelp extends Popup {
     }
 
     void showAtCaret() {
-        String text = explain(editor.getCaretPosition()).orElse("There is no mistake, directive or lock mode here.");
+        String text =
+                explain(editor.getCaretPosition()).orElse("There is no error, directive or lock mode here to explain.");
         editor.getCaretBounds().ifPresent(caret -> show(text, caret.getMinX(), caret.getMaxY()));
     }
 

@@ -109,13 +109,13 @@ final class RecordPane extends BorderPane {
             return Placeholder.empty(
                     Feather.ROTATE_CCW,
                     "No reverse plan",
-                    "None is recorded for a saved plan that the open project did not give too, for a change that cannot be undone, or for a run that stopped before it had a plan.");
+                    "This run has no reverse plan. None is recorded if the change cannot be undone, if the run stopped before it had a plan, or if it ran a saved plan that differs from the open project's.");
         }
         String scope = record.status() == ApplyRecord.Status.APPLIED
                 ? ""
-                : " It undoes the whole plan, of which not all has run.";
+                : " It undoes the whole plan, although only some of its steps ran.";
         Label text = Labels.wrapped(
-                "This restores the schema as it was before the run, and never data that was dropped." + scope);
+                "This restores the schema as it was before the run. It does not restore dropped data." + scope);
         HBox banner = Tone.WARNING.on(new HBox(
                 new FontIcon(Feather.ROTATE_CCW),
                 text,

@@ -39,7 +39,10 @@ public final class PlanJobTab<T> extends Tab {
         HBox bar = new HBox();
         bar.getChildren().addAll(controls);
         bar.getStyleClass().addAll("report-header", "form-line");
-        Banner outdated = new Banner(Feather.ALERT_TRIANGLE, Tone.WARNING, "The plan has changed since this was run.")
+        Banner outdated = new Banner(
+                        Feather.ALERT_TRIANGLE,
+                        Tone.WARNING,
+                        "The plan has changed since this was run. Run it again to check the current plan.")
                 .shownWhen(model.outdated());
         pane.setTop(new VBox(bar, outdated));
         setContent(pane);

@@ -91,7 +91,8 @@ final class PlanCards {
             String hazards = Hazards.of(entry.step().impact()).stream()
                     .map(Hazard::label)
                     .collect(joining(", "));
-            card.addDetail(Labels.note(Feather.SLASH, Tone.DANGER, "Refused. Its hazards: " + hazards));
+            card.addDetail(Labels.note(
+                    Feather.SLASH, Tone.DANGER, "This step is refused because of these hazards: " + hazards));
         }
 
         return card;
@@ -128,7 +129,7 @@ final class PlanCards {
     private static Card rename(RenameSuggestion rename) {
         Card card = new Card(Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT), question(rename));
         card.getStyleClass().add("offer");
-        String asItStands = "As the files stand, one is created and the other dropped";
+        String asItStands = "Unless you declare the rename, the new one is created and the old one is dropped";
         card.addDetail(
                 rename.discardsData()
                         ? Labels.note(Feather.ALERT_TRIANGLE, Tone.DANGER, asItStands + ", with its data.")

@@ -18,9 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
-import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the plan pane says instead of its rows, or above them. */
@@ -42,7 +40,7 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
                         Placeholder.empty(
                                 Feather.DATABASE,
                                 "Choose a database",
-                                "The plan shows what would bring it in line with the files, and what that locks. Planning only reads.",
+                                "The plan shows the statements that would make it match the files, and the locks that they take. Planning changes nothing.",
                                 Buttons.text("Connect…", workspace::chooseTarget, Styles.ACCENT));
                     case UNREADABLE, FAILED ->
                         Placeholder.failed(
@@ -61,10 +59,14 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
             return List.of(new Banner(Feather.REFRESH_CW, Tone.NEUTRAL, "Reading " + targetName() + "…"));
         }
         if (live.statusProperty().get() == PlanStatus.ERRORS && !errors.isEmpty()) {
-            VBox buttons = new VBox(4, buttons(errors));
-            buttons.setAlignment(Pos.CENTER_RIGHT);
-            return List.of(new Banner(
-                    Feather.X_CIRCLE, Tone.DANGER, describe(errors) + "\nThe plan below is out of date.", buttons));
+            Stream<Node> error = Stream.of(new Banner(
+                    Feather.X_CIRCLE,
+                    Tone.DANGER,
+                    describe(errors) + "\nThe plan below is out of date.",
+                    showButton(errors).toArray(Node[]::new)));
+            Stream<Node> offer = model.offerForErrors().stream()
+                    .map(mend -> new Banner(Feather.HELP_CIRCLE, Tone.ACCENT, question(errors), button(mend)));
+            return Stream.concat(error, offer).toList();
         }
         List<Node> banners = new ArrayList<>();
         if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
@@ -83,7 +85,7 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
                             ? new Banner(
                                     Feather.LINK,
                                     Tone.ACCENT,
-                                    "The whole plan runs as one transaction, which keeps every lock to the end.")
+                                    "The whole plan runs as one transaction, so every lock is held until it commits.")
                             : new Banner(
                                     Feather.LINK,
                                     Tone.WARNING,
@@ -123,29 +125,34 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
 
     private Node firstError() {
         List<Diagnostic> errors = workspace.analysisProperty().get().errors();
-        String detail = errors.isEmpty() ? "" : describe(errors);
-        return Placeholder.failed("No plan while there are errors", detail, buttons(errors));
+        Optional<PlanViewModel.Offer> offer = model.offerForErrors();
+        String detail =
+                (errors.isEmpty() ? "" : describe(errors)) + (offer.isPresent() ? "\n\n" + question(errors) : "");
+        Stream<Node> buttons = Stream.concat(offer.map(PlanNotices::button).stream(), showButton(errors));
+        return Placeholder.failed("Correct the errors to see the plan", detail, buttons.toArray(Node[]::new));
     }
 
-    private Node[] buttons(List<Diagnostic> errors) {
+    private Stream<Node> showButton(List<Diagnostic> errors) {
         Position position = errors.isEmpty() ? null : errors.get(0).position();
-        Stream<PlanViewModel.Offer> show = Stream.ofNullable(position)
-                .map(place -> new PlanViewModel.Offer(
-                        "Show", () -> workspace.showInEditor().send(place)));
-        return Stream.concat(model.offerForErrors().stream(), show)
-                .map(PlanNotices::button)
-                .toArray(Node[]::new);
+        return Stream.ofNullable(position)
+                .map(place ->
+                        Buttons.text("Show", () -> workspace.showInEditor().send(place), Styles.SMALL));
     }
 
-    private String describe(List<Diagnostic> errors) {
+    /** What the offer for the errors would do. */
+    private String question(List<Diagnostic> errors) {
+        return live.renamesBehindErrors().stream()
+                .findFirst()
+                .map(PlanCards::question)
+                .or(() -> Optional.ofNullable(errors.get(0).fix()).map(fix -> "Add the line " + fix.line() + "?"))
+                .orElse("");
+    }
+
+    private static String describe(List<Diagnostic> errors) {
         Diagnostic first = errors.get(0);
         return (first.position() == null ? "" : first.position() + ": ")
                 + first.message()
-                + (errors.size() > 1 ? " (and " + (errors.size() - 1) + " more)" : "")
-                + live.renamesBehindErrors().stream()
-                        .findFirst()
-                        .map(rename -> "\n" + PlanCards.question(rename))
-                        .orElse("");
+                + (errors.size() > 1 ? " (and " + (errors.size() - 1) + " more)" : "");
     }
 
     private String targetName() {

@@ -117,8 +117,9 @@ public final class PlanTab extends Tab {
         CheckBox onlineSwitch = new CheckBox("Online");
         onlineSwitch.setMinWidth(Region.USE_PREF_SIZE);
         onlineSwitch.selectedProperty().bindBidirectional(live.choices().onlineProperty());
-        onlineSwitch.setTooltip(
-                Labels.tooltip("Give every step its low-lock form, where it has one (" + Buttons.keys(online) + ")"));
+        onlineSwitch.setTooltip(Labels.tooltip(
+                "Use CONCURRENTLY, NOT VALID and other forms that block less, wherever PostgreSQL has them ("
+                        + Buttons.keys(online) + ")"));
         header.getChildren()
                 .addAll(
                         onlineSwitch,

@@ -68,7 +68,7 @@ public final class ReverseTab extends Tab {
                     "Nothing to reverse",
                     "The plan changes nothing. History keeps the reverse of each plan that was applied."));
         } else {
-            setContent(Placeholder.loading("Working out the way back…"));
+            setContent(Placeholder.loading("Making the reverse plan…"));
             model.live()
                     .reverse(
                             reviewed,

@@ -40,8 +40,8 @@ final class PreflightCards {
                 .forEach(blocker ->
                         cards.add(() -> blocker(blocker, findings.sessions().get(blocker.pid()), sessions)));
         if (report.notOwned().isEmpty()) {
-            cards.add(
-                    () -> clear("The role " + findings.target().user() + " has an owner's rights on all that changes"));
+            cards.add(() -> clear("The role " + findings.target().user()
+                    + " has the owner's privileges on every object that changes"));
         }
         report.notOwned()
                 .forEach(object ->
@@ -49,7 +49,7 @@ final class PreflightCards {
         if (!findings.rowsChecked()) {
             cards.add(PreflightCards::rowsNotChecked);
         } else if (report.rows().isEmpty()) {
-            cards.add(() -> clear("No step depends on what the rows hold"));
+            cards.add(() -> clear("No step can fail because of the existing rows"));
         }
         report.rows().stream()
                 .sorted(Comparator.comparing(check -> !check.fails()))
@@ -71,7 +71,7 @@ final class PreflightCards {
                 .withText("It " + blocker.reason() + ".");
         card.addDetail(
                 session == null
-                        ? Labels.wrapped("It has gone since.", Styles.TEXT_MUTED)
+                        ? Labels.wrapped("The session has ended since then.", Styles.TEXT_MUTED)
                         : new SessionRow(sessions, session));
         return card;
     }
@@ -84,7 +84,7 @@ final class PreflightCards {
     private static Node rowsNotChecked() {
         return Card.marked(Feather.HELP_CIRCLE, Tone.NEUTRAL, "Rows were not checked")
                 .withText(
-                        "Check rows reads the tables for nulls, duplicates, orphans and values that would not fit. It blocks no query.");
+                        "Press Check rows to search the tables for null values, duplicates, foreign key violations and values that do not fit a new type. The search blocks no query.");
     }
 
     private static Node rows(PreflightReport.RowCheck check) {
@@ -95,7 +95,7 @@ final class PreflightCards {
                     .withText(subject)
                     .withText(check.unchecked());
         } else if (!check.fails()) {
-            return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, step + " has no row against it")
+            return Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, step + ": no rows would make it fail")
                     .withText("Looked in " + check.table().sql() + " for " + check.problem());
         }
         Card card =

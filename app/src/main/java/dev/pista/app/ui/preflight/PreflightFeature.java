@@ -34,7 +34,7 @@ public final class PreflightFeature {
                 () -> Placeholder.empty(
                         Feather.ACTIVITY,
                         "Nothing checked yet",
-                        "Preflight only reads. It finds what would hold up or fail the plan."),
+                        "Preflight changes nothing. It looks for sessions that would block the plan and for steps that would fail."),
                 this::cards);
     }
 
@@ -67,7 +67,7 @@ public final class PreflightFeature {
         timeout.setPrefColumnCount(4);
         timeout.setId("row-timeout");
         timeout.getStyleClass().add(Styles.SMALL);
-        return List.of(again, rows, new Spacer(), FormGrid.label("Limit for each search", timeout), timeout);
+        return List.of(again, rows, new Spacer(), FormGrid.label("Timeout for each search", timeout), timeout);
     }
 
     private List<Supplier<Node>> cards(Findings findings) {

@@ -28,7 +28,7 @@ public final class ProblemsTab extends Tab {
         list = new ListView<>(model.problems());
         list.getStyleClass().add("card-list");
         list.setAccessibleText("Problems");
-        list.setPlaceholder(Placeholder.done("No problems", "Every statement of the files was read."));
+        list.setPlaceholder(Placeholder.done("No problems", "Every statement in the files was understood."));
         Lists.showCards(list, problem -> card(problem, shell.edits()), model::goTo);
         setContent(list);
 

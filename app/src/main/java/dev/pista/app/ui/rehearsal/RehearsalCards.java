@@ -64,7 +64,8 @@ final class RehearsalCards {
                     Tone.SUCCESS,
                     Words.count(planned, "step") + " ran as announced, and a second plan is empty");
         }
-        card.withText("The copy has the target's schema and none of its rows. Preflight checks those.");
+        card.withText(
+                "The copy has the target's schema but none of its rows. Use Preflight with Rows to check the data.");
         rehearsal
                 .warnings()
                 .forEach(warning -> card.addDetail(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, warning)));

@@ -53,7 +53,7 @@ public final class RehearsalFeature {
         server.setItems(model.servers);
         server.valueProperty().bindBidirectional(model.server);
         server.setTooltip(
-                Labels.tooltip("Where the scratch database is made, and dropped again: the command line's --scratch"));
+                Labels.tooltip("The server on which the scratch database is created and then dropped, like --scratch"));
         return List.of(again, new Spacer(), FormGrid.label("Scratch", server), server);
     }
 }

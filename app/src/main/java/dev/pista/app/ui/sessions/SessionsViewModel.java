@@ -60,7 +60,7 @@ public final class SessionsViewModel {
                 .run(
                         signal,
                         sent -> done.accept(
-                                sent ? success + session.pid() : "Session " + session.pid() + " had gone already"),
+                                sent ? success + session.pid() : "Session " + session.pid() + " had already ended"),
                         failure -> services.errors().report("Could not stop session " + session.pid(), failure));
     }
 }

@@ -44,12 +44,13 @@ final class NewProjectDialog extends Dialog<ButtonType> {
                 "Write to",
                 field("folder", "An empty or new folder", model.folderProperty()),
                 Buttons.text("Browse…", model::chooseFolder));
-        form.row("Schemas", field("schemas", "All, or names with commas between them", model.schemasProperty()))
+        form.row("Schemas", field("schemas", "All schemas, or a comma-separated list", model.schemasProperty()))
                 .row("Leave out", field("excluded", "Nothing, or names such as tmp_*, *_old", model.excludedProperty()))
                 .row(
                         "",
                         FormGrid.check(
-                                "Leave out partitions, as when a job makes them", model.skipPartitionsProperty()))
+                                "Leave out partitions, for example if a job creates them",
+                                model.skipPartitionsProperty()))
                 .row("", FormGrid.check("Manage owners and grants too", model.privilegesProperty()));
         form.disableProperty().bind(model.progressProperty().isNotEmpty());
         String about = fromDatabase

@@ -57,7 +57,8 @@ public final class StartView extends StackPane {
         VBox words = new VBox(
                 Labels.styled("Pista Workbench", "start-title"),
                 Labels.styled(
-                        "Write the schema that you want. See what it takes, and what it locks.", Styles.TEXT_MUTED));
+                        "Write the schema that you want, and see which statements and locks it takes to get there.",
+                        Styles.TEXT_MUTED));
         HBox title = new HBox(icon, words);
         title.getStyleClass().add("start-heading");
         return title;
