@@ -57,7 +57,10 @@ final class ApplyPrinter {
             output.sql(PlanText.omissions(requireNonNull(outcome.plan())));
             Duration took = Duration.ofMillis(Math.round(outcome.took().toNanos() / NANOS_PER_MILLI));
             boolean changed = outcome.status() == ApplyOutcome.Status.APPLIED;
-            output.sql(changed ? "-- Apply finished in " + Durations.format(took) : PlanText.NO_CHANGES);
+            output.sql(
+                    changed
+                            ? "-- Apply finished in " + Durations.format(took)
+                            : PlanText.nothingToRun(requireNonNull(outcome.plan())));
             return Exit.SUCCESS;
         }
         output.errors(error.diagnostics());

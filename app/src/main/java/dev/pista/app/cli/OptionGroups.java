@@ -31,7 +31,8 @@ final class OptionGroups {
             ConfigKey.DISABLE_INDEX_CONCURRENTLY,
             ConfigKey.NOT_NULL_VIA_CHECK,
             ConfigKey.BULK_ALTER,
-            ConfigKey.ASSUME_VALIDATED);
+            ConfigKey.ASSUME_VALIDATED,
+            ConfigKey.IGNORE_PRIVILEGES);
 
     /** The planning options that need a database. */
     static final List<ConfigKey> CHECKING = List.of(ConfigKey.EVALUATE_LITERALS, ConfigKey.REFUSE_HAZARD);

@@ -46,9 +46,20 @@ public sealed interface ColumnClause extends TableClause {
         }
     }
 
-    /** Gives the column its type and collation. The old type is as it is named by then. */
+    /**
+     * Gives the column its type and collation.
+     *
+     * @param from the old type, as it is named by then
+     * @param casts the types that {@code using} casts the column to in turn; null if it computes anything
+     * @param checksRows whether the step's guard reads the rows first
+     */
     record ChangeType(
-            @Override Column column, TypeRef from, @Nullable Expression using) implements ColumnClause {
+            @Override Column column,
+            TypeRef from,
+            @Nullable Expression using,
+            @Nullable List<TypeRef> casts,
+            boolean checksRows)
+            implements ColumnClause {
         @Override
         public String clause() {
             return alter(

@@ -5,17 +5,21 @@ import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.SequenceOptions;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
 import dev.pista.engine.sql.Ddl;
 import dev.pista.engine.sql.Designations;
+import dev.pista.engine.sql.LockedBlock;
 import dev.pista.engine.sql.PrivilegeDdl;
 import dev.pista.engine.sql.TableDdl;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -130,8 +134,42 @@ public sealed interface ObjectAction extends Action {
         }
     }
 
-    /** A {@code GRANT} or {@code REVOKE}. */
-    record Privileges(@Override ObjectId subject, @Override String sql) implements ObjectAction {}
+    /** A {@code GRANT} or {@code REVOKE}. The result is what others hold once all such statements on the object have run. */
+    record Privileges(@Override ObjectId subject, @Override String sql, List<Grant> result) implements ObjectAction {}
+
+    /** Fills a materialized view, with the rights of its owner. */
+    record Refresh(View view) implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return view.id();
+        }
+
+        @Override
+        public String sql() {
+            return "REFRESH MATERIALIZED VIEW " + view.name() + ";";
+        }
+    }
+
+    /** Sets a routine's cost or security to what it is, which makes every session compile its body again. */
+    record Recompile(Routine routine) implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return routine.id();
+        }
+
+        @Override
+        public String sql() {
+            Routine.Traits traits = routine.traits();
+            return "ALTER " + Designations.of(routine)
+                    + (routine.isProcedure()
+                            ? " SECURITY " + (traits.securityDefiner() ? "DEFINER" : "INVOKER")
+                            : " COST "
+                                    + new BigDecimal(Float.toString(traits.cost()))
+                                            .stripTrailingZeros()
+                                            .toPlainString())
+                    + ";";
+        }
+    }
 
     /** Makes a sequence carry on where another has stopped. */
     record CarryCounter(Name from, Name to) implements ObjectAction {
@@ -146,8 +184,9 @@ public sealed interface ObjectAction extends Action {
         }
     }
 
-    /** Makes a new sequence carry on after the furthest value that a column holds within its range. */
-    record CountPastRows(Column column, Name sequence, SequenceOptions options) implements ObjectAction {
+    /** Makes a new sequence carry on after the furthest value that a column holds within its range, in rows that forced row security hides too. */
+    record CountPastRows(Column column, Name sequence, SequenceOptions options, boolean forcedRowSecurity)
+            implements ObjectAction {
         @Override
         public ObjectId subject() {
             return column.id();
@@ -157,10 +196,15 @@ public sealed interface ObjectAction extends Action {
         public String sql() {
             String name = quote(column.name());
             boolean rising = options.increment() > 0;
-            return "SELECT setval(" + literal(sequence.sql()) + ", " + (rising ? "max(" : "min(") + name + ")) FROM "
+            String query = "setval(" + literal(sequence.sql()) + ", " + (rising ? "max(" : "min(") + name + ")) FROM "
                     + column.table() + " WHERE " + name + " BETWEEN " + (rising ? options.start() : options.min())
                     + " AND "
                     + (rising ? options.max() : options.start()) + ";";
+            return forcedRowSecurity
+                    ? new LockedBlock(column.table())
+                            .readingAllRows(true, "PERFORM " + query)
+                            .sql()
+                    : "SELECT " + query;
         }
     }
 

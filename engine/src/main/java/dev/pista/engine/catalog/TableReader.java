@@ -1,5 +1,8 @@
 package dev.pista.engine.catalog;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -103,7 +106,10 @@ final class TableReader {
                 Printed.faithful(Printed.statement(row.text("query")), row.optionalText("plain_query")),
                 view.attributes(),
                 storage(view, row),
-                row.flag("relispopulated"));
+                row.flag("relispopulated"),
+                view.columns().stream()
+                        .filter(column -> !column.tuning().equals(Column.Tuning.DEFAULT))
+                        .collect(toMap(Column::name, Column::tuning)));
     }
 
     private Table table(Relation table, Row row) throws SQLException {

@@ -30,8 +30,7 @@ final class Masks {
         } else if (object instanceof View view && view.materialized()) {
             Storage other = model instanceof View same && same.materialized() ? same.storage() : Storage.DEFAULT;
             Storage mixed = mixed(view.storage(), other, tablespace, storage);
-            return new View(
-                    view.name(), true, view.columnNames(), view.query(), view.columns(), mixed, view.populated());
+            return view.withStorage(mixed);
         } else if (object instanceof Column column && storage) {
             Column.Tuning own = column.tuning();
             Column.Tuning other = model instanceof Column same ? same.tuning() : Column.Tuning.DEFAULT;

@@ -9,9 +9,13 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
+import dev.pista.engine.model.View;
 import dev.pista.engine.spelling.Question;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two states of a column, part by part. */
 public final class ColumnEquivalence {
@@ -76,17 +80,45 @@ public final class ColumnEquivalence {
         if (!sameValue && needsNewColumn(before.value(), after.value())) {
             return Optional.of(Change.RECREATE);
         }
-        Column.Tuning old = before.tuning();
-        Column.Tuning wanted = after.tuning();
         return Equivalence.inPlaceUnless(sameValue
                 && sameType(before, after)
                 && before.notNull() == after.notNull()
                 && sameNotNullName(before, after)
-                && sameStorage(before, after)
+                && sameTuning(before, after));
+    }
+
+    /**
+     * The settings that the columns of a materialized view should have. A column that the files give none keeps its
+     * own, unless storage parameters are managed.
+     */
+    public Map<String, Column.Tuning> settings(@Nullable View before, View after) {
+        Map<String, Column.Tuning> settings = new TreeMap<>();
+        if (before != null && after.materialized()) {
+            before.columnSettings()
+                    .forEach((column, own) ->
+                            settings.put(column, rules.storageParameters() ? Column.Tuning.DEFAULT : own));
+        }
+        settings.putAll(after.columnSettings());
+        return settings;
+    }
+
+    boolean sameSettings(View before, View after) {
+        return settings(before, after).entrySet().stream()
+                .allMatch(wanted -> sameTuning(
+                        before.column(
+                                wanted.getKey(),
+                                before.columnSettings().getOrDefault(wanted.getKey(), Column.Tuning.DEFAULT)),
+                        before.column(wanted.getKey(), wanted.getValue())));
+    }
+
+    private boolean sameTuning(Column before, Column after) {
+        Column.Tuning old = before.tuning();
+        Column.Tuning wanted = after.tuning();
+        return sameStorage(before, after)
                 && Objects.equals(old.compression(), wanted.compression())
                 && Objects.equals(old.statistics(), wanted.statistics())
                 && Parameters.same(old.options(), wanted.options())
-                && old.foreignOptions().equals(wanted.foreignOptions()));
+                && old.foreignOptions().equals(wanted.foreignOptions());
     }
 
     private boolean needsNewColumn(ColumnValue before, ColumnValue after) {

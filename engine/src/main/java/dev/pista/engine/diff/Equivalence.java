@@ -285,6 +285,7 @@ public final class Equivalence {
             return Optional.of(Change.RECREATE);
         }
         return inPlaceUnless(query == Answer.SAME
+                && columns.sameSettings(before, after)
                 && before.storage()
                         .equals(effective(
                                 before.storage(), storable(before.name(), after.storage()), !after.materialized())));

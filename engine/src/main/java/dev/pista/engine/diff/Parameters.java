@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The server keeps a storage parameter as it was written, so one value has several spellings. */
-final class Parameters {
+public final class Parameters {
     private static final Set<String> ON = Set.of("true", "on", "yes", "t", "y", "1");
     private static final Set<String> OFF = Set.of("false", "off", "no", "f", "n", "0");
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
@@ -38,7 +38,7 @@ final class Parameters {
         return Options.of(values);
     }
 
-    static boolean same(Options current, Options wanted) {
+    public static boolean same(Options current, Options wanted) {
         return current.equals(spelledLike(current, wanted));
     }
 

@@ -139,14 +139,7 @@ record Contents(
             return object;
         }
         if (object instanceof View view) {
-            return new View(
-                    view.name(),
-                    true,
-                    view.columnNames(),
-                    view.query(),
-                    view.columns(),
-                    view.storage().withParameters(Options.NONE),
-                    view.populated());
+            return view.withStorage(view.storage().withParameters(Options.NONE));
         }
         Table table = (Table) object;
         return table.withStorage(table.storage().withParameters(Options.NONE));

@@ -122,8 +122,8 @@ final class Printer {
                 .map(column ->
                         "NULL::" + column.type() + Clauses.collate(column.collation()) + " AS " + quote(column.name()))
                 .collect(joining(",\n    ", "SELECT ", ""));
-        View empty =
-                new View(view.name(), false, List.of(), new Expression(query), view.columns(), Storage.DEFAULT, true);
+        View empty = new View(
+                view.name(), false, List.of(), new Expression(query), view.columns(), Storage.DEFAULT, true, Map.of());
         return new Entry(view, null, List.of(ViewDdl.create(empty)));
     }
 

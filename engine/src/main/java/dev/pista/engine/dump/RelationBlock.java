@@ -61,6 +61,7 @@ final class RelationBlock {
 
     private void addView(View view) {
         lines.add(ViewDdl.create(view));
+        view.columnSettings().forEach((column, tuning) -> lines.addAll(ViewDdl.columnSettings(view, column, tuning)));
         view.columns().forEach(column -> annotated.add(ObjectId.member(Kind.COLUMN, view.name(), column.name())));
         members(ViewDefault.class).forEach(this::add);
         addIndexes();

@@ -64,9 +64,7 @@ public record SchemaCopy(List<String> statements, List<String> refreshes, Set<St
     }
 
     private static SchemaObject unfilled(SchemaObject object) {
-        return object instanceof View view && view.materialized()
-                ? new View(view.name(), true, view.columnNames(), view.query(), view.columns(), view.storage(), false)
-                : object;
+        return object instanceof View view && view.materialized() ? view.withPopulated(false) : object;
     }
 
     private static Set<String> roles(Schema schema) {

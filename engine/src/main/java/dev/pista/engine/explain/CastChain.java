@@ -2,18 +2,15 @@ package dev.pista.engine.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads the casts of an expression. A {@code USING} that does nothing but cast its column can spare a rewrite. */
+/** Reads the type that a constant or a cast gives an expression. */
 final class CastChain {
     private static final Map<String, String> KEYWORD_ALIASES = Map.of(
             "int", "integer",
@@ -33,12 +30,6 @@ final class CastChain {
         this.searchPath = searchPath;
     }
 
-    /** The types that the column is cast to in turn; empty if the expression computes anything. */
-    Optional<List<TypeUse>> read(Expression using, String column) {
-        List<TypeUse> casts = new ArrayList<>();
-        return read(Tokens.of(using.sql()), column, casts) ? Optional.of(casts) : Optional.empty();
-    }
-
     /** The type of a constant, or of an expression that ends in a cast. A bare string counts as text, which PostgreSQL prefers. */
     Optional<TypeUse> typeOf(List<Token> expression) {
         List<List<Token>> parts = Phrases.split(Phrases.unwrapped(expression), "::");
@@ -54,29 +45,6 @@ final class CastChain {
                     default -> "boolean";
                 })
                 .map(name -> picture.types.use(TypeRef.builtIn(name)));
-    }
-
-    private boolean read(List<Token> wrapped, String column, List<TypeUse> casts) {
-        List<Token> tokens = Phrases.unwrapped(wrapped);
-        if (tokens.size() == 1 || (tokens.size() == 3 && tokens.get(1).is("."))) {
-            Token last = tokens.get(tokens.size() - 1);
-            return last.isName() && last.value().equals(column);
-        }
-        List<List<Token>> collated = Phrases.split(tokens, "collate");
-        if (collated.size() == 2) {
-            return isTypeName(collated.get(1)) && read(collated.get(0), column, casts);
-        }
-        boolean function = Phrases.isAt(tokens, 0, "cast") && Tokens.isEnclosed(tokens, 1);
-        List<List<Token>> parts =
-                function ? Phrases.split(tokens.subList(2, tokens.size() - 1), "as") : Phrases.split(tokens, "::");
-        List<List<Token>> typeNames = parts.subList(1, parts.size());
-        if (typeNames.isEmpty()
-                || !typeNames.stream().allMatch(CastChain::isTypeName)
-                || !read(parts.get(0), column, casts)) {
-            return false;
-        }
-        typeNames.forEach(name -> casts.add(type(name)));
-        return true;
     }
 
     private static boolean isTypeName(List<Token> tokens) {

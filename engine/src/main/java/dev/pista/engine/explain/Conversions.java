@@ -81,9 +81,12 @@ final class Conversions {
             return false;
         }
         return switch (to.name().name()) {
-            case "character varying", "bit varying" -> !modifier.isEmpty() && number(to, 0, 0) >= number(from, 0, 0);
+            case "character varying", "bit varying" ->
+                !modifier.isEmpty() && to.modifierNumber(0, 0) >= from.modifierNumber(0, 0);
             case "numeric" ->
-                !modifier.isEmpty() && number(to, 1, 0) == number(from, 1, 0) && number(to, 0, 0) >= number(from, 0, 0);
+                !modifier.isEmpty()
+                        && to.modifierNumber(1, 0) == from.modifierNumber(1, 0)
+                        && to.modifierNumber(0, 0) >= from.modifierNumber(0, 0);
             case "timestamp without time zone",
                     "timestamp with time zone",
                     "time without time zone",
@@ -94,7 +97,7 @@ final class Conversions {
     }
 
     private static boolean keepsPrecision(TypeRef from, TypeRef to) {
-        return number(to, 0, FULL_PRECISION) >= number(from, 0, FULL_PRECISION);
+        return to.modifierNumber(0, FULL_PRECISION) >= from.modifierNumber(0, FULL_PRECISION);
     }
 
     /** The smallest field that an interval keeps, counted from seconds. */
@@ -103,10 +106,5 @@ final class Conversions {
                 .filter(i -> interval.modifier().contains(INTERVAL_FIELDS.get(i)))
                 .findFirst()
                 .orElse(0);
-    }
-
-    private static int number(TypeRef type, int index, int absent) {
-        List<Integer> numbers = type.modifierNumbers();
-        return index < numbers.size() ? numbers.get(index) : absent;
     }
 }

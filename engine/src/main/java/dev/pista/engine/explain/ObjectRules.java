@@ -50,7 +50,12 @@ final class ObjectRules extends Rules {
         } else if (action instanceof ObjectAction.SetOwner) {
             lockItself(action.subject(), LockMode.ACCESS_EXCLUSIVE);
         } else if (action instanceof ObjectAction.CountPastRows count) {
+            if (count.forcedRowSecurity()) {
+                footprint.lock(picture.relation(count.column().table()).family(), LockMode.ACCESS_EXCLUSIVE);
+            }
             findFurthestValue(count.column());
+        } else if (action instanceof ObjectAction.Refresh refresh) {
+            fill(picture.relation(refresh.view().name()));
         } else if (action instanceof ObjectAction.AlterView alter) {
             new AlterTableRules(context).explain(alter.view().name(), List.of(alter.change()));
         }
@@ -117,12 +122,16 @@ final class ObjectRules extends Rules {
         relation.reads = () -> QueryReads.direct(view.query(), context.searchPath(), picture::find, picture.routines);
         footprint.lock(relation, LockMode.ACCESS_EXCLUSIVE);
         if (view.materialized() && view.populated()) {
-            for (QueryReads.Read read : QueryReads.throughViews(relation.reads.get())) {
-                List<Relation> tables =
-                        read.only() ? List.of(read.relation()) : read.relation().family();
-                footprint.lock(tables, LockMode.ACCESS_SHARE);
-                tables.forEach(footprint::scan);
-            }
+            fill(relation);
+        }
+    }
+
+    private void fill(Relation view) {
+        for (QueryReads.Read read : QueryReads.throughViews(view.reads.get())) {
+            List<Relation> tables =
+                    read.only() ? List.of(read.relation()) : read.relation().family();
+            footprint.lock(tables, LockMode.ACCESS_SHARE);
+            tables.forEach(footprint::scan);
         }
     }
 

@@ -42,6 +42,9 @@ final class RetypeRules extends Rules {
                 continue;
             }
             TypeUse from = column.type;
+            if (change.checksRows()) {
+                footprint.scan(table);
+            }
             if (work == Work.NONE) {
                 boolean sameCollation = Objects.equals(
                         picture.types.collation(from, column.collation), picture.types.collation(to, collation));
@@ -71,13 +74,11 @@ final class RetypeRules extends Rules {
         if (picture.server.isOffline()) {
             return Work.MAY_REWRITE;
         }
-        Optional<List<TypeUse>> casts = change.using() == null
-                ? Optional.of(List.of())
-                : new CastChain(picture, context.searchPath())
-                        .read(change.using(), change.column().name());
-        return casts.map(inner -> conversions.of(
-                        from, Stream.concat(inner.stream(), Stream.of(to)).toList()))
-                .orElse(Work.REWRITE);
+        if (change.casts() == null) {
+            return Work.REWRITE;
+        }
+        Stream<TypeUse> inner = change.casts().stream().map(picture.types::use);
+        return conversions.of(from, Stream.concat(inner, Stream.of(to)).toList());
     }
 
     /** Whether the index keeps its file. That of a partition does not, since it goes and comes with its parent's. */

@@ -2,6 +2,7 @@ package dev.pista.engine.explain;
 
 import static dev.pista.engine.text.Quoting.literal;
 
+import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TableSize;
@@ -37,11 +38,6 @@ final class ServerFacts {
                   SELECT oprnamespace, oprname, provolatile, false FROM pg_operator JOIN pg_proc p ON p.oid = oprcode) AS callable
             JOIN pg_namespace n ON n.oid = schema GROUP BY 1, 2""";
 
-    /** A zone that only happens to be at UTC now, such as London in winter, does not count. */
-    private static final String ALWAYS_UTC = """
-            SELECT bool_and(extract(timezone FROM moment) = 0)
-            FROM generate_series(timestamptz '1800-01-01 Z', timestamptz '2040-01-01 Z', interval '2400 hours') AS moment""";
-
     private static final String OUTSIDER = """
             SELECT c.relkind, c.reltuples::int8,
                    (c.relpages::int8 + coalesce(t.relpages, 0)) * current_setting('block_size')::int8,
@@ -67,10 +63,11 @@ final class ServerFacts {
     private @Nullable ServerTypes types;
     private @Nullable ServerTypes rowTypes;
     private @Nullable Map<Name, Callable> callables;
-    private @Nullable Boolean alwaysUtc;
+    private final TypeFacts typeFacts;
 
     ServerFacts(@Nullable Connection connection) {
         this.connection = connection;
+        typeFacts = connection == null ? TypeFacts.builtIn() : TypeFacts.of(connection);
     }
 
     boolean isOffline() {
@@ -124,10 +121,7 @@ final class ServerFacts {
     }
 
     boolean isTimeZoneAlwaysUtc() {
-        if (alwaysUtc == null) {
-            alwaysUtc = query(false, ALWAYS_UTC, rows -> rows.next() && rows.getBoolean(1));
-        }
-        return alwaysUtc;
+        return typeFacts.isTimeZoneAlwaysUtc();
     }
 
     Optional<Outsider> outsider(Name name) {

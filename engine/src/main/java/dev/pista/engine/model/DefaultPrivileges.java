@@ -31,6 +31,15 @@ public record DefaultPrivileges(String role, String schema, Kind objects, List<G
                 .toList();
     }
 
+    /** The entry with this id, without grants. */
+    public static DefaultPrivileges empty(ObjectId id) {
+        return Stream.of(Kind.TABLE, Kind.SEQUENCE, Kind.ROUTINE, Kind.TYPE, Kind.SCHEMA)
+                .map(kind -> new DefaultPrivileges(id.parent(), id.schema(), kind, List.of()))
+                .filter(entry -> entry.id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** The id's name is the word that {@code ALTER DEFAULT PRIVILEGES} uses. */
     @Override
     public ObjectId id() {

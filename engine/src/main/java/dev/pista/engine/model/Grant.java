@@ -37,6 +37,11 @@ public record Grant(String grantee, String privilege, boolean grantable) impleme
         };
     }
 
+    /** Whether both give the same privilege to the same role, with or without the grant option. */
+    public boolean isSamePrivilege(Grant other) {
+        return grantee.equals(other.grantee) && privilege.equals(other.privilege);
+    }
+
     @Override
     public int compareTo(Grant other) {
         return ORDER.compare(this, other);

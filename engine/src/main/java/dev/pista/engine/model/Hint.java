@@ -1,6 +1,7 @@
 package dev.pista.engine.model;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a directive, or a way of writing a statement, says about how to reach an object's declared state. */
 public sealed interface Hint {
@@ -19,12 +20,19 @@ public sealed interface Hint {
     /** On an enum type. */
     record ValueRenamedFrom(String old, String value) implements Hint {}
 
-    record RetypeUsing(Expression expression) implements Hint {}
+    /** The chain is null unless the expression does nothing but cast one column. */
+    record RetypeUsing(Expression expression, @Nullable CastChain chain) implements Hint {}
+
+    /** A column, and the types that an expression casts it to in turn. */
+    record CastChain(String column, List<TypeRef> types) {}
 
     /** Binds the column's {@link RetypeUsing} to one source type. */
     record RetypeFrom(TypeRef type) implements Hint {}
 
     record Backfill(Expression expression) implements Hint {}
+
+    /** What a {@code REVOKE} names, even if a later {@code GRANT} gives it back. A grantable one stands for its option alone. */
+    record Revoked(List<Grant> grants) implements Hint {}
 
     record RefuseHazards(List<Hazard> hazards) implements Hint {}
 

@@ -1,5 +1,7 @@
 package dev.pista.engine.model;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +44,9 @@ public final class Renamer {
                     view.query(),
                     attributes(view.name(), view.columns()),
                     storage(view.name(), view.storage()),
-                    view.populated());
+                    view.populated(),
+                    view.columnSettings().entrySet().stream()
+                            .collect(toMap(entry -> renames.column(view.name(), entry.getKey()), Map.Entry::getValue)));
         } else if (object instanceof Sequence sequence) {
             return new Sequence(
                     name,

@@ -70,6 +70,11 @@ public record TypeRef(Name name, String modifier, boolean array) {
                 .toList();
     }
 
+    public int modifierNumber(int index, int absent) {
+        List<Integer> numbers = modifierNumbers();
+        return index < numbers.size() ? numbers.get(index) : absent;
+    }
+
     public String sql() {
         return elementSql() + (array ? "[]" : "");
     }

@@ -5,6 +5,10 @@ public record Caution(Type type, String message) {
     public enum Type {
         DISCARDS_DATA,
         LOSES_PRECISION,
+        /** A guard stops the step if it would change a stored value; {@link DropKind#PRECISION} for its subject lifts that. */
+        CHECKS_VALUES,
+        /** Clients or the server will behave differently in a way that the statement does not show. */
+        SIDE_EFFECT,
         /** No server could say whether two texts mean the same, so they count as different. */
         UNVERIFIED,
         /** The check of an {@code execute} statement failed at plan time; the message is the server's error. */

@@ -18,7 +18,8 @@ public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<ObjectId>
         NOT_NULL_VIA_CHECK,
         ONLINE,
         BULK_ALTER,
-        ASSUME_VALIDATED
+        ASSUME_VALIDATED,
+        IGNORE_PRIVILEGES
     }
 
     public PlanOptions {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A drop that the plan leaves out, together with whatever needs it.
  *
  * @param subject with {@code kind}, what to allow for it to be planned
+ * @param holdsBackChange whether a declared change, and not only an omission, is left out for want of it
  */
 public record SkippedDrop(
         String sql,
@@ -15,4 +16,5 @@ public record SkippedDrop(
         ObjectId subject,
         DropKind kind,
         boolean discardsData,
+        boolean holdsBackChange,
         @Nullable Position position) {}

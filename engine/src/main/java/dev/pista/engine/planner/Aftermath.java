@@ -62,7 +62,7 @@ final class Aftermath {
                 .filter(change -> carriedOut.contains(change.id()))
                 .forEach(change -> made.put(change.id(), change));
         forward.carriedOut().stream()
-                .filter(this::comesBackAsDeclared)
+                .filter(change -> comesBackAsDeclared(change) || change.id().kind() == Kind.DEFAULT_PRIVILEGES)
                 .forEach(change -> made.putIfAbsent(change.id(), change));
         Schema schema = annotated(objects());
         Dependencies known = before.dependencies().renamed(alignment.renames());
@@ -217,11 +217,8 @@ final class Aftermath {
                 comments.compute(id, (key, old) -> comment.text());
             } else if (scheduled.action() instanceof ObjectAction.SetOwner owner) {
                 owners.put(id, owner.role());
-            } else if (scheduled.action() instanceof ObjectAction.Privileges
-                    && (alignment.declared().schema().grants().containsKey(id)
-                            || forward.carriedOut().stream()
-                                    .noneMatch(change -> change.id().equals(id) && change.creates()))) {
-                grants.put(id, alignment.declared().schema().grantsOn(id));
+            } else if (scheduled.action() instanceof ObjectAction.Privileges privileges) {
+                grants.put(id, privileges.result());
             }
         }
         return new Schema(objects, comments, owners, grants);

@@ -44,10 +44,10 @@ final class Assembly {
     private final List<ScheduledAction> actions = new ArrayList<>();
     private int groups;
 
-    Assembly(Draft draft, MoveGraph graph, Selection selection) {
+    Assembly(Draft draft, MoveGraph graph, List<List<Move>> blocks, Selection selection) {
         this.draft = draft;
         this.selection = selection;
-        blocks = graph.blocks();
+        this.blocks = blocks;
         gates = new Gates(draft, graph, blocks);
     }
 
@@ -68,7 +68,8 @@ final class Assembly {
         Snapshot snapshot = draft.situation.snapshot();
         Scope scope = draft.options.scope();
         Schema visible = selection.visible(snapshot.schema());
-        List<Diagnostic> warnings = Stream.of(draft.declared.diagnostics(), snapshot.unread(), gates.warnings())
+        List<Diagnostic> warnings = Stream.of(
+                        draft.declared.diagnostics(), snapshot.unread(), draft.warnings(), gates.warnings())
                 .flatMap(List::stream)
                 .toList();
         List<String> invalid = visible.all(Index.class).stream()
@@ -136,7 +137,7 @@ final class Assembly {
                     group,
                     ownPath(move.searchPath),
                     null,
-                    List.of(),
+                    move.guards,
                     Impact.NONE,
                     cautions,
                     move.onlineEdit));

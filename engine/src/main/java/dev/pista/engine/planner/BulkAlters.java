@@ -85,6 +85,7 @@ final class BulkAlters {
                 first.number);
         merged.searchPath = first.searchPath;
         run.forEach(move -> merged.cautions.addAll(move.cautions));
+        run.forEach(move -> merged.guards.addAll(move.guards));
         merged.onlineEdit = run.stream()
                 .map(move -> move.onlineEdit)
                 .filter(Objects::nonNull)

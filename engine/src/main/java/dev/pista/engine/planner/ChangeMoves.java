@@ -1,6 +1,7 @@
 package dev.pista.engine.planner;
 
 import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Index;
 import java.util.Comparator;
 import java.util.function.Consumer;
 
@@ -34,19 +35,31 @@ final class ChangeMoves {
     void write() {
         renames.write();
         draft.changes.all().stream()
-                .sorted(Comparator.comparingInt(ChangeMoves::turn))
+                .sorted(Comparator.comparingInt(this::turn))
                 .filter(change -> !draft.isClaimed(change.id()))
                 .forEach(this::write);
         new NotNullMoves(draft).dropLeftoverChecks();
-        new AnnotationMoves(draft).write();
+        Annotated annotated = new Annotated(draft);
+        new CommentMoves(draft, annotated).write();
+        new PrivilegeMoves(draft, annotated).write();
+        new Protections(draft).keep();
+        new RoutineOrder(draft).settle();
+        new RecompileMoves(draft).write();
     }
 
-    /** What can take over other changes goes first: a table its constraints, a new index the leftover of a build. */
-    private static int turn(Difference change) {
+    /** What can take over other changes goes first: a table its constraints, an index its copies or the leftover of a build. */
+    private int turn(Difference change) {
         return switch (change.id().kind()) {
             case TABLE, TYPE -> 0;
             case COLUMN -> 1;
-            default -> change.after() != null ? 2 : 3;
+            default ->
+                change.after() == null
+                        ? 4
+                        : change.change() == Difference.Change.RECREATE
+                                        && change.after() instanceof Index index
+                                        && !draft.future.children(index.table()).isEmpty()
+                                ? 2
+                                : 3;
         };
     }
 

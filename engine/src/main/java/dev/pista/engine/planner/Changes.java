@@ -2,6 +2,7 @@ package dev.pista.engine.planner;
 
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
@@ -23,6 +24,7 @@ final class Changes {
     private final Set<ObjectId> asked = new HashSet<>();
     private final Set<ObjectId> resets = new HashSet<>();
     private final Set<ObjectId> separate = new HashSet<>();
+    private final Set<Name> plainlyKeyed = new HashSet<>();
 
     Changes(Alignment alignment) {
         current = alignment.current();
@@ -111,5 +113,14 @@ final class Changes {
 
     boolean isSeparate(ObjectId part) {
         return separate.contains(part);
+    }
+
+    /** Has the unique indexes of a table built and dropped inside transactions, and says whether that is news. */
+    boolean keyPlainly(Name table) {
+        return plainlyKeyed.add(table);
+    }
+
+    boolean isKeyedPlainly(Name table) {
+        return plainlyKeyed.contains(table);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pista.engine.planner;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableSetting;
 import dev.pista.engine.diff.CodeEquivalence;
@@ -10,36 +12,35 @@ import dev.pista.engine.model.Firing;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Rule;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Statistics;
-import dev.pista.engine.model.Storage;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
 import dev.pista.engine.plan.Caution;
-import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.sql.DefinitionDdl;
 import dev.pista.engine.sql.Designations;
 import dev.pista.engine.sql.MemberDdl;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that hold no data of their own: views, routines, triggers, rules, policies, statistics and the rarer kinds. */
 final class CodeMoves {
     private final Draft draft;
     private final RenameMoves renames;
-    private @Nullable Set<ObjectId> refilled;
+    private final ViewMoves views;
 
     CodeMoves(Draft draft, RenameMoves renames) {
         this.draft = draft;
         this.renames = renames;
+        views = new ViewMoves(draft);
     }
 
     void write(Difference change) {
@@ -83,26 +84,16 @@ final class CodeMoves {
                     "cannot rebuild " + Draft.describe(object)
                             + ", which the files do not declare, in a plan that renames what it uses; apply the rename first");
         }
-        SchemaObject written = object;
-        if (object instanceof View view
-                && view.materialized()
-                && !view.populated()
-                && refilled().contains(id)) {
-            written = new View(
-                    view.name(),
-                    view.materialized(),
-                    view.columnNames(),
-                    view.query(),
-                    view.columns(),
-                    view.storage(),
-                    true);
-        }
-        Move move = draft.create(new ObjectAction.Create(written), object, phase(object));
+        Move move = object instanceof View view
+                ? views.create(view)
+                : draft.create(new ObjectAction.Create(object), object, phase(object));
         if (object instanceof Definition definition) {
             List<String> statements = DefinitionDdl.create(definition);
             inSequence(definition, definition, statements.subList(1, statements.size()), move);
         } else if (object instanceof Statistics statistics && statistics.target() != null) {
             inSequence(statistics, statistics, List.of(MemberDdl.statisticsTarget(statistics)), move);
+        } else if (object instanceof Routine routine) {
+            warnOfAmbiguousCalls(routine, move);
         } else if (object instanceof Trigger trigger) {
             draft.future
                     .descendants(trigger.table())
@@ -112,27 +103,39 @@ final class CodeMoves {
         setFiring(object, Firing.ENABLED, move);
     }
 
-    /** The materialized views that were populated and are made again, and the views that filling them reads. */
-    private Set<ObjectId> refilled() {
-        if (refilled == null) {
-            refilled = new HashSet<>();
-            Deque<ObjectId> open = draft.current.all(View.class).stream()
-                    .filter(view -> view.materialized() && view.populated() && draft.changes.rebuilds(view.id()))
-                    .map(View::id)
-                    .collect(Collectors.toCollection(ArrayDeque::new));
-            while (!open.isEmpty()) {
-                if (draft.future.get(open.pop()) instanceof View view && refilled.add(view.id())) {
-                    open.addAll(draft.references.of(view).certain());
-                }
+    /** A call that leaves out the parameters with defaults can fit an old overload as well as the new routine. */
+    private void warnOfAmbiguousCalls(Routine routine, Move create) {
+        for (ObjectId id : draft.references.named(routine.name())) {
+            if (!id.equals(routine.id())
+                    && draft.current.has(id)
+                    && draft.future.get(id) instanceof Routine old
+                    && !Collections.disjoint(calls(old), calls(routine))) {
+                create.caution(
+                        Caution.Type.SIDE_EFFECT,
+                        "The database keeps " + Draft.describe(old)
+                                + ", so a call that fits both will fail as ambiguous."
+                                + (draft.declared.schema().has(id)
+                                        ? ""
+                                        : " To drop it, use --manage-routine --allow-drop=routine."));
             }
         }
-        return refilled;
+    }
+
+    /** The lists of argument types that a routine accepts. */
+    private static Set<List<TypeRef>> calls(Routine routine) {
+        List<TypeRef> types = routine.id().arguments();
+        long optional = routine.parameters().stream()
+                .filter(parameter -> parameter.defaultValue() != null)
+                .count();
+        return IntStream.rangeClosed(types.size() - (int) optional, types.size())
+                .mapToObj(count -> types.subList(0, count))
+                .collect(toSet());
     }
 
     private void alter(SchemaObject before, SchemaObject after) {
         CodeEquivalence code = draft.equivalence.code();
         if (after instanceof View view) {
-            alterView((View) before, view);
+            views.alter((View) before, view, () -> replace(view));
         } else if (after instanceof Trigger trigger) {
             boolean same = code.sameDefinition((Trigger) before, trigger);
             setFiring(trigger, same ? ((Trigger) before).firing() : Firing.ENABLED, same ? null : replace(trigger));
@@ -151,23 +154,15 @@ final class CodeMoves {
     }
 
     private Move replace(SchemaObject object) {
-        return draft.add(new ObjectAction.Replace(object), phase(object), "Replace " + Draft.describe(object))
+        Move move = draft.add(new ObjectAction.Replace(object), phase(object), "Replace " + Draft.describe(object))
                 .redefines(object.id())
                 .uses(draft.references.of(object));
-    }
-
-    /** {@code CREATE OR REPLACE} sets the options too. */
-    private void alterView(View before, View after) {
-        if (draft.equivalence.code().query(before, after) != Answer.SAME) {
-            replace(after);
-            return;
+        if (object instanceof Routine routine
+                && draft.current.get(object.id()) instanceof Routine old
+                && !calls(old).equals(calls(routine))) {
+            warnOfAmbiguousCalls(routine, move);
         }
-        Storage storage = draft.equivalence.effective(before.storage(), after.storage(), !after.materialized());
-        StorageClauses.changes(after.name(), before.storage(), storage, draft)
-                .forEach(clause -> draft.add(
-                        new ObjectAction.AlterView(after, clause),
-                        Phase.VIEW,
-                        "Change the options of " + Draft.describe(after)));
+        return move;
     }
 
     private void alterPolicy(Policy before, Policy after) {

@@ -97,7 +97,7 @@ final class ColumnChanges {
     boolean changeInPlace(Column before, Column after, ColumnSteps steps, boolean typeIsSettled) {
         Conversion conversion = new Conversion(draft, before, after);
         boolean retype = !typeIsSettled && conversion.isNeeded();
-        Expression using = retype ? conversion.using() : null;
+        Conversion.Using using = retype ? conversion.using() : null;
         boolean sameValue = (typeIsSettled && before.value().equals(after.value()))
                 || draft.equivalence.columns().sameValue(before, after);
         Expression old = before.defaultValue();

@@ -133,7 +133,7 @@ final class ColumnMoves {
                 .standingAlone();
         madeBy(add, empty, false);
         Move fill = steps.add(
-                        new ColumnClause.ChangeType(empty, column.type(), value),
+                        new ColumnClause.ChangeType(empty, column.type(), value, null, false),
                         Phase.ADD_COLUMN,
                         "Fill " + column.id().label() + " from the other columns")
                 .uses(draft.references.ofText(column.id(), value, null));

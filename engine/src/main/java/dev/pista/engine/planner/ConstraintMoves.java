@@ -1,8 +1,11 @@
 package dev.pista.engine.planner;
 
+import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.ConstraintClause;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Hint;
@@ -83,7 +86,11 @@ final class ConstraintMoves {
         } else if (constraint.body() instanceof Constraint.Exclusion) {
             move = addIndexed(constraint);
         } else {
-            addValidated(constraint);
+            if (drop != null && isSwapped(constraint)) {
+                swap(constraint, drop);
+            } else {
+                addValidated(constraint);
+            }
             return;
         }
         StorageClauses.restoreRoles(
@@ -105,6 +112,7 @@ final class ConstraintMoves {
         TableMember original = copies.originalOf(constraint);
         boolean online = (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id())))
                 && !key.withoutOverlaps()
+                && !draft.changes.isKeyedPlainly(constraint.table())
                 && !draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY);
         Optional<Index> declaredIndex =
                 draft.declared.hint(constraint.id(), Hint.UsingIndex.class).map(Hint.UsingIndex::index);
@@ -127,6 +135,7 @@ final class ConstraintMoves {
                     .forEach(column -> move.needs(
                             new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, constraint.table(), column))));
             move.needs(Fact.keyless(constraint.table()));
+            relatives(constraint.table()).forEach(relative -> move.follows(Fact.keyless(relative)));
             if (primaryKey(draft.current, constraint.table()).isPresent() && !draft.isNew(constraint.table())) {
                 move.inUnit(constraint.id());
             }
@@ -192,6 +201,49 @@ final class ConstraintMoves {
         parent.after(add);
     }
 
+    /** Online, a changed check or foreign key is validated beside the old one, unless that one is in the way of something. */
+    private boolean isSwapped(Constraint constraint) {
+        boolean resumed = draft.changes.is(spareOf(constraint).id(), Difference.Change.DROP);
+        return (resumed || draft.isOnline(constraint.id()))
+                && constraint.valid()
+                && constraint.enforced()
+                && draft.changes.causes(constraint.id()).isEmpty()
+                && !(constraint.body() instanceof Constraint.ForeignKey && isPartitioned(constraint.table()))
+                && Stream.concat(
+                                draft.situation.dependencies().needs(constraint.id()).stream(),
+                                draft.references.of(constraint).certain().stream())
+                        .noneMatch(id -> draft.changes.rebuilds(id)
+                                || (id.kind() == Kind.COLUMN && draft.changes.is(id, Difference.Change.ALTER)))
+                && !renames.isDroppedUnderOldName(constraint.id());
+    }
+
+    private static Constraint spareOf(Constraint constraint) {
+        String name = Draft.temporary(constraint.table().sibling(constraint.name()), "new")
+                .name();
+        return (Constraint) Indexes.placed(constraint, constraint.table(), name, null);
+    }
+
+    private void swap(Constraint constraint, Move drop) {
+        Constraint spare = spareOf(constraint);
+        Move valid;
+        if (draft.current.get(spare.id()) instanceof Constraint leftover
+                && draft.equivalence.sameShape(leftover, spare)) {
+            draft.claim(spare.id());
+            valid = leftover.valid()
+                    ? null
+                    : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
+        } else {
+            valid = addOne(spare, constraint, true);
+        }
+        drop.after(valid);
+        draft.add(
+                        new ObjectAction.Rename(spare.id(), constraint.id(), "TABLE " + constraint.table()),
+                        drop.phase,
+                        "Give the new constraint the name " + quote(constraint.name()))
+                .after(drop)
+                .creates(constraint.id());
+    }
+
     /** Adds a check or foreign key. */
     private void addValidated(Constraint constraint) {
         boolean wanted = constraint.valid() && constraint.enforced() && draft.isOnline(constraint.id());
@@ -229,6 +281,11 @@ final class ConstraintMoves {
                         constraint,
                         foreignKey ? Phase.FOREIGN_KEY : Phase.CHECK)
                 .uses(draft.references.of(declared));
+        move.searchPath = draft.declared.searchPath(declared.id());
+        relatives(constraint.table())
+                .map(relative -> ObjectId.member(Kind.CONSTRAINT, relative, constraint.name()))
+                .filter(namesake -> draft.changes.is(namesake, Difference.Change.DROP))
+                .forEach(namesake -> move.follows(Fact.free(namesake)));
         if (constraint.body() instanceof Constraint.ForeignKey key) {
             move.follows(Fact.about(Fact.Type.KEYS, key.target()))
                     .follows(Fact.about(Fact.Type.LOGGED, key.target()))
@@ -256,6 +313,13 @@ final class ConstraintMoves {
                 new ConstraintClause.ValidateConstraint(constraint),
                 constraint.body() instanceof Constraint.ForeignKey ? Phase.FOREIGN_KEY : Phase.CHECK,
                 "Check the existing rows against " + Draft.describe(constraint));
+    }
+
+    /** The tables above and below this one, whose constraints can clash with its own. */
+    private Stream<Name> relatives(Name table) {
+        return Stream.concat(
+                Departures.ancestors(draft.current, table).stream(),
+                draft.current.descendants(table).stream().map(Table::name));
     }
 
     private boolean isPartitioned(Name name) {

@@ -4,19 +4,17 @@ import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.diff.ColumnEquivalence;
-import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
-import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Expression;
-import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.UserType;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +22,17 @@ import org.jspecify.annotations.Nullable;
 final class Conversion {
     private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> STRINGS = Set.of("text", "character varying", "character");
-    private static final Set<String> FRACTIONS = Set.of("numeric", "real", "double precision", "money");
+
+    /**
+     * The {@code USING} of a type change.
+     *
+     * @param casts the types that it casts the column to in turn; null if it computes anything
+     * @param own whether the user wrote it for this change, and so agreed to what it does to the values
+     */
+    record Using(Expression expression, @Nullable List<TypeRef> casts, boolean own) {}
 
     private final Draft draft;
+    private final Casts casts;
     private final Column before;
     private final Column after;
 
@@ -34,6 +40,7 @@ final class Conversion {
         this.draft = draft;
         this.before = before;
         this.after = after;
+        casts = new Casts(draft);
     }
 
     static boolean isInteger(TypeRef type) {
@@ -41,74 +48,106 @@ final class Conversion {
     }
 
     boolean isNeeded() {
-        return !ColumnEquivalence.sameType(before, after) || isReplaced(before.type());
+        return !ColumnEquivalence.sameType(before, after) || casts.isReplaced(before.type());
     }
 
     /** The old type under the name that it has by then. */
     TypeRef from() {
-        return setAside(before.type());
+        return casts.setAside(before.type());
+    }
+
+    /** The column's old type, if a new one of the same name replaces it. */
+    @Nullable
+    UserType replacedType() {
+        return casts.isReplaced(before.type())
+                ? draft.current.type(before.type().name())
+                : null;
     }
 
     /** Null where PostgreSQL converts by itself. */
     @Nullable
-    Expression using() {
+    Using using() {
         if (!isNeeded()) {
             return null;
         }
-        Optional<Hint.RetypeUsing> hint = draft.declared.hint(after.id(), Hint.RetypeUsing.class);
-        if (hint.isPresent()) {
-            return hint.get().expression();
+        Using own = new RetypeDirectives(draft, casts, before, after).using();
+        if (own != null) {
+            return own;
         }
-        String converted = convert(quote(after.name()), before.type(), after.type());
-        return converted.equals(quote(after.name())) ? null : new Expression(converted);
+        String column = quote(after.name());
+        TypeRef source = casts.before.base(before.type());
+        TypeRef target = casts.after.base(after.type());
+        String rebuilt = byAttribute(column, source, target);
+        if (rebuilt != null) {
+            return new Using(new Expression(rebuilt), null, false);
+        }
+        List<TypeRef> chain = casts.chain(source, target);
+        return chain.isEmpty() ? null : new Using(new Expression(Casts.apply(column, chain)), chain, false);
     }
 
-    /** A cast has no modifier, so that a value that is too long fails instead of being cut. */
-    private String convert(String value, TypeRef from, TypeRef to) {
-        TypeRef source = draft.current.baseType(from);
-        TypeRef target = draft.future.baseType(to).withoutModifier();
-        if (isReplaced(source)
-                && draft.current.type(source.name()) instanceof CompositeType old
-                && draft.future.type(target.name()) instanceof CompositeType wanted
-                && !names(old).equals(names(wanted))) {
-            return byAttribute(value, old, wanted, source.array());
+    /** A condition that holds where the conversion would change the value; null if it changes none. */
+    @Nullable
+    String changes(String value) {
+        Using written = new RetypeDirectives(draft, casts, before, after).using();
+        List<TypeRef> types = new ArrayList<>(List.of(before.type()));
+        if (written != null && written.casts() != null) {
+            types.addAll(written.casts());
         }
-        return switch (draft.situation.types().cast(setAside(source).withoutModifier(), target)) {
-            case ASSIGNMENT -> value;
-            case EXPLICIT -> value + "::" + target;
-            case NONE -> value + "::text::" + target;
-        };
+        types.add(after.type());
+        ValueChanges changes = new ValueChanges(casts, draft.situation.types());
+        String condition = IntStream.range(1, types.size())
+                .mapToObj(
+                        i -> changes.condition(Casts.apply(value, types.subList(1, i)), types.get(i - 1), types.get(i)))
+                .filter(Objects::nonNull)
+                .collect(joining(" OR "));
+        return condition.isEmpty() ? null : condition;
     }
 
-    /** The text of a row goes by position, which is wrong once attributes come, go or change places. */
-    private String byAttribute(String value, CompositeType old, CompositeType wanted, boolean array) {
-        if (array) {
+    /** Builds a composite value from the attributes of the same names; null where casts will do. */
+    private @Nullable String byAttribute(String value, TypeRef source, TypeRef target) {
+        Casts.Composites both = casts.composites(source, target);
+        if (both == null) {
+            return null;
+        }
+        String cannot = "cannot convert " + after.id().label() + " to " + target + ": ";
+        if (source.array()) {
+            // USING cannot hold the subquery that would take the array apart.
+            if (casts.movesAttributes(source, target)) {
+                draft.refuse(
+                        after.id(),
+                        cannot + "the attributes inside an array cannot be matched by name;"
+                                + " retype its attributes in one apply, and add, drop or reorder them in another");
+            }
+            return null;
+        }
+        if (!source.name().equals(target.name())
+                && !both.lost().isEmpty()
+                && !both.gained().isEmpty()) {
             draft.refuse(
                     after.id(),
-                    "cannot convert " + after.id().label() + " to the new " + wanted.name()
-                            + "[]: retype its attributes in one apply, and add, drop or reorder them in another");
+                    cannot + "it has no attribute " + quote(both.lost().get(0).name())
+                            + ", and attributes are matched by name; say which becomes which with -- pista:retype-using");
         }
-        String attributes = wanted.attributes().stream()
-                .map(attribute -> old.attributes().stream()
-                        .filter(source -> source.name().equals(attribute.name()))
-                        .findFirst()
-                        .map(source ->
-                                convert("(" + value + ")." + quote(source.name()), source.type(), attribute.type()))
+        String attributes = both.target().stream()
+                .map(wanted -> TypeStructure.named(both.source(), wanted.name())
+                        .map(old -> attribute("(" + value + ")." + quote(old.name()), old.type(), wanted.type()))
                         .orElse("NULL"))
                 .collect(joining(", "));
-        return "CASE WHEN " + value + " IS DISTINCT FROM NULL THEN ROW(" + attributes + ")::" + wanted.name() + " END";
+        // A cast of the row itself would cut a string that is too long, where reading its text fails.
+        return "CASE WHEN " + value + " IS DISTINCT FROM NULL THEN ROW(" + attributes + ")::text::" + target.name()
+                + " END";
     }
 
-    private static List<String> names(CompositeType type) {
-        return type.attributes().stream().map(Attribute::name).toList();
-    }
-
-    private boolean isReplaced(TypeRef type) {
-        return draft.changes.rebuilds(ObjectId.of(Kind.TYPE, type.name()));
-    }
-
-    private TypeRef setAside(TypeRef type) {
-        return isReplaced(type) ? type.withName(Draft.temporary(type.name(), "old")) : type;
+    private String attribute(String value, TypeRef from, TypeRef to) {
+        TypeRef source = casts.before.base(from);
+        TypeRef target = casts.after.base(to).withoutModifier();
+        String rebuilt = byAttribute(value, source, target);
+        if (rebuilt != null) {
+            return rebuilt;
+        }
+        List<TypeRef> chain = casts.chain(source, target);
+        return Casts.apply(
+                value, chain.isEmpty() && !source.withoutModifier().equals(target) ? List.of(target) : chain);
     }
 
     /** Whether the default has a cast that the server added for the old type, and that a type change would keep. */
@@ -136,51 +175,5 @@ final class Conversion {
                 draft.current.baseType(before.type()).name().name(),
                 draft.future.baseType(after.type()).name().name());
         return names.get(0).equals(names.get(1)) || INTEGERS.containsAll(names) || STRINGS.containsAll(names);
-    }
-
-    /** Whether values can be rounded or lose a part without an error. */
-    boolean losesPrecision() {
-        TypeRef from = draft.current.baseType(before.type()).element();
-        TypeRef to = draft.future.baseType(after.type()).element();
-        String old = from.name().name();
-        String wanted = to.name().name();
-        if (old.startsWith("time") || old.equals("interval")) {
-            boolean dropsPart = (old.startsWith("timestamp") && (wanted.equals("date") || wanted.startsWith("time ")))
-                    || (old.endsWith(" with time zone") && wanted.endsWith("without time zone"))
-                    || (old.equals("interval") && wanted.startsWith("time"));
-            boolean fewerFields = wanted.equals("interval")
-                    && to.modifier().startsWith(" ")
-                    && !to.modifier().contains("second")
-                    && !to.modifier().equals(from.modifier());
-            return dropsPart
-                    || fewerFields
-                    || ((wanted.startsWith("time") || wanted.equals("interval"))
-                            && secondDigits(to) < secondDigits(from));
-        }
-        if (wanted.equals("real") || wanted.equals("double precision")) {
-            return old.equals("numeric")
-                    || old.equals("bigint")
-                    || (wanted.equals("real") && (old.equals("integer") || old.equals("double precision")));
-        }
-        if ((FRACTIONS.contains(old) || INTEGERS.contains(old))
-                && (FRACTIONS.contains(wanted) || INTEGERS.contains(wanted))) {
-            return scale(to) < scale(from);
-        }
-        return !old.equals(wanted)
-                && (wanted.equals("name")
-                        || wanted.equals("char")
-                        || (old.equals("inet") && wanted.equals("cidr"))
-                        || (old.equals("integer") && wanted.equals("boolean")));
-    }
-
-    private static int secondDigits(TypeRef type) {
-        return type.modifierNumbers().isEmpty() ? 6 : type.modifierNumbers().get(0);
-    }
-
-    private static int scale(TypeRef type) {
-        List<Integer> numbers = type.modifierNumbers();
-        return INTEGERS.contains(type.name().name())
-                ? 0
-                : type.isBuiltIn("money") ? 2 : numbers.size() == 2 ? numbers.get(1) : Integer.MAX_VALUE;
     }
 }

@@ -16,8 +16,10 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Statistics;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
+import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.sql.Designations;
@@ -29,6 +31,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at writing the moves for all changes. */
@@ -41,10 +44,13 @@ final class Draft {
     final Equivalence equivalence;
     final References references;
     final PlanOptions options;
+    final DeclaredAccess access;
 
     private final List<Move> moves = new ArrayList<>();
     private final Set<Diagnostic> errors = new LinkedHashSet<>();
+    private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private final Set<ObjectId> handled = new HashSet<>();
+    private boolean outdated;
 
     Draft(Situation situation, Changes changes) {
         this.situation = situation;
@@ -55,6 +61,7 @@ final class Draft {
         equivalence = situation.alignment().equivalence();
         references = situation.references();
         options = situation.options();
+        access = new DeclaredAccess(situation);
     }
 
     List<Move> moves() {
@@ -63,6 +70,23 @@ final class Draft {
 
     List<Diagnostic> errors() {
         return List.copyOf(errors);
+    }
+
+    /** Notes that the changes have grown since this draft was begun. */
+    void outdate() {
+        outdated = true;
+    }
+
+    boolean isOutdated() {
+        return outdated;
+    }
+
+    List<Diagnostic> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    void warn(ObjectId id, String message) {
+        warnings.add(Diagnostic.warning(message, position(id)));
     }
 
     Move add(Action action, Phase phase, String reason) {
@@ -106,8 +130,20 @@ final class Draft {
         Move move =
                 add(action, phase, "Drop " + describe(object) + whyDropped(id)).removes(id);
         move.unit = unitOf(id);
-        Gates.kind(object, changes.rebuilds(id)).ifPresent(kind -> move.gatedBy(kind, id));
+        Gates.kind(object, changes.rebuilds(id))
+                .filter(kind -> !goesWithColumn(object))
+                .ifPresent(kind -> move.gatedBy(kind, id));
         return move;
+    }
+
+    /** PostgreSQL drops these with a column of their table, so the consent for the column covers them. */
+    private boolean goesWithColumn(SchemaObject object) {
+        return (object instanceof Index || object instanceof Constraint || object instanceof Statistics)
+                && situation.dependencies().needs(object.id()).stream()
+                        .anyMatch(id -> id.kind() == Kind.COLUMN
+                                && id.parentName().equals(((TableMember) object).table())
+                                && changes.drops(id)
+                                && options.allows(DropKind.COLUMN, id));
     }
 
     Move afterCauses(Move move, ObjectId id) {
@@ -126,6 +162,11 @@ final class Draft {
 
     void refuse(ObjectId id, String message) {
         errors.add(Diagnostic.error(message, position(id)));
+    }
+
+    /** Refuses with the directive that would settle the matter. */
+    void refuse(ObjectId id, String message, String directive) {
+        errors.add(Diagnostic.error(message, position(id)).withFix(directive));
     }
 
     /** Where the files declare the object or, failing that, what it belongs to. */
@@ -155,9 +196,19 @@ final class Draft {
                                 name.name(), "", Integer.toHexString(name.name().hashCode()) + "_pista_" + suffix));
     }
 
+    static boolean isTemporary(String name) {
+        return name.endsWith("_pista_new") || name.endsWith("_pista_old");
+    }
+
     /** Whether the table or view is made by this plan, so that nobody waits for it and it has no rows to lose. */
     boolean isNew(Name relation) {
         return changes.creates(future.relationId(relation));
+    }
+
+    /** Whether the table hides rows from its owner, before the plan or after it. */
+    boolean forcesRowSecurity(Name table) {
+        return Stream.of(current.table(table), future.table(table))
+                .anyMatch(state -> state != null && state.rowSecurity().forced());
     }
 
     /** Whether an object's omission will really lead to its drop. */

@@ -36,11 +36,19 @@ record Fact(Type type, ObjectId id) {
         /** The privileges that a relation loses have been revoked, and with them those on its columns. */
         REVOKED,
         /** The object, or the sequences of the table, have their owner. */
-        OWNED
+        OWNED,
+        /** The object has its owner, its privileges, its policies and, if it is a materialized view, its rows. */
+        USABLE,
+        /** All renames are made. */
+        RENAMED
     }
 
     static Fact ready(ObjectId id) {
         return new Fact(Type.READY, id);
+    }
+
+    static Fact usable(ObjectId id) {
+        return new Fact(Type.USABLE, id);
     }
 
     static Fact released(ObjectId id) {

@@ -36,7 +36,7 @@ final class Gates {
         this.draft = draft;
         Map<Move, List<Move>> neededFirst = new HashMap<>();
         graph.edges().stream()
-                .filter(edge -> edge.strength() == Need.Strength.FIRM)
+                .filter(edge -> edge.strength() == Need.Strength.FIRM || edge.strength() == Need.Strength.REPLACEMENT)
                 .forEach(edge -> neededFirst
                         .computeIfAbsent(edge.to(), move -> new ArrayList<>())
                         .add(edge.from()));
@@ -130,6 +130,7 @@ final class Gates {
                         missing.subject(),
                         missing.kind(),
                         discards,
+                        draft.changes.rebuilds(move.action.subject()) && draft.changes.isAsked(move.action.subject()),
                         draft.position(move.action.subject())));
             }
         });
@@ -139,7 +140,7 @@ final class Gates {
     /** Names each declared change that is left out although it is no drop itself. */
     List<Diagnostic> warnings() {
         Set<ObjectId> told = held.keySet().stream()
-                .filter(move -> move.gate != null)
+                .filter(move -> move.gate != null && !draft.changes.rebuilds(move.action.subject()))
                 .map(move -> move.action.subject())
                 .collect(toSet());
         List<Diagnostic> warnings = new ArrayList<>();
@@ -147,12 +148,20 @@ final class Gates {
             ObjectId subject = move.action.subject();
             if (draft.changes.isAsked(subject) && told.add(subject)) {
                 warnings.add(Diagnostic.warning(
-                        "the change to " + draft.describe(subject) + " is left out: it needs "
-                                + draft.describe(cause.subject()) + " dropped first (--allow-drop="
-                                + cause.kind().label() + ")",
+                        "the change to " + draft.describe(subject) + " is left out: it needs " + needed(subject, cause)
+                                + " (--allow-drop=" + cause.kind().label() + ")",
                         draft.position(subject)));
             }
         });
         return warnings;
+    }
+
+    private String needed(ObjectId subject, Move.Gate cause) {
+        if (cause.kind() == DropKind.POLICY && cause.subject().kind() != Kind.POLICY) {
+            return "the protection of " + draft.describe(cause.subject()) + " weakened";
+        }
+        return cause.subject().equals(subject)
+                ? "to be dropped and created again"
+                : draft.describe(cause.subject()) + " dropped first";
     }
 }

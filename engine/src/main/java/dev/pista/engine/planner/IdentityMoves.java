@@ -1,5 +1,8 @@
 package dev.pista.engine.planner;
 
+import static dev.pista.engine.text.Quoting.literal;
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.diff.Difference;
@@ -13,9 +16,11 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.SequenceOptions;
 import dev.pista.engine.model.Serials;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.sql.ColumnDdl;
 import dev.pista.engine.sql.Ddl;
+import dev.pista.engine.sql.LockedBlock;
 import dev.pista.engine.sql.SequenceDdl;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -68,13 +73,33 @@ final class IdentityMoves {
 
     /** Otherwise the new sequence would hand out numbers that rows already have. */
     private void countPastRows(Column column, Name sequence, SequenceOptions options, ColumnSteps steps) {
+        boolean forced = draft.forcesRowSecurity(column.table());
         if (holdsRows(column)) {
             steps.add(
-                    new ObjectAction.CountPastRows(column, sequence, options),
+                    new ObjectAction.CountPastRows(column, sequence, options, forced),
                     Phase.ALTER_COLUMN,
                     "Have " + sequence + " count on from the values in "
                             + column.id().label());
+        } else if (draft.current.has(column.id()) && steps.last() != null) {
+            requireNonNull(steps.last()).guards.add(stillEmpty(column.table(), forced));
         }
+    }
+
+    /** A script or a saved plan may run long after it was made. The size spares a table without pages its scan. */
+    private static String stillEmpty(Name table, boolean forced) {
+        String relation = literal(table.sql()) + "::regclass";
+        return new LockedBlock(table)
+                .declare("pista_filled boolean")
+                .readingAllRows(
+                        forced,
+                        "IF pg_relation_size(" + relation
+                                + ") > 0 OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = " + relation + ") THEN\n"
+                                + "    pista_filled := EXISTS (SELECT FROM " + table + ");\n  END IF;")
+                .failIf(
+                        "pista_filled",
+                        literal("table " + table + " was empty when this step was planned, and now has rows"),
+                        "The new sequence would repeat their values. Plan again.")
+                .sql();
     }
 
     void leave(Column before, Column after, ColumnSteps steps) {
@@ -95,9 +120,16 @@ final class IdentityMoves {
                     .needs(Fact.ready(next.id()));
         }
         Move drop = steps.add(
-                new ColumnClause.DropIdentity(after),
-                Phase.ALTER_COLUMN,
-                "Stop " + after.id().label() + " being an identity");
+                        new ColumnClause.DropIdentity(after),
+                        Phase.ALTER_COLUMN,
+                        "Stop " + after.id().label() + " being an identity")
+                .gatedBy(DropKind.SEQUENCE, ObjectId.of(Kind.SEQUENCE, old));
+        if (next == null) {
+            drop.caution(Caution.Type.DISCARDS_DATA, "Discards the counter of " + old + ".");
+        } else {
+            drop.follows(Fact.usable(next.id()));
+            draft.access.succeedsIdentity(next.id(), before);
+        }
         if (next == null || !next.name().equals(old)) {
             drop.removes(ObjectId.of(Kind.SEQUENCE, old));
         }

@@ -61,6 +61,17 @@ final class IndexCopies {
                 .findFirst();
     }
 
+    /** Whether the table has the same partitions before the plan and after it, at every level. */
+    boolean arePartitionsSettled(Name table) {
+        return Stream.of(draft.situation.snapshot().schema(), draft.current, draft.future)
+                        .map(schema -> schema.descendants(table).stream()
+                                .map(Table::name)
+                                .collect(toSet()))
+                        .distinct()
+                        .count()
+                == 1;
+    }
+
     /** Whether a constraint of a new table is written inside its {@code CREATE TABLE}. */
     boolean isInline(Constraint constraint) {
         ObjectId id = constraint.id();

@@ -16,6 +16,10 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.PlanOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +85,9 @@ final class IndexMoves {
 
     /** Whether to build and drop it concurrently. */
     boolean isConcurrent(TableMember index) {
-        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)) {
+        if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)
+                || (draft.changes.isKeyedPlainly(index.table())
+                        && requireNonNull(Indexes.of(index)).unique())) {
             return false;
         }
         boolean asked = draft.options.has(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY)
@@ -103,7 +109,10 @@ final class IndexMoves {
         return table != null && table.isPartitioned();
     }
 
-    /** Online, a changed index is built beside the old one, unless that one is in the way of something. */
+    /**
+     * A changed index is built beside the old one if it is unique and built concurrently, or online, unless the old one
+     * is in the way of something.
+     */
     private boolean isSwapped(Difference change) {
         Index index = change.after(Index.class);
         boolean resumed =
@@ -112,24 +121,86 @@ final class IndexMoves {
                 && old.valid()
                 && draft.changes.causes(index.id()).isEmpty()
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
-        return !isPartitioned(index.table())
-                && (resumed || (usable && draft.isOnline(index.id()) && isConcurrent(index)));
+        boolean guards = change.before() instanceof Index old && old.unique();
+        return (resumed || (usable && (guards || draft.isOnline(index.id())) && isConcurrent(index)))
+                && (!isPartitioned(index.table()) || (index.valid() && copies.arePartitionsSettled(index.table())));
     }
 
     private void swap(@Nullable Index old, Index index) {
         Index spare = (Index) Indexes.placed(
                 index, index.table(), Draft.temporary(index.name(), "new").name(), null);
-        Move build = buildOrResume(spare, index, isConcurrent(index));
+        Map<Name, TableMember> spareCopies = new LinkedHashMap<>();
+        List<Move> builds = new ArrayList<>();
+        buildBeside(spare, index, spareCopies, builds);
+        Move rename = rename(spare, index.name().name()).creates(index.id());
+        builds.forEach(rename::after);
         if (old != null) {
+            Table table = draft.current.table(old.table());
+            // A published table takes no update while it lacks its replica identity.
+            boolean identifies = table != null
+                    && old.name().name().equals(table.replicaIdentity().index());
             boolean referenced = !draft.situation.dependents(old.id()).isEmpty();
-            drop(old, isConcurrent(index) && !referenced).after(build);
+            builds.forEach(drop(old, isConcurrent(index) && !referenced && !identifies)::after);
         }
-        Move rename = draft.add(
-                new ObjectAction.Rename(spare.id(), index.id(), "INDEX " + spare.name()),
+        StorageClauses.restoreRoles(index.table(), index.name().name(), rename, draft);
+        spareCopies.forEach((built, copy) -> {
+            Move named = rename(
+                            (Index) Indexes.placed(index, copy.table(), built.name(), null),
+                            copy.id().name())
+                    .after(rename)
+                    .creates(copy.id())
+                    .inUnit(rename.unit);
+            StorageClauses.restoreRoles(copy.table(), copy.id().name(), named, draft);
+        });
+    }
+
+    /** Builds an index, or what a stopped run has left of it, and notes what each partition's copy is to become. */
+    private void buildBeside(Index spare, Index declared, Map<Name, TableMember> spareCopies, List<Move> builds) {
+        if (!isPartitioned(spare.table())) {
+            Optional.ofNullable(buildOrResume(spare, declared, isConcurrent(declared)))
+                    .ifPresent(builds::add);
+            return;
+        }
+        Move made = null;
+        if (draft.current.get(spare.id()) instanceof Index leftover && draft.equivalence.sameShape(leftover, spare)) {
+            draft.claim(spare.id());
+        } else {
+            made = draft.add(
+                            new IndexAction.CreateIndex(spare, false, true),
+                            Phase.PARTITIONED_INDEX,
+                            "Create index " + spare.name() + " for its partitions to join")
+                    .needs(Fact.free(spare.id()))
+                    .uses(draft.references.of(declared));
+            made.searchPath = draft.declared.searchPath(declared.id());
+            builds.add(made);
+        }
+        for (Table partition : draft.future.children(spare.table())) {
+            if (partition.foreign() == null) {
+                TableMember copy = copies.declaredOn(partition.name(), declared)
+                        .filter(listed -> draft.claim(listed.id()))
+                        .orElseGet(() -> Indexes.placed(
+                                declared, partition.name(), copies.freeName(declared, partition.name()), null));
+                Name name = Draft.temporary(partition.name().sibling(copy.id().name()), "new");
+                Index spareCopy = (Index) Indexes.placed(declared, partition.name(), name.name(), null);
+                spareCopies.put(name, copy);
+                int first = builds.size();
+                buildBeside(spareCopy, declared, spareCopies, builds);
+                Move attach = draft.add(
+                                new IndexAction.AttachIndex(spare, spareCopy),
+                                Phase.PARTITIONED_INDEX,
+                                "Attach " + name + " to " + spare.name())
+                        .after(made);
+                builds.subList(first, builds.size()).forEach(attach::after);
+                builds.add(attach);
+            }
+        }
+    }
+
+    private Move rename(Index spare, String name) {
+        return draft.add(
+                new ObjectAction.Rename(spare.id(), spare.id().withName(name), "INDEX " + spare.name()),
                 Phase.INDEX,
-                "Give the new index the name " + quote(index.name().name()));
-        StorageClauses.restoreRoles(
-                index.table(), index.name().name(), rename.creates(index.id()).after(build), draft);
+                "Give the new index the name " + quote(name));
     }
 
     private Move drop(Index index, boolean concurrently) {

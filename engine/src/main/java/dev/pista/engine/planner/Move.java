@@ -55,8 +55,14 @@ final class Move {
     final List<Fact> provides = new ArrayList<>();
     final List<Need> needs = new ArrayList<>();
     final List<Move> predecessors = new ArrayList<>();
+    /** Moves that share its transaction, as those of its unit do. */
+    final List<Move> companions = new ArrayList<>();
+    /** Moves that take over what it takes away; see {@link Need.Strength#REPLACEMENT}. */
+    final List<Move> replacements = new ArrayList<>();
+
     final List<Disturbance> disturbances = new ArrayList<>();
     final List<Caution> cautions = new ArrayList<>();
+    final List<String> guards = new ArrayList<>();
     Name sortName;
     List<String> searchPath = List.of();
     /** Moves with the same unit, and whatever must run between them, share a transaction. */
@@ -99,9 +105,21 @@ final class Move {
         return this;
     }
 
+    Move mayNeed(Fact fact) {
+        needs.add(new Need(fact, Need.Strength.GUESS, null));
+        return this;
+    }
+
     Move after(@Nullable Move earlier) {
         if (earlier != null) {
             predecessors.add(earlier);
+        }
+        return this;
+    }
+
+    Move alongWith(@Nullable Move other) {
+        if (other != null) {
+            companions.add(other);
         }
         return this;
     }

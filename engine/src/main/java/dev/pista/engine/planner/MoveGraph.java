@@ -14,19 +14,18 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The moves of a plan, with an edge from each provider of a fact to each move that needs it. */
 final class MoveGraph {
     /** The need is null where one move simply follows another. */
-    record Edge(Move from, Move to, @Nullable Need need) {
-        Need.Strength strength() {
-            return need == null ? Need.Strength.FIRM : need.strength();
-        }
-    }
+    record Edge(Move from, Move to, @Nullable Need need, Need.Strength strength) {}
 
     private final List<Move> moves;
     private final List<Edge> edges = new ArrayList<>();
+    /** Edges in both directions between moves that share a transaction. They count for blocks, not for order. */
+    private final List<Edge> ties = new ArrayList<>();
 
     MoveGraph(List<Move> moves) {
         this.moves = moves;
@@ -34,13 +33,26 @@ final class MoveGraph {
         moves.forEach(move -> move.provides.forEach(fact ->
                 providers.computeIfAbsent(fact, key -> new ArrayList<>()).add(move)));
         for (Move move : moves) {
-            move.predecessors.forEach(earlier -> edges.add(new Edge(earlier, move, null)));
+            move.predecessors.forEach(earlier -> edges.add(new Edge(earlier, move, null, Need.Strength.FIRM)));
+            move.replacements.forEach(next -> edges.add(new Edge(next, move, null, Need.Strength.REPLACEMENT)));
+            move.companions.forEach(other -> tie(move, other));
             for (Need need : move.needs) {
                 providers.getOrDefault(need.fact(), List.of()).stream()
                         .filter(provider -> provider.number != move.number)
-                        .forEach(provider -> edges.add(new Edge(provider, move, need)));
+                        .forEach(provider -> edges.add(new Edge(provider, move, need, need.strength())));
             }
         }
+        if (edges.stream().anyMatch(edge -> edge.strength() == Need.Strength.REPLACEMENT)) {
+            cyclic().stream()
+                    .filter(edge -> edge.strength() == Need.Strength.REPLACEMENT)
+                    .forEach(edge -> tie(edge.from(), edge.to()));
+            loosen(Need.Strength.REPLACEMENT);
+        }
+    }
+
+    private void tie(Move one, Move other) {
+        ties.add(new Edge(one, other, null, Need.Strength.FIRM));
+        ties.add(new Edge(other, one, null, Need.Strength.FIRM));
     }
 
     List<Edge> edges() {
@@ -69,7 +81,7 @@ final class MoveGraph {
         ToIntFunction<Move> unit =
                 move -> move.unit == null ? move.number : firstOfUnit.computeIfAbsent(move.unit, id -> move.number);
         int[] merged = components(
-                edges.stream()
+                Stream.concat(edges.stream(), ties.stream())
                         .filter(edge -> edge.strength() != Need.Strength.GUESS)
                         .toList(),
                 unit);

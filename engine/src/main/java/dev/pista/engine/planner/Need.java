@@ -12,6 +12,8 @@ record Need(Fact fact, Strength strength, @Nullable ObjectId part) {
     enum Strength {
         /** The move cannot run without it, and is held back with it. */
         FIRM,
+        /** As {@link #FIRM}, but where the move cannot wait, the two share a transaction. */
+        REPLACEMENT,
         /** The move comes later if both run. */
         ORDER,
         /** A guess from a text, which gives way in a cycle. */

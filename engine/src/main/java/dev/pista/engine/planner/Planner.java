@@ -55,10 +55,11 @@ public final class Planner {
                 snapshot.dependencies().renamed(alignment.renames()),
                 references(alignment.future(), alignment.declared(), options.scope()));
         Changes changes = new Changes(alignment);
+        new DeclaredAccess(situation).defaultPrivileges().forEach(changes::put);
         while (true) {
             Draft draft = write(situation, changes);
             Obstacles obstacles = new Obstacles(draft);
-            if (obstacles.clear()) {
+            if (draft.isOutdated() || obstacles.clear()) {
                 continue;
             }
             if (!draft.errors().isEmpty()) {
@@ -66,7 +67,10 @@ public final class Planner {
             }
             MoveGraph graph = new MoveGraph(draft.moves());
             if (isOrderable(graph, draft, obstacles)) {
-                return new Assembly(draft, graph, selection).blueprint();
+                List<List<Move>> blocks = graph.blocks();
+                if (!Protections.closeGaps(blocks, draft)) {
+                    return new Assembly(draft, graph, blocks, selection).blueprint();
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Definition;
 import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Index;
@@ -14,10 +15,16 @@ import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.View;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -92,6 +99,29 @@ final class References {
         ids.addAll(uses.possible());
         uses.wholeValues().stream().flatMap(this::attributesOf).forEach(ids::add);
         return ids;
+    }
+
+    /**
+     * The objects, and all that running them may reach through routines, views, operators and the like.
+     *
+     * @param policies whether to go on through the policies of tables too
+     */
+    Set<ObjectId> reach(Collection<ObjectId> start, boolean policies) {
+        Set<ObjectId> reached = new LinkedHashSet<>();
+        Deque<ObjectId> open = new ArrayDeque<>(start);
+        while (!open.isEmpty()) {
+            ObjectId id = open.pop();
+            SchemaObject object = reached.add(id) ? schema.get(id) : null;
+            if (object instanceof Routine
+                    || object instanceof Definition
+                    || object instanceof Policy
+                    || (object instanceof View view && !view.materialized())) {
+                open.addAll(mayUse(object));
+            } else if (object instanceof Table table && policies) {
+                schema.members(table.name(), Policy.class).forEach(policy -> open.add(policy.id()));
+            }
+        }
+        return reached;
     }
 
     private Set<ObjectId> flat(Uses uses) {

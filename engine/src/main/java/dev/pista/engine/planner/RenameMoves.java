@@ -72,6 +72,10 @@ final class RenameMoves {
         return move.provides(Fact.free(ObjectId.of(Kind.INDEX, old.qualifiedName())));
     }
 
+    boolean isDroppedUnderOldName(ObjectId id) {
+        return notRenamed.containsKey(id);
+    }
+
     private static int depth(ObjectId id) {
         return switch (id.kind()) {
             case SCHEMA -> 0;

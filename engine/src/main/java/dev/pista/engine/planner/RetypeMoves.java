@@ -1,16 +1,19 @@
 package dev.pista.engine.planner;
 
+import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Expression;
-import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.UserType;
 import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.planner.Move.Disturbance;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,15 +27,25 @@ final class RetypeMoves {
         this.draft = draft;
     }
 
-    void write(Column column, Conversion conversion, @Nullable Expression using, ColumnSteps steps) {
+    void write(Column column, Conversion conversion, Conversion.@Nullable Using how, ColumnSteps steps) {
+        Expression using = how == null ? null : how.expression();
+        boolean own = how != null && how.own();
         TypeRef from = conversion.from();
         String reason = from.equals(column.type())
                 ? "Change the collation of " + column.id().label()
                 : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
         // A foreign table has no values to convert, and takes no USING.
         boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
+        // The values of a generated column follow from its expression.
+        String changes = foreign || own || column.value() instanceof ColumnValue.Generated
+                ? null
+                : conversion.changes(RetypeGuard.ROW + "." + quote(column.name()));
+        boolean checked = changes != null && !draft.options.allows(DropKind.PRECISION, column.id());
         Move move = steps.reshape(
-                        new ColumnClause.ChangeType(column, from, foreign ? null : using), Phase.ALTER_COLUMN, reason)
+                        new ColumnClause.ChangeType(
+                                column, from, foreign ? null : using, how == null ? List.of() : how.casts(), checked),
+                        Phase.ALTER_COLUMN,
+                        reason)
                 .uses(draft.references.of(column))
                 .uses(draft.references.ofText(column.id(), using, null));
         for (ObjectId id : steps.reached()) {
@@ -42,14 +55,22 @@ final class RetypeMoves {
         }
         refuseIfPartitionKey(column, steps);
         refuseIfRowsAreStored(column);
-        if (conversion.losesPrecision()) {
+        if (!foreign) {
+            UserType replaced = own ? conversion.replacedType() : null;
+            move.guards.add(new RetypeGuard(draft, column, from).sql(replaced, checked ? changes : null));
+        }
+        if (checked) {
+            move.caution(
+                    Caution.Type.CHECKS_VALUES,
+                    "Checks the rows first, and stops if a value of "
+                            + column.id().label() + " would be rounded or lose a part.");
+        } else if (changes != null) {
             move.caution(
                     Caution.Type.LOSES_PRECISION,
                     "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
                             + " to " + column.type() + ".");
         }
-        if (using != null
-                && draft.declared.hint(column.id(), Hint.RetypeUsing.class).isPresent()) {
+        if (using != null && own) {
             readsOtherColumns(move, column, using);
         }
     }

@@ -63,7 +63,12 @@ public final class Reversal {
         return after;
     }
 
-    public Blueprint blueprint(ServerFacts facts) {
+    public Blueprint blueprint(ServerFacts facts, PlanOptions asked) {
+        Set<DropKind> drops = EnumSet.allOf(DropKind.class);
+        if (!asked.allowedDrops().contains(DropKind.PRECISION)) {
+            // Values that were written since the plan ran may need the wider type.
+            drops.remove(DropKind.PRECISION);
+        }
         Plan plan = forward.plan();
         List<String> schemas = Stream.concat(
                         plan.schemas().stream(),
@@ -72,11 +77,8 @@ public final class Reversal {
                                 .map(Namespace::name))
                 .distinct()
                 .toList();
-        PlanOptions options = new PlanOptions(
-                Scope.of(schemas, EnumSet.allOf(Scope.Managed.class)),
-                EnumSet.allOf(DropKind.class),
-                Set.of(),
-                Set.of());
+        PlanOptions options =
+                new PlanOptions(Scope.of(schemas, EnumSet.allOf(Scope.Managed.class)), drops, Set.of(), Set.of());
         Blueprint back;
         try {
             back = new Planner(Reversal::compareTexts, facts)

@@ -181,7 +181,9 @@ final class SequenceMoves {
                             new ObjectAction.SetOwner(sequence.id(), Designations.of(sequence), tableOwner),
                             Phase.SEQUENCE_OWNER,
                             "Give " + sequence.name() + " the owner of its table")
-                    .after(after);
+                    .after(after)
+                    .needs(Fact.ready(sequence.id()))
+                    .provides(Fact.usable(sequence.id()));
         }
         Sequence free = new Sequence(sequence.name(), sequence.options(), sequence.unlogged(), null);
         draft.add(

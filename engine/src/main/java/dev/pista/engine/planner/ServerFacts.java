@@ -23,7 +23,17 @@ public interface ServerFacts {
 
         @Override
         public boolean holdsRows(Name table) {
-            return false;
+            return true;
+        }
+
+        @Override
+        public Role role(String name) {
+            return Role.OURS;
+        }
+
+        @Override
+        public boolean mayRead(String role, Name relation) {
+            return true;
         }
 
         @Override
@@ -43,6 +53,18 @@ public interface ServerFacts {
     };
 
     record Counter(long value, boolean used) {}
+
+    enum Role {
+        MISSING,
+        OTHER,
+        /** The connected role has its privileges, and so may alter what it owns. */
+        OURS
+    }
+
+    Role role(String name);
+
+    /** Whether a role may select from the whole of a relation. The name is the one in the database. */
+    boolean mayRead(String role, Name relation);
 
     TypeFacts types();
 

@@ -250,13 +250,15 @@ final class TableMoves {
             logging(after, !storage.unlogged());
         }
         if (before.rowSecurity().enabled() != after.rowSecurity().enabled()) {
-            setting(
+            rowSecurity(
                     new TableSetting.EnableRowSecurity(name, after.rowSecurity().enabled()),
+                    after.rowSecurity().enabled(),
                     "Turn row security " + (after.rowSecurity().enabled() ? "on" : "off") + " for " + name);
         }
         if (before.rowSecurity().forced() != after.rowSecurity().forced()) {
-            setting(
+            rowSecurity(
                     new TableSetting.ForceRowSecurity(name, after.rowSecurity().forced()),
+                    after.rowSecurity().forced(),
                     (after.rowSecurity().forced() ? "Subject" : "No longer subject") + " the owner of " + name
                             + " to row security");
         }
@@ -278,6 +280,13 @@ final class TableMoves {
         }
     }
 
+    private void rowSecurity(TableClause clause, boolean tightens, String reason) {
+        Move move = setting(clause, reason);
+        if (!tightens) {
+            move.gatedBy(DropKind.POLICY, clause.subject());
+        }
+    }
+
     private Move setting(TableClause clause, String reason) {
         return draft.add(clause, Phase.TABLE_SETTING, reason).needs(Fact.ready(clause.subject()));
     }
@@ -289,6 +298,12 @@ final class TableMoves {
                         Phase.LOGGING,
                         "Make " + table.name() + (logged ? " logged" : " unlogged"))
                 .provides(Fact.about(Fact.Type.LOGGED, table.name()));
+        if (!logged) {
+            move.caution(
+                    Caution.Type.SIDE_EFFECT,
+                    "PostgreSQL empties the unlogged table " + table.name()
+                            + " after a crash, and standbys and physical backups do not get its rows.");
+        }
         Stream<? extends SchemaObject> keys = logged
                 ? draft.current.members(table.name()).stream()
                 : draft.situation.dependents(table.id()).stream().map(draft.current::get);

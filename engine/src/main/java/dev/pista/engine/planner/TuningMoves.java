@@ -8,6 +8,8 @@ import dev.pista.engine.action.ColumnClause.Tune.Setting;
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.sql.Clauses;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -21,38 +23,40 @@ final class TuningMoves {
 
     /** A change of type puts storage and compression back to their defaults. */
     void write(Column before, Column after, ColumnSteps steps, boolean retyped) {
+        clauses(before, after, retyped).forEach(clause -> steps.add(clause, Phase.ALTER_COLUMN, reason(clause)));
+    }
+
+    static String reason(ColumnClause.Tune clause) {
+        return "Set the " + clause.setting().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of "
+                + clause.subject().label();
+    }
+
+    List<ColumnClause.Tune> clauses(Column before, Column after, boolean retyped) {
+        List<ColumnClause.Tune> clauses = new ArrayList<>();
         Column.Tuning old = before.tuning();
         Column.Tuning wanted = after.tuning();
         ColumnEquivalence columns = draft.equivalence.columns();
         if (!columns.sameStorage(retyped ? after.withTuning(Column.Tuning.DEFAULT) : before, after)) {
-            tune(after, steps, Setting.STORAGE, "SET STORAGE " + columns.storage(after));
+            clauses.add(new ColumnClause.Tune(after, Setting.STORAGE, "SET STORAGE " + columns.storage(after)));
         }
         if (!Objects.equals(retyped ? null : old.compression(), wanted.compression())) {
-            tune(
+            clauses.add(new ColumnClause.Tune(
                     after,
-                    steps,
                     Setting.COMPRESSION,
-                    "SET COMPRESSION " + (wanted.compression() == null ? "default" : quote(wanted.compression())));
+                    "SET COMPRESSION " + (wanted.compression() == null ? "default" : quote(wanted.compression()))));
         }
         if (!Objects.equals(old.statistics(), wanted.statistics())) {
-            tune(after, steps, Setting.STATISTICS, "SET STATISTICS " + requireNonNullElse(wanted.statistics(), -1));
+            clauses.add(new ColumnClause.Tune(
+                    after, Setting.STATISTICS, "SET STATISTICS " + requireNonNullElse(wanted.statistics(), -1)));
         }
         Clauses.parameterChanges(old.options(), wanted.options())
-                .forEach(change -> tune(after, steps, Setting.OPTIONS, change));
+                .forEach(change -> clauses.add(new ColumnClause.Tune(after, Setting.OPTIONS, change)));
         if (!old.foreignOptions().equals(wanted.foreignOptions())) {
-            tune(
+            clauses.add(new ColumnClause.Tune(
                     after,
-                    steps,
                     Setting.FOREIGN_OPTIONS,
-                    Clauses.foreignOptions(old.foreignOptions(), wanted.foreignOptions()));
+                    Clauses.foreignOptions(old.foreignOptions(), wanted.foreignOptions())));
         }
-    }
-
-    private static void tune(Column column, ColumnSteps steps, Setting setting, String change) {
-        steps.add(
-                new ColumnClause.Tune(column, setting, change),
-                Phase.ALTER_COLUMN,
-                "Set the " + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " of "
-                        + column.id().label());
+        return clauses;
     }
 }

@@ -278,8 +278,6 @@ final class TypeMoves {
     }
 
     private static Optional<Attribute> attribute(CompositeType type, String name) {
-        return type.attributes().stream()
-                .filter(attribute -> attribute.name().equals(name))
-                .findFirst();
+        return TypeStructure.named(type.attributes(), name);
     }
 }

@@ -3,7 +3,9 @@ package dev.pista.engine.planner;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What an object's definition refers to.
@@ -29,5 +31,10 @@ record Uses(
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>());
+    }
+
+    /** What it uses or may use. */
+    List<ObjectId> all() {
+        return Stream.concat(certain.stream(), possible.stream()).toList();
     }
 }

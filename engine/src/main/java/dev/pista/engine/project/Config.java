@@ -45,6 +45,7 @@ public final class Config {
             List.of(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE),
             List.of(ConfigKey.CONCURRENTLY_PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL_FILE),
             List.of(ConfigKey.DISABLE_INDEX_CONCURRENTLY, ConfigKey.FORCE_INDEX_CONCURRENTLY),
+            List.of(ConfigKey.IGNORE_PRIVILEGES, ConfigKey.MANAGE_GRANTS),
             List.of(ConfigKey.WITH_TX, ConfigKey.TRY_TX),
             List.of(ConfigKey.WITH_TX, ConfigKey.FORCE_INDEX_CONCURRENTLY),
             List.of(ConfigKey.WITH_TX, ConfigKey.NOT_NULL_VIA_CHECK),
@@ -186,6 +187,9 @@ public final class Config {
         }
         if (isOn(ConfigKey.MANAGE_GRANTS)) {
             managed.add(Scope.Managed.GRANTS);
+        }
+        if (isOn(ConfigKey.IGNORE_PRIVILEGES)) {
+            managed.remove(Scope.Managed.GRANTS);
         }
         List<String> schemas = List.copyOf(new LinkedHashSet<>(list(ConfigKey.SCHEMAS)));
         return new Scope(

@@ -37,6 +37,7 @@ public enum ConfigKey {
     ONLINE(Type.SWITCH),
     BULK_ALTER(Type.SWITCH),
     ASSUME_VALIDATED(Type.SWITCH),
+    IGNORE_PRIVILEGES(Type.SWITCH),
     EVALUATE_LITERALS(Type.SWITCH),
     REFUSE_HAZARD(Type.LIST, "rewrite", "scan", "blocks-reads", "blocks-writes"),
     PRE_SQL(Type.TEXT),

@@ -3,6 +3,7 @@ package dev.pista.engine.report;
 import static dev.pista.engine.text.Quoting.quoteAll;
 
 import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.Quoting;
@@ -47,6 +48,14 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         return lines;
     }
 
+    /** The last line for a plan without steps. A gated view, routine or trigger ends as it does in pistachio. */
+    public static String nothingToRun(Plan plan) {
+        Set<DropKind> likePistachio = Set.of(DropKind.VIEW, DropKind.ROUTINE, DropKind.TRIGGER);
+        return plan.skipped().stream().anyMatch(drop -> drop.holdsBackChange() && !likePistachio.contains(drop.kind()))
+                ? "-- Nothing runs: the declared changes need the skipped drops"
+                : NO_CHANGES;
+    }
+
     /** What the plan leaves alone. */
     public static List<String> omissions(Plan plan) {
         List<String> lines = new ArrayList<>();
@@ -75,7 +84,7 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         }
         lines.addAll(omissions(plan));
         if (plan.isEmpty()) {
-            lines.add(NO_CHANGES);
+            lines.add(nothingToRun(plan));
         }
         return lines;
     }

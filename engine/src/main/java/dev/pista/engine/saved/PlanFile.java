@@ -2,6 +2,7 @@ package dev.pista.engine.saved;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -15,6 +16,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.View;
 import dev.pista.engine.report.JsonText;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
@@ -25,6 +28,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The JSON form of a {@link SavedPlan}: a {@link StoredPlan}, between a version and a checksum. */
@@ -36,8 +40,15 @@ public final class PlanFile {
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .addMixIn(View.class, LaterComponents.class)
             .addModule(new SimpleModule().addSerializer(new SortedSets()))
             .build();
+
+    /** What the model has gained since version 1 counts in a fingerprint only where it is set, so old files still match. */
+    interface LaterComponents {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, Column.Tuning> columnSettings();
+    }
 
     private PlanFile() {}
 

@@ -155,6 +155,7 @@ record StoredPlan(
             StoredId subject,
             String kind,
             boolean discardsData,
+            boolean holdsBackChange,
             @Nullable StoredPosition position) {
         static StoredDrop of(SkippedDrop drop) {
             return new StoredDrop(
@@ -163,6 +164,7 @@ record StoredPlan(
                     StoredId.of(drop.subject()),
                     drop.kind().name(),
                     drop.discardsData(),
+                    drop.holdsBackChange(),
                     StoredPosition.of(drop.position()));
         }
 
@@ -173,6 +175,7 @@ record StoredPlan(
                     subject.restore(),
                     DropKind.valueOf(kind),
                     discardsData,
+                    holdsBackChange,
                     StoredPosition.restore(position));
         }
     }

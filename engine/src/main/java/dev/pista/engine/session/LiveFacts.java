@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.literal;
 
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
@@ -29,6 +30,7 @@ final class LiveFacts implements ServerFacts {
     private final Map<Name, Boolean> filled = new HashMap<>();
     private @Nullable Map<String, List<String>> requiredExtensions;
     private @Nullable Set<Name> withoutToast;
+    private @Nullable Map<String, Role> roles;
 
     LiveFacts(Connection connection) {
         this.connection = connection;
@@ -51,6 +53,35 @@ final class LiveFacts implements ServerFacts {
             requiredExtensions = BuiltIns.requiredExtensions(connection);
         }
         return requiredExtensions.getOrDefault(extension, List.of());
+    }
+
+    @Override
+    public Role role(String name) {
+        if (roles == null) {
+            Map<String, Role> found = new HashMap<>();
+            try (Statement statement = connection.createStatement();
+                    ResultSet rows = statement.executeQuery(
+                            "SELECT rolname, pg_has_role(oid, 'USAGE') FROM pg_catalog.pg_roles")) {
+                while (rows.next()) {
+                    found.put(rows.getString(1), rows.getBoolean(2) ? Role.OURS : Role.OTHER);
+                }
+            } catch (SQLException e) {
+                throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
+            }
+            roles = found;
+        }
+        return roles.getOrDefault(name, Role.MISSING);
+    }
+
+    @Override
+    public boolean mayRead(String role, Name relation) {
+        String query = "SELECT rolsuper OR has_table_privilege(oid, to_regclass(" + literal(relation.sql())
+                + "), 'SELECT') FROM pg_catalog.pg_roles WHERE rolname = " + literal(role);
+        try {
+            return Rows.firstColumn(connection, query).contains("t");
+        } catch (SQLException e) {
+            throw new PistaException("failed to look up " + relation + ": " + ServerErrors.describe(e), e);
+        }
     }
 
     @Override
@@ -114,7 +145,8 @@ final class LiveFacts implements ServerFacts {
 
     private boolean findRow(Name table) {
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT FROM " + table.sql() + " LIMIT 1")) {
+                ResultSet rows = statement.executeQuery("SELECT WHERE row_security_active(" + literal(table.sql())
+                        + "::regclass) OR EXISTS (SELECT FROM " + table.sql() + ")")) {
             return rows.next();
         } catch (SQLException notReadable) {
             return true;

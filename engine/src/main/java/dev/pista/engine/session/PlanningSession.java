@@ -155,7 +155,7 @@ public final class PlanningSession implements AutoCloseable {
         Blueprint forward = unexplained(declared, options);
         Reversal reversal =
                 new Reversal(snapshot(), forward.withSteps(reading().checks().settle(forward.plan())), options.scope());
-        return explained(reversal.blueprint(reading().facts()), reversal.start())
+        return explained(reversal.blueprint(reading().facts(), options), reversal.start())
                 .plan();
     }
 

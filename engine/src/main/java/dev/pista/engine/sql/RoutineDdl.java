@@ -104,10 +104,6 @@ public final class RoutineDdl {
         if (source.library() != null) {
             return "AS " + literal(source.library()) + ", " + literal(source.text());
         }
-        String tag = "$$";
-        while ((source.text() + tag).indexOf(tag) < source.text().length()) {
-            tag = "$_" + tag.substring(1);
-        }
-        return "AS " + tag + source.text() + tag;
+        return "AS " + Quoting.dollarQuoted(source.text());
     }
 }

@@ -2,12 +2,16 @@ package dev.pista.engine.sql;
 
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Options;
 import dev.pista.engine.model.Storage;
 import dev.pista.engine.model.View;
 import dev.pista.engine.model.ViewDefault;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Plain and materialized views. */
 public final class ViewDdl {
@@ -27,6 +31,19 @@ public final class ViewDdl {
                         : "\n  WITH " + (checkOption.equalsIgnoreCase("local") ? "LOCAL" : "CASCADED")
                                 + " CHECK OPTION")
                 + (view.materialized() && !view.populated() ? "\n  WITH NO DATA" : "") + ";";
+    }
+
+    /** The statements that give a column of a new materialized view its settings. */
+    public static List<String> columnSettings(View view, String column, Column.Tuning tuning) {
+        return Stream.of(
+                        tuning.storage() == null ? null : "STORAGE " + tuning.storage(),
+                        tuning.compression() == null ? null : "COMPRESSION " + tuning.compression(),
+                        tuning.statistics() == null ? null : "STATISTICS " + tuning.statistics(),
+                        tuning.options().isEmpty() ? null : "(" + Clauses.parameters(tuning.options()) + ")")
+                .filter(Objects::nonNull)
+                .map(setting -> "ALTER MATERIALIZED VIEW " + view.name() + " ALTER COLUMN " + quote(column) + " SET "
+                        + setting + ";")
+                .toList();
     }
 
     static String setDefault(ViewDefault value) {

@@ -34,6 +34,15 @@ public final class Quoting {
                 : "E" + quoted.replace("\\", "\\\\").replace("\r", "\\r");
     }
 
+    /** A body between dollar quotes whose tag it does not hold. */
+    public static String dollarQuoted(String body) {
+        String tag = "$$";
+        while ((body + tag).indexOf(tag) < body.length()) {
+            tag = "$_" + tag.substring(1);
+        }
+        return tag + body + tag;
+    }
+
     /** A {@code --} comment that stays one, whatever line breaks the text holds. */
     public static String comment(String text) {
         return "-- " + text.replace("\r", "\\r").replace("\n", "\\n");

@@ -216,7 +216,8 @@ class SchemaParserTest {
                         new Hint.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)));
         assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "a")))
                 .containsExactly(
-                        new Hint.RetypeUsing(new Expression("a::int")),
+                        new Hint.RetypeUsing(
+                                new Expression("a::int"), new Hint.CastChain("a", List.of(TypeRef.builtIn("integer")))),
                         new Hint.RetypeFrom(new TypeRef(Name.bare("character varying"), "(20)", false)),
                         Hint.Flag.ONLINE);
         assertThat(declared.hints(ObjectId.member(Kind.CONSTRAINT, T, "t_a_key")))

@@ -143,12 +143,12 @@ class PlannerTest {
             timestamp(3) | timestamp | false
             timestamp | timestamp(0) | true
             """)
-    void aChangeThatCanRoundSaysSo(String from, String to, boolean loses) {
+    void aChangeThatCanRoundChecksTheRows(String from, String to, boolean loses) {
         Step step = plan("CREATE TABLE t (a " + from + ");", "CREATE TABLE t (a " + to + ");", PlanOptions.of(SCOPE))
                 .steps()
                 .get(0);
 
-        assertThat(step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.LOSES_PRECISION))
+        assertThat(step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.CHECKS_VALUES))
                 .isEqualTo(loses);
     }
 

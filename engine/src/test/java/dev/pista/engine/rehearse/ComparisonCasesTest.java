@@ -22,8 +22,6 @@ import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
-import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,8 +46,8 @@ class ComparisonCasesTest {
             Pattern.compile("pista:(retype-using|backfill|renamed-from|execute|ignore)");
 
     @TestFactory
-    Stream<DynamicTest> everyDifferenceSyncsAloneAndAllReachTheSource() throws IOException, URISyntaxException {
-        List<MigrationCase> cases = MigrationCase.matching(Pattern.compile(System.getProperty("case", USUAL))).stream()
+    Stream<DynamicTest> everyDifferenceSyncsAloneAndAllReachTheSource() {
+        List<MigrationCase> cases = MigrationCase.matching(USUAL).stream()
                 .filter(migration -> migration.minVersion() <= TestPostgres.majorVersion() && !migration.noChanges())
                 .filter(migration -> !NEEDS_FILES.matcher(migration.after()).find())
                 .toList();

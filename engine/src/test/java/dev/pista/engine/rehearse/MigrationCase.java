@@ -3,27 +3,21 @@ package dev.pista.engine.rehearse;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
-import java.io.IOException;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.pista.engine.testing.CaseFile;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A {@code .case} file. It opens with what must hold, and goes on in sections that start with {@code --- name}.
+ * A {@link CaseFile} with the schema before and after a change.
  *
  * @param setup runs first in both databases
  * @param before builds the starting database
@@ -42,38 +36,18 @@ record MigrationCase(
         PlanOptions options,
         int minVersion,
         boolean noChanges) {
-    private static final Pattern HEADING = Pattern.compile("^--- ([a-z-]+):?[ \\t]*(.*)\\n?", Pattern.MULTILINE);
+
     private static final Set<String> SECTIONS =
             Set.of("setup", "before", "after", "reference", "check", "args", "min-version", "expect");
 
-    /** The cases under {@code cases/} whose {@code folder/name} holds a match of the pattern. */
-    static List<MigrationCase> matching(Pattern pattern) throws IOException, URISyntaxException {
-        Path root = Path.of(
-                requireNonNull(MigrationCase.class.getResource("/cases")).toURI());
-        try (Stream<Path> files = Files.walk(root)) {
-            return files.map(file -> root.relativize(file).toString().replace('\\', '/'))
-                    .filter(file -> file.endsWith(".case"))
-                    .map(file -> file.substring(0, file.length() - ".case".length()))
-                    .filter(name -> pattern.matcher(name).find())
-                    .sorted()
-                    .map(name -> parse(
-                            name,
-                            SchemaFiles.read(root.resolve(name + ".case"), name).text()))
-                    .toList();
-        }
+    /** The cases under {@code cases/} whose {@code folder/name} holds a match of {@code -Dcase=REGEX}, or else of the usual pattern. */
+    static List<MigrationCase> matching(String usual) {
+        return CaseFile.matching(MigrationCase.class, "/cases", usual).stream()
+                .map(file -> parse(file.name(), file.sections()))
+                .toList();
     }
 
-    private static MigrationCase parse(String name, String text) {
-        Map<String, String> sections = new HashMap<>();
-        List<MatchResult> headings = HEADING.matcher(text).results().toList();
-        for (int i = 0; i < headings.size(); i++) {
-            MatchResult heading = headings.get(i);
-            String body = text.substring(
-                    heading.end(), i + 1 < headings.size() ? headings.get(i + 1).start() : text.length());
-            sections.put(
-                    heading.group(1),
-                    heading.group(2).isBlank() ? body : heading.group(2).strip());
-        }
+    private static MigrationCase parse(String name, Map<String, String> sections) {
         assertThat(sections.keySet())
                 .as("the sections of " + name)
                 .isSubsetOf(SECTIONS)

@@ -1,7 +1,5 @@
 package dev.pista.engine.rehearse;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Rows;
@@ -17,8 +15,6 @@ import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
-import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -41,9 +37,9 @@ class MigrationCasesTest {
     private static final Pattern EXACT_SCANS = Pattern.compile("(locks|labels)/.*");
 
     @TestFactory
-    Stream<DynamicTest> planReachesTheSchemaAsAnnounced() throws IOException, URISyntaxException {
-        List<MigrationCase> cases = MigrationCase.matching(Pattern.compile(System.getProperty("case", "")));
-        assertThat(cases).as("matching cases").isNotEmpty();
+    Stream<DynamicTest> planReachesTheSchemaAsAnnounced() {
+        List<MigrationCase> cases = MigrationCase.matching("");
+
         return cases.stream().map(migration -> DynamicTest.dynamicTest(migration.name(), () -> run(migration)));
     }
 

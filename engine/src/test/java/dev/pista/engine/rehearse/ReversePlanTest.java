@@ -17,14 +17,11 @@ import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.SourceFile;
-import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -40,8 +37,8 @@ class ReversePlanTest {
                 WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text !~ '^(pg_|information_schema)'), ''); END $$""";
 
     @TestFactory
-    Stream<DynamicTest> theReversePlanRestoresTheSchema() throws IOException, URISyntaxException {
-        return MigrationCase.matching(Pattern.compile(System.getProperty("case", CHANGING_CASES))).stream()
+    Stream<DynamicTest> theReversePlanRestoresTheSchema() {
+        return MigrationCase.matching(CHANGING_CASES).stream()
                 .filter(migration -> !migration.noChanges() && TestPostgres.majorVersion() >= migration.minVersion())
                 .map(migration -> DynamicTest.dynamicTest(migration.name(), () -> goThereAndBack(migration)));
     }

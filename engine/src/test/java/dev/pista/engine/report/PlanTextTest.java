@@ -86,7 +86,7 @@ class PlanTextTest {
     @Test
     void anEmptyPlanHasNoPreSqlAndItsSkippedDropsStayComments() {
         SkippedDrop drop = new SkippedDrop(
-                "DROP TABLE \"a\nb\";", "why", ObjectId.of(Kind.TABLE, ORDERS), DropKind.TABLE, true, null);
+                "DROP TABLE \"a\nb\";", "why", ObjectId.of(Kind.TABLE, ORDERS), DropKind.TABLE, true, false, null);
         PreSql preSql = new PreSql("SET x = 1;", "SET y = 1;");
         assertThat(new PlanText(plan(List.of(drop)), PlanText.Detail.PLAIN, preSql, Set.of()).body())
                 .containsExactly("-- skipped: DROP TABLE \"a\\nb\";", "-- No changes");

@@ -23,6 +23,7 @@ import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,7 +82,8 @@ class StoredFormsTest {
                                     new Expression(declared),
                                     List.of(),
                                     Storage.DEFAULT,
-                                    true),
+                                    true,
+                                    Map.of()),
                             StoredForms.PATH);
                 });
         assertThat(forms.mistakes(pair -> {

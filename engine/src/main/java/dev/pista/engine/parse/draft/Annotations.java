@@ -1,12 +1,16 @@
 package dev.pista.engine.parse.draft;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Origin;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
@@ -83,11 +87,32 @@ public final class Annotations {
         for (PrivilegeChange.Privilege privilege : change.privileges()) {
             if (privilege.columns().isEmpty()) {
                 change.applyTo(held(id), privilege, id.kind(), draft.outside());
+                noteRevoked(id, change, privilege, id.kind());
             }
             for (ObjectId column : columns(id, privilege, change.grant())) {
                 change.applyTo(held(column), privilege, Kind.COLUMN, draft.outside());
+                noteRevoked(column, change, privilege, Kind.COLUMN);
             }
         }
+    }
+
+    /** The grants alone do not show a {@code REVOKE} of what the database, and not the files, has given. */
+    private void noteRevoked(ObjectId id, PrivilegeChange change, PrivilegeChange.Privilege privilege, Kind kind) {
+        if (change.grant()) {
+            return;
+        }
+        Origin origin = requireNonNullElse(draft.origin(id), new Origin(draft.position(), List.of(), false, List.of()));
+        Set<Grant> revoked = new TreeSet<>(change.named(privilege, kind, draft.outside()));
+        List<Hint> hints = new ArrayList<>();
+        for (Hint hint : origin.hints()) {
+            if (hint instanceof Hint.Revoked earlier) {
+                revoked.addAll(earlier.grants());
+            } else {
+                hints.add(hint);
+            }
+        }
+        hints.add(new Hint.Revoked(List.copyOf(revoked)));
+        draft.setOrigin(id, new Origin(origin.position(), origin.searchPath(), origin.generatedName(), hints));
     }
 
     /** Revoking a privilege on a table also revokes it on each column. */
@@ -135,17 +160,23 @@ public final class Annotations {
         change.privileges().forEach(privilege -> change.applyTo(held, privilege, kind, draft.outside()));
         held.removeIf(grant -> grant.grantee().equals(role));
         DefaultPrivileges changed = new DefaultPrivileges(role, schema, kind, List.copyOf(held));
+        Origin earlier = draft.origin(changed.id());
         if (changed.equals(PrivilegeDdl.builtIn(changed))) {
             draft.remove(changed.id());
         } else {
             draft.declare(changed, mark, OnClash.REPLACE);
         }
+        if (earlier != null && !earlier.hints().isEmpty()) {
+            draft.setOrigin(changed.id(), earlier);
+        }
+        change.privileges().forEach(privilege -> noteRevoked(changed.id(), change, privilege, kind));
         if (role.equals(draft.outside().role(""))) {
             for (ObjectId id : privileged(kind)) {
                 if (!draft.isDeclaredEarlier(id) && (schema.isEmpty() || schema.equals(id.schema()))) {
                     Set<Grant> first = new TreeSet<>(defaults(role, "", kind));
                     first.addAll(defaults(role, id.schema(), kind));
                     grants.put(id, first);
+                    change.privileges().forEach(privilege -> noteRevoked(id, change, privilege, kind));
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.pista.engine.parse.draft;
 
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -17,15 +18,21 @@ public record PrivilegeChange(boolean grant, boolean option, List<Privilege> pri
 
     /** Changes what is held on one object of this kind. */
     void applyTo(Set<Grant> held, Privilege privilege, Kind kind, Outside outside) {
-        List<String> names =
-                privilege.name().equals("ALL") ? Grant.all(kind, outside.majorVersion()) : List.of(privilege.name());
-        for (String name : names) {
-            if (Grant.all(kind, outside.majorVersion()).contains(name)) {
-                roles.forEach(role -> applyTo(held, outside.role(role), name));
+        named(privilege, kind, outside).forEach(named -> applyTo(held, named.grantee(), named.privilege()));
+    }
+
+    /** Each privilege that this stands for on an object of the kind, for each role. */
+    List<Grant> named(Privilege privilege, Kind kind, Outside outside) {
+        List<String> all = Grant.all(kind, outside.majorVersion());
+        List<Grant> named = new ArrayList<>();
+        for (String name : privilege.name().equals("ALL") ? all : List.of(privilege.name())) {
+            if (all.contains(name)) {
+                roles.forEach(role -> named.add(new Grant(outside.role(role), name, option)));
             } else if (kind != Kind.COLUMN && kind != Kind.SEQUENCE && !name.equals("MAINTAIN")) {
                 throw new Mistake("privilege " + name + " does not apply to a " + kind.label());
             }
         }
+        return named;
     }
 
     private void applyTo(Set<Grant> held, String role, String privilege) {

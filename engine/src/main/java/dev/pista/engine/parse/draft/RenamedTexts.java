@@ -61,7 +61,14 @@ final class RenamedTexts {
                                 new QueryText.Context(view.id(), path(view.id()), null, List.of()))
                         .withResultRenamed(subject.name(), to);
         return new View(
-                view.name(), view.materialized(), names, query, view.columns(), view.storage(), view.populated());
+                view.name(),
+                view.materialized(),
+                names,
+                query,
+                view.columns(),
+                view.storage(),
+                view.populated(),
+                view.columnSettings());
     }
 
     private List<String> path(ObjectId id) {

@@ -24,6 +24,7 @@ import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.draft.SequenceClauses;
 import dev.pista.engine.parse.script.Directive;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,8 +72,10 @@ final class AlterColumnReader {
         UnaryOperator<Column.Tuning> change = tuning(in.source(), tuning);
         Subject reached = tuning.STORAGE() != null || tuning.statisticsTarget() != null ? subject : subject.alone();
         return draft -> {
-            if (draft.relation(table) instanceof View) {
-                draft.warn("ignored: the column settings of materialized view " + table + " are not managed");
+            if (draft.relation(table) instanceof View view) {
+                Map<String, Column.Tuning> settings = new HashMap<>(view.columnSettings());
+                settings.put(id.name(), change.apply(settings.getOrDefault(id.name(), Column.Tuning.DEFAULT)));
+                draft.replace(view.withColumnSettings(settings));
             } else {
                 reached.change(draft, column -> column.withTuning(change.apply(column.tuning())));
             }
@@ -157,7 +160,7 @@ final class AlterColumnReader {
         Expression using = in.source().optionalExpression(node.expression());
         Subject hinted = using == null
                 ? subject
-                : new Subject(subject.id(), subject.only(), subject.mark().with(new Hint.RetypeUsing(using)));
+                : new Subject(subject.id(), subject.only(), subject.mark().with(CastReader.using(in, using)));
         SequenceClauses retyped = new SequenceClauses(type, Map.of(), null, null);
         return draft -> {
             // The type that the column was declared with is the one that the expression was written for.

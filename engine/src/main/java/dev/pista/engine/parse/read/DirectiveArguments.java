@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reads what follows the name of a directive. */
@@ -25,14 +24,14 @@ final class DirectiveArguments {
     private DirectiveArguments() {}
 
     /** Of repeats the last wins, except that hazards add up. */
-    static List<Hint> hints(List<Directives.Written> directives, Function<Directives.Written, TypeRef> type) {
+    static List<Hint> hints(StatementScope in, List<Directives.Written> directives) {
         Map<Directive, Hint> hints = new LinkedHashMap<>();
         Set<Hazard> hazards = new LinkedHashSet<>();
         for (Directives.Written written : directives) {
             Hint hint = switch (written.directive()) {
                 case RENAMED_FROM -> new Hint.RenamedFrom(oldName(written));
-                case RETYPE_USING -> new Hint.RetypeUsing(expression(written));
-                case RETYPE_FROM -> new Hint.RetypeFrom(type.apply(written));
+                case RETYPE_USING -> CastReader.using(in, expression(written));
+                case RETYPE_FROM -> new Hint.RetypeFrom(type(in, written));
                 case BACKFILL -> new Hint.Backfill(expression(written));
                 case NOT_NULL_VIA_CHECK -> Hint.Flag.NOT_NULL_VIA_CHECK;
                 case CONCURRENTLY -> Hint.Flag.CONCURRENTLY;
@@ -93,6 +92,16 @@ final class DirectiveArguments {
                 written.directive() + " takes one name, in double quotes if it needs them, not "
                         + StatementText.excerpt(written.argument()),
                 written.span());
+    }
+
+    private static TypeRef type(StatementScope in, Directives.Written written) {
+        TypeRef type = in.type(sql(written));
+        if (type == null) {
+            throw new Mistake(
+                    written.directive() + " takes one type, not " + StatementText.excerpt(written.argument()),
+                    written.span());
+        }
+        return type;
     }
 
     private static Expression expression(Directives.Written written) {

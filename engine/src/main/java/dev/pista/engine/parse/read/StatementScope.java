@@ -80,32 +80,25 @@ final class StatementScope {
     /** The node's place, with the hints of those of the directives above it that may stand there. */
     Mark mark(ParserRuleContext node, Directive... allowed) {
         List<Directives.Written> taken = directives.takeWritten(Source.from(node), allowed);
-        return new Mark(source.span(node), taken.isEmpty() ? List.of() : DirectiveArguments.hints(taken, this::typeIn));
+        return new Mark(source.span(node), taken.isEmpty() ? List.of() : DirectiveArguments.hints(this, taken));
     }
 
-    /** The type that a directive names, looked up as those of the statement are. */
-    private TypeRef typeIn(Directives.Written written) {
-        String text = DirectiveArguments.sql(written);
+    /** The type that a text apart from the statement names, looked up as the statement's are; null if it is no type. */
+    @Nullable
+    TypeRef type(String text) {
         Chunk chunk = new Splitter(text).chunkAt(0);
-        Mistake noType = new Mistake(
-                written.directive() + " takes one type, not " + StatementText.excerpt(written.argument()),
-                written.span());
         if (chunk.code().isEmpty()) {
-            throw noType;
+            return null;
         }
-        StatementScope argument = new StatementScope(chunk, LineEnds.LF, settings, outside);
+        StatementScope inner = new StatementScope(chunk, LineEnds.LF, settings, outside);
         try {
-            TypeNameContext node = Grammar.parse(argument.source, SqlParser::typeName);
-            if (node.getStop().getStopIndex() + 1 == text.length()) {
-                TypeRef type = TypeReader.read(argument, node);
-                lookups.addAll(argument.lookups);
-                return type;
-            }
-        } catch (Mistake inArgument) {
-            // Its position counts from the start of the argument, so the directive as a whole is blamed.
-            throw noType;
+            TypeNameContext node = Grammar.parse(inner.source, SqlParser::typeName);
+            TypeRef type = node.getStop().getStopIndex() + 1 == text.length() ? TypeReader.read(inner, node) : null;
+            lookups.addAll(inner.lookups);
+            return type;
+        } catch (Mistake noType) {
+            return null;
         }
-        throw noType;
     }
 
     /** The name as it is written. A database ahead of the schema is left out. */

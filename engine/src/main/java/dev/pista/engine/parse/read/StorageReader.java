@@ -71,14 +71,7 @@ final class StorageReader {
 
     static void apply(Draft draft, Name relation, UnaryOperator<Storage> change) {
         if (draft.relation(relation) instanceof View view) {
-            draft.replace(new View(
-                    view.name(),
-                    view.materialized(),
-                    view.columnNames(),
-                    view.query(),
-                    view.columns(),
-                    change.apply(view.storage()),
-                    view.populated()));
+            draft.replace(view.withStorage(change.apply(view.storage())));
         } else {
             Table table = draft.tables().require(relation);
             draft.replace(table.withStorage(change.apply(table.storage())));

@@ -63,7 +63,8 @@ final class ViewReader {
                 query,
                 List.of(),
                 storage,
-                !tail.contains("no"));
+                !tail.contains("no"),
+                Map.of());
         in.declare(
                 view,
                 in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE),
@@ -76,8 +77,7 @@ final class ViewReader {
         boolean populated = node.NO() == null;
         in.emit(Phase.DEFINITIONS, in.source().whole(), draft -> {
             if (draft.find(id) instanceof View old && old.materialized()) {
-                draft.replace(new View(
-                        old.name(), true, old.columnNames(), old.query(), old.columns(), old.storage(), populated));
+                draft.replace(old.withPopulated(populated));
             } else {
                 draft.warn("ignored REFRESH: materialized " + id + " is not declared");
             }

@@ -1,0 +1,155 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Namespace;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
+import dev.pista.engine.model.UserType;
+import dev.pista.engine.model.View;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What can have a comment, an owner or privileges: objects, and parts of them such as a key's index. */
+final class Annotated {
+    private static final ObjectId PUBLIC_SCHEMA = BuiltIns.PUBLIC_SCHEMA;
+
+    private final Draft draft;
+    private final Schema current;
+    private final Schema declared;
+    /** The key or column behind each index and sequence that is no object of its own. */
+    private final Map<ObjectId, ObjectId> backers = new HashMap<>();
+
+    Annotated(Draft draft) {
+        this.draft = draft;
+        current = draft.current;
+        declared = draft.declared.schema();
+    }
+
+    Move add(Action action, String reason) {
+        ObjectId id = action.subject();
+        ObjectId backer = backer(id);
+        SchemaObject object = draft.future.get(backer);
+        Name holder = draft.holder(backer);
+        Phase phase = object instanceof UserType || object instanceof DomainConstraint
+                ? Phase.TYPE
+                : object instanceof Sequence
+                        ? Phase.SEQUENCE
+                        : draft.future.view(holder) != null
+                                ? Phase.VIEW_MEMBER
+                                : object instanceof Table || object instanceof TableMember
+                                        ? Phase.TABLE_ANNOTATION
+                                        : object instanceof Namespace || object instanceof Extension
+                                                ? Phase.EXTENSION
+                                                : Phase.ROUTINE;
+        Move move = draft.add(action, phase, reason)
+                .needs(Fact.ready(id))
+                .needs(Fact.ready(backer))
+                .inUnit(draft.unitOf(backer));
+        if (phase != Phase.EXTENSION) {
+            move.sortName = holder;
+        }
+        return move;
+    }
+
+    boolean stays(ObjectId id) {
+        ObjectId backer = backer(id);
+        return draft.future.has(backer)
+                && !draft.changes.is(backer, Difference.Change.DROP)
+                && (isDeclared(id) || isFresh(id));
+    }
+
+    boolean isDeclared(ObjectId id) {
+        boolean annotated = (id.kind() == Kind.SCHEMA || id.kind() == Kind.EXTENSION)
+                && (declared.comments().containsKey(id)
+                        || declared.grants().containsKey(id)
+                        || declared.owners().containsKey(id)
+                        || draft.declared.hint(id, Hint.Revoked.class).isPresent());
+        return declared.has(backer(id))
+                || annotated
+                || (id.equals(PUBLIC_SCHEMA)
+                        && draft.options.scope().schemas().contains("public")
+                        && draft.options.scope().manages(Scope.Managed.OTHER_KINDS));
+    }
+
+    /** Whether the plan makes it, so that it starts without whatever it had. */
+    boolean isFresh(ObjectId id) {
+        ObjectId backer = backer(id);
+        boolean newIdentity = id.kind() == Kind.SEQUENCE
+                && current.get(backer) instanceof Column column
+                && !(column.value() instanceof ColumnValue.Identity);
+        return draft.changes.creates(backer)
+                || newIdentity
+                || (id.kind() == Kind.COLUMN && draft.isNew(id.parentName()));
+    }
+
+    /** The object itself, or the one that it is a part of. */
+    ObjectId backer(ObjectId id) {
+        if (draft.future.has(id) || id.kind() == Kind.SCHEMA) {
+            return id;
+        }
+        if (id.kind() == Kind.COLUMN) {
+            SchemaObject whole = draft.future.get(draft.future.relationId(id.parentName()));
+            boolean listed = whole instanceof CompositeType type
+                    ? type.attributes().stream()
+                            .anyMatch(attribute -> attribute.name().equals(id.name()))
+                    : whole instanceof View
+                            && (declared.comments().containsKey(id)
+                                    || declared.grants().containsKey(id)
+                                    || keepsColumn(id));
+            return listed ? draft.future.relationId(id.parentName()) : id;
+        }
+        if (backers.isEmpty()) {
+            findBackers();
+        }
+        return backers.getOrDefault(id, id);
+    }
+
+    /** Only a catalog lists a view's columns, so a changed view is taken to keep one that it still mentions. */
+    private boolean keepsColumn(ObjectId id) {
+        View view = requireNonNull(draft.future.view(id.parentName()));
+        if (!draft.changes.isAsked(view.id())) {
+            return true;
+        }
+        Mentions mentions = new Mentions(view.query().sql());
+        return view.columnNames().contains(id.name())
+                || mentions.has(id.name())
+                || (mentions.takesWholeRows()
+                        && draft.references.of(view).wholeRows().stream()
+                                .anyMatch(relation ->
+                                        draft.future.has(ObjectId.member(Kind.COLUMN, relation, id.name()))));
+    }
+
+    private void findBackers() {
+        backers.put(PUBLIC_SCHEMA, PUBLIC_SCHEMA);
+        for (SchemaObject object : draft.future.objects()) {
+            if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Indexed) {
+                backers.put(Indexes.indexId(constraint), constraint.id());
+            } else if (object instanceof Table table) {
+                table.columns().stream()
+                        .filter(column -> column.value() instanceof ColumnValue.Identity)
+                        .forEach(column -> backers.put(
+                                ObjectId.of(Kind.SEQUENCE, ((ColumnValue.Identity) column.value()).sequence()),
+                                column.id()));
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package dev.pista.engine.planner;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.DefaultPrivileges;
+import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Sequence;
+import dev.pista.engine.sql.Designations;
+import dev.pista.engine.sql.PrivilegeDdl;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets owners and privileges, in the transaction that creates their object, and gives a rebuilt object its own back. */
+final class PrivilegeMoves {
+    private final Draft draft;
+    private final Annotated annotated;
+    private final Schema current;
+    private final Schema declared;
+    private final DeclaredAccess access;
+    /** The latest move of the transaction in which each object, with its columns, gets its access. */
+    private final Map<ObjectId, Move> transactions = new HashMap<>();
+
+    private @Nullable Map<Name, List<ObjectId>> grantedColumns;
+
+    PrivilegeMoves(Draft draft, Annotated annotated) {
+        this.draft = draft;
+        this.annotated = annotated;
+        current = draft.current;
+        declared = draft.declared.schema();
+        access = draft.access;
+    }
+
+    void write() {
+        Set<ObjectId> ids = new LinkedHashSet<>();
+        draft.changes.all().stream().filter(Difference::creates).forEach(change -> ids.add(change.id()));
+        for (Move move : draft.moves()) {
+            for (Fact fact : move.provides) {
+                boolean created = fact.type() == Fact.Type.READY
+                        && (fact.id().kind() == Kind.SEQUENCE || ids.contains(fact.id()));
+                if (created && annotated.isFresh(fact.id()) && fact.id().kind() != Kind.COLUMN) {
+                    transactions.putIfAbsent(fact.id(), move);
+                    ids.add(fact.id());
+                }
+            }
+        }
+        if (access.isManaged() || !ids.isEmpty()) {
+            Stream.of(declared, current)
+                    .flatMap(schema ->
+                            Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
+                    .filter(id -> access.isManaged() || annotated.isFresh(id))
+                    .forEach(ids::add);
+        }
+        for (ObjectId id : access.subjects()) {
+            ids.add(id);
+            if (id.kind() == Kind.TABLE || id.kind() == Kind.VIEW) {
+                ids.addAll(grantedColumns(id.qualifiedName()));
+            }
+        }
+        ids.stream()
+                .filter(id -> id.kind() != Kind.DEFAULT_PRIVILEGES && annotated.stays(id))
+                .forEach(this::write);
+        access.report(draft);
+    }
+
+    private void write(ObjectId id) {
+        boolean fresh = annotated.isFresh(id);
+        String now = fresh ? draft.situation.user() : current.owners().get(id);
+        String owner = access.ownerAfter(id);
+        Move previous = null;
+        if (owner != null && !owner.equals(now) && hasOwnOwner(id)) {
+            previous = add(
+                            new ObjectAction.SetOwner(id, Designations.of(id, draft.future), owner),
+                            "Give " + draft.describe(id) + " to " + quote(owner))
+                    .follows(new Fact(Fact.Type.OWNED, id));
+        }
+        String holder = id.kind() == Kind.COLUMN ? access.ownerAfter(relationOf(id)) : owner;
+        List<Grant> held = fresh ? initialGrants(id) : current.grantsOn(id);
+        List<Grant> wanted = wanted(id, held);
+        for (String sql : PrivilegeDdl.changes(id, draft.future, others(held, holder), others(wanted, holder))) {
+            previous = add(new ObjectAction.Privileges(id, sql, wanted), "Change who may use " + draft.describe(id))
+                    .after(previous);
+            if (id.kind() == Kind.COLUMN) {
+                previous.follows(new Fact(Fact.Type.REVOKED, relationOf(id)));
+            } else if (sql.startsWith("REVOKE")) {
+                previous.provides(new Fact(Fact.Type.REVOKED, id));
+                if (!fresh) {
+                    revokedFromColumns(id, held, wanted);
+                }
+            }
+        }
+    }
+
+    private List<Grant> wanted(ObjectId id, List<Grant> held) {
+        if (access.isManaged() && annotated.isDeclared(id)) {
+            return id.equals(BuiltIns.PUBLIC_SCHEMA) && !declared.grants().containsKey(id)
+                    ? BuiltIns.grants(id, draft.situation.majorVersion())
+                    : declared.grantsOn(id);
+        }
+        boolean existed = id.kind() == Kind.SEQUENCE
+                ? current.has(id) || current.owners().containsKey(id)
+                : current.has(annotated.backer(id));
+        return access.unmanagedGrants(id, existed ? current.grantsOn(id) : held);
+    }
+
+    /** Revoking a privilege on a table takes it from the columns too, so those that should keep it get it again. */
+    private void revokedFromColumns(ObjectId relation, List<Grant> held, List<Grant> wanted) {
+        List<Grant> lost =
+                held.stream().filter(grant -> !wanted.contains(grant)).toList();
+        for (ObjectId id : grantedColumns(relation.qualifiedName())) {
+            if (annotated.stays(id) && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
+                List<Grant> kept = wanted(id, current.grantsOn(id));
+                List<Grant> again = current.grantsOn(id).stream()
+                        .filter(grant -> kept.contains(grant) && lost.stream().anyMatch(grant::isSamePrivilege))
+                        .toList();
+                PrivilegeDdl.changes(id, draft.future, List.of(), again)
+                        .forEach(sql -> add(
+                                        new ObjectAction.Privileges(id, sql, kept),
+                                        "Keep the privileges on " + id.label())
+                                .follows(new Fact(Fact.Type.REVOKED, relation)));
+            }
+        }
+    }
+
+    private Move add(Action action, String reason) {
+        ObjectId whole = action.subject().kind() == Kind.COLUMN ? relationOf(action.subject()) : action.subject();
+        Move move = annotated.add(action, reason).provides(Fact.usable(whole));
+        if (!draft.changes.creates(whole) && draft.changes.get(whole) != null && whole.kind() == Kind.ROUTINE) {
+            // A routine that becomes SECURITY DEFINER must not run for a moment under its old access.
+            draft.moves().stream()
+                    .filter(other -> other.provides.contains(Fact.ready(whole)))
+                    .forEach(move::alongWith);
+        }
+        return move.alongWith(transactions.put(whole, move));
+    }
+
+    private ObjectId relationOf(ObjectId column) {
+        return draft.future.relationId(column.parentName());
+    }
+
+    private List<ObjectId> grantedColumns(Name relation) {
+        if (grantedColumns == null) {
+            grantedColumns = Stream.concat(current.grants().keySet().stream(), declared.grants().keySet().stream())
+                    .filter(id -> id.kind() == Kind.COLUMN)
+                    .distinct()
+                    .collect(groupingBy(ObjectId::parentName));
+        }
+        return grantedColumns.getOrDefault(relation, List.of());
+    }
+
+    /** What the database's default privileges give to an object that this plan creates. */
+    private List<Grant> initialGrants(ObjectId id) {
+        String user = draft.situation.user();
+        if (user == null || (id.kind() == Kind.ROUTINE && !draft.future.has(id))) {
+            return Grant.builtIn(id.kind());
+        }
+        return DefaultPrivileges.grantsOnNew(id, user, current);
+    }
+
+    private static List<Grant> others(List<Grant> grants, @Nullable String owner) {
+        return grants.stream().filter(grant -> !grant.grantee().equals(owner)).toList();
+    }
+
+    /** An index, and a sequence that a column owns, go with their table. */
+    private boolean hasOwnOwner(ObjectId id) {
+        return draft.future.has(id)
+                && id.kind() != Kind.INDEX
+                && id.kind() != Kind.EXTENSION
+                && !id.isMember()
+                && !(draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.ConstraintClause;
+import dev.pista.engine.action.IndexAction;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TableSetting;
+import dev.pista.engine.diff.Departures;
+import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps what protects a table in force until its successor is, so that a failure leaves the old protection in place. */
+final class Protections {
+    /** Which new protections can stand in for an old one, whatever they are called. */
+    private enum Family {
+        UNIQUENESS,
+        FOREIGN_KEY,
+        CHECK,
+        ROW_SECURITY
+    }
+
+    private record Protected(Name table, Family family) {}
+
+    private final Draft draft;
+
+    Protections(Draft draft) {
+        this.draft = draft;
+    }
+
+    void keep() {
+        Map<Protected, List<Move>> successors = new HashMap<>();
+        Map<Name, Move> rowSecurity = new HashMap<>();
+        List<Move> open = draft.moves().stream()
+                .filter(move -> !Gates.isClosed(move, draft.options))
+                .toList();
+        for (Move move : open) {
+            for (Protected given : gives(move.action)) {
+                successors.computeIfAbsent(given, key -> new ArrayList<>()).add(move);
+                if (given.family() == Family.ROW_SECURITY) {
+                    move.provides(Fact.usable(ObjectId.of(Kind.TABLE, given.table())))
+                            .alongWith(rowSecurity.put(given.table(), move));
+                }
+            }
+        }
+        for (Move move : open) {
+            Protected taken = takes(move.action);
+            if (taken != null && draft.future.table(taken.table()) != null) {
+                // A constraint can move between a parent and its partitions.
+                List<Move> next = Stream.of(
+                                List.of(taken.table()),
+                                Departures.ancestors(draft.future, taken.table()),
+                                draft.future.descendants(taken.table()).stream()
+                                        .map(Table::name)
+                                        .toList())
+                        .flatMap(Collection::stream)
+                        .flatMap(table ->
+                                successors.getOrDefault(new Protected(table, taken.family()), List.of()).stream())
+                        .toList();
+                if (!draft.changes.rebuilds(move.action.subject())) {
+                    move.replacements.addAll(next);
+                } else {
+                    next.stream()
+                            .filter(other -> other.action instanceof TableSetting)
+                            .forEach(move.replacements::add);
+                }
+            } else if (move.action instanceof ObjectAction.CreateTable create) {
+                // Default privileges can open a new table at once.
+                move.alongWith(rowSecurity.get(create.table().name()));
+            }
+        }
+    }
+
+    /**
+     * A concurrent build commits what came before it in its block, and with it the drop of the old protection. Has such
+     * a build made plainly, and returns true if that calls for a new draft.
+     */
+    static boolean closeGaps(List<List<Move>> blocks, Draft draft) {
+        boolean changed = false;
+        for (List<Move> block : blocks) {
+            boolean exposed = false;
+            for (Move move : block) {
+                if (exposed
+                        && move.action instanceof IndexAction.CreateIndex create
+                        && create.concurrently()
+                        && create.index().unique()
+                        && draft.future.table(create.index().table()) != null) {
+                    changed |= draft.changes.keyPlainly(create.index().table());
+                    Departures.ancestors(draft.future, create.index().table()).forEach(draft.changes::keyPlainly);
+                }
+                exposed |= takes(move.action) != null;
+            }
+        }
+        return changed;
+    }
+
+    private static @Nullable Protected takes(Action action) {
+        if (action instanceof IndexAction.DropIndex drop) {
+            return drop.index().unique() && drop.index().valid()
+                    ? new Protected(drop.index().table(), Family.UNIQUENESS)
+                    : null;
+        }
+        return action instanceof ConstraintClause.DropConstraint drop
+                        && !Draft.isTemporary(drop.constraint().name())
+                ? of(drop.constraint())
+                : null;
+    }
+
+    private static List<Protected> gives(Action action) {
+        if (action instanceof IndexAction.CreateIndex create && create.index().unique()) {
+            return List.of(new Protected(create.index().table(), Family.UNIQUENESS));
+        } else if (action instanceof IndexAction.AttachIndex attach
+                && attach.parent().unique()) {
+            return List.of(new Protected(attach.parent().table(), Family.UNIQUENESS));
+        } else if (action instanceof TableSetting.SetReplicaIdentity setting) {
+            return List.of(new Protected(setting.table(), Family.UNIQUENESS));
+        } else if (action instanceof ColumnClause.SetNotNull || action instanceof ColumnClause.AddNamedNotNull) {
+            return List.of(new Protected(((ColumnClause) action).table(), Family.CHECK));
+        } else if (action instanceof ConstraintClause clause && !(action instanceof ConstraintClause.DropConstraint)) {
+            // A foreign key to a list of values is the usual successor of a check.
+            return clause.constraint().body() instanceof Constraint.ForeignKey
+                    ? List.of(of(clause.constraint()), new Protected(clause.table(), Family.CHECK))
+                    : List.of(of(clause.constraint()));
+        } else if (action instanceof TableSetting.EnableRowSecurity
+                || action instanceof TableSetting.ForceRowSecurity) {
+            return List.of(new Protected(((TableSetting) action).table(), Family.ROW_SECURITY));
+        }
+        boolean changesPolicy = action.subject().kind() == Kind.POLICY
+                && !(action instanceof ObjectAction.Comment || action instanceof ObjectAction.Rename);
+        return changesPolicy ? List.of(new Protected(action.subject().parentName(), Family.ROW_SECURITY)) : List.of();
+    }
+
+    private static Protected of(Constraint constraint) {
+        return new Protected(
+                constraint.table(),
+                constraint.body() instanceof Constraint.Indexed
+                        ? Family.UNIQUENESS
+                        : constraint.body() instanceof Constraint.ForeignKey ? Family.FOREIGN_KEY : Family.CHECK);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pista.engine.planner;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the bodies of routines that are given as strings may refer to. */
+final class RoutineBodies {
+    private final Draft draft;
+    private final Map<Routine, Set<String>> words = new HashMap<>();
+    private final Map<Name, Set<Name>> triggerTables = new HashMap<>();
+
+    RoutineBodies(Draft draft) {
+        this.draft = draft;
+    }
+
+    /** The names in the body. */
+    Set<String> words(Routine routine) {
+        return words.computeIfAbsent(
+                routine,
+                key -> routine.body() instanceof Routine.Source source
+                        ? Tokens.of(source.text()).stream()
+                                .filter(Token::isName)
+                                .map(Token::value)
+                                .collect(toCollection(LinkedHashSet::new))
+                        : Set.of());
+    }
+
+    /** Whether the routine may hold rows of the table: from a trigger, as an argument, or by naming it or a view on it. */
+    boolean sees(Routine routine, Name table) {
+        Stream<Name> family = Stream.concat(
+                Stream.of(table), draft.current.descendants(table).stream().map(Table::name));
+        Stream<Name> views = draft.situation.dependents(ObjectId.of(Kind.TABLE, table)).stream()
+                .filter(id -> id.kind() == Kind.VIEW)
+                .map(ObjectId::qualifiedName);
+        return Stream.concat(family, views)
+                .anyMatch(relation -> words(routine).contains(relation.name())
+                        || tablesTriggering(routine).contains(relation)
+                        || routine.id().arguments().stream()
+                                .anyMatch(type -> type.name().equals(relation)));
+    }
+
+    private Set<Name> tablesTriggering(Routine routine) {
+        if (triggerTables.isEmpty()) {
+            Stream.concat(draft.current.all(Trigger.class).stream(), draft.future.all(Trigger.class).stream())
+                    .forEach(trigger -> triggerTables
+                            .computeIfAbsent(trigger.function(), name -> new HashSet<>())
+                            .add(trigger.table()));
+        }
+        return triggerTables.getOrDefault(routine.name(), Set.of());
+    }
+}

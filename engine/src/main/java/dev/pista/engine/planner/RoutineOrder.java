@@ -1,0 +1,146 @@
+package dev.pista.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.action.Action;
+import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.ColumnValue;
+import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Trigger;
+import dev.pista.engine.model.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Orders moves by what routines do when they run, which PostgreSQL does not track. A step that runs a routine waits for
+ * what that reaches, and a routine that clients run never meets a table that its body does not fit.
+ */
+final class RoutineOrder {
+    private static final Fact RENAMED = Fact.about(Fact.Type.RENAMED, Name.bare(""));
+
+    private final Draft draft;
+    /** The moves that add, retype, rename or drop a column or relation, by the name that a body would use. */
+    private final Map<String, List<Move>> byName = new HashMap<>();
+
+    private final Map<ObjectId, Set<ObjectId>> reaches = new HashMap<>();
+
+    RoutineOrder(Draft draft) {
+        this.draft = draft;
+    }
+
+    void settle() {
+        draft.moves().forEach(this::index);
+        RoutineBodies bodies = new RoutineBodies(draft);
+        boolean withRenames = false;
+        for (Move move : draft.moves()) {
+            if (move.action instanceof ObjectAction.Replace replace && replace.object() instanceof Routine routine) {
+                withRenames |= fitToTables(move, routine, bodies);
+            } else if (mayRunRoutines(move.action)) {
+                awaitReach(move);
+            }
+        }
+        if (withRenames) {
+            // The renames now share a later transaction, so their phase alone no longer puts them first.
+            for (Move move : draft.moves()) {
+                if (move.phase == Phase.RENAME) {
+                    move.provides(RENAMED);
+                } else if (move.phase.section() > Phase.RENAME.section()) {
+                    move.needs(RENAMED);
+                }
+            }
+        }
+    }
+
+    private void index(Move move) {
+        Action action = move.action;
+        ObjectId id = action instanceof ObjectAction.Rename rename ? rename.from() : action.subject();
+        boolean counts = action instanceof ColumnClause.AddColumn
+                || action instanceof ColumnClause.ChangeType
+                || (move.phase == Phase.RENAME && action instanceof ObjectAction.Rename)
+                || isDrop(move);
+        if (counts) {
+            byName.computeIfAbsent(id.name(), name -> new ArrayList<>()).add(move);
+        }
+    }
+
+    private boolean isDrop(Move move) {
+        return (move.action instanceof ColumnClause.DropColumn || move.action instanceof ObjectAction.Drop)
+                && draft.changes.is(move.action.subject(), Difference.Change.DROP);
+    }
+
+    /** Returns whether the routine must change in the transaction of a rename. */
+    private boolean fitToTables(Move replace, Routine after, RoutineBodies bodies) {
+        Routine before = (Routine) requireNonNull(draft.current.get(after.id()));
+        Set<String> newWords = bodies.words(after);
+        Set<String> oldWords = bodies.words(before);
+        boolean withRename = false;
+        for (String word :
+                Stream.concat(newWords.stream(), oldWords.stream()).distinct().toList()) {
+            for (Move change : byName.getOrDefault(word, List.of())) {
+                ObjectId id = change.action.subject();
+                if (id.isMember()
+                        && !(id.kind() == Kind.COLUMN
+                                && (bodies.sees(after, id.parentName()) || bodies.sees(before, id.parentName())))) {
+                    continue;
+                }
+                if (change.action instanceof ColumnClause.AddColumn add && newWords.contains(word)) {
+                    replace.follows(Fact.ready(id));
+                    if (add.column().notNull() && add.column().value() instanceof ColumnValue.None) {
+                        replace.alongWith(change); // Inserts may fail until the routine fills the column.
+                    }
+                } else if (change.action instanceof ColumnClause.ChangeType && newWords.contains(word)) {
+                    replace.mayNeed(Fact.ready(id));
+                } else if (change.action instanceof ObjectAction.Rename
+                        && oldWords.contains(word)
+                        && !newWords.contains(word)) {
+                    replace.alongWith(change);
+                    withRename = true;
+                } else if (isDrop(change) && oldWords.contains(word) && !newWords.contains(word)) {
+                    change.mayNeed(Fact.ready(after.id()));
+                }
+            }
+        }
+        return withRename;
+    }
+
+    /** Whether the statement evaluates its expressions, or has clients do so from then on. */
+    private boolean mayRunRoutines(Action action) {
+        SchemaObject object = action instanceof ObjectAction.Create create ? create.object() : null;
+        return !(object instanceof Routine || object instanceof View || object instanceof Definition);
+    }
+
+    private void awaitReach(Move move) {
+        Set<ObjectId> reached = new LinkedHashSet<>();
+        for (Need need : move.needs) {
+            ObjectId id = need.fact().id();
+            boolean isCode = id.kind() == Kind.ROUTINE || id.kind() == Kind.OPERATOR || id.kind() == Kind.VIEW;
+            if (need.fact().type() == Fact.Type.READY && isCode && !id.equals(move.action.subject())) {
+                reached.addAll(reaches.computeIfAbsent(id, this::changedReach));
+            }
+        }
+        reached.forEach(id -> move.mayNeed(Fact.ready(id)));
+        if (move.action instanceof ObjectAction.Create create && create.object() instanceof Trigger trigger) {
+            draft.references.columnsOf(trigger.table()).stream()
+                    .filter(column -> draft.changes.creates(column.id()))
+                    .forEach(column -> move.mayNeed(Fact.ready(column.id())));
+        }
+    }
+
+    private Set<ObjectId> changedReach(ObjectId code) {
+        Set<ObjectId> reached = draft.references.reach(List.of(code), false);
+        reached.removeIf(id -> id.equals(code) || draft.changes.get(id) == null);
+        return reached;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.pista.engine.planner;
+
+import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.CompositeType;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.UserType;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What types are made of, on one side of a plan. The server answers for the types that the schema does not hold. */
+record TypeStructure(Schema schema, TypeFacts server) {
+    /** The type under all domains. */
+    TypeRef base(TypeRef type) {
+        TypeRef base = schema.baseType(type);
+        TypeRef below = schema.type(base.name()) == null ? server.domainBase(base.name()) : null;
+        return below == null ? base : base(new TypeRef(below.name(), below.modifier(), base.array() || below.array()));
+    }
+
+    /** The attributes of a composite type or of a table's rows; null for any other type. */
+    @Nullable
+    List<Attribute> attributes(Name type) {
+        Table table = schema.table(type);
+        if (table != null) {
+            return table.columns().stream()
+                    .map(column -> new Attribute(column.name(), column.type(), column.collation()))
+                    .toList();
+        }
+        UserType known = schema.type(type);
+        return known instanceof CompositeType composite
+                ? composite.attributes()
+                : known == null ? server.attributes(type) : null;
+    }
+
+    static Optional<Attribute> named(List<Attribute> attributes, String name) {
+        return attributes.stream()
+                .filter(attribute -> attribute.name().equals(name))
+                .findFirst();
+    }
+}
