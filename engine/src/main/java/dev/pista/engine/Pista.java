@@ -81,7 +81,7 @@ public final class Pista {
 
     /** What {@link #apply} would run. A folder stands for its {@code .sql} files. */
     public Result plan(Path... files) {
-        DesiredSchema desired = read(files);
+        DesiredSchema desired = read(files).after(config.preSql(Path.of("")));
         try (PlanningSession session = PlanningSession.open(target, config.scope(), new Cancellation())) {
             return result(session.plan(desired.declarations(session), config.planOptions()));
         }
@@ -89,7 +89,7 @@ public final class Pista {
 
     /** Runs the plan and returns it. */
     public Result apply(Path... files) {
-        DesiredSchema desired = read(files);
+        DesiredSchema desired = read(files).after(config.preSql(Path.of("")));
         ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(config.preSql(Path.of("")));
         PlanSource source = new PlanSource.Declared(desired::declarations, config.planOptions());
         ApplyOutcome outcome = new ApplyWorkflow(target, source, options, config.refusedHazards(), null, null)

@@ -36,7 +36,7 @@ final class ApplyCommand implements Command {
     public Exit run(Invocation invocation) {
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
-        DesiredSchema desired = invocation.parse(files);
+        DesiredSchema desired = invocation.parse(files).after(preSql);
         Config config = invocation.config();
         return new ApplyPrinter(invocation, config)
                 .apply(new PlanSource.Declared(desired::declarations, config.planOptions()), preSql);

@@ -68,7 +68,7 @@ final class PlanCommand implements Command {
         invocation.config().path(ConfigKey.OUT).map(invocation::resolve).ifPresent(PlanCommand::spareSchemaFile);
         Target target = invocation.target();
         try (EarlySession early = new EarlySession(invocation, target)) {
-            DesiredSchema desired = invocation.parse(files);
+            DesiredSchema desired = invocation.parse(files).after(preSql);
             PlanningSession session = early.await();
             return plan(invocation, target, session, desired.declarations(session), preSql);
         }

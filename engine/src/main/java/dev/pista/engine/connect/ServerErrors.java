@@ -23,6 +23,11 @@ public final class ServerErrors {
                         : String.valueOf(error.getMessage()));
     }
 
+    /** The message alone. */
+    public static String message(SQLException error) {
+        return fromServer(error).map(ServerErrorMessage::getMessage).orElseGet(() -> describe(error));
+    }
+
     /** As {@link #describe}, with the server's detail and hint on lines of their own. */
     public static String describeFully(SQLException error) {
         return describe(error)

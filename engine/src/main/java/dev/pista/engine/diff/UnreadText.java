@@ -112,7 +112,7 @@ final class UnreadText {
             case QUERY -> has("create", "alter") || (has("into") && !has("insert", "merge"));
             case EXECUTED ->
                 opaque || has("create", "add", "enable", "force", "grant", "revoke") || (has("alter") && has("set"));
-            case BLANK_FILE -> false;
+            case PRE_SQL, BLANK_FILE -> false;
         };
     }
 

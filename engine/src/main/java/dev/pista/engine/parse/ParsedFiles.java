@@ -1,5 +1,6 @@
 package dev.pista.engine.parse;
 
+import dev.pista.engine.text.Position;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.UnreadStatement;
@@ -22,7 +23,8 @@ public final class ParsedFiles {
     private final ScriptWalk walk;
     private final List<String> searchPath;
     private final List<Diagnostic> refusals;
-    private @Nullable Declarations offline;
+    private List<UnreadStatement> preSql = List.of();
+ private @Nullable Declarations offline;
     private List<Mention> mentions = List.of();
     /** Set once it is known that no database changes what the files declare. */
     private boolean selfContained;
@@ -54,7 +56,15 @@ public final class ParsedFiles {
                 : this;
     }
 
-    /** The errors and warnings that need no database, in file order. */
+    /** The same files, for a database on which these scripts will have run. */
+ public synchronized ParsedFiles after(List<String> scripts) {
+   ParsedFiles copy = new ParsedFiles(walk, searchPath, refusals);
+   copy.offline = offline; copy.mentions = mentions; copy.selfContained = selfContained;
+   copy.preSql = scripts.stream().map(sql -> new UnreadStatement(UnreadStatement.Form.PRE_SQL, sql, new Position("pre-SQL", 1, 1, 0, 0))).toList();
+   return copy;
+ }
+
+ /** The errors and warnings that need no database, in file order. */
     public List<Diagnostic> diagnostics() {
         return declarations().diagnostics();
     }
@@ -89,7 +99,8 @@ public final class ParsedFiles {
     }
 
     public synchronized Declarations declarations(Surroundings surroundings) {
-        return selfContained ? declarations() : assembler(outside(surroundings)).assemble();
+        Declarations declared = selfContained ? declarations() : assembler(outside(surroundings)).assemble();
+ return preSql.isEmpty() ? declared : declared.withUnread(Stream.concat(declared.unread().stream(), preSql.stream()).toList());
     }
 
     /** The statements and clauses that add to a declaration, for tools that rewrite one. */

@@ -1,5 +1,6 @@
 package dev.pista.engine.project;
 
+import dev.pista.engine.report.PreSql;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.parse.ParsedFiles;
@@ -18,7 +19,12 @@ public record DesiredSchema(ParsedFiles parsed, SchemaMap schemaMap) {
                 parser.parse(files, map.fileSearchPath(config.fileSearchPath())).refusingBlankInput(), map);
     }
 
-    /** Fails with all the errors that can be found without a database. */
+    /** The same, where the pre-SQL may create what the files use. */
+ public DesiredSchema after(PreSql preSql) {
+   return preSql.equals(PreSql.NONE) ? this : new DesiredSchema(parsed.after(List.of(preSql.always(), preSql.concurrently())), schemaMap);
+ }
+
+ /** Fails with all the errors that can be found without a database. */
     public DesiredSchema requireValid() {
         if (parsed.diagnostics().stream().anyMatch(Diagnostic::isError)) {
             throw new PistaException(parsed.diagnostics());

@@ -52,7 +52,7 @@ public final class PlanningSession implements AutoCloseable {
     private static final String LOCK_TIMEOUT = "5s";
 
     /** What is known of the database since it was last read. */
-    private record Reading(Snapshot snapshot, Surroundings surroundings, ServerFacts facts, ExecuteChecks checks) {}
+    private record Reading(Snapshot snapshot, Surroundings surroundings, ServerFacts facts, ExecuteChecks checks, PlanCheck planCheck) {}
 
     private final Connection connection;
     private final boolean ownsConnection;
@@ -175,7 +175,9 @@ public final class PlanningSession implements AutoCloseable {
                         .toList())) {
             reading = null;
         }
-        return new Planner(speller, reading().facts()).plan(snapshot(), declared, options);
+        Blueprint blueprint = new Planner(speller, reading().facts()).plan(snapshot(), declared, options);
+ reading().planCheck().require(blueprint, options);
+ return blueprint;
     }
 
     private Blueprint explained(Blueprint blueprint, Snapshot snapshot) {
@@ -210,11 +212,10 @@ public final class PlanningSession implements AutoCloseable {
     private Reading reading() {
         if (reading == null) {
             Snapshot snapshot = CatalogReader.read(connection, List.copyOf(schemas));
-            reading = new Reading(
-                    snapshot,
-                    new DatabaseSurroundings(connection, snapshot),
+            Surroundings surroundings = new DatabaseSurroundings(connection, snapshot);
+reading = new Reading(snapshot, surroundings,
                     new LiveFacts(connection),
-                    new ExecuteChecks(connection));
+                    new ExecuteChecks(connection), new PlanCheck(connection, snapshot, surroundings));
         }
         return reading;
     }

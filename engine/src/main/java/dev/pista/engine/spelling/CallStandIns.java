@@ -68,7 +68,7 @@ final class CallStandIns {
                 "SELECT % AS %", value, List.of(Word.name(call.routine().name()))))));
     }
 
-    private static boolean takes(Routine routine, int count) {
+    static boolean takes(Routine routine, int count) {
         List<Parameter> inputs = inputs(routine);
         return isVariadic(routine)
                 || (count <= inputs.size()

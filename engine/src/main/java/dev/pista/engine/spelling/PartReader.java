@@ -148,17 +148,19 @@ final class PartReader {
     }
 
     private Optional<Part> objectConstant(Text text) {
-        List<Token> name = Tokens.of(text.value());
-        boolean qualified =
-                name.size() == 3 && name.get(1).is(".") && name.get(2).isName();
+        return nameIn(text.value())
+                .map(written -> names.find(written, Kind.SEQUENCE, Kind.TABLE, Kind.VIEW, Kind.INDEX))
+                .map(ObjectConstant::new);
+    }
+
+    /** The name that a {@code regclass} constant holds. */
+    static Optional<Name> nameIn(String constant) {
+        List<Token> name = Tokens.of(constant);
+        boolean qualified = name.size() == 3 && name.get(1).is(".") && name.get(2).isName();
         if (!(qualified || name.size() == 1) || !name.get(0).isName()) {
             return Optional.empty();
         }
-        Name written = qualified
-                ? new Name(name.get(0).value(), name.get(2).value())
-                : Name.bare(name.get(0).value());
-        return Optional.ofNullable(names.find(written, Kind.SEQUENCE, Kind.TABLE, Kind.VIEW, Kind.INDEX))
-                .map(ObjectConstant::new);
+        return Optional.of(qualified ? new Name(name.get(0).value(), name.get(2).value()) : Name.bare(name.get(0).value()));
     }
 
     private boolean collation() {

@@ -1,5 +1,6 @@
 package dev.pista.engine.spelling;
 
+import java.util.function.UnaryOperator;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
@@ -28,9 +29,17 @@ final class PartWriter {
     private static final TypeRef PLACEHOLDER = TypeRef.builtIn("name");
 
     private final Vocabulary vocabulary;
+    private final UnaryOperator<TypeRef> types;
 
     PartWriter(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
+        types = this::existing;
+    }
+
+    /** With a choice of its own for the type that stands in for a declared one. */
+    PartWriter(Vocabulary vocabulary, UnaryOperator<TypeRef> types) {
+        this.vocabulary = vocabulary;
+        this.types = types;
     }
 
     String sql(List<Part> parts) {
@@ -40,7 +49,7 @@ final class PartWriter {
     }
 
     String type(TypeRef declared) {
-        return existing(declared).sql();
+        return types.apply(declared).sql();
     }
 
     /** A {@code COLLATE} clause, or nothing. */

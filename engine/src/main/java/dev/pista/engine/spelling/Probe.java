@@ -8,10 +8,13 @@ record Probe(String sql, List<String> searchPath) {
         return new Probe("EXPLAIN (VERBOSE, COSTS OFF) " + query, searchPath);
     }
 
-    /** What a probe gave: its rows, a line each. */
-    record Result(Status status, String text) {
-        static final Result PENDING = new Result(Status.PENDING, "");
-        static final Result FAILED = new Result(Status.FAILED, "");
+    /** What a probe gave: its rows, a line each, or the server's message with its SQLSTATE and hint. */
+    record Result(Status status, String text, String sqlState, String hint) {
+        static final Result PENDING = new Result(Status.PENDING, "", "", "");
+
+        static Result done(String text) {
+            return new Result(Status.DONE, text, "", "");
+        }
 
         boolean isPending() {
             return status == Status.PENDING;

@@ -82,7 +82,7 @@ final class ProbeQueries {
     private List<Part> select(List<Part> text, Reading reading) {
         Question question = pair.question();
         if (question instanceof Question.RoutineBody body) {
-            return routine(text, body.declared(), reading);
+            return StandardBodies.asQuery(text, body.declared(), vocabulary, writer, query -> prepared(query, reading));
         }
         List<Part> value = prepared(
                 question instanceof Question.RuleAction rule
@@ -135,58 +135,6 @@ final class ProbeQueries {
                 }
             }
             return List.of(Group.round(Parts.joined(values)));
-        });
-    }
-
-    /** Each statement is a subquery, which sees the parameters as the columns of a relation named after the routine. */
-    private List<Part> routine(List<Part> body, Routine routine, Reading reading) {
-        List<Parameter> inputs =
-                routine.parameters().stream().filter(Parameter::isInput).toList();
-        String label = quote(routine.name().name());
-        Map<Part, Part> references = new HashMap<>();
-        List<String> definitions = new ArrayList<>();
-        for (int i = 0; i < inputs.size(); i++) {
-            String name = quote(
-                    inputs.get(i).name().isEmpty()
-                            ? "$" + (i + 1)
-                            : inputs.get(i).name());
-            references.put(new Verbatim("$" + (i + 1)), new Verbatim(label + "." + name));
-            definitions.add(name + " " + writer.type(inputs.get(i).type()));
-        }
-        List<List<Part>> statements = new ArrayList<>();
-        for (List<Part> statement : Parts.split(
-                Parts.at(body, 0).is("begin") ? Parts.from(body.subList(0, body.size() - 1), 2) : body, ";")) {
-            if (!statement.isEmpty()) {
-                List<Part> query =
-                        statement.get(0).is("return") ? Parts.fill("SELECT %", Parts.from(statement, 1)) : statement;
-                query = Parts.replace(
-                        prepared(Writes.asQueries(withFieldsOfParameters(query, inputs), vocabulary), reading),
-                        (level, i) -> List.of(
-                                level.get(i) instanceof Verbatim
-                                        ? references.getOrDefault(level.get(i), level.get(i))
-                                        : level.get(i)));
-                statements.add(Parts.rows(query));
-            }
-        }
-        return Parts.fill(
-                "SELECT % FROM %",
-                Parts.joined(statements), List.of(new Verbatim(StandIns.source(-1, definitions) + " AS " + label)));
-    }
-
-    /** A parameter is a column in the probe, so {@code person.name} must become {@code (person).name}. */
-    private static List<Part> withFieldsOfParameters(List<Part> query, List<Parameter> inputs) {
-        Set<String> rows = new HashSet<>();
-        inputs.stream().filter(input -> !TypeNames.isBuiltIn(input.type())).forEach(input -> rows.add(input.name()));
-        Parts.all(query, Relation.class).forEach(relation -> rows.remove(relation.label()));
-        return Parts.replace(query, (level, i) -> {
-            boolean parameter = level.get(i) instanceof Word word
-                    ? rows.contains(word.value())
-                    : level.get(i) instanceof Verbatim numbered
-                            && numbered.sql().startsWith("$");
-            boolean hasField = parameter
-                    && Parts.at(level, i + 1).is(".")
-                    && !Parts.at(level, i - 1).is(".");
-            return List.of(hasField ? Group.round(List.of(level.get(i))) : level.get(i));
         });
     }
 

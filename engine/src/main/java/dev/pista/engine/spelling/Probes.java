@@ -1,5 +1,6 @@
 package dev.pista.engine.spelling;
 
+import static java.util.Objects.requireNonNull;
 import static dev.pista.engine.text.Quoting.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -51,6 +52,8 @@ final class Probes {
                 probes text[] := pg_catalog.current_setting('pista.probes');
                 paths text[] := pg_catalog.current_setting('pista.paths');
                 results text[] := '{}';
+                states text[] := '{}';
+                hints text[] := '{}';
                 lines text[];
                 line text;
             BEGIN
@@ -64,25 +67,40 @@ final class Probes {
                             lines := pg_catalog.array_append(lines, line);
                         END LOOP;
                         results[i] := pg_catalog.array_to_string(lines, E'\\n');
+                        states[i] := '';
+                        hints[i] := '';
                     EXCEPTION
-                        WHEN lock_not_available OR deadlock_detected OR transaction_rollback OR insufficient_resources THEN
+                        WHEN %s deadlock_detected OR transaction_rollback OR insufficient_resources THEN
                             RAISE;
                         WHEN OTHERS THEN
-                            results[i] := NULL;
+                            GET STACKED DIAGNOSTICS line = PG_EXCEPTION_HINT;
+                            results[i] := SQLERRM;
+                            states[i] := SQLSTATE;
+                            hints[i] := line;
                     END;
                 END LOOP;
-                PERFORM pg_catalog.set_config('pista.results', results::text, true);
+                PERFORM pg_catalog.set_config('pista.results', ARRAY[results, states, hints]::text, true);
             END $$;
-            SET LOCAL array_nulls = on;
-            SELECT pg_catalog.unnest(pg_catalog.current_setting('pista.results')::text[]);
+            SELECT pg_catalog.unnest(r[1:1]), pg_catalog.unnest(r[2:2]), pg_catalog.unnest(r[3:3])
+            FROM CAST(pg_catalog.current_setting('pista.results') AS text[]) AS r;
             """;
 
     private final Connection connection;
+    private final OnLock onLock;
     private final Map<Probe, Probe.Result> results = new HashMap<>();
     private final Set<Probe> wanted = new LinkedHashSet<>();
 
-    Probes(Connection connection) {
+    /** What becomes of a probe that needs a table which another session has locked. */
+    enum OnLock {
+        /** It waits as long as the session does, and then fails the whole batch. */
+        WAIT,
+        /** It alone fails, almost at once. */
+        GIVE_UP
+    }
+
+    Probes(Connection connection, OnLock onLock) {
         this.connection = connection;
+        this.onLock = onLock;
     }
 
     /** The result if it is known; otherwise the probe joins the next batch. */
@@ -92,6 +110,14 @@ final class Probes {
             wanted.add(probe);
         }
         return result == null ? Probe.Result.PENDING : result;
+    }
+
+    /** The result, at the price of a round trip if it is not known. */
+    Probe.Result askNow(Probe probe) {
+        if (ask(probe).isPending()) {
+            runWanted();
+        }
+        return ask(probe);
     }
 
     void forget() {
@@ -125,10 +151,11 @@ final class Probes {
 
     /** False where PL/pgSQL may not be used, or some text does not fit the server's encoding. */
     private boolean runTogether(List<Probe> batch) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(begin() + BATCH + end())) {
+        String sql = begin() + BATCH.formatted(onLock == OnLock.WAIT ? "lock_not_available OR" : "") + end();
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             statement.setObject(1, batch.stream().map(Probe::sql).toArray(String[]::new));
             statement.setObject(2, batch.stream().map(Probes::path).toArray(String[]::new));
-            List<Probe.Result> rows = lastRows(statement, statement.execute());
+            List<Probe.Result> rows = lastRows(statement, statement.execute(), true);
             for (int i = 0; i < batch.size(); i++) {
                 results.put(batch.get(i), rows.get(i));
             }
@@ -144,16 +171,15 @@ final class Probes {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             List<Probe.Result> rows =
-                    lastRows(statement, statement.execute(begin() + path + probe.sql() + ";" + end()));
-            return new Probe.Result(
-                    Probe.Status.DONE, rows.stream().map(Probe.Result::text).collect(joining("\n")));
+                    lastRows(statement, statement.execute(begin() + path + probe.sql() + ";" + end()), false);
+            return Probe.Result.done(rows.stream().map(Probe.Result::text).collect(joining("\n")));
         } catch (SQLException e) {
             recover(e);
-            return Probe.Result.FAILED;
+            return new Probe.Result(Probe.Status.FAILED, ServerErrors.message(e), requireNonNull(e.getSQLState()), "");
         }
     }
 
-    private static List<Probe.Result> lastRows(Statement statement, boolean firstHasRows) throws SQLException {
+    private static List<Probe.Result> lastRows(Statement statement, boolean firstHasRows, boolean batch) throws SQLException {
         List<Probe.Result> last = new ArrayList<>();
         for (boolean hasRows = firstHasRows;
                 hasRows || statement.getUpdateCount() >= 0;
@@ -162,12 +188,21 @@ final class Probes {
                 last.clear();
                 ResultSet rows = statement.getResultSet();
                 while (rows.next()) {
-                    String text = rows.getString(1);
-                    last.add(text == null ? Probe.Result.FAILED : new Probe.Result(Probe.Status.DONE, text));
+                    last.add(batch && rows.getMetaData().getColumnCount() == 3 ? ofBatch(rows) : alone(rows));
                 }
             }
         }
         return last;
+    }
+
+    private static Probe.Result ofBatch(ResultSet row) throws SQLException {
+        String state = row.getString(2);
+        return new Probe.Result(
+                state.isEmpty() ? Probe.Status.DONE : Probe.Status.FAILED, row.getString(1), state, row.getString(3));
+    }
+
+    private static Probe.Result alone(ResultSet row) throws SQLException {
+        return Probe.Result.done(Objects.requireNonNullElse(row.getString(1), ""));
     }
 
     /** Ends the failed transaction. It rethrows what is no fault of the text: a lost connection, a cancel, a lock. */
@@ -179,14 +214,15 @@ final class Probes {
             throw failure;
         }
         String state = Objects.requireNonNullElse(failure.getSQLState(), "08");
-        if (state.equals(LOCK_NOT_AVAILABLE)
+        if ((state.equals(LOCK_NOT_AVAILABLE) && onLock == OnLock.WAIT)
                 || Stream.of("08", "40", "53", "57").anyMatch(state::startsWith)) {
             throw failure;
         }
     }
 
     private String begin() throws SQLException {
-        return (connection.getAutoCommit() ? "BEGIN;" : "SAVEPOINT pista_probes;") + SETTINGS;
+        return (connection.getAutoCommit() ? "BEGIN;" : "SAVEPOINT pista_probes;") + SETTINGS
+                + (onLock == OnLock.GIVE_UP ? "SET LOCAL lock_timeout = '100ms';" : "");
     }
 
     private String end() throws SQLException {

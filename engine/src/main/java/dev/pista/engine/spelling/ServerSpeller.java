@@ -30,7 +30,7 @@ public final class ServerSpeller implements Speller {
     private @Nullable Session session;
 
     public ServerSpeller(Connection connection) {
-        probes = new Probes(connection);
+        probes = new Probes(connection, Probes.OnLock.WAIT);
     }
 
     @Override

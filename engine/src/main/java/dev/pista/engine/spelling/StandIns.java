@@ -1,5 +1,7 @@
 package dev.pista.engine.spelling;
 
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.model.Attribute;
@@ -24,7 +26,7 @@ import java.util.TreeMap;
  * columns that the plan will leave: it needs no privilege, takes no lock and has no partitions to prune.
  */
 final class StandIns {
-    private static final Map<String, String> SYSTEM_COLUMNS = new TreeMap<>(
+    static final Map<String, String> SYSTEM_COLUMNS = new TreeMap<>(
             Map.of("ctid", "tid", "tableoid", "oid", "xmin", "xid", "xmax", "xid", "cmin", "cid", "cmax", "cid"));
 
     private final Vocabulary vocabulary;
@@ -40,7 +42,7 @@ final class StandIns {
         writer = new PartWriter(vocabulary);
         relations = List.copyOf(pair.relations());
         words = Parts.words(pair.both());
-        allColumns = Parts.hasStar(pair.both()) || usesWholeRows(pair);
+        allColumns = Parts.hasStar(pair.both()) || usesWholeRows(pair.both(), pair.subject());
     }
 
     /** A relation with these columns, to be followed by an alias. The number tells it from others in a plan. */
@@ -62,7 +64,7 @@ final class StandIns {
         Map<String, String> shadows = new LinkedHashMap<>();
         String sql = writer.sql(Parts.replace(query, (level, i) -> {
             if (!(level.get(i) instanceof Relation relation) || !relation.known()) {
-                boolean schema = isSchemaOfColumn(level, i) || isSchemaOfColumn(level, i - 1);
+                boolean schema = isSchemaOfColumn(level, i, relations);
                 return schema ? List.of() : List.of(level.get(i));
             }
             String source = reading.usesRealTables() ? real(relation) : standIn(relation, reading);
@@ -128,7 +130,12 @@ final class StandIns {
                         .toList();
     }
 
-    private boolean isSchemaOfColumn(List<Part> level, int index) {
+    /** Whether the part is the schema in {@code schema.table.column}, or its dot. A stand-in has no schema. */
+    static boolean isSchemaOfColumn(List<Part> level, int index, Collection<Name> relations) {
+        return startsColumn(level, index, relations) || startsColumn(level, index - 1, relations);
+    }
+
+    private static boolean startsColumn(List<Part> level, int index, Collection<Name> relations) {
         return Parts.at(level, index + 3).is(".")
                 && Parts.at(level, index + 1).is(".")
                 && Parts.at(level, index) instanceof Word schema
@@ -136,14 +143,14 @@ final class StandIns {
                 && relations.contains(new Name(schema.value(), table.value()));
     }
 
-    private static boolean usesWholeRows(TextPair pair) {
+    static boolean usesWholeRows(List<Part> text, @Nullable Name subject) {
         Set<String> labels = new HashSet<>();
-        if (pair.subject() != null) {
-            labels.addAll(List.of("new", "old", pair.subject().name()));
+        if (subject != null) {
+            labels.addAll(List.of("new", "old", subject.name()));
         }
-        Parts.all(pair.both(), Relation.class).forEach(relation -> labels.add(relation.label()));
+        Parts.all(text, Relation.class).forEach(relation -> labels.add(relation.label()));
         return Parts.any(
-                pair.both(),
+                text,
                 (level, i) -> level.get(i) instanceof Word word
                         ? labels.contains(word.value())
                                 && !Parts.at(level, i + 1).is(".")

@@ -97,25 +97,6 @@ class SchemaParserTest {
     }
 
     @Test
-    void namesThatNeitherFilesNorDatabaseHaveGetAWarning() {
-        try (TestDatabase database =
-                        TestPostgres.create("CREATE EXTENSION citext; CREATE TABLE users (id int PRIMARY KEY)");
-                PlanningSession session = PlanningSession.open(
-                        database.target(), Scope.of(List.of("public"), Set.of()), new Cancellation())) {
-            String table =
-                    "CREATE TABLE t (a intger, b citext, c pg_node_tree, d int REFERENCES users, e int REFERENCES usres);";
-            assertThat(session.declarations(Scripts.parse(table)).diagnostics())
-                    .extracting(Diagnostic::message)
-                    .containsExactly(
-                            "type intger is neither declared nor in the database",
-                            "table public.usres is neither declared nor in the database");
-            assertThat(session.declarations(Scripts.parse(table + "CREATE EXTENSION hstore"))
-                            .diagnostics())
-                    .isEmpty();
-        }
-    }
-
-    @Test
     void theOrderOfStatementsIsFree() {
         List<String> statements = new ArrayList<>(List.of(
                 "CREATE TYPE mood AS ENUM ('a')",

@@ -1,5 +1,6 @@
 package dev.pista.app.ui.plan;
 
+import dev.pista.engine.apply.Review;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Background;
@@ -159,7 +160,7 @@ public final class LivePlan {
             if (status.get() != PlanStatus.ERRORS) {
                 setStatus(PlanStatus.PLANNING);
             }
-            compute(current.thread(), wanted, request, desired -> current.plan(request, desired));
+            compute(current.thread(), wanted, request, desired -> current.plan(request, desired.after(config.preSql(project.folder()))));
         }
     }
 
