@@ -15,8 +15,8 @@ public record UnreadStatement(Form form, String text, Position position) {
         /** Code under {@code -- pista:execute}. It counts unless all that it does is read and change rows. */
         EXECUTED,
         /** The user's SQL that runs ahead of the plan. It may create what the files use, and keeps nothing from a drop. */
- PRE_SQL,
- /** A blank file among others, which may have been meant to declare anything. */
+        PRE_SQL,
+        /** A blank file among others, which may have been meant to declare anything. */
         BLANK_FILE
     }
 

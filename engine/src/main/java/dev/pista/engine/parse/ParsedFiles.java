@@ -1,6 +1,5 @@
 package dev.pista.engine.parse;
 
-import dev.pista.engine.text.Position;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.UnreadStatement;
@@ -11,6 +10,7 @@ import dev.pista.engine.parse.draft.Outside;
 import dev.pista.engine.parse.draft.Site;
 import dev.pista.engine.parse.read.Reading;
 import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Position;
 import dev.pista.engine.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class ParsedFiles {
     private final List<String> searchPath;
     private final List<Diagnostic> refusals;
     private List<UnreadStatement> preSql = List.of();
- private @Nullable Declarations offline;
+    private @Nullable Declarations offline;
     private List<Mention> mentions = List.of();
     /** Set once it is known that no database changes what the files declare. */
     private boolean selfContained;
@@ -57,14 +57,18 @@ public final class ParsedFiles {
     }
 
     /** The same files, for a database on which these scripts will have run. */
- public synchronized ParsedFiles after(List<String> scripts) {
-   ParsedFiles copy = new ParsedFiles(walk, searchPath, refusals);
-   copy.offline = offline; copy.mentions = mentions; copy.selfContained = selfContained;
-   copy.preSql = scripts.stream().map(sql -> new UnreadStatement(UnreadStatement.Form.PRE_SQL, sql, new Position("pre-SQL", 1, 1, 0, 0))).toList();
-   return copy;
- }
+    public synchronized ParsedFiles after(List<String> scripts) {
+        ParsedFiles copy = new ParsedFiles(walk, searchPath, refusals);
+        copy.offline = offline;
+        copy.mentions = mentions;
+        copy.selfContained = selfContained;
+        copy.preSql = scripts.stream()
+                .map(sql -> new UnreadStatement(UnreadStatement.Form.PRE_SQL, sql, new Position("pre-SQL", 1, 1, 0, 0)))
+                .toList();
+        return copy;
+    }
 
- /** The errors and warnings that need no database, in file order. */
+    /** The errors and warnings that need no database, in file order. */
     public List<Diagnostic> diagnostics() {
         return declarations().diagnostics();
     }
@@ -99,8 +103,13 @@ public final class ParsedFiles {
     }
 
     public synchronized Declarations declarations(Surroundings surroundings) {
-        Declarations declared = selfContained ? declarations() : assembler(outside(surroundings)).assemble();
- return preSql.isEmpty() ? declared : declared.withUnread(Stream.concat(declared.unread().stream(), preSql.stream()).toList());
+        Declarations declared = selfContained
+                ? declarations()
+                : assembler(outside(surroundings)).assemble();
+        return preSql.isEmpty()
+                ? declared
+                : declared.withUnread(Stream.concat(declared.unread().stream(), preSql.stream())
+                        .toList());
     }
 
     /** The statements and clauses that add to a declaration, for tools that rewrite one. */

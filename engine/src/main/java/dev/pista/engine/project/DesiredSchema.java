@@ -1,10 +1,10 @@
 package dev.pista.engine.project;
 
-import dev.pista.engine.report.PreSql;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.parse.ParsedFiles;
 import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.report.PreSql;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
@@ -20,11 +20,13 @@ public record DesiredSchema(ParsedFiles parsed, SchemaMap schemaMap) {
     }
 
     /** The same, where the pre-SQL may create what the files use. */
- public DesiredSchema after(PreSql preSql) {
-   return preSql.equals(PreSql.NONE) ? this : new DesiredSchema(parsed.after(List.of(preSql.always(), preSql.concurrently())), schemaMap);
- }
+    public DesiredSchema after(PreSql preSql) {
+        return preSql.equals(PreSql.NONE)
+                ? this
+                : new DesiredSchema(parsed.after(List.of(preSql.always(), preSql.concurrently())), schemaMap);
+    }
 
- /** Fails with all the errors that can be found without a database. */
+    /** Fails with all the errors that can be found without a database. */
     public DesiredSchema requireValid() {
         if (parsed.diagnostics().stream().anyMatch(Diagnostic::isError)) {
             throw new PistaException(parsed.diagnostics());

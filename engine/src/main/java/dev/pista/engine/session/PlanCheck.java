@@ -1,26 +1,27 @@
 package dev.pista.engine.session;
 
-import java.util.stream.Stream;
-import dev.pista.engine.model.UnreadStatement;
+import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
-import dev.pista.engine.planner.Blueprint;
-import java.sql.Connection;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.diff.Difference;
+import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.ExecuteStatement;
+import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.UnreadStatement;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.planner.Blueprint;
+import dev.pista.engine.spelling.Speller;
+import dev.pista.engine.spelling.StatementCheck;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
+import java.sql.Connection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.text.PistaException;
-import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.catalog.Snapshot;
-import dev.pista.engine.spelling.Speller;
-import dev.pista.engine.spelling.StatementCheck;
-import dev.pista.engine.model.Surroundings;
+import java.util.stream.Stream;
+
 /** Refuses a plan that holds a declaration which cannot run. */
 final class PlanCheck {
     private final StatementCheck check;
@@ -38,21 +39,26 @@ final class PlanCheck {
         Map<ObjectId, StatementCheck.Change> changes = new LinkedHashMap<>();
         for (List<Difference> differences : List.of(alignment.differences(), blueprint.carriedOut())) {
             for (Difference difference : differences) {
-                SchemaObject after = difference.after() == null ? null : declared.schema().get(difference.id());
+                SchemaObject after =
+                        difference.after() == null ? null : declared.schema().get(difference.id());
                 if (after != null) {
                     changes.putIfAbsent(difference.id(), new StatementCheck.Change(difference.before(), after));
                 }
             }
         }
         if (declared.unread().stream().anyMatch(statement -> statement.form() == UnreadStatement.Form.GENERATOR)) {
- // What psql would generate may create anything.
- return; }
- List<Diagnostic> errors = check.errors(
+            // What psql would generate may create anything.
+            return;
+        }
+        List<Diagnostic> errors = check.errors(
                 List.copyOf(changes.values()),
                 declared,
                 new Speller.Context(database, alignment.future(), alignment.renames()),
                 options.scope().searchPath(),
-                Stream.concat(declared.executes().stream().map(ExecuteStatement::sql), declared.unread().stream().map(UnreadStatement::text)).toList());
+                Stream.concat(
+                                declared.executes().stream().map(ExecuteStatement::sql),
+                                declared.unread().stream().map(UnreadStatement::text))
+                        .toList());
         if (!errors.isEmpty()) {
             throw new PistaException(errors);
         }

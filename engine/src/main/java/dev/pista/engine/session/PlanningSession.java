@@ -52,7 +52,12 @@ public final class PlanningSession implements AutoCloseable {
     private static final String LOCK_TIMEOUT = "5s";
 
     /** What is known of the database since it was last read. */
-    private record Reading(Snapshot snapshot, Surroundings surroundings, ServerFacts facts, ExecuteChecks checks, PlanCheck planCheck) {}
+    private record Reading(
+            Snapshot snapshot,
+            Surroundings surroundings,
+            ServerFacts facts,
+            ExecuteChecks checks,
+            PlanCheck planCheck) {}
 
     private final Connection connection;
     private final boolean ownsConnection;
@@ -176,8 +181,8 @@ public final class PlanningSession implements AutoCloseable {
             reading = null;
         }
         Blueprint blueprint = new Planner(speller, reading().facts()).plan(snapshot(), declared, options);
- reading().planCheck().require(blueprint, options);
- return blueprint;
+        reading().planCheck().require(blueprint, options);
+        return blueprint;
     }
 
     private Blueprint explained(Blueprint blueprint, Snapshot snapshot) {
@@ -213,9 +218,12 @@ public final class PlanningSession implements AutoCloseable {
         if (reading == null) {
             Snapshot snapshot = CatalogReader.read(connection, List.copyOf(schemas));
             Surroundings surroundings = new DatabaseSurroundings(connection, snapshot);
-reading = new Reading(snapshot, surroundings,
+            reading = new Reading(
+                    snapshot,
+                    surroundings,
                     new LiveFacts(connection),
-                    new ExecuteChecks(connection), new PlanCheck(connection, snapshot, surroundings));
+                    new ExecuteChecks(connection),
+                    new PlanCheck(connection, snapshot, surroundings));
         }
         return reading;
     }

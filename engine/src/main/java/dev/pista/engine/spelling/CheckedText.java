@@ -1,6 +1,5 @@
 package dev.pista.engine.spelling;
 
-import java.util.ArrayList;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
@@ -9,9 +8,7 @@ import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.IndexShape;
-import java.util.List;
 import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.model.Policy;
 import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.Routine;
@@ -24,6 +21,10 @@ import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
 import dev.pista.engine.model.ViewDefault;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A query or expression that a plan would send to the server, with the place that it stands in.
  *
@@ -32,7 +33,11 @@ import dev.pista.engine.model.ViewDefault;
  * @param type what its value is assigned to or, in a domain's check, the type of {@code VALUE}
  */
 record CheckedText(
-        SchemaObject owner, Place place, Expression text, @Nullable Name relation, @Nullable TypeRef type) {
+        SchemaObject owner,
+        Place place,
+        Expression text,
+        @Nullable Name relation,
+        @Nullable TypeRef type) {
 
     enum Place {
         QUERY,

@@ -53,20 +53,24 @@ final class Constants {
     }
 
     /** The type of a constant, as an argument. Among overloads, a bare string goes to the one that takes text. */
- static Optional<TypeRef> typeOf(List<Part> written) {
-   List<Part> value = Parts.unwrapped(written);
-   if (Parts.at(value, value.size() - 1) instanceof Cast cast) {
-     List<Part> inner = Parts.unwrapped(value.subList(0, value.size() - 1));
-     boolean constant = (inner.size() == 1 && (inner.get(0) instanceof Verbatim number && size(number.sql()).isPresent())) || typeOf(inner).isPresent();
-     return constant ? Optional.of(cast.type().withoutModifier()) : Optional.empty();
-   } else if (value.size() == 1 && value.get(0) instanceof Verbatim number) {
-     return Optional.of(number.sql()).filter(digits -> digits.matches("\\d{1,9}|\\d*\\.\\d+"))
-        .map(digits -> TypeRef.builtIn(digits.contains(".") ? "numeric" : "integer"));
-   }
-   return value.size() == 1 && value.get(0) instanceof Text ? Optional.of(TypeRef.TEXT) : Optional.empty();
- }
+    static Optional<TypeRef> typeOf(List<Part> written) {
+        List<Part> value = Parts.unwrapped(written);
+        if (Parts.at(value, value.size() - 1) instanceof Cast cast) {
+            List<Part> inner = Parts.unwrapped(value.subList(0, value.size() - 1));
+            boolean constant = (inner.size() == 1
+                            && (inner.get(0) instanceof Verbatim number
+                                    && size(number.sql()).isPresent()))
+                    || typeOf(inner).isPresent();
+            return constant ? Optional.of(cast.type().withoutModifier()) : Optional.empty();
+        } else if (value.size() == 1 && value.get(0) instanceof Verbatim number) {
+            return Optional.of(number.sql())
+                    .filter(digits -> digits.matches("\\d{1,9}|\\d*\\.\\d+"))
+                    .map(digits -> TypeRef.builtIn(digits.contains(".") ? "numeric" : "integer"));
+        }
+        return value.size() == 1 && value.get(0) instanceof Text ? Optional.of(TypeRef.TEXT) : Optional.empty();
+    }
 
- /** A number in a list of keys need not be stored: it may be a position, which the server replaces by what stands there. */
+    /** A number in a list of keys need not be stored: it may be a position, which the server replaces by what stands there. */
     private void see(List<Part> level, boolean startsInKeys) {
         boolean inKeys = startsInKeys;
         for (int i = 0; i < level.size(); i++) {

@@ -2,6 +2,7 @@ package dev.pista.engine.spelling;
 
 import java.util.HashSet;
 import java.util.Set;
+
 /** How a query over stand-ins differs from the declared one, and so which of the server's errors may be our own. */
 final class Doubts {
     /** Some value has another type than it will have, so only errors about names count. */

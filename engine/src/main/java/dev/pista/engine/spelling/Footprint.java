@@ -1,7 +1,6 @@
 package dev.pista.engine.spelling;
 
 import dev.pista.engine.model.ObjectId;
-import java.util.Optional;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.spelling.Part.Bracket;
@@ -18,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -137,9 +137,9 @@ final class Footprint {
     private final Set<TypeRef> casts = new HashSet<>();
 
     /** The overloads that calls with constant arguments mean. A plan shows only the value that such a call gives. */
- private final Set<ObjectId> overloads = new HashSet<>();
+    private final Set<ObjectId> overloads = new HashSet<>();
 
- private final Set<String> withNames;
+    private final Set<String> withNames;
     private final Set<String> columns;
     private final Vocabulary vocabulary;
     private final boolean declared;
@@ -179,7 +179,8 @@ final class Footprint {
                 && declared.isCoveredBy(current)
                 && List.copyOf(current.outline).equals(List.copyOf(declared.outline))
                 && (current.casts.containsAll(declared.casts) || declared.casts.containsAll(current.casts))
-                && current.overloads.containsAll(declared.overloads) && Constants.correspond(pair);
+                && current.overloads.containsAll(declared.overloads)
+                && Constants.correspond(pair);
     }
 
     /** From version 17 the plan of a real table leaves out a null test of a column that is {@code NOT NULL}. */
@@ -336,12 +337,19 @@ final class Footprint {
                         .distinct()
                         .count()
                 < namesakes.size()) {
-            marks.add("call " + call.routine()); }
- List<TypeRef> types = Parts.split(call.arguments(), ",").stream().map(Constants::typeOf).flatMap(Optional::stream).toList();
- ObjectId exact = ObjectId.routine(call.routine(), types);
- if (namesakes.size() > 1 && types.size() == Parts.split(call.arguments(), ",").size() && vocabulary.future(exact) != null) {
-   overloads.add(exact);
- } }
+            marks.add("call " + call.routine());
+        }
+        List<TypeRef> types = Parts.split(call.arguments(), ",").stream()
+                .map(Constants::typeOf)
+                .flatMap(Optional::stream)
+                .toList();
+        ObjectId exact = ObjectId.routine(call.routine(), types);
+        if (namesakes.size() > 1
+                && types.size() == Parts.split(call.arguments(), ",").size()
+                && vocabulary.future(exact) != null) {
+            overloads.add(exact);
+        }
+    }
 
     private void group(Group group, List<Part> level, int index) {
         if (group.bracket() == Bracket.CASE) {

@@ -1,33 +1,35 @@
 package dev.pista.engine.spelling;
 
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+
 import dev.pista.engine.model.Attribute;
-import dev.pista.engine.spelling.Part.Call;
-import dev.pista.engine.spelling.Part.Cast;
-import dev.pista.engine.spelling.Part.Collate;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.pista.engine.model.Publication;
-import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
-import java.util.Set;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
-import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
+import dev.pista.engine.spelling.Part.Call;
+import dev.pista.engine.spelling.Part.Cast;
+import dev.pista.engine.spelling.Part.Collate;
+import dev.pista.engine.spelling.Part.Relation;
+import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Word;
-import static dev.pista.engine.text.Quoting.quote;
-import static dev.pista.engine.text.Quoting.literal;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the names in one declaration that will mean nothing. The server cannot be asked about these: it still has
  * what the plan drops or renames, and it does not see the names that a stand-in replaces.
@@ -100,18 +102,25 @@ final class MissingNames {
                 type(cast.type());
             } else if (part instanceof Collate collate) {
                 collation(collate.collation());
-            } else if (part instanceof Relation relation && !withNames.contains(relation.name().name())) {
+            } else if (part instanceof Relation relation
+                    && !withNames.contains(relation.name().name())) {
                 mustStay(Kind.TABLE, relation.name());
                 writtenColumns(level, i, relation.name());
-            } else if (part instanceof Call call && !withNames.contains(call.routine().name())) {
+            } else if (part instanceof Call call
+                    && !withNames.contains(call.routine().name())) {
                 arguments(call);
             } else if (part instanceof Text value && Parts.at(level, i + 1) instanceof Cast cast) {
                 constant(value.value(), cast.type());
-            } else if (part instanceof Word word && Parts.at(level, i + 1).isRound() && !withNames.contains(word.value())) {
+            } else if (part instanceof Word word
+                    && Parts.at(level, i + 1).isRound()
+                    && !withNames.contains(word.value())) {
                 call(level, i);
             }
         });
-        if (text.type() != null && text.place() == CheckedText.Place.DEFAULT && parts.size() == 1 && parts.get(0) instanceof Text value) {
+        if (text.type() != null
+                && text.place() == CheckedText.Place.DEFAULT
+                && parts.size() == 1
+                && parts.get(0) instanceof Text value) {
             constant(value.value(), text.type());
         }
     }
@@ -131,7 +140,8 @@ final class MissingNames {
         if (!alias && planned.goes(Kind.ROUTINE, called, path) && !hasUnreadOverloads(called.name())) {
             report(Kind.ROUTINE, called);
         }
-        if (TAKE_SEQUENCES.contains(called.name()) && Parts.at(level.get(index + 1).inside(), 0) instanceof Text name) {
+        if (TAKE_SEQUENCES.contains(called.name())
+                && Parts.at(level.get(index + 1).inside(), 0) instanceof Text name) {
             constant(name.value(), TypeRef.builtIn("regclass"));
         }
     }
@@ -141,15 +151,22 @@ final class MissingNames {
         int count = Parts.split(call.arguments(), ",").size();
         boolean fits = vocabulary.futureRoutines(name).stream()
                 .anyMatch(candidate -> !(candidate instanceof Routine routine) || CallStandIns.takes(routine, count));
-        if (!fits && !planned.mayAppear(name) && !planned.willExist(Kind.TYPE, Name.bare(name), path) && !hasUnreadOverloads(name)) {
-            faults.add("function " + call.routine() + " does not take " + count + (count == 1 ? " argument" : " arguments"));
+        if (!fits
+                && !planned.mayAppear(name)
+                && !planned.willExist(Kind.TYPE, Name.bare(name), path)
+                && !hasUnreadOverloads(name)) {
+            faults.add("function " + call.routine() + " does not take " + count
+                    + (count == 1 ? " argument" : " arguments"));
         }
     }
 
     /** An extension may have routines of the same name, even in the same schema. */
     private boolean hasUnreadOverloads(String name) {
-        Probe count = new Probe("SELECT pg_catalog.count(*) FROM pg_catalog.pg_proc WHERE proname = " + literal(name), List.of());
-        return !probes.askNow(count).text().equals(String.valueOf(vocabulary.currentRoutines(name).size()));
+        Probe count = new Probe(
+                "SELECT pg_catalog.count(*) FROM pg_catalog.pg_proc WHERE proname = " + literal(name), List.of());
+        return !probes.askNow(count)
+                .text()
+                .equals(String.valueOf(vocabulary.currentRoutines(name).size()));
     }
 
     private void constant(String value, TypeRef type) {
@@ -219,9 +236,12 @@ final class MissingNames {
             return;
         }
         String what = (kind == Kind.ROUTINE ? "function" : kind == Kind.TABLE ? "relation" : kind.label()) + " " + name;
-        String renamed = planned.renameOf(name.name(), false).map(to -> "renames it to " + quote(to)).orElse("drops it");
-        faults.add(planned.goes(kind, name, path)
-                ? what + " will not exist, since the plan " + renamed
-                : what + " is neither declared nor in the database");
+        String renamed = planned.renameOf(name.name(), false)
+                .map(to -> "renames it to " + quote(to))
+                .orElse("drops it");
+        faults.add(
+                planned.goes(kind, name, path)
+                        ? what + " will not exist, since the plan " + renamed
+                        : what + " is neither declared nor in the database");
     }
 }

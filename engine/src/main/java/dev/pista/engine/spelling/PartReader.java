@@ -156,11 +156,15 @@ final class PartReader {
     /** The name that a {@code regclass} constant holds. */
     static Optional<Name> nameIn(String constant) {
         List<Token> name = Tokens.of(constant);
-        boolean qualified = name.size() == 3 && name.get(1).is(".") && name.get(2).isName();
+        boolean qualified =
+                name.size() == 3 && name.get(1).is(".") && name.get(2).isName();
         if (!(qualified || name.size() == 1) || !name.get(0).isName()) {
             return Optional.empty();
         }
-        return Optional.of(qualified ? new Name(name.get(0).value(), name.get(2).value()) : Name.bare(name.get(0).value()));
+        return Optional.of(
+                qualified
+                        ? new Name(name.get(0).value(), name.get(2).value())
+                        : Name.bare(name.get(0).value()));
     }
 
     private boolean collation() {

@@ -1,6 +1,5 @@
 package dev.pista.engine.spelling;
 
-import java.util.function.UnaryOperator;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
@@ -20,6 +19,7 @@ import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,9 @@
 package dev.pista.engine.spelling;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
@@ -7,28 +11,26 @@ import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.EnumType;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
 import dev.pista.engine.model.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.model.ObjectId;
-import java.util.Optional;
 import dev.pista.engine.model.RangeType;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Sets the schema that a plan leaves against the database: what is there already, what comes, and what goes. */
 final class PlannedSchema {
     private static final List<Kind> ROW_TYPES = List.of(Kind.TYPE, Kind.TABLE, Kind.VIEW);
@@ -143,7 +145,8 @@ final class PlannedSchema {
     /** The new name of a column, or else of another object, that has this bare name now. */
     Optional<String> renameOf(String name, boolean column) {
         return context.renames().objects().entrySet().stream()
-                .filter(rename -> rename.getKey().name().equals(name) && (rename.getKey().kind() == Kind.COLUMN) == column)
+                .filter(rename ->
+                        rename.getKey().name().equals(name) && (rename.getKey().kind() == Kind.COLUMN) == column)
                 .map(rename -> rename.getValue().name())
                 .filter(to -> !to.equals(name))
                 .findFirst();
@@ -208,16 +211,24 @@ final class PlannedSchema {
         return before.size() == after.size()
                 && IntStream.range(0, after.size())
                         .allMatch(i -> before.get(i).name().equals(after.get(i).name())
-                                && before.get(i).type().equals(vocabulary.back().apply(after.get(i).type()))
+                                && before.get(i)
+                                        .type()
+                                        .equals(vocabulary
+                                                .back()
+                                                .apply(after.get(i).type()))
                                 && isSettled(after.get(i).type()));
     }
 
     Optional<List<String>> primaryKey(Name table) {
         return context.future().members(table, Constraint.class).stream()
-                .flatMap(constraint -> constraint.body() instanceof Constraint.Key key && key.primary() ? Stream.of(key.columns()) : Stream.empty())
+                .flatMap(constraint -> constraint.body() instanceof Constraint.Key key && key.primary()
+                        ? Stream.of(key.columns())
+                        : Stream.empty())
                 .findFirst()
                 // A partition has its parent's key, whether the files say so or not.
-                .or(() -> type(table) instanceof Table child && child.partition() != null ? Optional.of(List.of()) : Optional.empty());
+                .or(() -> type(table) instanceof Table child && child.partition() != null
+                        ? Optional.of(List.of())
+                        : Optional.empty());
     }
 
     boolean isChangedView(@Nullable SchemaObject object) {
@@ -227,7 +238,9 @@ final class PlannedSchema {
     /** The fields of a type or relation, or without a name the type that it is built on. */
     static List<Attribute> partsOf(SchemaObject type) {
         if (type instanceof Table table) {
-            return table.columns().stream().map(column -> new Attribute(column.name(), column.type(), null)).toList();
+            return table.columns().stream()
+                    .map(column -> new Attribute(column.name(), column.type(), null))
+                    .toList();
         } else if (type instanceof CompositeType composite) {
             return composite.attributes();
         } else if (type instanceof Domain domain) {
@@ -250,16 +263,23 @@ final class PlannedSchema {
         String name = range.name().name();
         return requireNonNullElse(
                 range.multirange(),
-                range.name().sibling(name.contains("range") ? name.replaceFirst("range", "multirange") : name + "_multirange"));
+                range.name()
+                        .sibling(
+                                name.contains("range")
+                                        ? name.replaceFirst("range", "multirange")
+                                        : name + "_multirange"));
     }
 
     @SuppressWarnings("ReferenceEquality") // It only tells which of the two was passed.
     private boolean holds(Schema schema, Kind kind, Name name) {
         if (kind == Kind.ROUTINE) {
-            return (schema == context.future() ? vocabulary.futureRoutines(name.name()) : vocabulary.currentRoutines(name.name()))
+            return (schema == context.future()
+                            ? vocabulary.futureRoutines(name.name())
+                            : vocabulary.currentRoutines(name.name()))
                     .stream().anyMatch(routine -> routine.id().schema().equals(name.schema()));
         }
-        return find(schema, kind == Kind.TYPE ? ROW_TYPES : kind == Kind.TABLE ? RELATIONS : List.of(kind), name) != null;
+        return find(schema, kind == Kind.TYPE ? ROW_TYPES : kind == Kind.TABLE ? RELATIONS : List.of(kind), name)
+                != null;
     }
 
     private static @Nullable SchemaObject find(Schema schema, List<Kind> kinds, Name name) {

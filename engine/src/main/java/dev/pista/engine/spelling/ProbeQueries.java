@@ -1,12 +1,9 @@
 package dev.pista.engine.spelling;
 
-import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Name;
-import dev.pista.engine.model.Parameter;
-import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
 import dev.pista.engine.spelling.Part.Group;
@@ -16,10 +13,7 @@ import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

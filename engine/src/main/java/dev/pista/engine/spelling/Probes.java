@@ -1,7 +1,7 @@
 package dev.pista.engine.spelling;
 
-import static java.util.Objects.requireNonNull;
 import static dev.pista.engine.text.Quoting.literal;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.ServerErrors;
@@ -179,7 +179,8 @@ final class Probes {
         }
     }
 
-    private static List<Probe.Result> lastRows(Statement statement, boolean firstHasRows, boolean batch) throws SQLException {
+    private static List<Probe.Result> lastRows(Statement statement, boolean firstHasRows, boolean batch)
+            throws SQLException {
         List<Probe.Result> last = new ArrayList<>();
         for (boolean hasRows = firstHasRows;
                 hasRows || statement.getUpdateCount() >= 0;
@@ -221,7 +222,8 @@ final class Probes {
     }
 
     private String begin() throws SQLException {
-        return (connection.getAutoCommit() ? "BEGIN;" : "SAVEPOINT pista_probes;") + SETTINGS
+        return (connection.getAutoCommit() ? "BEGIN;" : "SAVEPOINT pista_probes;")
+                + SETTINGS
                 + (onLock == OnLock.GIVE_UP ? "SET LOCAL lock_timeout = '100ms';" : "");
     }
 

@@ -1,7 +1,5 @@
 package dev.pista.engine.spelling;
 
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.model.Attribute;
@@ -13,6 +11,7 @@ import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts something in place of each relation that two texts read. A stand-in is a call of {@code json_to_record} with the

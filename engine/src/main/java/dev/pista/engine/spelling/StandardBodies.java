@@ -1,25 +1,32 @@
 package dev.pista.engine.spelling;
 
-import java.util.ArrayList;
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.model.Parameter;
+import dev.pista.engine.model.Routine;
 import dev.pista.engine.spelling.Part.Group;
+import dev.pista.engine.spelling.Part.Relation;
+import dev.pista.engine.spelling.Part.Verbatim;
+import dev.pista.engine.spelling.Part.Word;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.pista.engine.model.Parameter;
-import dev.pista.engine.spelling.Part.Relation;
-import dev.pista.engine.model.Routine;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import dev.pista.engine.spelling.Part.Verbatim;
-import dev.pista.engine.spelling.Part.Word;
-import static dev.pista.engine.text.Quoting.quote;
+
 /** Turns the SQL-standard body of a routine into one query. */
 final class StandardBodies {
     private StandardBodies() {}
 
     /** Each statement is a subquery, which sees the parameters as the columns of a relation named after the routine. */
-    static List<Part> asQuery(List<Part> body, Routine routine, Vocabulary vocabulary, PartWriter writer, UnaryOperator<List<Part>> prepare) {
+    static List<Part> asQuery(
+            List<Part> body,
+            Routine routine,
+            Vocabulary vocabulary,
+            PartWriter writer,
+            UnaryOperator<List<Part>> prepare) {
         List<Parameter> inputs =
                 routine.parameters().stream().filter(Parameter::isInput).toList();
         String label = quote(routine.name().name());

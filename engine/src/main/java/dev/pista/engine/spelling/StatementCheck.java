@@ -1,36 +1,37 @@
 package dev.pista.engine.spelling;
 
-import java.util.Locale;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Schema;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.model.Column;
-import java.sql.Connection;
 import dev.pista.engine.model.Declarations;
-import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.model.Expression;
-import java.util.HashMap;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.model.ObjectId;
-import java.util.Objects;
-import java.util.Optional;
-import dev.pista.engine.text.Position;
+import dev.pista.engine.model.Renames;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 import dev.pista.engine.spelling.CheckedText.Place;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.Position;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the declarations that the server is certain to refuse, before any step runs. It only reads, needs one round trip
@@ -56,11 +57,20 @@ public final class StatementCheck {
      * @param unreadSql scripts that may create what the declarations lack
      */
     public List<Diagnostic> errors(
-            List<Change> changes, Declarations declared, Speller.Context context, List<String> defaultPath, List<String> unreadSql) {
+            List<Change> changes,
+            Declarations declared,
+            Speller.Context context,
+            List<String> defaultPath,
+            List<String> unreadSql) {
         List<Change> all = new ArrayList<>(changes);
- Set<ObjectId> changed = changes.stream().map(change -> change.after().id()).collect(toSet());
- namingOldNames(declared.schema(), context.renames()).filter(object -> !changed.contains(object.id())).forEach(object -> all.add(new Change(object, object)));
- if (all.isEmpty()) { return List.of(); }
+        Set<ObjectId> changed =
+                changes.stream().map(change -> change.after().id()).collect(toSet());
+        namingOldNames(declared.schema(), context.renames())
+                .filter(object -> !changed.contains(object.id()))
+                .forEach(object -> all.add(new Change(object, object)));
+        if (all.isEmpty()) {
+            return List.of();
+        }
         PlannedSchema planned = new PlannedSchema(context, database, changed, unreadSql);
         if (planned.unread().mayCreateAnything()) {
             return List.of();
@@ -71,20 +81,27 @@ public final class StatementCheck {
 
     /** The server follows a rename in its own copy of a text, so a text that keeps the old name may show no change. */
     private static Stream<SchemaObject> namingOldNames(Schema declared, Renames renames) {
-        Set<String> old = renames.objects().keySet().stream().map(id -> id.name().toLowerCase(Locale.ROOT)).collect(toSet());
-        if (old.isEmpty()) { return Stream.empty(); }
+        Set<String> old = renames.objects().keySet().stream()
+                .map(id -> id.name().toLowerCase(Locale.ROOT))
+                .collect(toSet());
+        if (old.isEmpty()) {
+            return Stream.empty();
+        }
         return declared.objects().stream()
-            .flatMap(object -> object instanceof Table table ? Stream.<SchemaObject>concat(Stream.of(table), table.columns().stream()) : Stream.of(object))
-            .filter(object -> CheckedText.of(object).stream()
-                .map(text -> text.text().sql().toLowerCase(Locale.ROOT))
-                .anyMatch(text -> old.stream().anyMatch(text::contains)));
+                .flatMap(object -> object instanceof Table table
+                        ? Stream.<SchemaObject>concat(Stream.of(table), table.columns().stream())
+                        : Stream.of(object))
+                .filter(object -> CheckedText.of(object).stream()
+                        .map(text -> text.text().sql().toLowerCase(Locale.ROOT))
+                        .anyMatch(text -> old.stream().anyMatch(text::contains)));
     }
 
     private final class Run {
         /** All that the outcome for a default depends on. Most tables share theirs with others. */
         private record Default(Expression text, @Nullable TypeRef type, List<String> path) {}
 
-        private record Subject(SchemaObject object, Set<String> inDeclaration, Set<String> inTexts, List<Trial> trials) {}
+        private record Subject(
+                SchemaObject object, Set<String> inDeclaration, Set<String> inTexts, List<Trial> trials) {}
 
         private final PlannedSchema planned;
         private final Declarations declared;
@@ -119,7 +136,9 @@ public final class StatementCheck {
             for (Subject subject : subjects) {
                 Set<String> faults = new LinkedHashSet<>(subject.inTexts());
                 if (faults.isEmpty() && subject.inDeclaration().isEmpty()) {
-                    subject.trials().forEach(trial -> requireNonNull(verdicts.get(trial)).ifPresent(faults::add));
+                    subject.trials()
+                            .forEach(
+                                    trial -> requireNonNull(verdicts.get(trial)).ifPresent(faults::add));
                 }
                 ObjectId id = subject.object().id();
                 faults.removeAll(subject.inDeclaration());
@@ -130,7 +149,9 @@ public final class StatementCheck {
         }
 
         private void add(SchemaObject object, @Nullable SchemaObject before) {
-            if (object instanceof Column column && !column.local() && declared.position(column.id().withKind(Kind.DEFAULT)) == null) {
+            if (object instanceof Column column
+                    && !column.local()
+                    && declared.position(column.id().withKind(Kind.DEFAULT)) == null) {
                 return;
             }
             List<String> path = path(object);
@@ -160,19 +181,26 @@ public final class StatementCheck {
             texts = new ArrayList<>(texts);
             for (Hint hint : declared.hints(column.id())) {
                 if (hint instanceof Hint.Backfill backfill && before == null) {
-                    texts.add(new CheckedText(column, Place.BACKFILL, backfill.expression(), column.table(), column.type()));
-                } else if (hint instanceof Hint.RetypeUsing using && before instanceof Column old && converts(old, column)) {
-                    texts.add(new CheckedText(column, Place.RETYPE_USING, using.expression(), column.table(), column.type()));
+                    texts.add(new CheckedText(
+                            column, Place.BACKFILL, backfill.expression(), column.table(), column.type()));
+                } else if (hint instanceof Hint.RetypeUsing using
+                        && before instanceof Column old
+                        && converts(old, column)) {
+                    texts.add(new CheckedText(
+                            column, Place.RETYPE_USING, using.expression(), column.table(), column.type()));
                 }
             }
             return texts;
         }
 
         private boolean converts(Column old, Column column) {
- return !old.type().equals(column.type()) && declared.hint(column.id(), Hint.RetypeFrom.class).map(from -> from.type().equals(old.type())).orElse(true);
-}
+            return !old.type().equals(column.type())
+                    && declared.hint(column.id(), Hint.RetypeFrom.class)
+                            .map(from -> from.type().equals(old.type()))
+                            .orElse(true);
+        }
 
-/** The commonest text of all, the key of an index, needs no server. */
+        /** The commonest text of all, the key of an index, needs no server. */
         private boolean isColumnOfTable(CheckedText text) {
             return text.place() == Place.ROW_VALUE
                     && text.type() == null

@@ -1,35 +1,36 @@
 package dev.pista.engine.spelling;
 
-import java.util.ArrayList;
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.pista.engine.model.Attribute;
-import java.util.Collection;
 import dev.pista.engine.model.Domain;
-import dev.pista.engine.spelling.Part.Group;
-import java.util.HashSet;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
+import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.Rule;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.model.View;
+import dev.pista.engine.spelling.CheckedText.Place;
+import dev.pista.engine.spelling.Part.Group;
+import dev.pista.engine.spelling.Part.Relation;
+import dev.pista.engine.spelling.Part.Text;
+import dev.pista.engine.spelling.Part.Verbatim;
+import dev.pista.engine.spelling.Part.Word;
+import dev.pista.engine.text.Quoting;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pista.engine.text.Quoting;
-import dev.pista.engine.spelling.Part.Relation;
-import dev.pista.engine.model.Routine;
-import dev.pista.engine.model.Rule;
-import dev.pista.engine.model.SchemaObject;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.pista.engine.spelling.Part.Text;
-import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.spelling.Part.Verbatim;
-import dev.pista.engine.model.View;
-import dev.pista.engine.spelling.Part.Word;
-import static dev.pista.engine.text.Quoting.quote;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import dev.pista.engine.spelling.CheckedText.Place;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A declared text as a query that the server can analyze today. Each relation is replaced by the columns that the plan
@@ -99,7 +100,9 @@ final class Trial {
     }
 
     private Probe probe(String select) {
-        String queries = Stream.concat(views.stream(), Stream.of(this)).map(Trial::asWithQuery).collect(joining(", "));
+        String queries = Stream.concat(views.stream(), Stream.of(this))
+                .map(Trial::asWithQuery)
+                .collect(joining(", "));
         return Probe.explain(
                 "WITH \"pista\" AS (WITH " + queries + " " + select + ") SELECT",
                 path.stream().map(vocabulary.back()::schema).toList());
@@ -113,7 +116,8 @@ final class Trial {
     /** A view's is the same in each plan, so that the results of probes can be kept. */
     private String ownName() {
         return text.owner() instanceof View view
-                ? quote(Integer.toHexString(view.name().hashCode()) + " " + view.name().name())
+                ? quote(Integer.toHexString(view.name().hashCode()) + " "
+                        + view.name().name())
                 : "\"pista text\"";
     }
 
@@ -124,13 +128,15 @@ final class Trial {
             case DEFAULT -> Parts.fill("SELECT %", assigned(value));
             case ROW_VALUE, RETYPE_USING, BACKFILL -> Parts.fill("SELECT % FROM %", assigned(value), ownRow());
             case ROW_CONDITION, POLICY -> Parts.fill("SELECT FROM % WHERE (%)", ownRow(), value);
-            case DOMAIN_CHECK -> Parts.fill(
-                    "SELECT FROM (SELECT %) AS d WHERE (%)",
-                    TrialCalls.column(new Attribute("value", baseOfDomain(requireNonNull(type)), null)),
-                    value);
+            case DOMAIN_CHECK ->
+                Parts.fill(
+                        "SELECT FROM (SELECT %) AS d WHERE (%)",
+                        TrialCalls.column(new Attribute("value", baseOfDomain(requireNonNull(type)), null)), value);
             case EVENT_CONDITION -> Parts.fill("SELECT FROM % WHERE (%)", eventRows(), value);
-            case RULE_ACTION -> Parts.fill("SELECT % FROM %", Parts.rows(Writes.asQueries(value, vocabulary)), eventRows());
-            case ROUTINE_BODY -> StandardBodies.asQuery(value, (Routine) text.owner(), vocabulary, writer, query -> query);
+            case RULE_ACTION ->
+                Parts.fill("SELECT % FROM %", Parts.rows(Writes.asQueries(value, vocabulary)), eventRows());
+            case ROUTINE_BODY ->
+                StandardBodies.asQuery(value, (Routine) text.owner(), vocabulary, writer, query -> query);
         };
     }
 
@@ -184,7 +190,9 @@ final class Trial {
             }
             return List.of(new Verbatim(name + alias));
         }));
-        return shadows.isEmpty() ? select : "WITH " + String.join(", ", shadows.values()) + " SELECT * FROM (" + select + ") AS s";
+        return shadows.isEmpty()
+                ? select
+                : "WITH " + String.join(", ", shadows.values()) + " SELECT * FROM (" + select + ") AS s";
     }
 
     private String standIn(Name relation) {
@@ -238,8 +246,10 @@ final class Trial {
         vocabulary.currentColumns(relation).forEach(column -> columns.put(column.name(), column));
         for (Attribute column : vocabulary.futureColumns(relation)) {
             Attribute old = columns.putIfAbsent(column.name(), column);
-            boolean converted = text.place() == Place.RETYPE_USING && column.name().equals(text.owner().id().name());
-            doubts.types |= old != null && !converted && !old.type().equals(column.type()) && words.contains(column.name());
+            boolean converted = text.place() == Place.RETYPE_USING
+                    && column.name().equals(text.owner().id().name());
+            doubts.types |=
+                    old != null && !converted && !old.type().equals(column.type()) && words.contains(column.name());
         }
         return columns.values();
     }
@@ -251,7 +261,9 @@ final class Trial {
             return vocabulary.back().apply(type);
         }
         SchemaObject declared = planned.type(type.name());
-        if (declared == null && PlannedSchema.places(type.name(), path).stream().anyMatch(place -> planned.isOutside(Kind.TYPE, place))) {
+        if (declared == null
+                && PlannedSchema.places(type.name(), path).stream()
+                        .anyMatch(place -> planned.isOutside(Kind.TYPE, place))) {
             return type;
         }
         doubts.types = true;
@@ -286,13 +298,15 @@ final class Trial {
                         doubts.types |= changed.keySet().stream().anyMatch(constant.value()::contains);
                         return List.of(constant);
                     }
-                    boolean stays = text.place().isTransitional() || planned.unread().mayCreate(constant.value());
+                    boolean stays =
+                            text.place().isTransitional() || planned.unread().mayCreate(constant.value());
                     return List.of(added ? Word.keyword("null") : stays ? constant : new Text(constant.value() + " "));
                 });
     }
 
     private void noteDoubts(boolean wholeRows) {
-        boolean writes = text.place().holdsStatements() && Stream.of("insert", "update", "delete", "merge").anyMatch(words::contains);
+        boolean writes = text.place().holdsStatements()
+                && Stream.of("insert", "update", "delete", "merge").anyMatch(words::contains);
         doubts.scopes = writes;
         doubts.types = wholeRows || writes || planned.meaningsChange();
         if (writes && words.contains("returning")) {
@@ -300,15 +314,23 @@ final class Trial {
         }
         if (wholeRows) {
             // The row of a stand-in is a record, whose fields the server can lose sight of.
-            relations.forEach(name -> vocabulary.futureColumns(name).forEach(column -> doubts.names.add(column.name())));
-            doubts.columns |= words.contains("unnest") || words.stream().anyMatch(word -> word.contains("populate_record"));
+            relations.forEach(
+                    name -> vocabulary.futureColumns(name).forEach(column -> doubts.names.add(column.name())));
+            doubts.columns |=
+                    words.contains("unnest") || words.stream().anyMatch(word -> word.contains("populate_record"));
         }
         doubts.grouping = words.contains("group") && mayGroupByPrimaryKey();
     }
 
     private boolean hasStarAsValue() {
-        return Parts.any(parts, (level, i) -> level.get(i).is("*") && Parts.at(level, i - 1).is(".")
-                && (Parts.find(level, 0, "select") > i || !Parts.isStar(level, i) || !Set.of("", ",", "from").contains(Parts.at(level, i + 1).keyword())));
+        return Parts.any(
+                parts,
+                (level, i) -> level.get(i).is("*")
+                        && Parts.at(level, i - 1).is(".")
+                        && (Parts.find(level, 0, "select") > i
+                                || !Parts.isStar(level, i)
+                                || !Set.of("", ",", "from")
+                                        .contains(Parts.at(level, i + 1).keyword())));
     }
 
     private boolean mayGroupByPrimaryKey() {
@@ -320,10 +342,13 @@ final class Trial {
                 List<Part> clause = level.subList(i + 1, Parts.find(level, i + 1, Parts.LATER_CLAUSES));
                 // A number or an alias may stand for any column.
                 boolean plain = Parts.split(Parts.from(clause, 1), ",").stream()
-                        .allMatch(item -> Parts.at(item, item.size() - 1) instanceof Word last && columns.contains(last.value()));
+                        .allMatch(item ->
+                                Parts.at(item, item.size() - 1) instanceof Word last && columns.contains(last.value()));
                 grouped.addAll(plain ? Parts.words(clause) : columns);
             }
         });
-        return relations.stream().flatMap(name -> planned.primaryKey(name).stream()).anyMatch(grouped::containsAll);
+        return relations.stream()
+                .flatMap(name -> planned.primaryKey(name).stream())
+                .anyMatch(grouped::containsAll);
     }
 }

@@ -1,26 +1,28 @@
 package dev.pista.engine.spelling;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pista.engine.model.Attribute;
-import dev.pista.engine.spelling.Part.Call;
-import dev.pista.engine.spelling.Part.Cast;
 import dev.pista.engine.model.CompositeType;
-import dev.pista.engine.spelling.Part.Group;
-import java.util.stream.IntStream;
 import dev.pista.engine.model.Kind;
-import java.util.List;
 import dev.pista.engine.model.Name;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
-import java.util.stream.Stream;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
+import dev.pista.engine.spelling.Part.Call;
+import dev.pista.engine.spelling.Part.Cast;
+import dev.pista.engine.spelling.Part.Group;
 import dev.pista.engine.spelling.Part.Word;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Replaces the calls of routines that the database lacks, or has with another signature. A stand-in has the routine's
  * result type or columns, and keeps the arguments so that they are checked too.
@@ -88,7 +90,9 @@ final class TrialCalls {
             return false;
         }
         return !(overload instanceof Routine routine)
-                || Stream.concat(routine.parameters().stream().map(Parameter::type), Stream.ofNullable(routine.returns()))
+                || Stream.concat(
+                                routine.parameters().stream().map(Parameter::type),
+                                Stream.ofNullable(routine.returns()))
                         .allMatch(planned::isSettled);
     }
 
@@ -103,7 +107,9 @@ final class TrialCalls {
     }
 
     private boolean givesRows(SchemaObject overload) {
-        return overload instanceof Routine routine && routine.returns() != null && !columns(routine).isEmpty();
+        return overload instanceof Routine routine
+                && routine.returns() != null
+                && !columns(routine).isEmpty();
     }
 
     /** The subquery gives a result column the function's name. */
@@ -115,8 +121,7 @@ final class TrialCalls {
         }
         return Group.round(Parts.fill(
                 "CASE WHEN % THEN NULL ELSE (SELECT %) END",
-                arguments(call),
-                column(new Attribute(call.routine().name(), returns, null))));
+                arguments(call), column(new Attribute(call.routine().name(), returns, null))));
     }
 
     /** Adds what stands for a call in {@code FROM}, and returns how many of the parts after the call it has used. */
@@ -135,7 +140,8 @@ final class TrialCalls {
             return 0;
         }
         // The alias of a function with one column is also that column's value.
-        doubts.types |= columns.size() == 1 || (columns.isEmpty() && Parts.at(after, aliasAt + 1).isRound());
+        doubts.types |= columns.size() == 1
+                || (columns.isEmpty() && Parts.at(after, aliasAt + 1).isRound());
         doubts.columns |= planned.isChangedView(planned.type(returns.name()));
         if (columns.isEmpty()) {
             columns.add(new Attribute(label, returns, null));
@@ -148,7 +154,8 @@ final class TrialCalls {
             parts.add(Word.keyword("lateral"));
         }
         parts.addAll(Parts.fill(
-                "(SELECT % WHERE %)", Parts.joined(columns.stream().map(TrialCalls::column).toList()), arguments(call)));
+                "(SELECT % WHERE %)",
+                Parts.joined(columns.stream().map(TrialCalls::column).toList()), arguments(call)));
         if (alias == null) {
             parts.add(Word.name(label));
         }
@@ -170,11 +177,16 @@ final class TrialCalls {
     }
 
     private static List<Attribute> outputs(Routine routine) {
-        List<Parameter> outputs = routine.parameters().stream().filter(Parameter::isOutput).toList();
+        List<Parameter> outputs =
+                routine.parameters().stream().filter(Parameter::isOutput).toList();
         return IntStream.range(0, outputs.size())
                 .filter(i -> outputs.size() > 1 || !outputs.get(i).name().isEmpty())
                 .mapToObj(i -> new Attribute(
-                        outputs.get(i).name().isEmpty() ? "column" + (i + 1) : outputs.get(i).name(), outputs.get(i).type(), null))
+                        outputs.get(i).name().isEmpty()
+                                ? "column" + (i + 1)
+                                : outputs.get(i).name(),
+                        outputs.get(i).type(),
+                        null))
                 .toList();
     }
 
@@ -187,12 +199,20 @@ final class TrialCalls {
         return Parts.fill(
                 "ROW(%) IS NULL",
                 Parts.joined(Parts.split(call.arguments(), ",").stream()
-                        .map(argument -> Parts.from(argument, Parts.at(argument, 0).is("variadic") ? 1 : 0))
-                        .map(argument -> Parts.from(argument, Parts.at(argument, 1).is("=>") || Parts.at(argument, 1).is(":=") ? 2 : 0))
+                        .map(argument ->
+                                Parts.from(argument, Parts.at(argument, 0).is("variadic") ? 1 : 0))
+                        .map(argument -> Parts.from(
+                                argument,
+                                Parts.at(argument, 1).is("=>")
+                                                || Parts.at(argument, 1).is(":=")
+                                        ? 2
+                                        : 0))
                         .toList()));
     }
 
     private static List<SchemaObject> within(List<Name> places, List<SchemaObject> routines) {
-        return routines.stream().filter(routine -> places.contains(routine.id().qualifiedName())).toList();
+        return routines.stream()
+                .filter(routine -> places.contains(routine.id().qualifiedName()))
+                .toList();
     }
 }

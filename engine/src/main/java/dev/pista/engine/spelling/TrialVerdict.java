@@ -1,21 +1,23 @@
 package dev.pista.engine.spelling;
 
-import dev.pista.engine.spelling.Part.Call;
-import java.util.Collections;
-import java.util.HashSet;
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+
 import dev.pista.engine.model.Kind;
-import java.util.List;
 import dev.pista.engine.model.Name;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import dev.pista.engine.spelling.Part.Call;
 import dev.pista.engine.spelling.Part.Relation;
-import java.util.Set;
 import dev.pista.engine.spelling.Part.Text;
+import dev.pista.engine.spelling.Part.Word;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.spelling.Part.Word;
-import static dev.pista.engine.text.Quoting.quote;
-import static dev.pista.engine.text.Quoting.literal;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
 /**
  * Decides whether the error that a {@link Trial} gave is certain to be the declared text's own. It goes by the SQLSTATE
  * and by which of the text's names the message holds, so the server's language does not matter.
@@ -32,8 +34,8 @@ final class TrialVerdict {
     private static final String INVALID_TEXT = "22P02";
 
     /** Operators and casts that do not fit, repeated names, misplaced clauses, and constants that cannot be read. */
-    private static final Set<String> NEED_EXACT_TYPES = Set.of(
-            "42804", "42846", "42725", "42712", "42P10", "42P19", "42P20", "42809", "22007", "22008", "22003");
+    private static final Set<String> NEED_EXACT_TYPES =
+            Set.of("42804", "42846", "42725", "42712", "42P10", "42P19", "42P20", "42809", "22007", "22008", "22003");
 
     private final Trial trial;
     private final PlannedSchema planned;
@@ -93,13 +95,18 @@ final class TrialVerdict {
         boolean certain = switch (error.sqlState()) {
             case UNDEFINED_COLUMN -> suspects.stream().noneMatch(this::mayBeField);
             case AMBIGUOUS_COLUMN -> !trial.doubts.scopes;
-            case UNDEFINED_TABLE -> !suspects.isEmpty() && (!mayCome || suspects.stream().allMatch(this::isOnlyQualifier))
-                    && Collections.disjoint(suspects, trial.doubts.names);
+            case UNDEFINED_TABLE ->
+                !suspects.isEmpty()
+                        && (!mayCome || suspects.stream().allMatch(this::isOnlyQualifier))
+                        && Collections.disjoint(suspects, trial.doubts.names);
             case UNDEFINED_FUNCTION -> (exact && !mayCome) || callsUnknownFunction();
             case UNDEFINED_OBJECT -> exact && !mayCome;
             case UNDEFINED_SCHEMA -> !suspects.isEmpty() && !mayCome;
             case GROUPING_ERROR -> exact && !trial.doubts.grouping;
-            case INVALID_TEXT -> exact && Collections.disjoint(suspects, planned.changedEnumValues().keySet());
+            case INVALID_TEXT ->
+                exact
+                        && Collections.disjoint(
+                                suspects, planned.changedEnumValues().keySet());
             default -> exact && NEED_EXACT_TYPES.contains(error.sqlState());
         };
         return certain ? Optional.of(error.text() + advice(suspects)) : Optional.empty();
@@ -110,19 +117,26 @@ final class TrialVerdict {
         if (trial.text.place().holdsStatements()) {
             return Optional.empty();
         }
-        List<Probe.Result> grammar = trial.probesForGrammar().stream().map(probes::askNow).toList();
+        List<Probe.Result> grammar =
+                trial.probesForGrammar().stream().map(probes::askNow).toList();
         if (grammar.get(0).sqlState().equals(SYNTAX_ERROR)) {
             return Optional.of(grammar.get(0).text());
         }
-        boolean certain = !grammar.get(1).sqlState().equals(SYNTAX_ERROR) && !trial.doubts.types && !trial.doubts.columns;
+        boolean certain =
+                !grammar.get(1).sqlState().equals(SYNTAX_ERROR) && !trial.doubts.types && !trial.doubts.columns;
         return certain ? Optional.of(error.text()) : Optional.empty();
     }
 
     /** {@code t.f} may also call the function {@code f} with a row of {@code t}. */
     private boolean mayBeField(String name) {
         return trial.doubts.names.contains(name)
-                || (Parts.any(trial.parts, (level, i) -> isWord(level.get(i), name) && Parts.at(level, i - 1).is("."))
-                        && trial.path.stream().anyMatch(schema -> planned.willExist(Kind.ROUTINE, new Name(schema, name), trial.path)));
+                || (Parts.any(
+                                trial.parts,
+                                (level, i) -> isWord(level.get(i), name)
+                                        && Parts.at(level, i - 1).is("."))
+                        && trial.path.stream()
+                                .anyMatch(
+                                        schema -> planned.willExist(Kind.ROUTINE, new Name(schema, name), trial.path)));
     }
 
     private boolean callsUnknownFunction() {
@@ -141,8 +155,10 @@ final class TrialVerdict {
     private Optional<String> lostEnumValue() {
         return Parts.all(trial.parts, Text.class).stream()
                 .map(Text::value)
-                .filter(value -> Boolean.FALSE.equals(planned.changedEnumValues().get(value)))
-                .filter(value -> error.text().contains(value + " ") && planned.enumsWith(value).anyMatch(this::mentions))
+                .filter(value ->
+                        Boolean.FALSE.equals(planned.changedEnumValues().get(value)))
+                .filter(value -> error.text().contains(value + " ")
+                        && planned.enumsWith(value).anyMatch(this::mentions))
                 .findFirst();
     }
 
@@ -163,7 +179,9 @@ final class TrialVerdict {
                 names.add(call.routine().name());
             }
         });
-        Optional.ofNullable(trial.text.relation()).filter(own -> planned.type(own) == null).ifPresent(own -> names.add(own.name()));
+        Optional.ofNullable(trial.text.relation())
+                .filter(own -> planned.type(own) == null)
+                .ifPresent(own -> names.add(own.name()));
         names.removeIf(name -> !mentions(name));
         qualifiers.removeIf(name -> !mentions(name));
         return names.isEmpty() ? qualifiers : names;
@@ -172,8 +190,14 @@ final class TrialVerdict {
     /** Such a name is no object's, but one that the {@code FROM} clause lacks. */
     private boolean isOnlyQualifier(String name) {
         return Parts.words(trial.parts).contains(name)
-                && Parts.all(trial.parts, Relation.class).stream().noneMatch(relation -> relation.label().equals(name) || relation.name().name().equals(name))
-                && !Parts.any(trial.parts, (level, i) -> isWord(level.get(i), name) && (!Parts.at(level, i + 1).is(".") || Parts.at(level, i + 3).is(".")));
+                && Parts.all(trial.parts, Relation.class).stream()
+                        .noneMatch(relation -> relation.label().equals(name)
+                                || relation.name().name().equals(name))
+                && !Parts.any(
+                        trial.parts,
+                        (level, i) -> isWord(level.get(i), name)
+                                && (!Parts.at(level, i + 1).is(".")
+                                        || Parts.at(level, i + 3).is(".")));
     }
 
     private String advice(Set<String> suspects) {
@@ -182,7 +206,11 @@ final class TrialVerdict {
         }
         return suspects.stream()
                 .sorted()
-                .flatMap(name -> planned.renameOf(name, true).map(to -> "; the plan renames " + quote(name) + " to " + quote(to)).stream())
+                .flatMap(
+                        name -> planned
+                                .renameOf(name, true)
+                                .map(to -> "; the plan renames " + quote(name) + " to " + quote(to))
+                                .stream())
                 .findFirst()
                 .orElse(error.hint().isEmpty() || error.hint().contains("pista") ? "" : ". " + error.hint());
     }
@@ -191,7 +219,9 @@ final class TrialVerdict {
         String end = name.endsWith("(") ? "" : "(?![\\w$])";
         return !name.isEmpty()
                 && error.text().contains(name)
-                && Pattern.compile("(?<![\\w$])" + Pattern.quote(name) + end).matcher(error.text()).find();
+                && Pattern.compile("(?<![\\w$])" + Pattern.quote(name) + end)
+                        .matcher(error.text())
+                        .find();
     }
 
     private static boolean isWord(Part part, String name) {

@@ -1,20 +1,36 @@
 package dev.pista.engine.spelling;
 
-import java.util.Collections;
-import java.util.HashSet;
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.text.Keywords;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import static java.util.stream.Collectors.toSet;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** What SQL that is run or skipped rather than read may create: pre-SQL, {@code execute} statements, {@code DO} blocks. */
 final class UnreadSql {
     private static final Set<String> CREATE_NOTHING = Set.of(
-            "set", "reset", "grant", "revoke", "comment", "drop", "lock", "analyze", "vacuum", "reindex", "refresh",
-            "cluster", "truncate", "security", "begin", "commit");
+            "set",
+            "reset",
+            "grant",
+            "revoke",
+            "comment",
+            "drop",
+            "lock",
+            "analyze",
+            "vacuum",
+            "reindex",
+            "refresh",
+            "cluster",
+            "truncate",
+            "security",
+            "begin",
+            "commit");
     private static final Set<String> ONLY_CALL =
             Set.of("insert", "update", "delete", "merge", "select", "with", "values", "call");
 
@@ -63,7 +79,8 @@ final class UnreadSql {
         String first = statement.get(0).value();
         boolean block = first.equals("do");
         List<Token> tokens = block ? withBodies(statement) : statement;
-        Set<String> words = tokens.stream().filter(Token::isName).map(Token::value).collect(toSet());
+        Set<String> words =
+                tokens.stream().filter(Token::isName).map(Token::value).collect(toSet());
         if (block || ONLY_CALL.contains(first)) {
             anything |= runsUnknownCode(tokens);
         }
@@ -78,7 +95,9 @@ final class UnreadSql {
             tokens.stream().filter(token -> token.type() == Token.Type.STRING).forEach(text -> names.add(text.value()));
             extension |= words.contains("extension");
             anything |= words.contains("import") && words.contains("foreign");
-            if (tokens.stream().anyMatch(token -> Stream.of("*", "like", "inherit", "inherits", "rename").anyMatch(token::is))) {
+            if (tokens.stream()
+                    .anyMatch(token -> Stream.of("*", "like", "inherit", "inherits", "rename")
+                            .anyMatch(token::is))) {
                 namesWithUnknownColumns.addAll(words);
             }
         }
@@ -88,7 +107,8 @@ final class UnreadSql {
         for (int i = 0; i + 1 < tokens.size(); i++) {
             Token token = tokens.get(i);
             Token next = tokens.get(i + 1);
-            boolean dynamic = token.is("execute") && Stream.of("function", "procedure", "on").noneMatch(next::is);
+            boolean dynamic = token.is("execute")
+                    && Stream.of("function", "procedure", "on").noneMatch(next::is);
             if (dynamic || token.is("call") || (token.isName() && next.is("(") && callsUnknownRoutine(tokens, i))) {
                 return true;
             }
@@ -106,12 +126,15 @@ final class UnreadSql {
         }
         boolean keyword = Keywords.isReserved(name) || Keywords.isColumnNameOnly(name);
         return isOwnRoutine.test(name)
-                || (Stream.of("select", "perform", "from").anyMatch(before::is) && !keyword && !isBuiltInRoutine.test(name));
+                || (Stream.of("select", "perform", "from").anyMatch(before::is)
+                        && !keyword
+                        && !isBuiltInRoutine.test(name));
     }
 
     private static List<Token> withBodies(List<Token> block) {
         return block.stream()
-                .flatMap(token -> token.type() == Token.Type.STRING ? Tokens.of(token.value()).stream() : Stream.of(token))
+                .flatMap(token ->
+                        token.type() == Token.Type.STRING ? Tokens.of(token.value()).stream() : Stream.of(token))
                 .toList();
     }
 }

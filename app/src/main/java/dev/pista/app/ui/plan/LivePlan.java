@@ -1,6 +1,5 @@
 package dev.pista.app.ui.plan;
 
-import dev.pista.engine.apply.Review;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Background;
@@ -160,7 +159,11 @@ public final class LivePlan {
             if (status.get() != PlanStatus.ERRORS) {
                 setStatus(PlanStatus.PLANNING);
             }
-            compute(current.thread(), wanted, request, desired -> current.plan(request, desired.after(config.preSql(project.folder()))));
+            compute(
+                    current.thread(),
+                    wanted,
+                    request,
+                    desired -> current.plan(request, desired.after(config.preSql(project.folder()))));
         }
     }
 

@@ -81,7 +81,7 @@ public final class Assembler {
         }
         Completion.complete(draft);
         Validation.check(draft);
-        
+
         draft.renaming().checkReach();
         return draft.declarations();
     }

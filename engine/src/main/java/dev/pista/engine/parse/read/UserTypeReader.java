@@ -1,6 +1,5 @@
 package dev.pista.engine.parse.read;
 
-import dev.pista.engine.model.BuiltInTypes;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNullElse;
@@ -14,6 +13,7 @@ import dev.pista.engine.grammar.SqlParser.RangeOptionContext;
 import dev.pista.engine.grammar.SqlParser.StringContext;
 import dev.pista.engine.grammar.SqlParser.TypeNameContext;
 import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.BuiltInTypes;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Hint;
@@ -199,11 +199,15 @@ final class UserTypeReader {
                 in.declared(requireNonNullElse(written(in, options.get("MULTIRANGE_TYPE_NAME")), usual), Kind.TYPE);
         Name collation = resolved(in, Kind.COLLATION, options.get("COLLATION"));
         TypeRef base = TypeReader.read(in, subtype).withoutModifier();
- Name operatorClass = resolved(in, Kind.OPERATOR_CLASS, options.get("SUBTYPE_OPCLASS"));
- // A built-in type's default class is named after it. These two types take the class of another.
- String stored = BuiltInTypes.stored(base.name().name());
- Name usualClass = Name.bare((stored.equals("varchar") ? "text" : stored.equals("cidr") ? "inet" : stored) + "_ops");
- return new RangeType(name, base, base.name().schema().isEmpty() && usualClass.equals(operatorClass) ? null : operatorClass,
+        Name operatorClass = resolved(in, Kind.OPERATOR_CLASS, options.get("SUBTYPE_OPCLASS"));
+        // A built-in type's default class is named after it. These two types take the class of another.
+        String stored = BuiltInTypes.stored(base.name().name());
+        Name usualClass =
+                Name.bare((stored.equals("varchar") ? "text" : stored.equals("cidr") ? "inet" : stored) + "_ops");
+        return new RangeType(
+                name,
+                base,
+                base.name().schema().isEmpty() && usualClass.equals(operatorClass) ? null : operatorClass,
                 Name.bare("default").equals(collation) ? null : collation,
                 resolved(in, Kind.ROUTINE, options.get("CANONICAL")),
                 resolved(in, Kind.ROUTINE, options.get("SUBTYPE_DIFF")),
