@@ -59,11 +59,11 @@ class PlanChecksTest extends ApplyTestBase {
         awaitText("1 step ran as announced, and a second plan is empty");
         awaitText("Measured\nACCESS EXCLUSIVE\nrewrite\nACCESS EXCLUSIVE\nrewrite");
 
-        setText("CREATE TABLE orders (id int, total int CHECK (no_such(total)));");
+        setText("CREATE TABLE orders (id int, total int CHECK (total > (SELECT 1)));");
         awaitPlan();
         pressButton("Rehearse again");
         awaitText("Step 1 of 1 failed");
-        awaitText("function no_such(integer) does not exist");
+        awaitText("cannot use subquery in check constraint");
 
         assertThat(database.query("SELECT pg_typeof(total) FROM orders LIMIT 1"))
                 .containsExactly("integer");
