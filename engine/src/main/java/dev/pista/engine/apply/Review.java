@@ -32,7 +32,7 @@ public final class Review {
         return plan.steps().stream()
                 .map(step -> new Essence(
                         step.sql(),
-                        step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath(),
+                        plan.searchPathOf(step),
                         step.check(),
                         step.guards(),
                         step.group() != 0,

@@ -192,7 +192,7 @@ final class StepRunner {
         Step step = plan.steps().get(index);
         current = index;
         prepareTo("prepare the session");
-        session.useSearchPath(step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath());
+        session.useSearchPath(plan.searchPathOf(step));
         if (step.check() != null && !passes(step.check())) {
             ledger.skip(index);
             return;

@@ -4,12 +4,12 @@ import dev.pista.engine.action.Action;
 import dev.pista.engine.action.BulkAlter;
 import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
-import dev.pista.engine.action.ScheduledAction;
 import dev.pista.engine.action.TableClause;
 import dev.pista.engine.action.TypeAction;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,27 +30,32 @@ public final class Explainer {
         server = new ServerFacts(connection);
     }
 
-    /** One impact for each action, as it would run after those before it on the database of the snapshot. */
-    public List<Impact> explain(List<ScheduledAction> actions, Snapshot snapshot) {
-        if (actions.isEmpty()) {
-            return List.of();
+    /** Gives each step its impact, as it would run after those before it on the database of the snapshot. */
+    public Plan explain(Plan plan, Snapshot snapshot) {
+        if (plan.actions().isEmpty()) {
+            return plan;
         }
         Picture picture = new Picture(snapshot, factsFor(snapshot));
         Sizes sizes = new Sizes();
-        List<Impact> impacts = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
         HeldLocks held = new HeldLocks();
         int group = 0;
-        for (ScheduledAction scheduled : actions) {
+        for (Step step : plan.steps()) {
+            Action action = step.action();
+            if (action == null) {
+                steps.add(step);
+                continue;
+            }
             Footprint footprint = new Footprint();
-            explain(scheduled.action(), new Rules.Context(picture, footprint, scheduled.searchPath()));
-            if (scheduled.group() != group) {
-                group = scheduled.group();
+            explain(action, new Rules.Context(picture, footprint, plan.searchPathOf(step)));
+            if (step.group() != group) {
+                group = step.group();
                 held = new HeldLocks();
             }
             Impact impact = footprint.impact(sizes);
-            impacts.add(group == 0 ? impact : held.after(impact));
+            steps.add(OnlineAdvice.advise(step.withImpact(group == 0 ? impact : held.after(impact)), action));
         }
-        return impacts;
+        return plan.withSteps(steps);
     }
 
     /** The same plan with the locks that each step still holds when all of it is one transaction. */

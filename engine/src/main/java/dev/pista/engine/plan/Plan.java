@@ -1,8 +1,10 @@
 package dev.pista.engine.plan;
 
+import dev.pista.engine.action.Action;
 import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The steps that take a database to the declared schema.
@@ -54,6 +56,16 @@ public record Plan(
             group = step.group();
         }
         return transactions;
+    }
+
+    /** The search path that a step runs under. */
+    public List<String> searchPathOf(Step step) {
+        return step.searchPath().isEmpty() ? searchPath : step.searchPath();
+    }
+
+    /** The actions of the steps that have one. */
+    public List<Action> actions() {
+        return steps.stream().map(Step::action).filter(Objects::nonNull).toList();
     }
 
     public Plan withSteps(List<Step> others) {

@@ -1,5 +1,6 @@
 package dev.pista.engine.plan;
 
+import dev.pista.engine.action.Action;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.text.Position;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One statement of a plan.
  *
+ * @param action what it does, as a value; null for an {@code execute} statement, and for a step that was read from a file
  * @param sql with its closing semicolon
  * @param reason what it does and why, in plain words
  * @param subject the object that it is about; null for an {@code execute} statement
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param onlineEdit where a directive would give it a low-lock form
  */
 public record Step(
+        @Nullable Action action,
         String sql,
         String reason,
         @Nullable ObjectId subject,
@@ -64,17 +67,64 @@ public record Step(
 
     public Step withGuards(List<String> others) {
         return new Step(
-                sql, reason, subject, position, role, group, searchPath, check, others, impact, cautions, onlineEdit);
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                role,
+                group,
+                searchPath,
+                check,
+                others,
+                impact,
+                cautions,
+                onlineEdit);
     }
 
     public Step withImpact(Impact other) {
         return new Step(
-                sql, reason, subject, position, role, group, searchPath, check, guards, other, cautions, onlineEdit);
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                role,
+                group,
+                searchPath,
+                check,
+                guards,
+                other,
+                cautions,
+                onlineEdit);
     }
 
     public Step withCaution(Caution added) {
         List<Caution> all = Stream.concat(cautions.stream(), Stream.of(added)).toList();
         return new Step(
-                sql, reason, subject, position, role, group, searchPath, check, guards, impact, all, onlineEdit);
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                role,
+                group,
+                searchPath,
+                check,
+                guards,
+                impact,
+                all,
+                onlineEdit);
+    }
+
+    public Step withoutOnlineEdit() {
+        return new Step(
+                action, sql, reason, subject, position, role, group, searchPath, check, guards, impact, cautions, null);
+    }
+
+    /** The same step for objects that no file declares. */
+    public Step withoutSource() {
+        return new Step(
+                action, sql, reason, subject, null, role, group, List.of(), check, guards, impact, cautions, null);
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
-import dev.pista.engine.action.ScheduledAction;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Difference;
@@ -211,13 +211,13 @@ final class Aftermath {
         Map<ObjectId, String> owners = new LinkedHashMap<>(current.owners());
         Map<ObjectId, List<Grant>> grants = new LinkedHashMap<>(current.grants());
         made.values().stream().filter(Difference::drops).forEach(change -> comments.remove(change.id()));
-        for (ScheduledAction scheduled : forward.actions()) {
-            ObjectId id = scheduled.action().subject();
-            if (scheduled.action() instanceof ObjectAction.Comment comment) {
+        for (Action action : forward.plan().actions()) {
+            ObjectId id = action.subject();
+            if (action instanceof ObjectAction.Comment comment) {
                 comments.compute(id, (key, old) -> comment.text());
-            } else if (scheduled.action() instanceof ObjectAction.SetOwner owner) {
+            } else if (action instanceof ObjectAction.SetOwner owner) {
                 owners.put(id, owner.role());
-            } else if (scheduled.action() instanceof ObjectAction.Privileges privileges) {
+            } else if (action instanceof ObjectAction.Privileges privileges) {
                 grants.put(id, privileges.result());
             }
         }

@@ -6,7 +6,6 @@ import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
-import dev.pista.engine.action.ScheduledAction;
 import dev.pista.engine.action.TypeAction;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Difference;
@@ -41,7 +40,7 @@ final class Assembly {
     private final List<List<Move>> blocks;
     private final Gates gates;
     private final List<Step> steps = new ArrayList<>();
-    private final List<ScheduledAction> actions = new ArrayList<>();
+
     private int groups;
 
     Assembly(Draft draft, MoveGraph graph, List<List<Move>> blocks, Selection selection) {
@@ -89,7 +88,6 @@ final class Assembly {
                 obstacles(moves));
         return new Blueprint(
                 plan,
-                actions,
                 draft.situation.alignment(),
                 draft.changes.all().stream()
                         .filter(change -> !held.contains(change.id()))
@@ -120,7 +118,7 @@ final class Assembly {
         int group = moves.size() == 1 ? 0 : ++groups;
         for (Move move : moves) {
             ObjectId subject = move.action.subject();
-            List<String> planPath = draft.options.scope().searchPath();
+
             List<Caution> cautions = new ArrayList<>(move.cautions);
             if (draft.equivalence.isUnverified(subject) && move.provides.contains(Fact.ready(subject))) {
                 cautions.add(new Caution(
@@ -129,6 +127,7 @@ final class Assembly {
                                 + "; they may differ only in spelling."));
             }
             steps.add(new Step(
+                    move.action,
                     move.action.sql(),
                     move.reason,
                     subject,
@@ -141,8 +140,6 @@ final class Assembly {
                     Impact.NONE,
                     cautions,
                     move.onlineEdit));
-            actions.add(
-                    new ScheduledAction(move.action, group, move.searchPath.isEmpty() ? planPath : move.searchPath));
         }
     }
 
@@ -150,6 +147,7 @@ final class Assembly {
         for (ExecuteStatement execute : draft.declared.executes()) {
             if (execute.first() == first) {
                 steps.add(new Step(
+                        null,
                         execute.sql(),
                         first ? "Run a statement before the changes" : "Run a statement after the changes",
                         null,

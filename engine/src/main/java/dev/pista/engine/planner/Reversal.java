@@ -1,6 +1,7 @@
 package dev.pista.engine.planner;
 
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.pista.engine.action.Action;
@@ -41,7 +42,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The plan that undoes another: from the database as that one will leave it, back to the database as it is. */
@@ -91,10 +91,7 @@ public final class Reversal {
 
     private Blueprint noteLosses(Blueprint back) {
         Plan plan = forward.plan();
-        List<Step> steps = IntStream.range(0, back.actions().size())
-                .mapToObj(i -> noteLoss(
-                        back.plan().steps().get(i), back.actions().get(i).action()))
-                .toList();
+        List<Step> steps = back.plan().steps().stream().map(this::noteLoss).toList();
         List<Diagnostic> warnings = plan.steps().stream()
                 .filter(step -> step.role().isExecute())
                 .map(step ->
@@ -110,7 +107,7 @@ public final class Reversal {
                 List.of(),
                 warnings,
                 back.plan().obstacles());
-        return new Blueprint(reverse, back.actions(), back.alignment(), back.carriedOut());
+        return back.withPlan(reverse);
     }
 
     /** What the plan left alone has the same text on both sides, and what it changed is known to differ. */
@@ -152,22 +149,9 @@ public final class Reversal {
         return origins;
     }
 
-    private Step noteLoss(Step step, Action action) {
-        ObjectId subject = action.subject();
-        Step placed = new Step(
-                step.sql(),
-                step.reason(),
-                subject,
-                null,
-                step.role(),
-                step.group(),
-                List.of(),
-                null,
-                step.guards(),
-                step.impact(),
-                step.cautions(),
-                null);
-        return loss(action)
+    private Step noteLoss(Step step) {
+        Step placed = step.withoutSource();
+        return loss(requireNonNull(step.action()))
                 .map(message -> placed.withCaution(new Caution(Caution.Type.DATA_NOT_RESTORED, message)))
                 .orElse(placed);
     }

@@ -42,7 +42,7 @@ public final class Preflight {
         Connection connection = session.connection();
         Schema database = session.snapshot().schema();
         Renames renames = blueprint.alignment().renames();
-        List<NumberedAction> actions = NumberedAction.all(plan, blueprint.actions());
+        List<NumberedAction> actions = NumberedAction.all(plan);
         Cancellation.Registration stop = cancellation.register(connection);
         try (stop) {
             List<PreflightReport.RowCheck> rows = rowTimeout == null
@@ -63,7 +63,7 @@ public final class Preflight {
 
     /** What the role may certainly not change. A {@code GRANT} is left out, since a grant option allows it too. */
     public static List<PreflightReport.NotOwned> notOwned(PlanningSession session, Blueprint blueprint) {
-        List<NumberedAction> actions = NumberedAction.all(blueprint.plan(), blueprint.actions()).stream()
+        List<NumberedAction> actions = NumberedAction.all(blueprint.plan()).stream()
                 .filter(numbered -> !(numbered.action() instanceof ObjectAction.Privileges change
                         && change.sql().startsWith("GRANT")))
                 .toList();

@@ -44,7 +44,7 @@ final class PlanTrial {
             progress.accept(
                     "Running step " + (done.size() + 1) + " of " + plan.steps().size());
             try {
-                use(step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath());
+                use(plan.searchPathOf(step));
                 done.add(step.role().isExecute() ? execute(step) : measure(step));
             } catch (SQLException e) {
                 cancellation.throwIfRequested();

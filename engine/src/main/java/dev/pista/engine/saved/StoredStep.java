@@ -55,6 +55,7 @@ record StoredStep(
 
     Step restore() {
         return new Step(
+                null,
                 sql,
                 reason,
                 subject == null ? null : subject.restore(),

@@ -29,16 +29,13 @@ final class ExecuteChecks {
         this.connection = connection;
     }
 
-    /** The steps without those whose check is false, and with a caution on those whose check fails. */
-    List<Step> settle(Plan plan) {
+    /** The plan without the steps whose check is false, and with a caution on those whose check fails. */
+    Plan settle(Plan plan) {
         List<Step> steps = new ArrayList<>();
         for (Step step : plan.steps()) {
             Verdict verdict = step.check() == null
                     ? new Verdict(true, null)
-                    : verdicts.computeIfAbsent(
-                            new Check(
-                                    step.check(), step.searchPath().isEmpty() ? plan.searchPath() : step.searchPath()),
-                            this::evaluate);
+                    : verdicts.computeIfAbsent(new Check(step.check(), plan.searchPathOf(step)), this::evaluate);
             if (verdict.runs()) {
                 steps.add(
                         verdict.error() == null
@@ -46,7 +43,7 @@ final class ExecuteChecks {
                                 : step.withCaution(new Caution(Caution.Type.CHECK_NOT_EVALUATED, verdict.error())));
             }
         }
-        return steps;
+        return plan.withSteps(steps);
     }
 
     private Verdict evaluate(Check check) {

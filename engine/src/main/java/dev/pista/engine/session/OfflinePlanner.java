@@ -35,7 +35,7 @@ public final class OfflinePlanner {
         Snapshot snapshot = Planner.snapshotOf(current, options.scope());
         Blueprint blueprint = new Planner(new TokenSpeller(), ServerFacts.NONE)
                 .plan(snapshot, withCarriedHints(current, desired), options);
-        return blueprint.explained(new Explainer(null).explain(blueprint.actions(), snapshot));
+        return blueprint.withPlan(new Explainer(null).explain(blueprint.plan(), snapshot));
     }
 
     /** An index that was built concurrently is dropped concurrently. */

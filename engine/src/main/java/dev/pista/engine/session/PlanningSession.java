@@ -148,7 +148,7 @@ public final class PlanningSession implements AutoCloseable {
 
     public Blueprint blueprint(Declarations declared, PlanOptions options) {
         Blueprint blueprint = explained(unexplained(declared, options), snapshot());
-        return blueprint.withSteps(reading().checks().settle(blueprint.plan()));
+        return blueprint.withPlan(reading().checks().settle(blueprint.plan()));
     }
 
     public Plan reverse(ParsedFiles files, PlanOptions options) {
@@ -159,7 +159,7 @@ public final class PlanningSession implements AutoCloseable {
     public Plan reverse(Declarations declared, PlanOptions options) {
         Blueprint forward = unexplained(declared, options);
         Reversal reversal =
-                new Reversal(snapshot(), forward.withSteps(reading().checks().settle(forward.plan())), options.scope());
+                new Reversal(snapshot(), forward.withPlan(reading().checks().settle(forward.plan())), options.scope());
         return explained(reversal.blueprint(reading().facts(), options), reversal.start())
                 .plan();
     }
@@ -186,9 +186,7 @@ public final class PlanningSession implements AutoCloseable {
     }
 
     private Blueprint explained(Blueprint blueprint, Snapshot snapshot) {
-        return blueprint.actions().isEmpty()
-                ? blueprint
-                : blueprint.explained(explainer.explain(blueprint.actions(), snapshot));
+        return blueprint.withPlan(explainer.explain(blueprint.plan(), snapshot));
     }
 
     /** The schemas of the tables that a plan may change or lock. */

@@ -85,7 +85,7 @@ record Admission(
     private void admit(
             Plan plan, PlanningSession session, Declarations declared, PlanOptions planning, Blueprint blueprint) {
         refuseHazards(plan, declared, session.snapshot().schema());
-        if (blueprint.actions().isEmpty()) {
+        if (blueprint.plan().actions().isEmpty()) {
             return;
         }
         // The user's own SQL may take on another role.

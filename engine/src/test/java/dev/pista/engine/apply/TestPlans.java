@@ -51,6 +51,7 @@ public final class TestPlans {
 
     static Step step(String sql, Step.Role role, int group, List<String> searchPath, @Nullable String check) {
         return new Step(
+                null,
                 sql,
                 "As the test says",
                 null,

@@ -42,7 +42,19 @@ class PlanTextTest {
     private static Step step(String sql, int group, Effect... effects) {
         Impact impact = new Impact(List.of(effects), List.of(), List.of());
         return new Step(
-                sql, "why", null, null, Step.Role.DDL, group, List.of(), null, List.of(), impact, List.of(), null);
+                null,
+                sql,
+                "why",
+                null,
+                null,
+                Step.Role.DDL,
+                group,
+                List.of(),
+                null,
+                List.of(),
+                impact,
+                List.of(),
+                null);
     }
 
     private static Plan plan(List<SkippedDrop> skipped, Step... steps) {

@@ -87,7 +87,10 @@ class SavedPlanTest {
         try (TestDatabase database = TestPostgres.create(BEFORE)) {
             SavedPlan saved = save(database);
             PlanFile.write(folder.resolve("plan.json"), saved);
-            assertThat(PlanFile.read(folder.resolve("plan.json"))).isEqualTo(saved);
+            assertThat(PlanFile.read(folder.resolve("plan.json")))
+                    .usingRecursiveComparison()
+                    .ignoringFields("plan.steps.action")
+                    .isEqualTo(saved);
             assertThat(saved.plan().steps()).extracting(Step::check).containsExactly(null, "SELECT true");
         }
     }

@@ -24,6 +24,7 @@ enum Rival {
         @Override
         void run(Target target, Cancellation stop, Runnable inPlace) {
             Step slow = new Step(
+                    null,
                     "SELECT pg_sleep(3600) AS slow_migration;",
                     "Take a long time",
                     null,

@@ -1,4 +1,4 @@
-package dev.pista.engine.planner;
+package dev.pista.engine.explain;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
@@ -18,21 +18,7 @@ final class OnlineAdvice {
         boolean blocksWhileReading = step.impact().effects().stream()
                 .anyMatch(effect -> effect.work() != Work.NONE && effect.lock().blocksWrites());
         if (!blocksWhileReading) {
-            return step.onlineEdit() == null
-                    ? step
-                    : new Step(
-                            step.sql(),
-                            step.reason(),
-                            step.subject(),
-                            step.position(),
-                            step.role(),
-                            step.group(),
-                            step.searchPath(),
-                            step.check(),
-                            step.guards(),
-                            step.impact(),
-                            step.cautions(),
-                            null);
+            return step.withoutOnlineEdit();
         }
         return step.onlineEdit() != null
                 ? step
