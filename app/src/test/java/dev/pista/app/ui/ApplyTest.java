@@ -177,6 +177,39 @@ class ApplyTest extends ApplyTestBase {
         awaitText("canceling statement due to lock timeout");
     }
 
+    @Test
+    void roundingTakesLeaveForThatOneConversion() throws IOException {
+        database.execute("ALTER TABLE orders ALTER total TYPE numeric(12,4); UPDATE orders SET total = 1.2345");
+        plan(ORDERS.replace("total int", "total numeric(12,2)"));
+        awaitText("Checks the rows first");
+        pressButton("Allow rounding");
+        awaitText("Don't round");
+
+        setText(ORDERS.replace("total int", "total numeric(12,1)"));
+        awaitText("Checks the rows first");
+        apply();
+        awaitText("Nothing was changed");
+        assertThat(database.query("SELECT DISTINCT total FROM orders")).containsExactly("1.2345");
+
+        awaitPlan();
+        run("Next Step");
+        pressButton("Allow rounding");
+        apply();
+        awaitText("Applied 1 step");
+        assertThat(database.query("SELECT DISTINCT total FROM orders")).containsExactly("1.2");
+    }
+
+    @Test
+    void theLineThatBindsAConversionIsWrittenInOneClick() throws IOException {
+        String column = "    -- pista:retype-using total * 100\n%s    total bigint\n";
+        plan(ORDERS);
+        setText("CREATE TABLE orders (\n    id int,\n" + column.formatted("") + ");");
+        pressButton("Write the line");
+
+        assertThat(text()).contains(column.formatted("    -- pista:retype-from integer\n"));
+        assertThat(statements()).singleElement().asString().contains("USING total * 100");
+    }
+
     private void choose(Transaction transaction) {
         onFx(() -> lookup("#option-transactions").<Transaction>queryComboBox().setValue(transaction));
     }

@@ -264,6 +264,19 @@ class CompareViewTest extends ApplyTestBase {
                 .contains("orders.total, which looks as if it was renamed to totals");
     }
 
+    @Test
+    void aTickIsNoLeaveToRoundValues() throws IOException {
+        database.execute("ALTER TABLE orders ALTER total TYPE numeric; UPDATE orders SET total = 1.25");
+        compare("Next", "Live");
+        tick("total");
+        awaitText("Checks the rows first");
+        press("Allow rounding");
+        awaitText("can be rounded");
+
+        tick("coupons");
+        awaitText("Checks the rows first");
+    }
+
     private void add(SavedConnection saved, TestDatabase where) {
         onFx(() -> workbench().connections().addTemporary(new ActiveConnection(saved, where.target())));
     }

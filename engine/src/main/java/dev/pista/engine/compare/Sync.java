@@ -16,6 +16,7 @@ import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.View;
+import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.session.PlanningSession;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,10 +49,20 @@ public final class Sync {
 
     private final Listing listing;
     private final Deltas deltas;
+    private final boolean mayRound;
     private final Map<ObjectId, Delta> chosen = new LinkedHashMap<>();
     private final List<PulledIn> pulledIn = new ArrayList<>();
 
+    private Sync(Sync other) {
+        listing = other.listing;
+        deltas = other.deltas;
+        chosen.putAll(other.chosen);
+        pulledIn.addAll(other.pulledIn);
+        mayRound = true;
+    }
+
     Sync(Listing listing, Collection<ObjectId> ticked) {
+        mayRound = false;
         this.listing = listing;
         deltas = listing.comparison().deltas;
         ticked.forEach(id -> listing.delta(id).ifPresent(delta -> chosen.put(id, delta)));
@@ -82,9 +94,19 @@ public final class Sync {
         return Collections.unmodifiableList(pulledIn);
     }
 
-    /** Every drop is allowed, since the declarations omit only what was chosen. */
+    /** The same sync, whose type changes may round or cut stored values. */
+    public Sync allowingRounding() {
+        return new Sync(this);
+    }
+
+    /** Every drop is allowed, since the declarations omit only what was chosen. A tick is no leave to change values. */
     public PlanOptions options(Set<PlanOptions.Switch> switches) {
-        return Comparison.everything(listing.comparison().scope(), switches);
+        PlanOptions all = Comparison.everything(listing.comparison().scope(), switches);
+        Set<DropKind> drops = EnumSet.copyOf(all.allowedDrops());
+        if (!mayRound) {
+            drops.remove(DropKind.PRECISION);
+        }
+        return new PlanOptions(all.scope(), drops, all.allowedObjects(), all.switches());
     }
 
     /** For the target as the session sees it now, so that whatever else has changed there since is left alone. */

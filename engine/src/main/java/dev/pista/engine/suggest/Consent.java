@@ -1,12 +1,16 @@
 package dev.pista.engine.suggest;
 
 import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,28 @@ public record Consent(
                 alignment.declared().hints(subject).stream()
                         .filter(hint -> !(hint instanceof Hint.Flag))
                         .toList());
+    }
+
+    /** Whether the step converts values in a way that can change them, with or without leave. */
+    public static boolean concernsValues(Step step) {
+        return step.cautions().stream()
+                .map(Caution::type)
+                .anyMatch(type -> type == Caution.Type.CHECKS_VALUES || type == Caution.Type.LOSES_PRECISION);
+    }
+
+    /** What lifts the step's check of the values. A bulk alter is about its table, and converts each retyped column. */
+    public static List<Consent> toRound(Step step, Alignment alignment) {
+        ObjectId subject = step.subject();
+        if (subject == null || !concernsValues(step)) {
+            return List.of();
+        } else if (alignment.declared().schema().get(subject) instanceof Table table) {
+            return table.columns().stream()
+                    .filter(column -> alignment.current().get(column.id()) instanceof Column old
+                            && !old.type().equals(column.type()))
+                    .map(column -> to(DropKind.PRECISION, column.id(), alignment))
+                    .toList();
+        }
+        return List.of(to(DropKind.PRECISION, subject, alignment));
     }
 
     public boolean holdsFor(Alignment alignment) {

@@ -106,7 +106,7 @@ class ComparisonCasesTest {
 
     private static Plan plan(ComparisonSession session, Sync sync, String what) {
         try {
-            Plan plan = session.plan(sync, Set.of());
+            Plan plan = session.plan(sync.allowingRounding(), Set.of());
             assertThat(plan.steps()).as(what).isNotEmpty();
             return plan;
         } catch (PistaException failure) {

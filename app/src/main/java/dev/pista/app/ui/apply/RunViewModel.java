@@ -72,8 +72,8 @@ public final class RunViewModel {
         };
         service.setExecutor(services.background().executor());
         service.setOnSucceeded(event -> end(service.getValue()));
-        service.setOnFailed(
-                event -> end(crashed(services.errors().explain("The apply broke off", service.getException()))));
+        service.setOnFailed(event ->
+                end(crashed(services.errors().explain("The apply stopped unexpectedly", service.getException()))));
     }
 
     void start() {
@@ -169,7 +169,7 @@ public final class RunViewModel {
         } else if (event instanceof ApplyEvent.Warning warning) {
             warnings.add(warning.message());
         } else if (event instanceof ApplyEvent.TransactionSkipped skipped) {
-            warnings.add("This runs without one transaction, since the plan contains "
+            warnings.add("The plan does not run as one transaction, because it contains "
                     + skipped.obstacle().reason());
         }
     }

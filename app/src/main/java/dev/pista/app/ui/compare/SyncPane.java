@@ -74,7 +74,13 @@ final class SyncPane extends BorderPane {
                 online,
                 ResultPane.small("Save script…", Feather.DOWNLOAD, commands.script),
                 clear);
-        HBox second = new HBox(new Spacer(), place, apply);
+        CheckBox rounding = FormGrid.check("Allow rounding", model.rounding);
+        rounding.setMinWidth(USE_PREF_SIZE);
+        rounding.setTooltip(
+                Labels.tooltip("Let type changes round or cut stored values, as --allow-drop=precision does"));
+        rounding.visibleProperty().bind(model.offersRounding());
+        rounding.managedProperty().bind(rounding.visibleProperty());
+        HBox second = new HBox(rounding, new Spacer(), place, apply);
         notes.managedProperty().bind(Bindings.isNotEmpty(notes.getChildren()));
         notes.getStyleClass().add("sync-notes");
         Stream.of(first, second, headline, place)

@@ -21,6 +21,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.PlanSource;
 import java.util.List;
@@ -67,6 +68,9 @@ final class SyncViewModel {
 
     final BooleanProperty online = new SimpleBooleanProperty();
 
+    /** Whether type changes may round or cut values. It is for the differences that were ticked when it was given. */
+    final BooleanProperty rounding = new SimpleBooleanProperty();
+
     /** Why a plan that is in sight cannot be applied; empty if it can, or there is none. */
     final StringBinding refusal;
 
@@ -81,7 +85,9 @@ final class SyncViewModel {
         this.compare = compare;
         this.tree = tree;
         this.apply = apply;
-        Stream.<ObservableValue<?>>of(tree.ticked, compare.listing, compare.relisting, online)
+        Stream.<ObservableValue<?>>of(tree.ticked, compare.listing)
+                .forEach(cause -> cause.addListener((property, before, now) -> rounding.set(false)));
+        Stream.<ObservableValue<?>>of(tree.ticked, compare.listing, compare.relisting, online, rounding)
                 .forEach(cause -> cause.addListener((property, before, now) -> plan()));
         shown.bind(planned.flatMap(current -> apply.asItWouldRun(current.plan())));
         refusal =
@@ -90,6 +96,13 @@ final class SyncViewModel {
 
     Optional<ActiveConnection> target() {
         return compare.run().map(ComparisonRun::target);
+    }
+
+    BooleanBinding offersRounding() {
+        return rounding.or(Bindings.createBooleanBinding(
+                () -> planned.get() != null
+                        && planned.get().plan().steps().stream().anyMatch(Consent::concernsValues),
+                planned));
     }
 
     BooleanBinding noStatements() {
@@ -169,11 +182,12 @@ final class SyncViewModel {
             return;
         }
         Set<PlanOptions.Switch> switches = online.get() ? Set.of(PlanOptions.Switch.ONLINE) : Set.of();
+        boolean mayRound = rounding.get();
         Function<ComparisonSession, Planned> work = session -> {
             if (request != requests.get()) {
                 throw new CancelledException();
             }
-            Sync sync = listing.sync(ticked);
+            Sync sync = mayRound ? listing.sync(ticked).allowingRounding() : listing.sync(ticked);
             Plan plan = session.plan(sync, switches);
             Declarations declarations = sync.declarations();
             return new Planned(sync, switches, plan, declarations, sync.renames(declarations, plan));

@@ -33,7 +33,10 @@ public final class StepCard extends Card {
         addLocks(step.impact());
         step.cautions().forEach(caution -> addDetail(note(caution)));
         if (step.check() != null) {
-            addDetail(Labels.note(Feather.HELP_CIRCLE, Tone.NEUTRAL, "Runs only if this is true: " + step.check()));
+            addDetail(Labels.note(
+                    Feather.HELP_CIRCLE,
+                    Tone.NEUTRAL,
+                    "This step runs only if this query returns true: " + step.check()));
         }
         StepWords.transaction(steps, index).ifPresent(text -> addDetail(Labels.note(Feather.LINK, Tone.ACCENT, text)));
         setAccessibleText("Step " + (index + 1) + ": " + StepWords.summary(step));

@@ -122,7 +122,7 @@ public final class EditorViewModel {
         SourceFile source = new SourceFile(document.name(), document.text());
         Consumer<String> done = formatted -> {
             if (!document.text().equals(source.text())) {
-                announce.accept("Not formatted, since the text changed meanwhile");
+                announce.accept("The file was not formatted, because it was edited meanwhile");
             } else if (formatted.equals(source.text())) {
                 announce.accept("Already formatted");
             } else {

@@ -29,6 +29,8 @@ final class PlanChoices {
     /** By the statement that each was given for. */
     private final Map<String, Consent> allowed = new HashMap<>();
 
+    private final Set<Consent> rounding = new HashSet<>();
+
     PlanChoices(Workspace workspace, Runnable changed) {
         this.changed = changed;
         online.addListener((property, old, on) -> changed.run());
@@ -55,7 +57,7 @@ final class PlanChoices {
     }
 
     Set<Consent> consents() {
-        return Set.copyOf(allowed.values());
+        return Stream.concat(allowed.values().stream(), rounding.stream()).collect(toSet());
     }
 
     /** Allows drops of the plan that was made from the alignment. */
@@ -74,12 +76,27 @@ final class PlanChoices {
         changed.run();
     }
 
+    boolean allowsRounding(List<Consent> consents) {
+        return !consents.isEmpty() && rounding.containsAll(consents);
+    }
+
+    void setRounding(List<Consent> consents, boolean allow) {
+        if (allow) {
+            rounding.addAll(consents);
+        } else {
+            consents.forEach(rounding::remove);
+        }
+        changed.run();
+    }
+
     void forgetConsents() {
         allowed.clear();
+        rounding.clear();
     }
 
     /** Consent ends for good when its object changes or its statement leaves the plan. */
     void keepConsentsOf(PlanResult.Review review) {
+        rounding.removeIf(consent -> !consent.holdsFor(review.alignment()));
         if (allowed.isEmpty()) {
             return;
         }

@@ -8,6 +8,7 @@ import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
@@ -16,6 +17,7 @@ import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.PreSql;
 import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.text.Position;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -123,6 +125,13 @@ public final class PlanViewModel {
     }
 
     private Optional<Offer> offer(Step step) {
+        PlanResult.Review review = live.reviewProperty().get();
+        List<Consent> rounding = review == null ? List.of() : Consent.toRound(step, review.alignment());
+        if (step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.CHECKS_VALUES)) {
+            return whileCurrent("Allow rounding", () -> live.choices().setRounding(rounding, true));
+        } else if (live.choices().allowsRounding(rounding)) {
+            return whileCurrent("Don't round", () -> live.choices().setRounding(rounding, false));
+        }
         return live.choices()
                 .consentFor(step)
                 .flatMap(consent ->
