@@ -1,7 +1,11 @@
 package dev.pista.engine.model;
 
+import java.util.Collections;
+import java.util.Map;
+import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.text.Quoting;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +13,14 @@ import org.jspecify.annotations.Nullable;
  * semicolon. Two texts may differ and mean the same, so {@code equals} proves sameness but never a change.
  */
 public record Expression(String sql) {
+    /** Equal texts share a tree. A tree holds a copy of its text, since the key itself would keep the entry alive. */
+    private static final Map<String, Syntax> TREES = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** Parsed when it is first asked for. */
+    public Syntax syntax() {
+        return TREES.computeIfAbsent(sql, text -> Syntax.of(String.valueOf(text.toCharArray())));
+    }
+
     /** A column, as the key of an index or of statistics. */
     public static Expression column(String name) {
         return new Expression(Quoting.quoteLikeServer(name));

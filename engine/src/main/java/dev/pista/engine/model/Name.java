@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import dev.pista.engine.syntax.QualifiedName;
 import static dev.pista.engine.text.Quoting.quote;
 
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,10 @@ public record Name(String schema, String name) implements Comparable<Name> {
         return new Name("", name);
     }
 
-    public Name sibling(String other) {
+    /** The name as a text has it, with an empty schema if it is bare. */
+ public static Name of(QualifiedName written) { return new Name(written.qualifier(), written.name()); }
+
+ public Name sibling(String other) {
         return new Name(schema, other);
     }
 

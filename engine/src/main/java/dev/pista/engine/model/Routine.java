@@ -1,5 +1,7 @@
 package dev.pista.engine.model;
 
+import java.util.Optional;
+import dev.pista.engine.syntax.Syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +67,19 @@ public record Routine(
         }
     }
 
-    public boolean isProcedure() {
+    /** The body as a tree; empty unless it is in SQL or PL/pgSQL. */
+ public Optional<Syntax> syntax() {
+   if (body instanceof Source source) {
+     return switch (language) {
+       case "sql" -> Optional.of(Syntax.of(source.text()));
+       case "plpgsql" -> Optional.of(Syntax.ofPlpgsql(source.text()));
+       default -> Optional.empty();
+     };
+   }
+   return Optional.of(((Standard) body).text().syntax());
+ }
+
+ public boolean isProcedure() {
         return returns == null;
     }
 

@@ -1,0 +1,33 @@
+package dev.pista.engine.syntax;
+
+import dev.pista.engine.text.Keywords;
+import java.util.List;
+import java.util.Optional;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Token;
+/** A name with its qualifiers, as it is written. */
+public record QualifiedName(List<Token> parts) {
+    public Token last() {
+        return parts.get(parts.size() - 1);
+    }
+
+    public String name() {
+        return last().value();
+    }
+
+    /** The schema of an object or the relation of a column; empty if the name is bare. */
+    public String qualifier() {
+        return parts.size() > 1 ? parts.get(parts.size() - 2).value() : "";
+    }
+
+    /** Whether it is a bare keyword that only looks like a name, as {@code coalesce} does. */
+    public boolean isKeyword() {
+        return parts.size() == 1 && last().type() == Token.Type.WORD && Keywords.isColumnNameOnly(name());
+    }
+
+    /** The name that a string holds, such as the argument of {@code nextval}. */
+    public static Optional<QualifiedName> in(String text) {
+        boolean mayBeName = text.length() <= 4 * Quoting.MAX_NAME_BYTES;
+        return mayBeName && Syntax.of(text).root() instanceof Node.Column column ? Optional.of(column.name()) : Optional.empty();
+    }
+}
