@@ -1,12 +1,22 @@
 package dev.pista.engine.spelling;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.pista.engine.model.BuiltInTypes;
+import java.util.Deque;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
+import java.util.List;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.model.ObjectId;
+import java.util.Optional;
+import dev.pista.engine.syntax.QualifiedName;
+import java.util.Set;
+import dev.pista.engine.syntax.Syntax;
+import dev.pista.engine.text.Token;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.spelling.Part.Bracket;
 import dev.pista.engine.spelling.Part.Call;
 import dev.pista.engine.spelling.Part.Cast;
 import dev.pista.engine.spelling.Part.Collate;
@@ -15,128 +25,126 @@ import dev.pista.engine.spelling.Part.ObjectConstant;
 import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.spelling.Part.Symbol;
 import dev.pista.engine.spelling.Part.Text;
+import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
-import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Recognises the casts, collations, calls and relations on one level of a text. */
+/** Lays a syntax tree out as parts, with the names of objects resolved. They can stand inside a probe without closing it. */
 final class PartReader {
     private static final Set<String> SEQUENCE_FUNCTIONS = Set.of("nextval", "currval", "setval");
-    private static final Set<String> BEFORE_ALIAS = Set.of("as", "ordinality", "with", "recursive");
-    private static final Set<String> NO_ALIASES = Set.of("set", "values", "overriding");
     private static final TypeRef REGCLASS = TypeRef.builtIn("regclass");
 
+    private final Syntax syntax;
     private final Names names;
-    private final List<Part> tokens;
-    private final List<Part> parts = new ArrayList<>();
-    private final RelationPlaces places;
-    private int at;
+    private final Deque<List<Part>> outerLevels = new ArrayDeque<>();
+    private List<Part> parts = new ArrayList<>();
 
-    private PartReader(Names names, List<Part> tokens, boolean inFrom) {
+    private PartReader(Syntax syntax, Names names) {
+        this.syntax = syntax;
         this.names = names;
-        this.tokens = tokens;
-        places = new RelationPlaces(inFrom);
     }
 
     /** Empty if the text is malformed. */
     static Optional<List<Part>> read(Expression text, Names names) {
-        return Nesting.of(text.sql()).map(tokens -> new PartReader(names, tokens, false).read());
+        Syntax syntax = text.syntax();
+        return syntax.problem().isPresent() ? Optional.empty() : Optional.of(read(syntax, syntax.root(), names));
     }
 
-    private List<Part> read() {
-        while (at < tokens.size()) {
-            boolean inFrom = places.comesNext();
-            if ((inFrom && relation()) || cast() || collation() || typedConstant() || call(inFrom)) {
-                places.pass();
-            } else {
-                places.see(tokens, at);
-                token(tokens.get(at++), inFrom);
-            }
-        }
-        return parts;
+    static List<Part> read(Syntax syntax, Node node, Names names) {
+        PartReader reader = new PartReader(syntax, names);
+        reader.node(node, false);
+        return reader.parts;
     }
 
-    private void token(Part token, boolean inFrom) {
-        if (token.is("table") && places.comesNext()) {
+    /** The tokens of a text that is not malformed, with nothing recognised. */
+    static List<Part> tokens(Syntax syntax, Names names) {
+        return read(syntax, new Node.Opaque(syntax.root().tokens(), List.of()), names);
+    }
+
+    /** The name that a {@code regclass} constant holds. */
+    static Optional<Name> nameIn(String constant) {
+        return QualifiedName.in(constant).map(Name::of);
+    }
+
+    private void node(Node node, boolean inFrom) {
+        List<Token> tokens = node.tokens();
+        if (node instanceof Node.Relation relation) {
+            relation(relation);
+        } else if (node instanceof Node.Cast cast && (!cast.isTypedConstant() || isKnown(cast.type()))) {
+            cast(cast);
+        } else if (node instanceof Node.Collate collate) {
+            node(collate.value(), false);
+            parts.add(new Collate(names.collation(Name.of(collate.collation()))));
+        } else if (node instanceof Node.Call call) {
+            call(call, inFrom);
+        } else if (node instanceof Node.Statement statement && statement.command().equals("table")) {
             parts.addAll(List.of(Word.keyword("select"), new Symbol("*"), Word.keyword("from")));
-            return;
+            within(node, 1, tokens.size());
+        } else if (node instanceof Node.Operation && (node.is("case") || node.is("case else"))) {
+            parts.add(new Group(Bracket.CASE, apart(() -> within(node, 1, tokens.size() - 1))));
+        } else {
+            within(node, 0, tokens.size());
         }
-        if (!(token instanceof Group)) {
-            parts.add(token);
-            return;
-        }
-        List<Part> inside = new PartReader(names, token.inside(), inFrom && !Parts.isQuery(token.inside())).read();
-        if (SEQUENCE_FUNCTIONS.contains(last(1).keyword())
-                && Parts.at(inside, 0) instanceof Text name
-                && (inside.size() == 1 || inside.get(1).is(","))) {
-            objectConstant(name).ifPresent(constant -> inside.set(0, constant));
-        }
-        parts.add(Parts.withInside(token, inside));
     }
 
-    private boolean relation() {
-        boolean only = next(0).is("only");
-        int start = only ? 1 : 0;
-        Name written = next(start).isName() ? nameAt(start) : null;
-        if (written == null) {
-            return false;
-        }
-        int length = start + length(written);
-        if (next(length).is("from") || (next(length).isRound() && !last(1).is("into"))) {
-            return false;
-        }
-        at += length + (next(length).is("*") ? 1 : 0);
-        ObjectId id = names.find(written, Kind.TABLE, Kind.VIEW);
-        Name name = id == null ? written : id.qualifiedName();
-        parts.add(new Relation(name, id != null, !written.schema().isEmpty(), only, alias()));
-        return true;
-    }
-
-    private @Nullable String alias() {
-        int skipped = next(0).is("as") ? 1 : 0;
-        if (next(skipped) instanceof Word word
-                && word.isName()
-                && (skipped > 0 || !NO_ALIASES.contains(word.keyword()))) {
-            at += skipped + 1;
-            return word.value();
-        }
-        return null;
-    }
-
-    private boolean cast() {
-        if (next(0).is("::")) {
-            TypeNames.Found found = TypeNames.read(tokens, at + 1, names);
-            if (found != null) {
-                at = found.end();
-                addCast(found.type());
+    /** Reads a stretch of a node's tokens, with the children that stand there. */
+    private void within(Node node, int from, int to) {
+        List<Token> tokens = node.tokens();
+        int at = from;
+        for (Node child : node.children()) {
+            while (at < to && tokens.get(at).start() < child.start()) {
+                token(tokens.get(at++));
             }
-            return found != null;
+            if (at < to && tokens.get(at).start() == child.start()) {
+                node(child, node instanceof Node.Derived);
+                at += child.tokens().size();
+            }
         }
-        if (!next(0).is("cast") || !next(1).isRound()) {
-            return false;
-        }
-        List<Part> inside = next(1).inside();
-        int as = inside.lastIndexOf(Word.keyword("as"));
-        TypeNames.Found found = as > 0 ? TypeNames.read(inside, as + 1, names) : null;
-        if (found == null || found.end() != inside.size()) {
-            return false;
-        }
-        List<Part> value = new PartReader(names, inside.subList(0, as), false).read();
-        parts.add(value.size() == 1 && value.get(0) instanceof Text ? value.get(0) : Group.round(value));
-        addCast(found.type());
-        at += 2;
-        return true;
+        tokens.subList(at, to).forEach(this::token);
     }
 
-    private void addCast(TypeRef type) {
-        Optional<Part> constant =
-                type.equals(REGCLASS) && last(1) instanceof Text name ? objectConstant(name) : Optional.empty();
+    private void token(Token token) {
+        if (token.is("(") || token.is("[")) {
+            outerLevels.push(parts);
+            parts = new ArrayList<>();
+        } else if (token.is(")") || token.is("]")) {
+            Part group = new Group(token.is(")") ? Bracket.ROUND : Bracket.SQUARE, parts);
+            parts = outerLevels.pop();
+            parts.add(group);
+        } else {
+            parts.add(switch (token.type()) {
+                case WORD -> Word.keyword(token.value());
+                case QUOTED_NAME -> Word.name(token.value());
+                case STRING -> new Text(token.value());
+                case SYMBOL -> new Symbol(token.is("!=") ? "<>" : token.value());
+                // The server ends a bit string at its first quote, so only its digits are kept.
+                case BIT_STRING -> new Verbatim(token.value().charAt(0) + "'" + token.value().substring(1).replaceAll("\\W", "") + "'");
+                case NUMBER, PARAMETER, INVALID -> new Verbatim(token.value());
+            });
+            if (token.type() == Token.Type.STRING && syntax.text(new Node.Constant(List.of(token))).regionMatches(true, 0, "n", 0, 1)) {
+                parts.add(new Cast(TypeRef.builtIn("character")));
+            }
+        }
+    }
+
+    private void relation(Node.Relation relation) {
+        Name written = Name.of(relation.name());
+        ObjectId id = names.find(written, Kind.TABLE, Kind.VIEW);
+        Node.Alias alias = relation.alias();
+        parts.add(new Relation(id == null ? written : id.qualifiedName(), id != null, !written.schema().isEmpty(), relation.only(), alias == null ? null : alias.name()));
+        if (alias != null) {
+            alias.tokens().stream().dropWhile(token -> !token.is("(")).forEach(this::token);
+        }
+    }
+
+    private void cast(Node.Cast cast) {
+        if (cast.start() < cast.value().start()) {
+            List<Part> value = apart(() -> node(cast.value(), false));
+            parts.add(value.size() == 1 && value.get(0) instanceof Text ? value.get(0) : Group.round(value));
+        } else {
+            node(cast.value(), false);
+        }
+        TypeRef type = BuiltInTypes.read(cast.type(), names::type);
+        Optional<Part> constant = type.equals(REGCLASS) && last(1) instanceof Text name ? objectConstant(name) : Optional.empty();
         if (constant.isPresent()) {
             parts.set(parts.size() - 1, constant.get());
         } else if (last(1).is("*") && last(2).is(".") && names.find(type.name(), Kind.TABLE, Kind.VIEW) != null) {
@@ -147,102 +155,39 @@ final class PartReader {
         }
     }
 
+    /** In syntax that the tree does not know, a keyword before a string looks like a type. */
+    private boolean isKnown(Node.Type type) {
+        QualifiedName written = type.written();
+        return written == null || TypeNames.isBuiltIn(BuiltInTypes.read(type, name -> name)) || names.find(Name.of(written), Kind.TYPE) != null;
+    }
+
+    private void call(Node.Call call, boolean inFrom) {
+        List<Part> all = apart(() -> within(call, 0, call.tokens().size()));
+        int open = 2 * call.name().parts().size() - 1;
+        List<Part> arguments = all.get(open).inside();
+        Name routine = call.name().isKeyword() ? null : names.routine(Name.of(call.name()));
+        if (routine != null) {
+            parts.add(new Call(routine, open > 1, inFrom, arguments));
+        } else if (SEQUENCE_FUNCTIONS.contains(call.name().name()) && Parts.at(arguments, 0) instanceof Text name && (arguments.size() == 1 || arguments.get(1).is(","))) {
+            objectConstant(name).ifPresent(constant -> arguments.set(0, constant));
+        }
+        parts.addAll(Parts.from(all, routine != null ? open + 1 : 0));
+    }
+
     private Optional<Part> objectConstant(Text text) {
         return nameIn(text.value())
                 .map(written -> names.find(written, Kind.SEQUENCE, Kind.TABLE, Kind.VIEW, Kind.INDEX))
                 .map(ObjectConstant::new);
     }
 
-    /** The name that a {@code regclass} constant holds. */
-    static Optional<Name> nameIn(String constant) {
-        List<Token> name = Tokens.of(constant);
-        boolean qualified =
-                name.size() == 3 && name.get(1).is(".") && name.get(2).isName();
-        if (!(qualified || name.size() == 1) || !name.get(0).isName()) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                qualified
-                        ? new Name(name.get(0).value(), name.get(2).value())
-                        : Name.bare(name.get(0).value()));
-    }
-
-    private boolean collation() {
-        Name written = next(0).is("collate") && !last(1).is(".") && !last(1).is("as") ? nameAt(1) : null;
-        if (written != null) {
-            parts.add(new Collate(names.collation(written)));
-            at += 1 + length(written);
-        }
-        return written != null;
-    }
-
-    /** Such as {@code date '2020-01-01'}. Only types that we know can be told from keywords. */
-    private boolean typedConstant() {
-        if (!next(0).isName() || last(1).is(".") || last(1).is("as") || !isTypeName()) {
-            return false;
-        }
-        TypeNames.Found found = TypeNames.read(tokens, at, names);
-        if (found == null || !(Parts.at(tokens, found.end()) instanceof Text value)) {
-            return false;
-        }
-        TypeNames.Found whole = found.type().equals(TypeRef.builtIn("interval"))
-                ? TypeNames.intervalFields(tokens, found.end() + 1)
-                : new TypeNames.Found(found.type(), found.end() + 1);
-        parts.add(value);
-        addCast(whole.type());
-        at = whole.end();
-        return true;
-    }
-
-    private boolean isTypeName() {
-        Name written = requireNonNull(nameAt(0));
-        if (written.schema().isEmpty() && TypeNames.isBuiltIn(written.name())) {
-            // In JSON_TABLE and XMLTABLE it is a keyword.
-            return !written.name().equals("path");
-        }
-        return next(length(written)) instanceof Text && names.find(written, Kind.TYPE) != null;
-    }
-
-    private boolean call(boolean inFrom) {
-        Name written = last(1).is(".") ? null : nameAt(0);
-        if (written == null || !next(length(written)).isRound()) {
-            return false;
-        }
-        boolean qualified = !written.schema().isEmpty();
-        if (!qualified && (!next(0).isName() || Keywords.isColumnNameOnly(next(0).keyword()) || isAliasPlace())) {
-            return false;
-        }
-        Name routine = names.routine(written);
-        if (routine != null) {
-            List<Part> arguments = new PartReader(names, next(length(written)).inside(), false).read();
-            parts.add(new Call(routine, qualified, inFrom, arguments));
-            at += length(written) + 1;
-        }
-        return routine != null;
-    }
-
-    /** An alias with a list of columns looks like a call. */
-    private boolean isAliasPlace() {
-        return BEFORE_ALIAS.contains(last(1).keyword())
-                || last(1) instanceof Call
-                || (last(1).isRound() && !last(2).is("on") && !last(2).is("operator"));
-    }
-
-    private @Nullable Name nameAt(int offset) {
-        if (!(next(offset) instanceof Word first)) {
-            return null;
-        }
-        return next(offset + 1).is(".") && next(offset + 2) instanceof Word second
-                ? new Name(first.value(), second.value())
-                : Name.bare(first.value());
-    }
-
-    private static int length(Name written) {
-        return written.schema().isEmpty() ? 1 : 3;
-    }
-
-    private Part next(int offset) {
-        return Parts.at(tokens, at + offset);
+    /** The parts that the reader adds, kept apart from those before them. */
+    private List<Part> apart(Runnable reader) {
+        List<Part> before = parts;
+        parts = new ArrayList<>();
+        reader.run();
+        List<Part> read = parts;
+        parts = before;
+        return read;
     }
 
     private Part last(int offset) {

@@ -70,7 +70,7 @@ public final class ServerSpeller implements Speller {
             List<Question> open = new ArrayList<>();
             for (Question question : questions) {
                 if ((vocabulary.renames().isEmpty()
-                                && (question.isObvious() || StringLists.match(question, vocabulary)))
+                                && question.isObvious())
                         || stillProven(question, earlier.get(question))) {
                     answers.put(question, Answer.SAME);
                 } else {

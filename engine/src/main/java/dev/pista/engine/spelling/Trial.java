@@ -93,7 +93,7 @@ final class Trial {
 
     /** The text as it is written, and as {@link #probe} has it, behind a missing table: only bad grammar comes first. */
     List<Probe> probesForGrammar() {
-        String written = writer.sql(Nesting.of(text.text().sql()).orElseThrow());
+        String written = writer.sql(PartReader.tokens(text.text().syntax(), new Names(vocabulary, path, true)));
         return Stream.of((text.place() == Place.QUERY ? "EXISTS (" : "(") + written + ")", "EXISTS (" + sql + ")")
                 .map(condition -> Probe.explain("SELECT FROM pg_catalog.\"pista none\" WHERE " + condition, List.of()))
                 .toList();
