@@ -45,7 +45,7 @@ final class TextUses {
                             .flatMap(namespace -> references.named(new Name(namespace, written.name())).stream())
                             .toList();
             mention(mention, candidates, mentions);
-            if (candidates.isEmpty() && mention.role() == Mentions.Role.RELATION && !mentions.isCommonTable(written)) {
+            if (candidates.isEmpty() && mention.role() == Mentions.Role.RELATION ) {
                 (written.schema().isEmpty() ? path.stream() : Stream.of(written.schema()))
                         .forEach(namespace -> uses.unknown().add(new Name(namespace, written.name())));
             }
@@ -56,8 +56,7 @@ final class TextUses {
         List<ObjectId> fitting = candidates.stream()
                 .filter(id -> switch (mention.role()) {
                     case RELATION ->
-                        (id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE)
-                                && !mentions.isCommonTable(mention.name());
+                        id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE;
                     case CALL -> id.kind() == Kind.ROUTINE;
                     case TYPE -> References.ROW_TYPES.contains(id.kind());
                     case QUOTED -> id.kind() == Kind.SEQUENCE && (mentions.has("nextval") || mentions.has("regclass"));
