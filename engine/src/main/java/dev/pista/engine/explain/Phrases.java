@@ -1,5 +1,6 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.syntax.QualifiedName;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.text.Keywords;
@@ -43,6 +44,14 @@ final class Phrases {
             "to");
 
     private Phrases() {}
+
+    /** Where a name may be found, in the order that PostgreSQL looks. What is built in has no schema. */
+    static List<Name> places(QualifiedName written, List<String> searchPath) {
+        if (!written.qualifier().isEmpty()) {
+            return List.of(written.qualifier().equals("pg_catalog") ? Name.bare(written.name()) : Name.of(written));
+        }
+        return Stream.concat(Stream.of(""), searchPath.stream()).map(schema -> new Name(schema, written.name())).toList();
+    }
 
     static boolean mentions(Expression expression, String column) {
         return !uses(Tokens.of(expression.sql()), column).isEmpty();

@@ -1,5 +1,8 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.syntax.Node;
+import dev.pista.engine.syntax.Reference;
+import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
@@ -24,9 +27,6 @@ final class QueryReads {
     /** A relation, and whether {@code ONLY} keeps its partitions and children out. */
     record Read(Relation relation, boolean only) {}
 
-    private static final Set<String> ENDS_OF_FROM = Set.of(
-            "where", "group", "having", "window", "order", "limit", "union", "intersect", "except", "select", ";");
-
     private final List<String> searchPath;
     private final Function<Name, @Nullable Relation> lookUp;
     private final KnownRoutines routines;
@@ -46,7 +46,7 @@ final class QueryReads {
             Function<Name, @Nullable Relation> lookUp,
             KnownRoutines routines) {
         QueryReads finder = new QueryReads(searchPath, lookUp, routines);
-        finder.scan(query.sql());
+        finder.scan(query.syntax());
         return List.copyOf(finder.reads);
     }
 
@@ -63,93 +63,20 @@ final class QueryReads {
         return all;
     }
 
-    private void scan(String sql) {
-        List<Token> tokens = Tokens.of(sql);
-        Set<String> withNames = withNames(tokens);
-        // For each open parenthesis, whether the text is in a FROM list and whether it is in a query at all.
-        Deque<Boolean> inFrom = new ArrayDeque<>(List.of(false));
-        Deque<Boolean> inQuery = new ArrayDeque<>(List.of(true));
-        boolean expected = false;
-        for (int i = 0; i < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            if (token.is("(")) {
-                inFrom.push(expected);
-                inQuery.push(false);
-            } else if (token.is(")") && inFrom.size() > 1) {
-                inFrom.pop();
-                inQuery.pop();
-                expected = false;
-            } else if (ENDS_OF_FROM.stream().anyMatch(token::is)) {
-                replaceTop(inFrom, false);
-                replaceTop(inQuery, true);
-                expected = false;
-            } else if (token.is("from") && inQuery.element() && !Phrases.isAt(tokens, i - 1, "distinct")) {
-                replaceTop(inFrom, true);
-                expected = true;
-            } else if (token.is("join") || token.is("table") || (token.is(",") && inFrom.element())) {
-                expected = true;
-            } else if (expected && !token.is("only") && !token.is("lateral")) {
-                note(tokens, i, withNames);
-                expected = false;
+    private void scan(Syntax syntax) {
+        for (Reference reference : syntax.references()) {
+            if (reference.node() instanceof Node.Relation read && !read.tokens().get(read.tokens().size() - 1).is("rowtype")) {
+                Phrases.places(read.name(), searchPath).stream()
+                        .map(lookUp)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .ifPresent(relation -> reads.add(new Read(relation, read.only())));
+            } else if (reference.node() instanceof Node.Call call) {
+                Phrases.places(call.name(), searchPath).stream()
+                        .flatMap(place -> routines.candidates(place, call.arguments().size()).stream())
+                        .filter(routine -> visited.add(routine.id()))
+                        .forEach(routine -> routine.syntax().ifPresent(this::scan));
             }
         }
-        Phrases.calls(tokens).forEach(this::follow);
-    }
-
-    private void note(List<Token> tokens, int at, Set<String> withNames) {
-        boolean qualified = Phrases.isAt(tokens, at + 1, ".") && at + 2 < tokens.size();
-        String first = tokens.get(at).value();
-        if (!tokens.get(at).isName()
-                || Phrases.isAt(tokens, qualified ? at + 3 : at + 1, "(")
-                || (!qualified && withNames.contains(first))) {
-            return;
-        }
-        Stream<Name> places = qualified
-                ? Stream.of(new Name(first, tokens.get(at + 2).value()))
-                : searchPath.stream().map(schema -> new Name(schema, first));
-        places.map(lookUp)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .ifPresent(relation -> reads.add(new Read(relation, Phrases.isAt(tokens, at - 1, "only"))));
-    }
-
-    private void follow(Phrases.Call call) {
-        for (Name place : call.places(searchPath)) {
-            for (Routine routine : routines.candidates(place, call.arguments().size())) {
-                if (!visited.add(routine.id())) {
-                    continue;
-                }
-                if (routine.body() instanceof Routine.Standard standard) {
-                    scan(standard.text().sql());
-                } else if (Set.of("sql", "plpgsql").contains(routine.language())) {
-                    scan(((Routine.Source) routine.body()).text());
-                }
-            }
-        }
-    }
-
-    /** The names that {@code WITH} gives, which hide tables unless the query behind the name reads that very table. */
-    private static Set<String> withNames(List<Token> tokens) {
-        Set<String> names = new HashSet<>();
-        for (int i = 1; i + 1 < tokens.size(); i++) {
-            Token name = tokens.get(i - 1);
-            boolean opens = Stream.of("(", "materialized", "not").anyMatch(tokens.get(i + 1)::is);
-            if (name.isName() && tokens.get(i).is("as") && opens && !readsItself(tokens, i, name.value())) {
-                names.add(name.value());
-            }
-        }
-        return names;
-    }
-
-    private static boolean readsItself(List<Token> tokens, int as, String name) {
-        List<Token> rest = tokens.subList(as, tokens.size());
-        int open = Math.max(0, Phrases.find(rest, token -> token.is("(")));
-        return IntStream.range(open + 1, Phrases.closing(rest, open))
-                .anyMatch(i -> rest.get(i - 1).is("from") && rest.get(i).value().equals(name));
-    }
-
-    private static void replaceTop(Deque<Boolean> stack, boolean value) {
-        stack.pop();
-        stack.push(value);
     }
 }
