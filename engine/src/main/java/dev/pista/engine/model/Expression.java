@@ -1,5 +1,7 @@
 package dev.pista.engine.model;
 
+import java.util.List;
+import dev.pista.engine.syntax.Reference;
 import java.util.Collections;
 import java.util.Map;
 import dev.pista.engine.syntax.Syntax;
@@ -26,7 +28,14 @@ public record Expression(String sql) {
         return new Expression(Quoting.quoteLikeServer(name));
     }
 
-    /** The column, if that is all there is to the expression. */
+    /** The columns that an expression over one table names, each once and in order. */
+ public List<String> columns() {
+   return syntax().references(Reference.Role.COLUMN).stream()
+      .filter(column -> !column.name().last().is("*"))
+      .map(column -> column.name().name()).distinct().toList();
+ }
+
+ /** The column, if that is all there is to the expression. */
     public Optional<String> asColumn() {
         boolean quoted = sql.length() > 2 && sql.startsWith("\"") && sql.endsWith("\"");
         String name = quoted ? sql.substring(1, sql.length() - 1).replace("\"\"", "\"") : sql;

@@ -1,5 +1,6 @@
 package dev.pista.engine.parse.read;
 
+import dev.pista.engine.model.Expression;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.grammar.SqlParser.ColumnConstraintContext;
@@ -169,10 +170,10 @@ final class ColumnReader {
         } else if (node.identity() != null) {
             identity = identity(in, node.identity());
         } else if (node.generated() != null) {
-            EnclosedContext expression = node.generated().enclosed();
-            generatedFrom = ColumnMentions.of(source.tokens(expression));
+            Expression expression = source.expression(node.generated().enclosed());
+ generatedFrom = expression.columns();
             column = column.withValue(new ColumnValue.Generated(
-                    source.expression(expression), node.generated().STORED() != null));
+                    expression, node.generated().STORED() != null));
         } else {
             column = column.withValue(new ColumnValue.Default(source.expression(node.simpleExpression())));
         }

@@ -56,10 +56,9 @@ final class KeyReader {
 
     @Nullable
     Expression predicate(@Nullable ParserRuleContext node) {
-        if (node != null) {
-            columns.addAll(ColumnMentions.of(in.source().tokens(node)));
-        }
-        return in.source().optionalExpression(node);
+        Expression predicate = in.source().optionalExpression(node);
+ if (predicate != null) { columns.addAll(predicate.columns()); }
+ return predicate;
     }
 
     Expression expression(KeyExpressionContext node) {
@@ -123,12 +122,14 @@ final class KeyReader {
             return Expression.column(last.value());
         }
         nameParts.add(KeyNames.of(tokens));
-        columns.addAll(ColumnMentions.of(tokens));
+        
         int parentheses = (all.size() - tokens.size()) / 2;
         if (tokens.isEmpty()) {
             throw in.source().syntaxError(from + parentheses, "");
         }
-        return in.source().expression(from + parentheses, to - parentheses);
+        Expression key = in.source().expression(from + parentheses, to - parentheses);
+ columns.addAll(key.columns());
+ return key;
     }
 
     private IndexKey.Choice choice(Kind kind, @Nullable Name written) {
