@@ -69,8 +69,7 @@ public final class Indexes {
         IndexShape shape = requireNonNull(of(object)).shape();
         List<String> columns = KeyNames.distinct(Stream.concat(
                         shape.keys().stream()
-                                .map(key ->
-                                        KeyNames.of(Tokens.of(key.expression().sql()))),
+                                .map(key -> KeyNames.of(key.expression())),
                         shape.include().stream())
                 .toList());
         Constraint.Body body = object instanceof Constraint constraint ? constraint.body() : null;

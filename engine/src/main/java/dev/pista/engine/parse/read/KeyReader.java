@@ -121,14 +121,15 @@ final class KeyReader {
             plainColumns(List.of(last.value()));
             return Expression.column(last.value());
         }
-        nameParts.add(KeyNames.of(tokens));
+        
         
         int parentheses = (all.size() - tokens.size()) / 2;
         if (tokens.isEmpty()) {
             throw in.source().syntaxError(from + parentheses, "");
         }
         Expression key = in.source().expression(from + parentheses, to - parentheses);
- columns.addAll(key.columns());
+ nameParts.add(KeyNames.of(key));
+columns.addAll(key.columns());
  return key;
     }
 
