@@ -1,5 +1,10 @@
 package dev.pista.engine.mapping;
 
+import java.util.Collections;
+import dev.pista.engine.syntax.ColumnUse;
+import java.util.Comparator;
+import java.util.Optional;
+import dev.pista.engine.syntax.Syntax;
 import static dev.pista.engine.text.Quoting.literal;
 
 import dev.pista.engine.text.Quoting;
@@ -12,22 +17,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Renames schemas in SQL text, and leaves every other character of it alone. */
 final class SqlMapper {
-    /** After these, {@code a.b} names an object, even where {@code a} is also a table or an alias. */
-    private static final Set<String> BEFORE_OBJECT =
-            Set.of("from", "join", "only", "into", "update", "table", "references", "collate", "::");
-
     private static final Set<String> TAKING_NAMES =
             Set.of("nextval", "currval", "setval", "pg_get_serial_sequence", "to_regclass", "to_regtype");
 
-    private final String sql;
+    private static final List<ColumnUse.Row> TRIGGER_ROWS = List.of(new ColumnUse.Row("new", "", ""), new ColumnUse.Row("old", "", ""));
+
+ private final String sql;
     private final SchemaMap names;
+    private final Syntax syntax;
     private final List<Token> tokens;
-    private final Set<String> aliases = new HashSet<>();
+
+    /** The names before a dot that are a table or an alias of the query, whatever schema has the same name. */
+    private final Set<Token> rowQualifiers = new HashSet<>();
 
     private SqlMapper(String sql, SchemaMap names) {
         this.sql = sql;
         this.names = names;
-        tokens = Tokens.of(sql);
+        syntax = Syntax.of(sql);
+        tokens = syntax.root().tokens();
     }
 
     static String map(String sql, SchemaMap names) {
@@ -35,21 +42,10 @@ final class SqlMapper {
     }
 
     private String map() {
-        for (int i = 0; i < tokens.size(); i++) {
-            if (isMapped(i) && !is(i + 1, ".") && !isAfterSchemaKeyword(i) && mayBeAlias(i)) {
-                aliases.add(tokens.get(i).value());
-            }
+        for (ColumnUse column : syntax.columns((schema, relation) -> null, TRIGGER_ROWS)) {
+            Optional.ofNullable(column.rowQualifier()).ifPresent(rowQualifiers::add);
         }
-        StringBuilder mapped = new StringBuilder();
-        int copied = 0;
-        for (int i = 0; i < tokens.size(); i++) {
-            String replacement = replacement(i);
-            if (replacement != null) {
-                mapped.append(sql, copied, tokens.get(i).start()).append(replacement);
-                copied = tokens.get(i).end();
-            }
-        }
-        return mapped.append(sql, copied, sql.length()).toString();
+        return syntax.replace(token -> replacement(Collections.binarySearch(tokens, token, Comparator.comparingInt(Token::start))));
     }
 
     private @Nullable String replacement(int at) {
@@ -73,33 +69,9 @@ final class SqlMapper {
 
     /** Whether the name is the schema in {@code a.b}, rather than the table of a column. */
     private boolean qualifies(int at) {
-        if (!is(at + 1, ".") || is(at - 1, ".") || is(at + 2, "*")) {
-            return false;
-        }
-        String name = tokens.get(at).value();
-        boolean triggerRow = name.equals("new") || name.equals("old");
-        if (!aliases.contains(name) && !triggerRow) {
-            return true;
-        }
-        boolean afterKeyword =
-                at > 0 && BEFORE_OBJECT.contains(tokens.get(at - 1).value()) && !is(at - 2, "distinct");
-        return afterKeyword || is(at + 3, "(") || is(at + 3, ".") || tokens.size() == 3;
-    }
-
-    /** A table or alias of that name stands where a relation does, or right after one. */
-    private boolean mayBeAlias(int at) {
-        int before = is(at - 1, "as") ? at - 2 : at - 1;
-        if (is(before, ".") || is(before, ")")) {
-            return true;
-        }
-        if (before >= 0 && tokens.get(before).isName() && !isRelationStart(before)) {
-            return isRelationStart(before - 1) || is(before - 1, ".") || is(before - 1, ",");
-        }
-        return isRelationStart(before);
-    }
-
-    private boolean isRelationStart(int at) {
-        return is(at, "from") || is(at, "join") || is(at, "update") || is(at, "into") || is(at, "with");
+        // The tree does not know DDL, or that a string holds nothing but a name.
+        boolean object = is(at - 1, "table") || is(at - 1, "references") || tokens.size() == 3;
+        return is(at + 1, ".") && !is(at - 1, ".") && !is(at + 2, "*") && (object || !rowQualifiers.contains(tokens.get(at)));
     }
 
     /** A constant that names an object, a statement that is run, or a body. Any other string is the user's data. */
