@@ -112,8 +112,7 @@ final class ColumnRules extends Rules {
     }
 
     private static boolean isNull(Expression value) {
-        List<Token> tokens = Phrases.unwrapped(Phrases.withoutCasts(Tokens.of(value.sql())));
-        return tokens.size() == 1 && tokens.get(0).is("null");
+        return value.syntax().root().uncast().is("null");
     }
 
     /** The column takes its indexes and constraints with it, and leaves a child that has it from nowhere else. */

@@ -1,5 +1,7 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.syntax.Node;
+import java.util.Objects;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
@@ -16,7 +18,7 @@ final class Conditions {
     /** PostgreSQL's prover does not look into longer lists. */
     private static final int LONGEST_LIST = 100;
 
-    private static final Set<String> COMPARISONS = Set.of("=", "<>", "!=", "<", "<=", ">", ">=");
+    private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=");
 
     private static final Pattern SIMPLE_ARRAY = Pattern.compile("\\{[^\"\\\\{}]+}");
 
@@ -28,7 +30,7 @@ final class Conditions {
 
     /** The test says which columns are of the type {@code timestamptz}. */
     static Condition parse(Expression expression, Predicate<String> hasTimeZone) {
-        return new Conditions(hasTimeZone).parse(Tokens.of(expression.sql()));
+        return new Conditions(hasTimeZone).parse(expression.syntax().root());
     }
 
     /** The condition that the operand is one of the constants. */
@@ -43,161 +45,101 @@ final class Conditions {
         return choices.size() == 1 ? choices.get(0) : new Condition.Any(choices);
     }
 
-    /** The text of a number, string or boolean, whatever casts it has; null if the tokens are anything else. */
-    static @Nullable String constant(List<Token> tokens) {
-        List<Token> bare = Phrases.unwrapped(Phrases.withoutCasts(tokens));
-        if (bare.isEmpty()) {
+    /** The text of a number, string or boolean, whatever casts it has; null for anything else. */
+    static @Nullable String constant(Node node) {
+        boolean negative = node.uncast().is("-") && node.uncast().children().size() == 1;
+        if (!((negative ? node.uncast().children().get(0) : node).uncast() instanceof Node.Constant constant)) {
             return null;
         }
-        Token last = bare.get(bare.size() - 1);
-        List<Token> before = bare.subList(0, bare.size() - 1);
-        if (last.type() == Token.Type.STRING) {
-            // A type may stand in front, as in DATE '2024-01-01'.
-            return before.isEmpty() || (before.get(0).isName() && Phrases.endOfType(before, 0) == before.size())
-                    ? last.value()
-                    : null;
+        Token token = constant.token();
+        if (token.type() == Token.Type.NUMBER) {
+            return (negative ? "-" : "") + token.value();
         }
-        if (last.type() == Token.Type.NUMBER
-                && before.size() == 1
-                && before.get(0).is("-")) {
-            return "-" + last.value();
-        }
-        boolean plain = last.type() == Token.Type.NUMBER || last.is("true") || last.is("false");
-        return plain && before.isEmpty() ? last.value() : null;
+        return !negative && (token.type() == Token.Type.STRING || token.is("true") || token.is("false")) ? token.value() : null;
     }
 
-    private Condition parse(List<Token> wrapped) {
-        List<Token> tokens = Phrases.unwrapped(wrapped);
-        List<List<Token>> alternatives = Phrases.split(tokens, "or");
-        if (alternatives.size() > 1) {
-            return new Condition.Any(alternatives.stream().map(this::parse).toList());
+    private Condition parse(Node wrapped) {
+        Node node = wrapped.unwrapped();
+        if (node.is("true") || node.is("false")) {
+            return node.is("true") ? Condition.TRUE : Condition.TRUE.negated();
+        } else if (node instanceof Node.Column column) {
+            return Condition.Comparison.of(column.name().name(), "=", "true");
         }
-        List<List<Token>> parts = Phrases.split(tokens, "and");
-        if (parts.size() > 1) {
-            return new Condition.All(parts.stream().map(this::parse).toList());
-        }
-        if (Phrases.isAt(tokens, 0, "not")) {
-            return parse(tokens.subList(1, tokens.size())).negated();
-        }
-        if (tokens.size() == 1 && (tokens.get(0).is("true") || tokens.get(0).is("false"))) {
-            return tokens.get(0).is("true") ? Condition.TRUE : Condition.TRUE.negated();
-        }
-        if (tokens.size() == 1 && tokens.get(0).isName()) {
-            return Condition.Comparison.of(tokens.get(0).value(), "=", "true");
-        }
-        Condition test = test(tokens);
-        return test != null ? test : new Condition.Opaque(Phrases.outline(tokens), true);
+        Condition known = node instanceof Node.Operation operation ? parse(operation.operator(), node.children()) : null;
+        return known != null ? known : new Condition.Opaque(Phrases.outline(node), true);
     }
 
-    private @Nullable Condition test(List<Token> tokens) {
-        int at = Phrases.find(
-                tokens,
-                token -> Stream.of("is", "isnull", "notnull", "not", "in", "between")
-                                .anyMatch(token::is)
-                        || (token.type() == Token.Type.SYMBOL && COMPARISONS.contains(token.value())));
-        if (at < 1) {
-            return null;
-        }
-        List<Token> left = tokens.subList(0, at);
-        List<Token> rest = tokens.subList(at, tokens.size());
-        if (rest.get(0).is("not")) {
-            Condition positive = rest.size() > 1 ? test(left, rest.subList(1, rest.size())) : null;
-            return positive == null ? null : positive.negated();
-        }
-        return test(left, rest);
-    }
-
-    private @Nullable Condition test(List<Token> left, List<Token> rest) {
-        List<Token> right = rest.subList(1, rest.size());
-        String operator = rest.get(0).value();
+    private @Nullable Condition parse(String operator, List<Node> operands) {
         return switch (operator) {
-            case "is", "isnull", "notnull" -> nullTest(left, Phrases.outline(rest));
-            case "in" -> list(left, "=", Phrases.unwrapped(right));
-            case "between" -> between(left, right);
-            default -> COMPARISONS.contains(operator) ? comparison(left, operator, right) : null;
+            case "or" -> new Condition.Any(operands.stream().map(this::parse).toList());
+            case "and" -> new Condition.All(operands.stream().map(this::parse).toList());
+            case "not" -> parse(operands.get(0)).negated();
+            case "is null", "is not null" -> nullTest(operands.get(0), operator.equals("is null"));
+            case "is distinct from", "is not distinct from" ->
+                operands.get(1).uncast().is("null") ? nullTest(operands.get(0), operator.contains("not")) : null;
+            case "in" -> list(operands.get(0), operands.subList(1, operands.size()));
+            case "= any" -> member(operands.get(0), operands.get(1).uncast());
+            case "between" -> between(operands);
+            case "not in" -> negated(parse("in", operands));
+            case "<> all" -> negated(parse("= any", operands));
+            case "not between" -> negated(between(operands));
+            default -> COMPARISONS.contains(operator) && operands.size() == 2 ? comparison(operands.get(0), operator, operands.get(1)) : null;
         };
     }
 
-    private static @Nullable Condition nullTest(List<Token> left, String test) {
-        boolean isNull =
-                Set.of("is null", "isnull", "is not distinct from null").contains(test);
-        if (!isNull
-                && !Set.of("is not null", "notnull", "is distinct from null").contains(test)) {
-            return null;
-        }
-        List<Token> operand = Phrases.unwrapped(left);
-        if (Phrases.split(operand, "::").size() > 1
-                && Phrases.unwrapped(Phrases.withoutCasts(operand)).size() == 1) {
+    private static @Nullable Condition nullTest(Node value, boolean isNull) {
+        Node operand = value.unwrapped();
+        if (operand instanceof Node.Cast && operand.uncast().tokens().size() == 1) {
             // Unlike a comparison, a null test is not followed through a cast from varchar to text.
             return null;
         }
-        List<Token> fields =
-                Phrases.isAt(operand, 0, "row") ? Phrases.unwrapped(operand.subList(1, operand.size())) : operand;
-        List<Condition> tests = Phrases.split(fields, ",").stream()
+        List<Condition> tests = (operand.is("row") ? operand.children() : List.of(operand)).stream()
                 .<Condition>map(field -> new Condition.NullTest(Phrases.outline(field), isNull))
                 .toList();
         return tests.size() == 1 ? tests.get(0) : new Condition.All(tests);
     }
 
-    private @Nullable Condition between(List<Token> left, List<Token> right) {
-        List<List<Token>> ends = Phrases.split(right, "and");
-        Condition lower = comparison(left, ">=", ends.get(0));
-        Condition upper = ends.size() == 2 ? comparison(left, "<=", ends.get(1)) : null;
+    private @Nullable Condition between(List<Node> operands) {
+        Condition lower = comparison(operands.get(0), ">=", operands.get(1));
+        Condition upper = comparison(operands.get(0), "<=", operands.get(2));
         return lower == null || upper == null ? null : new Condition.All(List.of(lower, upper));
     }
 
-    private @Nullable Condition comparison(List<Token> left, String operator, List<Token> right) {
-        boolean any = operator.equals("=") && Phrases.isAt(right, 0, "any");
-        if (any || (operator.equals("<>") && Phrases.isAt(right, 0, "all"))) {
-            List<Token> array = Phrases.unwrapped(Phrases.withoutCasts(right.subList(1, right.size())));
-            if (array.size() == 1 && SIMPLE_ARRAY.matcher(array.get(0).value()).matches()) {
-                List<String> items =
-                        List.of(array.get(0).value().replaceAll("[{}]", "").split(",", -1));
-                Condition member = oneOf(Phrases.outline(left), items);
-                return any ? member : member.negated();
-            }
-            return Phrases.isAt(array, 0, "array") && array.size() > 3
-                    ? list(left, operator, array.subList(2, array.size() - 1))
-                    : null;
+    private @Nullable Condition comparison(Node left, String operator, Node right) {
+        if (operator.equals("=") && (right.is("true") || right.is("false"))) {
+            return right.is("true") ? parse(left) : parse(left).negated();
         }
         String constant = constant(right);
-        if (operator.equals("=")
-                && right.size() == 1
-                && (right.get(0).is("true") || right.get(0).is("false"))) {
-            return right.get(0).is("true") ? parse(left) : parse(left).negated();
-        }
         if (constant != null) {
-            return dependsOnTimeZone(left, right)
-                    ? null
-                    : Condition.Comparison.of(Phrases.outline(left), operator, constant);
+            return dependsOnTimeZone(left, right) ? null : Condition.Comparison.of(Phrases.outline(left), operator, constant);
         }
         constant = constant(left);
         return constant == null || dependsOnTimeZone(right, left)
                 ? null
-                : Condition.Comparison.of(Phrases.outline(right), operator, constant)
-                        .mirrored();
+                : Condition.Comparison.of(Phrases.outline(right), operator, constant).mirrored();
     }
 
     /** Comparing a moment with a date or a local time is not immutable, so nothing follows from it. */
-    private boolean dependsOnTimeZone(List<Token> operand, List<Token> constant) {
-        boolean zoned = constant.stream().anyMatch(token -> token.is("timestamptz") || token.is("with"));
-        boolean temporal = constant.stream()
-                .anyMatch(token -> Stream.of("date", "timestamp", "timestamptz").anyMatch(token::is));
-        return temporal
-                && Phrases.unwrapped(operand).size() == 1
-                && zoned != hasTimeZone.test(Phrases.outline(operand));
+    private boolean dependsOnTimeZone(Node operand, Node constant) {
+        List<String> types = constant.all(Node.Type.class).stream().map(Node.Type::name).toList();
+        return Stream.of("date", "timestamp", "timestamptz").anyMatch(types::contains)
+                && operand.unwrapped() instanceof Node.Column column
+                && types.contains("timestamptz") != hasTimeZone.test(column.name().name());
     }
 
-    private static @Nullable Condition list(List<Token> left, String operator, List<Token> items) {
-        List<String> constants = new ArrayList<>();
-        for (List<Token> item : Phrases.split(items, ",")) {
-            String constant = constant(item);
-            if (constant == null) {
-                return null;
-            }
-            constants.add(constant);
+    private static @Nullable Condition member(Node left, Node array) {
+        if (array instanceof Node.Constant text && SIMPLE_ARRAY.matcher(text.token().value()).matches()) {
+            return oneOf(Phrases.outline(left), List.of(text.token().value().replaceAll("[{}]", "").split(",", -1)));
         }
-        Condition member = oneOf(Phrases.outline(left), constants);
-        return operator.equals("=") ? member : member.negated();
+        return array.is("array") ? list(left, array.children()) : null;
+    }
+
+    private static @Nullable Condition list(Node left, List<Node> items) {
+        List<String> constants = items.stream().map(Conditions::constant).filter(Objects::nonNull).toList();
+        return items.isEmpty() || constants.size() < items.size() ? null : oneOf(Phrases.outline(left), constants);
+    }
+
+    private static @Nullable Condition negated(@Nullable Condition condition) {
+        return condition == null ? null : condition.negated();
     }
 }

@@ -93,7 +93,7 @@ final class KnownIndex {
     private List<String> outline() {
         List<String> outline = new ArrayList<>();
         for (IndexKey key : shape.keys()) {
-            outline.add(Phrases.outline(Tokens.of(key.expression().sql())));
+            outline.add(Phrases.outline(key.expression()));
             outline.add(chosen(key.collation()));
             outline.add(chosen(key.operatorClass()));
         }

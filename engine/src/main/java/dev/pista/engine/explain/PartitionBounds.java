@@ -1,5 +1,6 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.syntax.Node;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Expression;
@@ -30,15 +31,13 @@ final class PartitionBounds {
     /** The condition of a bound other than {@code DEFAULT}. */
     static Condition of(Relation parent, Expression bound) {
         List<String> keys = parent.partitionKey.stream()
-                .map(key -> Phrases.outline(Tokens.of(key.sql())))
+                .map(Phrases::outline)
                 .toList();
-        List<Token> tokens = Tokens.of(bound.sql());
-        Condition condition = null;
-        if (Phrases.isAt(tokens, 2, "in") && keys.size() == 1) {
-            condition = list(keys.get(0), items(tokens, 3));
-        } else if (Phrases.isAt(tokens, 2, "from")) {
-            condition = range(keys, items(tokens, 3), items(tokens, Phrases.closing(tokens, 3) + 2));
-        }
+        Condition condition = !(bound.syntax().root() instanceof Node.Bound read) ? null : switch (read.strategy()) {
+            case LIST -> keys.size() == 1 ? list(keys.get(0), read.values()) : null;
+            case RANGE -> range(keys, read.values(), read.upper());
+            case HASH -> null;
+        };
         return condition != null ? condition : new Condition.Opaque(bound.sql(), true);
     }
 
@@ -49,14 +48,14 @@ final class PartitionBounds {
                 .toList());
     }
 
-    private static @Nullable Condition list(String key, List<List<Token>> items) {
+    private static @Nullable Condition list(String key, List<Node> items) {
         List<String> constants = new ArrayList<>();
         boolean takesNull = false;
-        for (List<Token> item : items) {
+        for (Node item : items) {
             String constant = Conditions.constant(item);
             if (constant != null) {
                 constants.add(constant);
-            } else if (Phrases.isAt(item, 0, "null")) {
+            } else if (item.uncast().is("null")) {
                 takesNull = true;
             } else {
                 return null;
@@ -66,7 +65,7 @@ final class PartitionBounds {
         return takesNull ? new Condition.Any(parts) : new Condition.All(parts);
     }
 
-    private static @Nullable Condition range(List<String> keys, List<List<Token>> from, List<List<Token>> to) {
+    private static @Nullable Condition range(List<String> keys, List<Node> from, List<Node> to) {
         boolean readable = from.size() == keys.size()
                 && to.size() == keys.size()
                 && Stream.concat(from.stream(), to.stream())
@@ -90,13 +89,13 @@ final class PartitionBounds {
     }
 
     /** One end of a range, from a key on: {@code a > 1 OR (a = 1 AND b >= 2)}. */
-    private static Condition end(List<String> keys, List<List<Token>> values, int first, boolean lower) {
+    private static Condition end(List<String> keys, List<Node> values, int first, boolean lower) {
         List<Condition> arms = new ArrayList<>();
         List<Condition> equalSoFar = new ArrayList<>();
         for (int i = first; i < keys.size() && !isOpenEnd(values.get(i)); i++) {
             String constant = requireNonNull(Conditions.constant(values.get(i)));
             boolean inclusive =
-                    i == keys.size() - 1 ? lower : Phrases.isAt(values.get(i + 1), 0, lower ? "minvalue" : "maxvalue");
+                    i == keys.size() - 1 ? lower : values.get(i + 1).uncast().is(lower ? "minvalue" : "maxvalue");
             List<Condition> arm = new ArrayList<>(equalSoFar);
             arm.add(new Condition.Comparison(keys.get(i), constant, !lower, inclusive, lower));
             arms.add(new Condition.All(arm));
@@ -105,13 +104,8 @@ final class PartitionBounds {
         return arms.isEmpty() ? Condition.TRUE : new Condition.Any(arms);
     }
 
-    private static boolean isOpenEnd(List<Token> item) {
-        return Phrases.isAt(item, 0, "minvalue") || Phrases.isAt(item, 0, "maxvalue");
+    private static boolean isOpenEnd(Node item) {
+        return item.uncast().is("minvalue") || item.uncast().is("maxvalue");
     }
 
-    private static List<List<Token>> items(List<Token> tokens, int open) {
-        return open + 1 < tokens.size()
-                ? Phrases.split(tokens.subList(open + 1, Phrases.closing(tokens, open)), ",")
-                : List.of();
-    }
 }

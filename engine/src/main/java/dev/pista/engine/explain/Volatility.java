@@ -1,5 +1,9 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.model.BuiltInTypes;
+import dev.pista.engine.syntax.Node;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.model.Expression;
@@ -26,20 +30,6 @@ import java.util.stream.Stream;
  * followed here.
  */
 final class Volatility {
-    private static final Set<String> NOT_INLINED = Set.of(
-            "from",
-            "where",
-            "group",
-            "having",
-            "order",
-            "limit",
-            "offset",
-            "union",
-            "intersect",
-            "except",
-            "distinct",
-            ";",
-            ",");
     private static final Set<String> NOT_STRICT = Set.of(
             "case", "coalesce", "nullif", "greatest", "least", "and", "or", "is", "array", "row", "concat", "format");
 
@@ -55,37 +45,32 @@ final class Volatility {
 
     /** {@code REWRITE} if the default is volatile, {@code MAY_REWRITE} if that cannot be known, otherwise {@code NONE}. */
     static Work ofDefault(Expression expression, Picture picture, List<String> searchPath) {
-        List<Token> tokens = Tokens.of(expression.sql());
+        Node value = expression.syntax().root();
         if (picture.server.isOffline()) {
-            return Phrases.calls(tokens).isEmpty() ? Work.NONE : Work.MAY_REWRITE;
+            return calls(value).findAny().isEmpty() ? Work.NONE : Work.MAY_REWRITE;
         }
         Volatility volatility = new Volatility(picture, searchPath);
-        Work byNames = volatility.of(tokens);
-        boolean sequence = Phrases.isAt(tokens, 0, "nextval");
+        Work byNames = volatility.of(value);
+        boolean sequence = value.uncast() instanceof Node.Call call && call.name().name().equals("nextval");
         if (byNames != Work.REWRITE || volatility.usesChangedRoutine || sequence) {
             return byNames;
         }
         return picture.server.isVolatile(expression, searchPath).orElse(true) ? Work.REWRITE : Work.NONE;
     }
 
-    private Work of(List<Token> tokens) {
-        Stream<Work> operators = tokens.stream()
-                .filter(Volatility::isOperator)
-                .map(token -> ofOperator(new Phrases.Call(Name.bare(token.value()), List.of())));
-        return heaviest(Stream.concat(Phrases.calls(tokens).stream().map(this::of), operators));
+    private Work of(Node value) {
+        boolean volatileOperator = value.all(Node.Operation.class).stream()
+                .map(Node.Operation::symbol)
+                .filter(Objects::nonNull)
+                .flatMap(symbol -> Phrases.places(symbol, searchPath).stream())
+                .map(picture.server::anyVolatile)
+                .anyMatch(Boolean.TRUE::equals);
+        return heaviest(Stream.concat(calls(value).map(this::ofCall), Stream.of(volatileOperator ? Work.REWRITE : Work.NONE)));
     }
 
-    private Work ofOperator(Phrases.Call operator) {
-        return operator.places(searchPath).stream()
-                        .map(picture.server::anyVolatile)
-                        .anyMatch(Boolean.TRUE::equals)
-                ? Work.REWRITE
-                : Work.NONE;
-    }
-
-    private Work of(Phrases.Call call) {
+    private Work ofCall(Node.Call call) {
         List<Work> candidates = new ArrayList<>();
-        for (Name place : call.places(searchPath)) {
+        for (Name place : Phrases.places(call.name(), searchPath)) {
             boolean changed = picture.routines.isChanged(place);
             usesChangedRoutine |= changed;
             List<Routine> routines = bestFitting(
@@ -101,20 +86,33 @@ final class Volatility {
     }
 
     /** Of several overloads, those that take exactly the types that the arguments show; all of them if none does. */
-    private List<Routine> bestFitting(List<Routine> overloads, Phrases.Call call) {
+    private List<Routine> bestFitting(List<Routine> overloads, Node.Call call) {
         List<Routine> exact = overloads.size() < 2
                 ? overloads
                 : overloads.stream().filter(routine -> fits(routine, call)).toList();
         return exact.isEmpty() ? overloads : exact;
     }
 
-    private boolean fits(Routine routine, Phrases.Call call) {
+    private boolean fits(Routine routine, Node.Call call) {
         List<TypeRef> inputs = Parameter.inputTypes(routine.parameters());
-        CastChain casts = new CastChain(picture, searchPath);
         return IntStream.range(0, Math.min(inputs.size(), call.arguments().size()))
-                .allMatch(i -> casts.typeOf(call.arguments().get(i))
-                        .map(picture.types.use(inputs.get(i))::isSameType)
+                .allMatch(i -> typeOf(call.arguments().get(i).unwrapped())
+                        .map(type -> picture.types.use(inputs.get(i)).isSameType(picture.types.use(type)))
                         .orElse(true));
+    }
+
+    /** The type of a constant or a cast. A bare string counts as text, which PostgreSQL prefers. */
+    private Optional<TypeRef> typeOf(Node value) {
+        if (value instanceof Node.Cast cast) {
+            return Optional.of(BuiltInTypes.read(cast.type(), written -> Phrases.places(requireNonNull(cast.type().written()), searchPath).stream()
+                    .filter(picture.types::has).findFirst().orElse(written)));
+        }
+        return Optional.ofNullable(value instanceof Node.Constant ? Conditions.constant(value) : null)
+                .map(constant -> TypeRef.builtIn(switch (value.tokens().get(0).type()) {
+                    case NUMBER -> constant.matches("\\d+") ? "integer" : "numeric";
+                    case STRING -> "text";
+                    default -> "boolean";
+                }));
     }
 
     private Work of(Routine routine, int arguments) {
@@ -126,7 +124,7 @@ final class Volatility {
                 .skip(arguments)
                 .map(Parameter::defaultValue)
                 .filter(Objects::nonNull)
-                .map(value -> of(Tokens.of(value.sql())));
+                .map(value -> of(value.syntax().root()));
         Work own = routine.traits().volatility() == Routine.Volatility.VOLATILE
                 ? inlined(routine).map(this::of).orElse(Work.REWRITE)
                 : Work.NONE;
@@ -136,34 +134,30 @@ final class Volatility {
     }
 
     /** The expression that the planner puts in place of a call, if the function is simple enough. */
-    private Optional<List<Token>> inlined(Routine routine) {
+    private Optional<Node> inlined(Routine routine) {
         if (!routine.language().equals("sql")
                 || routine.traits().securityDefiner()
                 || !routine.settings().isEmpty()
                 || routine.returnsSet()) {
             return Optional.empty();
         }
-        List<Token> body = Tokens.of(
-                routine.body() instanceof Routine.Source source
-                        ? source.text()
-                        : ((Routine.Standard) routine.body()).text().sql());
-        if (Phrases.isAt(body, 0, "begin")) {
-            body = body.subList(2, body.size() - 1);
+        Node body = routine.syntax().orElseThrow().root();
+        List<Node> statements = body instanceof Node.Opaque ? body.children() : List.of(body);
+        return Optional.ofNullable(statements.size() == 1 ? soleValue(statements.get(0)) : null)
+                .filter(value -> value.tokens().stream().noneMatch(token -> token.is("select") || token.is("over")))
+                .filter(value -> calls(value).flatMap(call -> Phrases.places(call.name(), searchPath).stream()).noneMatch(picture.server::anySpansRows))
+                .filter(value -> !routine.traits().strict() || isStrict(value.tokens(), routine));
+    }
+
+    /** The expression of a {@code RETURN}, or of a {@code SELECT} that has nothing else. */
+    private static @Nullable Node soleValue(Node statement) {
+        if (!(statement instanceof Node.Query)) {
+            return statement;
         }
-        while (Phrases.isAt(body, body.size() - 1, ";")) {
-            body = body.subList(0, body.size() - 1);
-        }
-        if (!Phrases.isAt(body, 0, "select") && !Phrases.isAt(body, 0, "return")) {
-            return Optional.empty();
-        }
-        List<Token> expression = body.subList(1, body.size());
-        boolean simple = Phrases.find(expression, token -> NOT_INLINED.stream().anyMatch(token::is)) < 0
-                && expression.stream().noneMatch(token -> token.is("select") || token.is("over"))
-                && Phrases.calls(expression).stream()
-                        .flatMap(call -> call.places(searchPath).stream())
-                        .noneMatch(picture.server::anySpansRows)
-                && (!routine.traits().strict() || isStrict(expression, routine));
-        return simple ? Optional.of(expression) : Optional.empty();
+        return statement.all(Node.Item.class).stream().findFirst()
+                .filter(item -> item.tokens().size() + 1 == statement.tokens().size())
+                .map(Node.Item::value)
+                .orElse(null);
     }
 
     /** Whether the expression by itself gives null for any null argument, as the function promises. */
@@ -177,9 +171,8 @@ final class Volatility {
                                 || used.contains(inputs.get(i).name()));
     }
 
-    private static boolean isOperator(Token token) {
-        return token.type() == Token.Type.SYMBOL
-                && "()[],.:;".indexOf(token.value().charAt(0)) < 0;
+    private static Stream<Node.Call> calls(Node value) {
+        return value.all(Node.Call.class).stream().filter(call -> !call.name().isKeyword());
     }
 
     private static Work heaviest(Stream<Work> works) {

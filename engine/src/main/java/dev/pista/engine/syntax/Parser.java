@@ -41,11 +41,11 @@ final class Parser {
         List<Node> nodes = new ArrayList<>();
         if (in.is("for", "values") && in.peek(3).is("(")) {
             nodes.add(bound());
-        } else if (!in.take("begin", "atomic") && in.is("return") && (in.word(1).isEmpty() || in.peek(1).isName() || in.peek(1).is("("))) {
-            in.skip();
-        }
-        while (!in.atEnd()) {
-            if (!procedural || !readProcedural(nodes)) {
+        } else {
+ in.take("begin", "atomic");
+ }
+ while (!in.atEnd()) {
+ if (isReturn()) { in.skip(); } else if (!procedural || !readProcedural(nodes)) {
                 readAny(nodes);
             }
         }
@@ -107,7 +107,15 @@ final class Parser {
         return procedural && in.is("loop");
     }
 
-    private Node bound() {
+    /** A column may have that name too. */
+ private boolean isReturn() {
+   boolean first = in.at == 0 || in.peek(-1).is(";") || in.peek(-1).is("atomic");
+   Token next = in.peek(1);
+   boolean operator = (next.type() == Token.Type.SYMBOL && !next.is("(") && !next.is("-")) || Set.of("is", "in", "between", "and", "or", "like", "collate").contains(in.word(1));
+   return first && in.is("return") && !operator;
+ }
+
+ private Node bound() {
         in.take("for", "values");
         Token word = in.skip();
         Strategy strategy = word.is("in") ? Strategy.LIST : word.is("from") ? Strategy.RANGE : Strategy.HASH;
