@@ -1,5 +1,6 @@
 package dev.pista.engine.preflight;
 
+import dev.pista.engine.syntax.Node;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Expression;
@@ -26,19 +27,17 @@ final class BoundCondition {
     }
 
     private Optional<String> condition() {
-        List<Token> tokens = Tokens.of(bound.sql());
-        if (tokens.size() > 3 && tokens.get(2).is("in")) {
-            return Optional.of(values(Tokens.enclosed(tokens, 3)).stream()
+        if (!(bound.syntax().root() instanceof Node.Bound read)) {
+            return Optional.empty();
+        }
+        return switch (read.strategy()) {
+            case LIST -> Optional.of(values(read.values()).stream()
                     .map(value -> keys.get(0) + " IS NOT DISTINCT FROM (" + value + ")")
                     .collect(joining(" OR ")));
-        }
-        if (tokens.size() > 3 && tokens.get(2).is("from")) {
-            List<Token> from = Tokens.enclosed(tokens, 3);
-            List<Token> to = Tokens.enclosed(tokens, from.size() + 6);
-            return Optional.of("pg_catalog.num_nulls(" + String.join(", ", keys) + ") = 0 AND "
-                    + reaches(values(from), 0) + " AND NOT " + reaches(values(to), 0));
-        }
-        return Optional.empty();
+            case RANGE -> Optional.of("pg_catalog.num_nulls(" + String.join(", ", keys) + ") = 0 AND " + reaches(values(read.values()), 0)
+                    + " AND NOT " + reaches(values(read.upper()), 0));
+            case HASH -> Optional.empty();
+        };
     }
 
     /** Whether the keys from one on sort at or after an end of a range. */
@@ -52,12 +51,7 @@ final class BoundCondition {
                         .formatted(keys.get(index), end.get(index), reaches(end, index + 1));
     }
 
-    private List<String> values(List<Token> list) {
-        return Tokens.split(list, ",").stream()
-                .map(value -> bound.sql()
-                        .substring(
-                                value.get(0).start(),
-                                value.get(value.size() - 1).end()))
-                .toList();
+    private List<String> values(List<Node> list) {
+        return list.stream().map(bound.syntax()::text).toList();
     }
 }

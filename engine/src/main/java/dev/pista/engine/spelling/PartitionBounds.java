@@ -1,5 +1,6 @@
 package dev.pista.engine.spelling;
 
+import dev.pista.engine.syntax.Node;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -28,12 +29,12 @@ final class PartitionBounds {
     private static final Set<String> HARMLESS = Set.of(
             "date_trunc", "to_date", "to_timestamp", "make_date", "make_timestamp", "make_timestamptz", "concat");
 
-    /** The kind is {@code in}, {@code from} or {@code with}. A range has its lower values, then its upper ones. */
-    private record Bound(String kind, List<List<Part>> values) {
-        static Bound of(List<Part> text) {
+    /** The values of a bound as parts, after the renames. A range has its lower values, then its upper ones. */
+    private record Bound(Node.@Nullable Strategy strategy, List<List<Part>> values) {
+        static Bound of(@Nullable Object written, List<Part> text) {
             List<List<Part>> values = new ArrayList<>();
             text.stream().filter(Part::isRound).forEach(list -> values.addAll(Parts.split(list.inside(), ",")));
-            return new Bound(Parts.at(text, 2).keyword(), values);
+            return new Bound(written instanceof Expression bound && bound.syntax().root() instanceof Node.Bound read ? read.strategy() : null, values);
         }
 
         List<List<Part>> constants() {
@@ -44,12 +45,12 @@ final class PartitionBounds {
     private PartitionBounds() {}
 
     static boolean haveEqualConstants(TextPair pair) {
-        Bound current = Bound.of(pair.current());
-        Bound declared = Bound.of(pair.declared());
-        if (!current.kind().equals(declared.kind())) {
+        Bound current = Bound.of(pair.question().current(), pair.current());
+        Bound declared = Bound.of(pair.question().declared(), pair.declared());
+        if (current.strategy() != declared.strategy()) {
             return false;
         }
-        return current.kind().equals("from")
+        return current.strategy() == Node.Strategy.RANGE
                 ? current.constants().equals(declared.constants())
                 : Set.copyOf(current.constants()).equals(Set.copyOf(declared.constants()));
     }
@@ -57,9 +58,9 @@ final class PartitionBounds {
     /** Null while a probe is pending. */
     static @Nullable Answer compare(
             Question.PartitionBound question, TextPair pair, Vocabulary vocabulary, Probes probes) {
-        Bound current = Bound.of(pair.current());
-        Bound declared = Bound.of(pair.declared());
-        if (!current.kind().equals(declared.kind()) || current.kind().equals("with")) {
+        Bound current = Bound.of(pair.question().current(), pair.current());
+        Bound declared = Bound.of(pair.question().declared(), pair.declared());
+        if (current.strategy() != declared.strategy() || current.strategy() == Node.Strategy.HASH) {
             return Answer.DIFFERENT;
         }
         if (!(vocabulary.futureRelation(question.parent()) instanceof Table parent) || parent.partitionKey() == null) {
@@ -107,9 +108,9 @@ final class PartitionBounds {
                 .map(column ->
                         "NULL::" + writer.type(vocabulary.baseType(column.type())) + " AS " + quote(column.name()))
                 .collect(joining(", "));
-        return "SELECT " + (bound.kind().equals("in") ? "DISTINCT " : "") + "pg_catalog.unnest(ARRAY["
+        return "SELECT " + (bound.strategy() == Node.Strategy.LIST ? "DISTINCT " : "") + "pg_catalog.unnest(ARRAY["
                 + writer.sql(Parts.joined(shown)) + "]) FROM (SELECT " + columns + ") AS "
-                + quote(parent.name().name()) + (bound.kind().equals("in") ? " ORDER BY 1" : "");
+                + quote(parent.name().name()) + (bound.strategy() == Node.Strategy.LIST ? " ORDER BY 1" : "");
     }
 
     private static List<Part> asKey(List<Part> value, Expression key, Table parent, Names names) {
