@@ -129,7 +129,7 @@ final class Annotated {
         if (!draft.changes.isAsked(view.id())) {
             return true;
         }
-        Mentions mentions = new Mentions(view.query().sql());
+        Mentions mentions = new Mentions(view.query());
         return view.columnNames().contains(id.name())
                 || mentions.has(id.name())
                 || (mentions.takesWholeRows()

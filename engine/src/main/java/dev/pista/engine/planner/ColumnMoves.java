@@ -112,7 +112,7 @@ final class ColumnMoves {
     }
 
     private boolean readsColumns(Expression value, Name table) {
-        return new Mentions(value.sql())
+        return new Mentions(value)
                 .all().stream()
                         .filter(mention -> mention.role() == Mentions.Role.OTHER)
                         .map(mention -> ObjectId.member(

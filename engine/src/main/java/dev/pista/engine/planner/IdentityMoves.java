@@ -214,10 +214,10 @@ final class IdentityMoves {
 
     private Optional<Sequence> sequenceRead(Column column, Schema schema) {
         Expression value = column.defaultValue();
-        if (value == null || !new Mentions(value.sql()).has("nextval")) {
+        if (value == null || !new Mentions(value).has("nextval")) {
             return Optional.empty();
         }
-        return new Mentions(value.sql())
+        return new Mentions(value)
                 .all().stream()
                         .filter(mention -> mention.role() == Mentions.Role.QUOTED)
                         .map(Mentions.Mention::name)

@@ -27,8 +27,8 @@ final class Mentions {
     private final Syntax syntax;
     private final Set<String> words;
 
-    Mentions(String sql) {
-        syntax = new Expression(sql).syntax();
+    Mentions(Expression text) {
+syntax = text.syntax();
         words = syntax.root().tokens().stream().filter(Token::isName).map(Token::value).collect(toSet());
     }
 

@@ -306,7 +306,7 @@ final class Obstacles {
                 draft.future.relationId(target.parentName()).kind() == Kind.VIEW
                         || draft.references.attributesOf(target.parentName()).anyMatch(target::equals)
                         || (draft.declared.schema().get(dependent) instanceof View view
-                                && !new Mentions(view.query().sql()).has(target.name()));
+                                && !new Mentions(view.query()).has(target.name()));
             case CONSTRAINT ->
                 draft.future.members(target.parentName(), Constraint.class).stream()
                         .anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());

@@ -78,7 +78,7 @@ final class RetypeMoves {
     /** One statement drops columns before it converts, and the expression may read one of them. */
     void readsOtherColumns(Move move, Column column, Expression using) {
         Table table = requireNonNull(draft.current.table(column.table()));
-        Mentions mentions = new Mentions(using.sql());
+        Mentions mentions = new Mentions(using);
         List<Column> others = Stream.concat(
                         table.columns().stream(), requireNonNull(draft.future.table(column.table())).columns().stream())
                 .filter(other -> !other.name().equals(column.name()) && mentions.has(other.name()))
@@ -110,7 +110,7 @@ final class RetypeMoves {
                     requireNonNull(draft.current.table(id.parentName())).partitionKey();
             if (key != null
                     && key.keys().stream()
-                            .anyMatch(part -> new Mentions(part.expression().sql()).has(column.name()))) {
+                            .anyMatch(part -> new Mentions(part.expression()).has(column.name()))) {
                 draft.refuse(
                         column.id(),
                         "cannot change the type of " + column.id().label() + ", which is in the partition key of "

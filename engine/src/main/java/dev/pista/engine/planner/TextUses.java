@@ -32,7 +32,7 @@ final class TextUses {
         if (text == null) {
             return;
         }
-        Mentions mentions = new Mentions(text.sql());
+        Mentions mentions = new Mentions(text);
         if (table != null) {
             mentionedColumns(table, mentions);
         }

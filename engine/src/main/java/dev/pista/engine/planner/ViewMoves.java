@@ -49,7 +49,7 @@ final class ViewMoves {
                 Phase.VIEW);
         gateIfWeakened(view, create);
         View before = draft.current.view(view.name());
-        Mentions mentions = new Mentions(view.query().sql());
+        Mentions mentions = new Mentions(view.query());
         draft.equivalence.columns().settings(before, view).forEach((column, tuning) -> {
             boolean stays = view.columnSettings().containsKey(column)
                     || view.columnNames().contains(column)

@@ -1,5 +1,6 @@
 package dev.pista.engine.syntax;
 
+import dev.pista.engine.text.Tokens;
 import dev.pista.engine.text.Keywords;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,9 @@ public record QualifiedName(List<Token> parts) {
 
     /** The name that a string holds, such as the argument of {@code nextval}. */
     public static Optional<QualifiedName> in(String text) {
-        boolean mayBeName = text.length() <= 4 * Quoting.MAX_NAME_BYTES;
-        return mayBeName && Syntax.of(text).root() instanceof Node.Column column ? Optional.of(column.name()) : Optional.empty();
+        List<Token> tokens = text.length() <= 4 * Quoting.MAX_NAME_BYTES ? Tokens.of(text) : List.of();
+ List<Token> parts = tokens.stream().filter(Token::isName).toList();
+ boolean isName = tokens.size() == 1 ? parts.size() == 1 : tokens.size() == 3 && parts.size() == 2 && tokens.get(1).is(".");
+ return isName ? Optional.of(new QualifiedName(parts)) : Optional.empty();
     }
 }
