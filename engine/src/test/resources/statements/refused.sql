@@ -94,6 +94,11 @@ CREATE TABLE t (n int DEFAULT 'many'); -- here
 CREATE TYPE state AS ENUM ('open');
 CREATE TABLE t (s state DEFAULT 'opne'); -- here
 
+--- a comparison with a value that a new enum lacks: opne
+CREATE TYPE state AS ENUM ('open');
+CREATE TABLE t (s state, note text);
+CREATE VIEW v AS SELECT x FROM (SELECT s AS x, note FROM t) u WHERE note = 'any' AND x IN ('open', 'opne'); -- here
+
 --- an unknown sequence: counter
 CREATE TABLE t (n int DEFAULT nextval('counter')); -- here
 

@@ -43,6 +43,7 @@ final class PlannedSchema {
     private final UnreadSql unread;
     private final boolean extensionPending;
     private final boolean meaningsChange;
+private final boolean newEnums;
     private final Map<Name, Boolean> settledTypes = new HashMap<>();
     private @Nullable Set<String> newNames;
     private @Nullable Map<String, Boolean> enumValues;
@@ -57,7 +58,8 @@ final class PlannedSchema {
                 name -> database.has(Kind.ROUTINE, Name.bare(name)),
                 name -> !vocabulary.futureRoutines(name).isEmpty());
         Set<Kind> kinds = changed.stream().map(ObjectId::kind).collect(toSet());
-        extensionPending = unread.mayInstallExtension() || kinds.contains(Kind.EXTENSION);
+        newEnums = context.future().all(EnumType.class).stream().anyMatch(type -> vocabulary.isNew(type.id()));
+extensionPending = unread.mayInstallExtension() || kinds.contains(Kind.EXTENSION);
         meaningsChange = extensionPending
                 || unread.changesMeanings()
                 || Stream.of(Kind.OPERATOR, Kind.OPERATOR_CLASS, Kind.CAST).anyMatch(kinds::contains);
@@ -75,7 +77,9 @@ final class PlannedSchema {
         return changed.contains(id);
     }
 
-    /** Whether the server will have operators or casts that it lacks now. */
+    boolean hasNewEnums() { return newEnums; }
+
+/** Whether the server will have operators or casts that it lacks now. */
     boolean meaningsChange() {
         return meaningsChange;
     }
