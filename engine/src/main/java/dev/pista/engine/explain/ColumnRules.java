@@ -6,8 +6,6 @@ import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Work;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,12 +1,10 @@
 package dev.pista.engine.explain;
 
-import dev.pista.engine.syntax.Node;
-import java.util.Objects;
 import dev.pista.engine.model.Expression;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -55,7 +53,9 @@ final class Conditions {
         if (token.type() == Token.Type.NUMBER) {
             return (negative ? "-" : "") + token.value();
         }
-        return !negative && (token.type() == Token.Type.STRING || token.is("true") || token.is("false")) ? token.value() : null;
+        return !negative && (token.type() == Token.Type.STRING || token.is("true") || token.is("false"))
+                ? token.value()
+                : null;
     }
 
     private Condition parse(Node wrapped) {
@@ -65,7 +65,8 @@ final class Conditions {
         } else if (node instanceof Node.Column column) {
             return Condition.Comparison.of(column.name().name(), "=", "true");
         }
-        Condition known = node instanceof Node.Operation operation ? parse(operation.operator(), node.children()) : null;
+        Condition known =
+                node instanceof Node.Operation operation ? parse(operation.operator(), node.children()) : null;
         return known != null ? known : new Condition.Opaque(Phrases.outline(node), true);
     }
 
@@ -83,7 +84,10 @@ final class Conditions {
             case "not in" -> negated(parse("in", operands));
             case "<> all" -> negated(parse("= any", operands));
             case "not between" -> negated(between(operands));
-            default -> COMPARISONS.contains(operator) && operands.size() == 2 ? comparison(operands.get(0), operator, operands.get(1)) : null;
+            default ->
+                COMPARISONS.contains(operator) && operands.size() == 2
+                        ? comparison(operands.get(0), operator, operands.get(1))
+                        : null;
         };
     }
 
@@ -93,9 +97,10 @@ final class Conditions {
             // Unlike a comparison, a null test is not followed through a cast from varchar to text.
             return null;
         }
-        List<Condition> tests = (operand.is("row") ? operand.children() : List.of(operand)).stream()
-                .<Condition>map(field -> new Condition.NullTest(Phrases.outline(field), isNull))
-                .toList();
+        List<Condition> tests = (operand.is("row") ? operand.children() : List.of(operand))
+                .stream()
+                        .<Condition>map(field -> new Condition.NullTest(Phrases.outline(field), isNull))
+                        .toList();
         return tests.size() == 1 ? tests.get(0) : new Condition.All(tests);
     }
 
@@ -111,31 +116,42 @@ final class Conditions {
         }
         String constant = constant(right);
         if (constant != null) {
-            return dependsOnTimeZone(left, right) ? null : Condition.Comparison.of(Phrases.outline(left), operator, constant);
+            return dependsOnTimeZone(left, right)
+                    ? null
+                    : Condition.Comparison.of(Phrases.outline(left), operator, constant);
         }
         constant = constant(left);
         return constant == null || dependsOnTimeZone(right, left)
                 ? null
-                : Condition.Comparison.of(Phrases.outline(right), operator, constant).mirrored();
+                : Condition.Comparison.of(Phrases.outline(right), operator, constant)
+                        .mirrored();
     }
 
     /** Comparing a moment with a date or a local time is not immutable, so nothing follows from it. */
     private boolean dependsOnTimeZone(Node operand, Node constant) {
-        List<String> types = constant.all(Node.Type.class).stream().map(Node.Type::name).toList();
+        List<String> types =
+                constant.all(Node.Type.class).stream().map(Node.Type::name).toList();
         return Stream.of("date", "timestamp", "timestamptz").anyMatch(types::contains)
                 && operand.unwrapped() instanceof Node.Column column
-                && types.contains("timestamptz") != hasTimeZone.test(column.name().name());
+                && types.contains("timestamptz")
+                        != hasTimeZone.test(column.name().name());
     }
 
     private static @Nullable Condition member(Node left, Node array) {
-        if (array instanceof Node.Constant text && SIMPLE_ARRAY.matcher(text.token().value()).matches()) {
-            return oneOf(Phrases.outline(left), List.of(text.token().value().replaceAll("[{}]", "").split(",", -1)));
+        if (array instanceof Node.Constant text
+                && SIMPLE_ARRAY.matcher(text.token().value()).matches()) {
+            return oneOf(
+                    Phrases.outline(left),
+                    List.of(text.token().value().replaceAll("[{}]", "").split(",", -1)));
         }
         return array.is("array") ? list(left, array.children()) : null;
     }
 
     private static @Nullable Condition list(Node left, List<Node> items) {
-        List<String> constants = items.stream().map(Conditions::constant).filter(Objects::nonNull).toList();
+        List<String> constants = items.stream()
+                .map(Conditions::constant)
+                .filter(Objects::nonNull)
+                .toList();
         return items.isEmpty() || constants.size() < items.size() ? null : oneOf(Phrases.outline(left), constants);
     }
 

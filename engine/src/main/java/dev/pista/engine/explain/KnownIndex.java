@@ -5,7 +5,6 @@ import dev.pista.engine.model.Index;
 import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Name;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,11 +1,9 @@
 package dev.pista.engine.explain;
 
-import dev.pista.engine.syntax.Node;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Expression;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,14 +28,14 @@ final class PartitionBounds {
 
     /** The condition of a bound other than {@code DEFAULT}. */
     static Condition of(Relation parent, Expression bound) {
-        List<String> keys = parent.partitionKey.stream()
-                .map(Phrases::outline)
-                .toList();
-        Condition condition = !(bound.syntax().root() instanceof Node.Bound read) ? null : switch (read.strategy()) {
-            case LIST -> keys.size() == 1 ? list(keys.get(0), read.values()) : null;
-            case RANGE -> range(keys, read.values(), read.upper());
-            case HASH -> null;
-        };
+        List<String> keys = parent.partitionKey.stream().map(Phrases::outline).toList();
+        Condition condition = !(bound.syntax().root() instanceof Node.Bound read)
+                ? null
+                : switch (read.strategy()) {
+                    case LIST -> keys.size() == 1 ? list(keys.get(0), read.values()) : null;
+                    case RANGE -> range(keys, read.values(), read.upper());
+                    case HASH -> null;
+                };
         return condition != null ? condition : new Condition.Opaque(bound.sql(), true);
     }
 
@@ -107,5 +105,4 @@ final class PartitionBounds {
     private static boolean isOpenEnd(Node item) {
         return item.uncast().is("minvalue") || item.uncast().is("maxvalue");
     }
-
 }

@@ -1,17 +1,19 @@
 package dev.pista.engine.explain;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pista.engine.model.Expression;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.syntax.Node;
 import dev.pista.engine.syntax.QualifiedName;
 import dev.pista.engine.syntax.Reference;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.pista.engine.text.Token;
-import static java.util.stream.Collectors.joining;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** What the rules for locks and scans need to know of an expression. */
 final class Phrases {
     private Phrases() {}
@@ -21,7 +23,9 @@ final class Phrases {
         if (!written.qualifier().isEmpty()) {
             return List.of(written.qualifier().equals("pg_catalog") ? Name.bare(written.name()) : Name.of(written));
         }
-        return Stream.concat(Stream.of(""), searchPath.stream()).map(schema -> new Name(schema, written.name())).toList();
+        return Stream.concat(Stream.of(""), searchPath.stream())
+                .map(schema -> new Name(schema, written.name()))
+                .toList();
     }
 
     static boolean mentions(Expression expression, String column) {
@@ -29,8 +33,13 @@ final class Phrases {
     }
 
     static Expression withColumnRenamed(Expression expression, String from, String to) {
-        return new Expression(expression.syntax().rewriteNames((reference, part) ->
-                reference.role() == Reference.Role.COLUMN && part.equals(reference.name().last()) && part.value().equals(from) ? to : part.value()));
+        return new Expression(expression
+                .syntax()
+                .rewriteNames((reference, part) -> reference.role() == Reference.Role.COLUMN
+                                && part.equals(reference.name().last())
+                                && part.value().equals(from)
+                        ? to
+                        : part.value()));
     }
 
     static String outline(Expression expression) {
@@ -44,15 +53,20 @@ final class Phrases {
     static String outline(Node node) {
         Set<Token> added = new HashSet<>();
         for (Node.Cast cast : node.all(Node.Cast.class)) {
-            if (cast.value().uncast() instanceof Node.Constant || (cast.type().name().equals("text") && cast.type().written() != null)) {
-                cast.tokens().stream().filter(token -> token.start() < cast.value().start() || token.start() >= cast.value().end()).forEach(added::add);
+            if (cast.value().uncast() instanceof Node.Constant
+                    || (cast.type().name().equals("text") && cast.type().written() != null)) {
+                cast.tokens().stream()
+                        .filter(token -> token.start() < cast.value().start()
+                                || token.start() >= cast.value().end())
+                        .forEach(added::add);
             }
         }
         List<Token> tokens = node.tokens();
         return IntStream.range(0, tokens.size())
                 .filter(i -> i + 1 == tokens.size() || !tokens.get(i + 1).is("."))
                 .mapToObj(tokens::get)
-                .filter(token -> !added.contains(token) && Stream.of("(", ")", ".").noneMatch(token::is))
+                .filter(token ->
+                        !added.contains(token) && Stream.of("(", ")", ".").noneMatch(token::is))
                 .map(Token::value)
                 .collect(joining(" "));
     }

@@ -1,25 +1,18 @@
 package dev.pista.engine.explain;
 
-import dev.pista.engine.syntax.Node;
-import dev.pista.engine.syntax.Reference;
-import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Routine;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.ArrayDeque;
+import dev.pista.engine.syntax.Node;
+import dev.pista.engine.syntax.Reference;
+import dev.pista.engine.syntax.Syntax;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the relations that a query reads, through the views and functions that it uses. */
@@ -65,7 +58,8 @@ final class QueryReads {
 
     private void scan(Syntax syntax) {
         for (Reference reference : syntax.references()) {
-            if (reference.node() instanceof Node.Relation read && !read.tokens().get(read.tokens().size() - 1).is("rowtype")) {
+            if (reference.node() instanceof Node.Relation read
+                    && !read.tokens().get(read.tokens().size() - 1).is("rowtype")) {
                 Phrases.places(read.name(), searchPath).stream()
                         .map(lookUp)
                         .filter(Objects::nonNull)
@@ -73,7 +67,8 @@ final class QueryReads {
                         .ifPresent(relation -> reads.add(new Read(relation, read.only())));
             } else if (reference.node() instanceof Node.Call call) {
                 Phrases.places(call.name(), searchPath).stream()
-                        .flatMap(place -> routines.candidates(place, call.arguments().size()).stream())
+                        .flatMap(place ->
+                                routines.candidates(place, call.arguments().size()).stream())
                         .filter(routine -> visited.add(routine.id()))
                         .forEach(routine -> routine.syntax().ifPresent(this::scan));
             }

@@ -1,19 +1,17 @@
 package dev.pista.engine.explain;
 
-import dev.pista.engine.model.BuiltInTypes;
-import dev.pista.engine.syntax.Node;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.model.BuiltInTypes;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says whether a new column's default has to be computed for every row. PostgreSQL decides that after inlining SQL
@@ -51,7 +50,8 @@ final class Volatility {
         }
         Volatility volatility = new Volatility(picture, searchPath);
         Work byNames = volatility.of(value);
-        boolean sequence = value.uncast() instanceof Node.Call call && call.name().name().equals("nextval");
+        boolean sequence =
+                value.uncast() instanceof Node.Call call && call.name().name().equals("nextval");
         if (byNames != Work.REWRITE || volatility.usesChangedRoutine || sequence) {
             return byNames;
         }
@@ -65,7 +65,8 @@ final class Volatility {
                 .flatMap(symbol -> Phrases.places(symbol, searchPath).stream())
                 .map(picture.server::anyVolatile)
                 .anyMatch(Boolean.TRUE::equals);
-        return heaviest(Stream.concat(calls(value).map(this::ofCall), Stream.of(volatileOperator ? Work.REWRITE : Work.NONE)));
+        return heaviest(
+                Stream.concat(calls(value).map(this::ofCall), Stream.of(volatileOperator ? Work.REWRITE : Work.NONE)));
     }
 
     private Work ofCall(Node.Call call) {
@@ -104,15 +105,20 @@ final class Volatility {
     /** The type of a constant or a cast. A bare string counts as text, which PostgreSQL prefers. */
     private Optional<TypeRef> typeOf(Node value) {
         if (value instanceof Node.Cast cast) {
-            return Optional.of(BuiltInTypes.read(cast.type(), written -> Phrases.places(requireNonNull(cast.type().written()), searchPath).stream()
-                    .filter(picture.types::has).findFirst().orElse(written)));
+            return Optional.of(BuiltInTypes.read(
+                    cast.type(),
+                    written -> Phrases.places(requireNonNull(cast.type().written()), searchPath).stream()
+                            .filter(picture.types::has)
+                            .findFirst()
+                            .orElse(written)));
         }
         return Optional.ofNullable(value instanceof Node.Constant ? Conditions.constant(value) : null)
-                .map(constant -> TypeRef.builtIn(switch (value.tokens().get(0).type()) {
-                    case NUMBER -> constant.matches("\\d+") ? "integer" : "numeric";
-                    case STRING -> "text";
-                    default -> "boolean";
-                }));
+                .map(constant -> TypeRef.builtIn(
+                        switch (value.tokens().get(0).type()) {
+                            case NUMBER -> constant.matches("\\d+") ? "integer" : "numeric";
+                            case STRING -> "text";
+                            default -> "boolean";
+                        }));
     }
 
     private Work of(Routine routine, int arguments) {
@@ -145,7 +151,9 @@ final class Volatility {
         List<Node> statements = body instanceof Node.Opaque ? body.children() : List.of(body);
         return Optional.ofNullable(statements.size() == 1 ? soleValue(statements.get(0)) : null)
                 .filter(value -> value.tokens().stream().noneMatch(token -> token.is("select") || token.is("over")))
-                .filter(value -> calls(value).flatMap(call -> Phrases.places(call.name(), searchPath).stream()).noneMatch(picture.server::anySpansRows))
+                .filter(value -> calls(value)
+                        .flatMap(call -> Phrases.places(call.name(), searchPath).stream())
+                        .noneMatch(picture.server::anySpansRows))
                 .filter(value -> !routine.traits().strict() || isStrict(value.tokens(), routine));
     }
 
@@ -154,7 +162,8 @@ final class Volatility {
         if (!(statement instanceof Node.Query)) {
             return statement;
         }
-        return statement.all(Node.Item.class).stream().findFirst()
+        return statement.all(Node.Item.class).stream()
+                .findFirst()
                 .filter(item -> item.tokens().size() + 1 == statement.tokens().size())
                 .map(Node.Item::value)
                 .orElse(null);

@@ -1,17 +1,16 @@
 package dev.pista.engine.mapping;
 
-import java.util.Collections;
-import dev.pista.engine.syntax.ColumnUse;
-import java.util.Comparator;
-import java.util.Optional;
-import dev.pista.engine.syntax.Syntax;
 import static dev.pista.engine.text.Quoting.literal;
 
+import dev.pista.engine.syntax.ColumnUse;
+import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +19,10 @@ final class SqlMapper {
     private static final Set<String> TAKING_NAMES =
             Set.of("nextval", "currval", "setval", "pg_get_serial_sequence", "to_regclass", "to_regtype");
 
-    private static final List<ColumnUse.Row> TRIGGER_ROWS = List.of(new ColumnUse.Row("new", "", ""), new ColumnUse.Row("old", "", ""));
+    private static final List<ColumnUse.Row> TRIGGER_ROWS =
+            List.of(new ColumnUse.Row("new", "", ""), new ColumnUse.Row("old", "", ""));
 
- private final String sql;
+    private final String sql;
     private final SchemaMap names;
     private final Syntax syntax;
     private final List<Token> tokens;
@@ -45,7 +45,8 @@ final class SqlMapper {
         for (ColumnUse column : syntax.columns((schema, relation) -> null, TRIGGER_ROWS)) {
             Optional.ofNullable(column.rowQualifier()).ifPresent(rowQualifiers::add);
         }
-        return syntax.replace(token -> replacement(Collections.binarySearch(tokens, token, Comparator.comparingInt(Token::start))));
+        return syntax.replace(
+                token -> replacement(Collections.binarySearch(tokens, token, Comparator.comparingInt(Token::start))));
     }
 
     private @Nullable String replacement(int at) {
@@ -71,7 +72,10 @@ final class SqlMapper {
     private boolean qualifies(int at) {
         // The tree does not know DDL, or that a string holds nothing but a name.
         boolean object = is(at - 1, "table") || is(at - 1, "references") || tokens.size() == 3;
-        return is(at + 1, ".") && !is(at - 1, ".") && !is(at + 2, "*") && (object || !rowQualifiers.contains(tokens.get(at)));
+        return is(at + 1, ".")
+                && !is(at - 1, ".")
+                && !is(at + 2, "*")
+                && (object || !rowQualifiers.contains(tokens.get(at)));
     }
 
     /** A constant that names an object, a statement that is run, or a body. Any other string is the user's data. */

@@ -1,12 +1,12 @@
 package dev.pista.engine.model;
 
-import dev.pista.engine.syntax.Node;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import dev.pista.engine.syntax.Node;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The types that every supported server has, so that their names need no look-up. */
@@ -88,16 +88,18 @@ public final class BuiltInTypes {
     }
 
     /** The type that a text names. The function resolves a name that is not built in. */
- public static TypeRef read(Node.Type type, UnaryOperator<Name> resolve) {
-   Name written = type.written() == null ? new Name("pg_catalog", type.name()) : Name.of(type.written());
-   String printed = printed(type.name());
-   // A table may have a built-in type's name, but that type comes first on every search path.
-   boolean builtIn = written.schema().isEmpty() ? printed != null || type.name().equals("unknown") : written.schema().equals("pg_catalog");
-   Name name = builtIn ? Name.bare(requireNonNullElse(printed, type.name())) : resolve.apply(written);
-   return new TypeRef(name, type.modifier(), type.array());
- }
+    public static TypeRef read(Node.Type type, UnaryOperator<Name> resolve) {
+        Name written = type.written() == null ? new Name("pg_catalog", type.name()) : Name.of(type.written());
+        String printed = printed(type.name());
+        // A table may have a built-in type's name, but that type comes first on every search path.
+        boolean builtIn = written.schema().isEmpty()
+                ? printed != null || type.name().equals("unknown")
+                : written.schema().equals("pg_catalog");
+        Name name = builtIn ? Name.bare(requireNonNullElse(printed, type.name())) : resolve.apply(written);
+        return new TypeRef(name, type.modifier(), type.array());
+    }
 
- /** The name in {@code pg_type} for a printed name. */
+    /** The name in {@code pg_type} for a printed name. */
     public static String stored(String printed) {
         return STORED.getOrDefault(printed, printed);
     }

@@ -1,11 +1,11 @@
 package dev.pista.engine.model;
 
-import java.util.List;
 import dev.pista.engine.syntax.Reference;
-import java.util.Collections;
-import java.util.Map;
 import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.text.Quoting;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +29,15 @@ public record Expression(String sql) {
     }
 
     /** The columns that an expression over one table names, each once and in order. */
- public List<String> columns() {
-   return syntax().references(Reference.Role.COLUMN).stream()
-      .filter(column -> !column.name().last().is("*"))
-      .map(column -> column.name().name()).distinct().toList();
- }
+    public List<String> columns() {
+        return syntax().references(Reference.Role.COLUMN).stream()
+                .filter(column -> !column.name().last().is("*"))
+                .map(column -> column.name().name())
+                .distinct()
+                .toList();
+    }
 
- /** The column, if that is all there is to the expression. */
+    /** The column, if that is all there is to the expression. */
     public Optional<String> asColumn() {
         boolean quoted = sql.length() > 2 && sql.startsWith("\"") && sql.endsWith("\"");
         String name = quoted ? sql.substring(1, sql.length() - 1).replace("\"\"", "\"") : sql;

@@ -2,7 +2,6 @@ package dev.pista.engine.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -68,9 +67,7 @@ public final class Indexes {
     public static String generatedName(SchemaObject object, Name partition, Predicate<String> taken) {
         IndexShape shape = requireNonNull(of(object)).shape();
         List<String> columns = KeyNames.distinct(Stream.concat(
-                        shape.keys().stream()
-                                .map(key -> KeyNames.of(key.expression())),
-                        shape.include().stream())
+                        shape.keys().stream().map(key -> KeyNames.of(key.expression())), shape.include().stream())
                 .toList());
         Constraint.Body body = object instanceof Constraint constraint ? constraint.body() : null;
         if (body instanceof Constraint.Key key && key.primary()) {

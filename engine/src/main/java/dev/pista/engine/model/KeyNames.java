@@ -1,16 +1,9 @@
 package dev.pista.engine.model;
 
 import dev.pista.engine.syntax.ResultNames;
-import static java.util.stream.Collectors.joining;
-
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What an expression contributes to the generated name of an index. */
 public final class KeyNames {

@@ -1,8 +1,8 @@
 package dev.pista.engine.model;
 
-import dev.pista.engine.syntax.QualifiedName;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.syntax.QualifiedName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +18,11 @@ public record Name(String schema, String name) implements Comparable<Name> {
     }
 
     /** The name as a text has it, with an empty schema if it is bare. */
- public static Name of(QualifiedName written) { return new Name(written.qualifier(), written.name()); }
+    public static Name of(QualifiedName written) {
+        return new Name(written.qualifier(), written.name());
+    }
 
- public Name sibling(String other) {
+    public Name sibling(String other) {
         return new Name(schema, other);
     }
 

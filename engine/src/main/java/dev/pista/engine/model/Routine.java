@@ -1,8 +1,8 @@
 package dev.pista.engine.model;
 
-import java.util.Optional;
 import dev.pista.engine.syntax.Syntax;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,18 +68,18 @@ public record Routine(
     }
 
     /** The body as a tree; empty unless it is in SQL or PL/pgSQL. */
- public Optional<Syntax> syntax() {
-   if (body instanceof Source source) {
-     return switch (language) {
-       case "sql" -> Optional.of(Syntax.of(source.text()));
-       case "plpgsql" -> Optional.of(Syntax.ofPlpgsql(source.text()));
-       default -> Optional.empty();
-     };
-   }
-   return Optional.of(((Standard) body).text().syntax());
- }
+    public Optional<Syntax> syntax() {
+        if (body instanceof Source source) {
+            return switch (language) {
+                case "sql" -> Optional.of(Syntax.of(source.text()));
+                case "plpgsql" -> Optional.of(Syntax.ofPlpgsql(source.text()));
+                default -> Optional.empty();
+            };
+        }
+        return Optional.of(((Standard) body).text().syntax());
+    }
 
- public boolean isProcedure() {
+    public boolean isProcedure() {
         return returns == null;
     }
 

@@ -1,15 +1,17 @@
 package dev.pista.engine.planner;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.model.Expression;
-import java.util.LinkedHashSet;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.syntax.Node;
 import dev.pista.engine.syntax.QualifiedName;
 import dev.pista.engine.syntax.Reference;
-import java.util.Set;
 import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.text.Token;
-import static java.util.stream.Collectors.toSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
 /** The names in a text, each with the sort of thing that it stands for. */
 final class Mentions {
     enum Role {
@@ -28,19 +30,24 @@ final class Mentions {
     private final Set<String> words;
 
     Mentions(Expression text) {
-syntax = text.syntax();
-        words = syntax.root().tokens().stream().filter(Token::isName).map(Token::value).collect(toSet());
+        syntax = text.syntax();
+        words = syntax.root().tokens().stream()
+                .filter(Token::isName)
+                .map(Token::value)
+                .collect(toSet());
     }
 
     Set<Mention> all() {
         Set<Mention> found = new LinkedHashSet<>();
         for (Reference reference : syntax.references()) {
-            found.add(new Mention(Name.of(reference.name()), switch (reference.role()) {
-                case RELATION -> Role.RELATION;
-                case ROUTINE -> Role.CALL;
-                case TYPE -> Role.TYPE;
-                case COLLATION, OPERATOR, COLUMN -> Role.OTHER;
-            }));
+            found.add(new Mention(
+                    Name.of(reference.name()),
+                    switch (reference.role()) {
+                        case RELATION -> Role.RELATION;
+                        case ROUTINE -> Role.CALL;
+                        case TYPE -> Role.TYPE;
+                        case COLLATION, OPERATOR, COLUMN -> Role.OTHER;
+                    }));
         }
         syntax.root().tokens().stream()
                 .filter(token -> token.type() == Token.Type.STRING)
@@ -55,10 +62,13 @@ syntax = text.syntax();
     }
 
     boolean takesWholeRows() {
-        return syntax.root().all(Node.class).stream().anyMatch(node ->
-                (node instanceof Node.Item item && item.value().is("*"))
-                        || (node.tokens().size() > 1 && node.tokens().get(node.tokens().size() - 1).is("*"))
+        return syntax.root().all(Node.class).stream()
+                .anyMatch(node -> (node instanceof Node.Item item
+                                && item.value().is("*"))
+                        || (node.tokens().size() > 1
+                                && node.tokens().get(node.tokens().size() - 1).is("*"))
                         || (node instanceof Node.Join join && join.natural())
-                        || (node instanceof Node.Statement statement && statement.command().equals("table")));
+                        || (node instanceof Node.Statement statement
+                                && statement.command().equals("table")));
     }
 }

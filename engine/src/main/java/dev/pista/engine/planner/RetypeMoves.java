@@ -109,8 +109,7 @@ final class RetypeMoves {
             Table.PartitionKey key =
                     requireNonNull(draft.current.table(id.parentName())).partitionKey();
             if (key != null
-                    && key.keys().stream()
-                            .anyMatch(part -> new Mentions(part.expression()).has(column.name()))) {
+                    && key.keys().stream().anyMatch(part -> new Mentions(part.expression()).has(column.name()))) {
                 draft.refuse(
                         column.id(),
                         "cannot change the type of " + column.id().label() + ", which is in the partition key of "

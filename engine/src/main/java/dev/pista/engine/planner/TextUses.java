@@ -45,7 +45,7 @@ final class TextUses {
                             .flatMap(namespace -> references.named(new Name(namespace, written.name())).stream())
                             .toList();
             mention(mention, candidates, mentions);
-            if (candidates.isEmpty() && mention.role() == Mentions.Role.RELATION ) {
+            if (candidates.isEmpty() && mention.role() == Mentions.Role.RELATION) {
                 (written.schema().isEmpty() ? path.stream() : Stream.of(written.schema()))
                         .forEach(namespace -> uses.unknown().add(new Name(namespace, written.name())));
             }
@@ -55,8 +55,7 @@ final class TextUses {
     private void mention(Mentions.Mention mention, List<ObjectId> candidates, Mentions mentions) {
         List<ObjectId> fitting = candidates.stream()
                 .filter(id -> switch (mention.role()) {
-                    case RELATION ->
-                        id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE;
+                    case RELATION -> id.kind() == Kind.TABLE || id.kind() == Kind.VIEW || id.kind() == Kind.SEQUENCE;
                     case CALL -> id.kind() == Kind.ROUTINE;
                     case TYPE -> References.ROW_TYPES.contains(id.kind());
                     case QUOTED -> id.kind() == Kind.SEQUENCE && (mentions.has("nextval") || mentions.has("regclass"));

@@ -1,12 +1,10 @@
 package dev.pista.engine.preflight;
 
-import dev.pista.engine.syntax.Node;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Table;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.syntax.Node;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,11 +29,13 @@ final class BoundCondition {
             return Optional.empty();
         }
         return switch (read.strategy()) {
-            case LIST -> Optional.of(values(read.values()).stream()
-                    .map(value -> keys.get(0) + " IS NOT DISTINCT FROM (" + value + ")")
-                    .collect(joining(" OR ")));
-            case RANGE -> Optional.of("pg_catalog.num_nulls(" + String.join(", ", keys) + ") = 0 AND " + reaches(values(read.values()), 0)
-                    + " AND NOT " + reaches(values(read.upper()), 0));
+            case LIST ->
+                Optional.of(values(read.values()).stream()
+                        .map(value -> keys.get(0) + " IS NOT DISTINCT FROM (" + value + ")")
+                        .collect(joining(" OR ")));
+            case RANGE ->
+                Optional.of("pg_catalog.num_nulls(" + String.join(", ", keys) + ") = 0 AND "
+                        + reaches(values(read.values()), 0) + " AND NOT " + reaches(values(read.upper()), 0));
             case HASH -> Optional.empty();
         };
     }

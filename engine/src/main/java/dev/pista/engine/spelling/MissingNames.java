@@ -1,15 +1,8 @@
 package dev.pista.engine.spelling;
 
-import dev.pista.engine.syntax.ColumnUse;
-import java.util.HashMap;
-import java.util.Map;
-import dev.pista.engine.syntax.Node;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.syntax.Syntax;
-import dev.pista.engine.text.Token;
-import static java.util.Objects.requireNonNull;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
@@ -18,6 +11,7 @@ import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.SchemaObject;
@@ -32,8 +26,14 @@ import dev.pista.engine.spelling.Part.Collate;
 import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Word;
+import dev.pista.engine.syntax.ColumnUse;
+import dev.pista.engine.syntax.Node;
+import dev.pista.engine.syntax.Syntax;
+import dev.pista.engine.text.Token;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +45,10 @@ import org.jspecify.annotations.Nullable;
 final class MissingNames {
     private static final Set<String> TAKE_SEQUENCES = Set.of("nextval", "currval", "setval");
 
-    private static final Set<String> COMPARISONS = Set.of("=", "<>", "in", "not in", "is distinct from", "is not distinct from");
+    private static final Set<String> COMPARISONS =
+            Set.of("=", "<>", "in", "not in", "is distinct from", "is not distinct from");
 
-private final PlannedSchema planned;
+    private final PlannedSchema planned;
     private final Vocabulary vocabulary;
     private final Probes probes;
     private final List<String> path;
@@ -106,7 +107,7 @@ private final PlannedSchema planned;
             return;
         }
         comparedEnumValues(text);
-Set<String> withNames = Parts.withNames(parts);
+        Set<String> withNames = Parts.withNames(parts);
         Parts.walk(parts, (level, i) -> {
             Part part = level.get(i);
             if (part instanceof Cast cast) {
@@ -193,33 +194,49 @@ Set<String> withNames = Parts.withNames(parts);
     }
 
     /** Text stands in for a new enum, so the server takes any string that is compared with a column of it. */
- private void comparedEnumValues(CheckedText text) {
-   Syntax syntax = text.text().syntax();
-   if (!planned.hasNewEnums() || planned.meaningsChange() || text.place().holdsStatements()) { return; }
-   Name own = text.relation();
-   List<String> labels = own == null ? List.of() : text.place() == CheckedText.Place.EVENT_CONDITION ? List.of("new", "old") : List.of(own.name());
-   Map<Token, ColumnUse> uses = new HashMap<>();
-   syntax.columns(
-       (schema, name) -> table(schema, name).map(table -> table.columns().stream().map(Column::name).toList()).orElse(null),
-       labels.stream().map(label -> new ColumnUse.Row(label, requireNonNull(own).schema(), own.name())).toList())
-     .forEach(use -> uses.put(use.name().last(), use));
-   for (Node.Operation test : syntax.root().all(Node.Operation.class)) {
-     if (COMPARISONS.contains(test.operator()) && test.children().get(0).unwrapped() instanceof Node.Column column) {
-       requireNonNull(uses.get(column.name().last())).origins().stream()
-          .flatMap(origin -> table(origin.schema(), origin.relation()).flatMap(table -> table.column(origin.column())).stream())
-          .forEach(compared -> test.children().stream()
-              .filter(value -> value instanceof Node.Constant && value.tokens().get(0).type() == Token.Type.STRING)
-              .forEach(value -> constant(value.tokens().get(0).value(), compared.type())));
-     }
-   }
- }
+    private void comparedEnumValues(CheckedText text) {
+        Syntax syntax = text.text().syntax();
+        if (!planned.hasNewEnums() || planned.meaningsChange() || text.place().holdsStatements()) {
+            return;
+        }
+        Name own = text.relation();
+        List<String> labels = own == null
+                ? List.of()
+                : text.place() == CheckedText.Place.EVENT_CONDITION ? List.of("new", "old") : List.of(own.name());
+        Map<Token, ColumnUse> uses = new HashMap<>();
+        syntax.columns(
+                        (schema, name) -> table(schema, name)
+                                .map(table -> table.columns().stream()
+                                        .map(Column::name)
+                                        .toList())
+                                .orElse(null),
+                        labels.stream()
+                                .map(label -> new ColumnUse.Row(
+                                        label, requireNonNull(own).schema(), own.name()))
+                                .toList())
+                .forEach(use -> uses.put(use.name().last(), use));
+        for (Node.Operation test : syntax.root().all(Node.Operation.class)) {
+            if (COMPARISONS.contains(test.operator())
+                    && test.children().get(0).unwrapped() instanceof Node.Column column) {
+                requireNonNull(uses.get(column.name().last())).origins().stream()
+                        .flatMap(
+                                origin -> table(origin.schema(), origin.relation())
+                                        .flatMap(table -> table.column(origin.column()))
+                                        .stream())
+                        .forEach(compared -> test.children().stream()
+                                .filter(value -> value instanceof Node.Constant
+                                        && value.tokens().get(0).type() == Token.Type.STRING)
+                                .forEach(value -> constant(value.tokens().get(0).value(), compared.type())));
+            }
+        }
+    }
 
- private Optional<Table> table(String schema, String name) {
-   ObjectId id = new Names(vocabulary, path, true).find(new Name(schema, name), Kind.TABLE, Kind.VIEW);
-   return id != null && vocabulary.future(id) instanceof Table table ? Optional.of(table) : Optional.empty();
- }
+    private Optional<Table> table(String schema, String name) {
+        ObjectId id = new Names(vocabulary, path, true).find(new Name(schema, name), Kind.TABLE, Kind.VIEW);
+        return id != null && vocabulary.future(id) instanceof Table table ? Optional.of(table) : Optional.empty();
+    }
 
- /** The columns that {@code INSERT} or {@code UPDATE} assigns, which its stand-in does not look up. */
+    /** The columns that {@code INSERT} or {@code UPDATE} assigns, which its stand-in does not look up. */
     private void writtenColumns(List<Part> level, int at, Name table) {
         Part next = Parts.at(level, at + 1);
         List<Part> list = List.of();

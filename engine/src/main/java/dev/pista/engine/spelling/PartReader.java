@@ -1,20 +1,10 @@
 package dev.pista.engine.spelling;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import dev.pista.engine.model.BuiltInTypes;
-import java.util.Deque;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
-import java.util.List;
 import dev.pista.engine.model.Name;
-import dev.pista.engine.syntax.Node;
 import dev.pista.engine.model.ObjectId;
-import java.util.Optional;
-import dev.pista.engine.syntax.QualifiedName;
-import java.util.Set;
-import dev.pista.engine.syntax.Syntax;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.spelling.Part.Bracket;
 import dev.pista.engine.spelling.Part.Call;
@@ -27,6 +17,16 @@ import dev.pista.engine.spelling.Part.Symbol;
 import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
+import dev.pista.engine.syntax.Node;
+import dev.pista.engine.syntax.QualifiedName;
+import dev.pista.engine.syntax.Syntax;
+import dev.pista.engine.text.Token;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Lays a syntax tree out as parts, with the names of objects resolved. They can stand inside a probe without closing it. */
 final class PartReader {
@@ -76,7 +76,8 @@ final class PartReader {
             parts.add(new Collate(names.collation(Name.of(collate.collation()))));
         } else if (node instanceof Node.Call call) {
             call(call, inFrom);
-        } else if (node instanceof Node.Statement statement && statement.command().equals("table")) {
+        } else if (node instanceof Node.Statement statement
+                && statement.command().equals("table")) {
             parts.addAll(List.of(Word.keyword("select"), new Symbol("*"), Word.keyword("from")));
             within(node, 1, tokens.size());
         } else if (node instanceof Node.Operation && (node.is("case") || node.is("case else"))) {
@@ -111,16 +112,20 @@ final class PartReader {
             parts = outerLevels.pop();
             parts.add(group);
         } else {
-            parts.add(switch (token.type()) {
-                case WORD -> Word.keyword(token.value());
-                case QUOTED_NAME -> Word.name(token.value());
-                case STRING -> new Text(token.value());
-                case SYMBOL -> new Symbol(token.is("!=") ? "<>" : token.value());
-                // The server ends a bit string at its first quote, so only its digits are kept.
-                case BIT_STRING -> new Verbatim(token.value().charAt(0) + "'" + token.value().substring(1).replaceAll("\\W", "") + "'");
-                case NUMBER, PARAMETER, INVALID -> new Verbatim(token.value());
-            });
-            if (token.type() == Token.Type.STRING && syntax.text(new Node.Constant(List.of(token))).regionMatches(true, 0, "n", 0, 1)) {
+            parts.add(
+                    switch (token.type()) {
+                        case WORD -> Word.keyword(token.value());
+                        case QUOTED_NAME -> Word.name(token.value());
+                        case STRING -> new Text(token.value());
+                        case SYMBOL -> new Symbol(token.is("!=") ? "<>" : token.value());
+                        // The server ends a bit string at its first quote, so only its digits are kept.
+                        case BIT_STRING ->
+                            new Verbatim(token.value().charAt(0) + "'"
+                                    + token.value().substring(1).replaceAll("\\W", "") + "'");
+                        case NUMBER, PARAMETER, INVALID -> new Verbatim(token.value());
+                    });
+            if (token.type() == Token.Type.STRING
+                    && syntax.text(new Node.Constant(List.of(token))).regionMatches(true, 0, "n", 0, 1)) {
                 parts.add(new Cast(TypeRef.builtIn("character")));
             }
         }
@@ -130,7 +135,12 @@ final class PartReader {
         Name written = Name.of(relation.name());
         ObjectId id = names.find(written, Kind.TABLE, Kind.VIEW);
         Node.Alias alias = relation.alias();
-        parts.add(new Relation(id == null ? written : id.qualifiedName(), id != null, !written.schema().isEmpty(), relation.only(), alias == null ? null : alias.name()));
+        parts.add(new Relation(
+                id == null ? written : id.qualifiedName(),
+                id != null,
+                !written.schema().isEmpty(),
+                relation.only(),
+                alias == null ? null : alias.name()));
         if (alias != null) {
             alias.tokens().stream().dropWhile(token -> !token.is("(")).forEach(this::token);
         }
@@ -144,7 +154,8 @@ final class PartReader {
             node(cast.value(), false);
         }
         TypeRef type = BuiltInTypes.read(cast.type(), names::type);
-        Optional<Part> constant = type.equals(REGCLASS) && last(1) instanceof Text name ? objectConstant(name) : Optional.empty();
+        Optional<Part> constant =
+                type.equals(REGCLASS) && last(1) instanceof Text name ? objectConstant(name) : Optional.empty();
         if (constant.isPresent()) {
             parts.set(parts.size() - 1, constant.get());
         } else if (last(1).is("*") && last(2).is(".") && names.find(type.name(), Kind.TABLE, Kind.VIEW) != null) {
@@ -158,7 +169,9 @@ final class PartReader {
     /** In syntax that the tree does not know, a keyword before a string looks like a type. */
     private boolean isKnown(Node.Type type) {
         QualifiedName written = type.written();
-        return written == null || TypeNames.isBuiltIn(BuiltInTypes.read(type, name -> name)) || names.find(Name.of(written), Kind.TYPE) != null;
+        return written == null
+                || TypeNames.isBuiltIn(BuiltInTypes.read(type, name -> name))
+                || names.find(Name.of(written), Kind.TYPE) != null;
     }
 
     private void call(Node.Call call, boolean inFrom) {
@@ -168,7 +181,9 @@ final class PartReader {
         Name routine = call.name().isKeyword() ? null : names.routine(Name.of(call.name()));
         if (routine != null) {
             parts.add(new Call(routine, open > 1, inFrom, arguments));
-        } else if (SEQUENCE_FUNCTIONS.contains(call.name().name()) && Parts.at(arguments, 0) instanceof Text name && (arguments.size() == 1 || arguments.get(1).is(","))) {
+        } else if (SEQUENCE_FUNCTIONS.contains(call.name().name())
+                && Parts.at(arguments, 0) instanceof Text name
+                && (arguments.size() == 1 || arguments.get(1).is(","))) {
             objectConstant(name).ifPresent(constant -> arguments.set(0, constant));
         }
         parts.addAll(Parts.from(all, routine != null ? open + 1 : 0));

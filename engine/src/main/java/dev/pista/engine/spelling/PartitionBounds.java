@@ -1,6 +1,5 @@
 package dev.pista.engine.spelling;
 
-import dev.pista.engine.syntax.Node;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +13,7 @@ import dev.pista.engine.spelling.Part.Call;
 import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Verbatim;
 import dev.pista.engine.spelling.Part.Word;
+import dev.pista.engine.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +34,11 @@ final class PartitionBounds {
         static Bound of(@Nullable Object written, List<Part> text) {
             List<List<Part>> values = new ArrayList<>();
             text.stream().filter(Part::isRound).forEach(list -> values.addAll(Parts.split(list.inside(), ",")));
-            return new Bound(written instanceof Expression bound && bound.syntax().root() instanceof Node.Bound read ? read.strategy() : null, values);
+            return new Bound(
+                    written instanceof Expression bound && bound.syntax().root() instanceof Node.Bound read
+                            ? read.strategy()
+                            : null,
+                    values);
         }
 
         List<List<Part>> constants() {

@@ -43,7 +43,7 @@ final class PlannedSchema {
     private final UnreadSql unread;
     private final boolean extensionPending;
     private final boolean meaningsChange;
-private final boolean newEnums;
+    private final boolean newEnums;
     private final Map<Name, Boolean> settledTypes = new HashMap<>();
     private @Nullable Set<String> newNames;
     private @Nullable Map<String, Boolean> enumValues;
@@ -59,7 +59,7 @@ private final boolean newEnums;
                 name -> !vocabulary.futureRoutines(name).isEmpty());
         Set<Kind> kinds = changed.stream().map(ObjectId::kind).collect(toSet());
         newEnums = context.future().all(EnumType.class).stream().anyMatch(type -> vocabulary.isNew(type.id()));
-extensionPending = unread.mayInstallExtension() || kinds.contains(Kind.EXTENSION);
+        extensionPending = unread.mayInstallExtension() || kinds.contains(Kind.EXTENSION);
         meaningsChange = extensionPending
                 || unread.changesMeanings()
                 || Stream.of(Kind.OPERATOR, Kind.OPERATOR_CLASS, Kind.CAST).anyMatch(kinds::contains);
@@ -77,9 +77,11 @@ extensionPending = unread.mayInstallExtension() || kinds.contains(Kind.EXTENSION
         return changed.contains(id);
     }
 
-    boolean hasNewEnums() { return newEnums; }
+    boolean hasNewEnums() {
+        return newEnums;
+    }
 
-/** Whether the server will have operators or casts that it lacks now. */
+    /** Whether the server will have operators or casts that it lacks now. */
     boolean meaningsChange() {
         return meaningsChange;
     }

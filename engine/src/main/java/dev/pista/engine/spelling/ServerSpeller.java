@@ -69,8 +69,7 @@ public final class ServerSpeller implements Speller {
             Map<Question, Answer> answers = new HashMap<>();
             List<Question> open = new ArrayList<>();
             for (Question question : questions) {
-                if ((vocabulary.renames().isEmpty()
-                                && question.isObvious())
+                if ((vocabulary.renames().isEmpty() && question.isObvious())
                         || stillProven(question, earlier.get(question))) {
                     answers.put(question, Answer.SAME);
                 } else {

@@ -1,8 +1,9 @@
 package dev.pista.engine.spelling;
 
 import dev.pista.engine.model.BuiltInTypes;
-import java.util.Set;
 import dev.pista.engine.model.TypeRef;
+import java.util.Set;
+
 /** Tells the types that every server has. */
 final class TypeNames {
     /** The first words of the types that keywords spell, where {@code pg_type} has another name. */
@@ -12,7 +13,8 @@ final class TypeNames {
 
     /** Whether the word starts the name of a built-in type. */
     static boolean isBuiltIn(String word) {
-        return KEYWORDS.contains(word) || (BuiltInTypes.printed(BuiltInTypes.unalias(word)) != null && !word.equals("any"));
+        return KEYWORDS.contains(word)
+                || (BuiltInTypes.printed(BuiltInTypes.unalias(word)) != null && !word.equals("any"));
     }
 
     static boolean isBuiltIn(TypeRef type) {

@@ -1,16 +1,30 @@
 package dev.pista.engine.syntax;
 
-import java.util.ArrayList;
 import dev.pista.engine.syntax.Node.Call;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+
 /** Reads the arguments and clauses of a call, those of the functions that have keywords of their own included. */
 final class CallParser {
     private static final Set<String> BEFORE_ARGUMENT = Set.of(
-            ",", ":", "distinct", "all", "variadic", "both", "leading", "trailing", "from", "for", "in", "placing", "similar",
-            "escape", "default");
+            ",",
+            ":",
+            "distinct",
+            "all",
+            "variadic",
+            "both",
+            "leading",
+            "trailing",
+            "from",
+            "for",
+            "in",
+            "placing",
+            "similar",
+            "escape",
+            "default");
 
     /** These introduce an argument too, but may as well be one. */
     private static final Set<String> BETWEEN_ARGUMENTS = Set.of("value", "passing");
@@ -21,8 +35,21 @@ final class CallParser {
 
     private static final Set<String> ONE_ARGUMENT = Set.of("normalize", "xmlroot");
     private static final Set<String> FRAME_WORDS = Set.of(
-            "rows", "range", "groups", "between", "unbounded", "preceding", "following", "and", "current", "row", "exclude",
-            "group", "ties", "no", "others");
+            "rows",
+            "range",
+            "groups",
+            "between",
+            "unbounded",
+            "preceding",
+            "following",
+            "and",
+            "current",
+            "row",
+            "exclude",
+            "group",
+            "ties",
+            "no",
+            "others");
 
     private final Cursor in;
     private final Parser parser;

@@ -1,9 +1,10 @@
 package dev.pista.engine.syntax;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.pista.engine.text.Token;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column or a {@code *} in a text, and the columns of tables that it stands for.
  *
@@ -11,7 +12,8 @@ import dev.pista.engine.text.Token;
  *     a variable, or if the relation's columns are not known
  * @param rowQualifier the part of its name that names a relation of the query, as opposed to a schema
  */
-public record ColumnUse(QualifiedName name, Set<Origin> origins, @Nullable Token rowQualifier) {
+public record ColumnUse(
+        QualifiedName name, Set<Origin> origins, @Nullable Token rowQualifier) {
     /** A column of a relation, whose schema is empty unless the text gives one. */
     public record Origin(String schema, String relation, String column) {}
 

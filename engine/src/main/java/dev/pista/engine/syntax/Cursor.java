@@ -1,17 +1,18 @@
 package dev.pista.engine.syntax;
 
+import dev.pista.engine.text.Keywords;
+import dev.pista.engine.text.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import dev.pista.engine.text.Keywords;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import dev.pista.engine.text.Token;
+
 /** The parsers' place among the tokens. Inside brackets it sees no further than the one that closes them. */
 final class Cursor {
     /** As for a statement in a file. */
- static final int MAX_DEPTH = 500;
+    static final int MAX_DEPTH = 500;
 
     private static final Token END = new Token(Token.Type.SYMBOL, "", 0, 0);
 
@@ -51,7 +52,8 @@ final class Cursor {
             }
         }
         if (!open.isEmpty()) {
-            throw new Malformed("this bracket is never closed", tokens.get(open.element()).start());
+            throw new Malformed(
+                    "this bracket is never closed", tokens.get(open.element()).start());
         }
     }
 

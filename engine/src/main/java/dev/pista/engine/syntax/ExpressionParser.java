@@ -1,20 +1,21 @@
 package dev.pista.engine.syntax;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.syntax.Node.Cast;
 import dev.pista.engine.syntax.Node.Collate;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.Constant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.syntax.Node.Opaque;
 import dev.pista.engine.syntax.Node.Operation;
+import dev.pista.engine.text.Token;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.syntax.Node.Type;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Reads expressions by PostgreSQL's precedence. Each method returns null, with nothing read, where none starts. */
 final class ExpressionParser {
     private static final int OR = 1;
@@ -35,19 +36,47 @@ final class ExpressionParser {
     /** A longer chain of operators is cut into pieces, so that the tree stays shallow. */
     private static final int MAX_LINKS = 100;
 
-    private static final Set<String> PUNCTUATION = Set.of("", ",", ".", "..", ";", ":", ":=", "=>", "::", "(", ")", "[", "]");
+    private static final Set<String> PUNCTUATION =
+            Set.of("", ",", ".", "..", ";", ":", ":=", "=>", "::", "(", ")", "[", "]");
     private static final Set<String> PATTERNS = Set.of("in", "like", "ilike", "between", "similar");
     private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
     private static final Set<String> TESTS = Set.of(
-            "null", "true", "false", "unknown", "document", "normalized", "nfc", "nfd", "nfkc", "nfkd", "json", "value",
-            "scalar", "array", "object");
+            "null",
+            "true",
+            "false",
+            "unknown",
+            "document",
+            "normalized",
+            "nfc",
+            "nfd",
+            "nfkc",
+            "nfkd",
+            "json",
+            "value",
+            "scalar",
+            "array",
+            "object");
     private static final Set<String> CONSTANTS = Set.of(
-            "null", "true", "false", "default", "current_date", "current_time", "current_timestamp", "localtime",
-            "localtimestamp", "current_user", "current_role", "session_user", "system_user", "user", "current_schema",
+            "null",
+            "true",
+            "false",
+            "default",
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "current_user",
+            "current_role",
+            "session_user",
+            "system_user",
+            "user",
+            "current_schema",
             "current_catalog");
 
     /** Reserved, and yet the names of functions. */
-    private static final Set<String> FUNCTIONS = Set.of("left", "right", "current_schema", "overlaps", "like", "isnull");
+    private static final Set<String> FUNCTIONS =
+            Set.of("left", "right", "current_schema", "overlaps", "like", "isnull");
 
     private final Cursor in;
     private final Parser parser;
@@ -155,7 +184,10 @@ final class ExpressionParser {
             operands.addAll(in.inside(parser::rest));
             return operation(start, "[]", operands);
         } else if (level == ZONE) {
-            return operation(start, in.take("at", "local") || (in.take("at", "time", "zone") && add(operands, COLLATE)) ? "at" : "", operands);
+            return operation(
+                    start,
+                    in.take("at", "local") || (in.take("at", "time", "zone") && add(operands, COLLATE)) ? "at" : "",
+                    operands);
         } else if (level <= AND) {
             String word = in.word(0);
             boolean whole = true;
@@ -164,7 +196,9 @@ final class ExpressionParser {
             }
             return operation(start, whole ? word : "", operands);
         }
-        return level == IS ? test(start, operands) : level == PATTERN ? pattern(start, operands) : infix(start, operands, level);
+        return level == IS
+                ? test(start, operands)
+                : level == PATTERN ? pattern(start, operands) : infix(start, operands, level);
     }
 
     private Node infix(int start, List<Node> operands, int level) {
@@ -183,7 +217,8 @@ final class ExpressionParser {
             return new QualifiedName(List.of(in.skip()));
         }
         in.skip();
-        return in.inside(() -> new QualifiedName(in.peek(1).is(".") && !in.word(2).isEmpty() ? List.of(in.peek(0), in.peek(2)) : List.of(in.peek(0))));
+        return in.inside(() -> new QualifiedName(
+                in.peek(1).is(".") && !in.word(2).isEmpty() ? List.of(in.peek(0), in.peek(2)) : List.of(in.peek(0))));
     }
 
     private Node test(int start, List<Node> operands) {
@@ -243,7 +278,8 @@ final class ExpressionParser {
             in.take("array");
             return operation(start, "array", parser.enclosed(this::list));
         } else if (in.peek(1).is("(") && in.takeAny(Set.of("array", "exists", "row"))) {
-            return operation(start, token.is("array") ? "array query" : token.value(), parser.enclosed(this::queryOrList));
+            return operation(
+                    start, token.is("array") ? "array query" : token.value(), parser.enclosed(this::queryOrList));
         } else if (in.is("grouping", "sets", "(") || in.is("collation", "for", "(")) {
             in.at += 2;
             return operation(start, token.value(), parser.enclosed(this::list));
@@ -269,7 +305,8 @@ final class ExpressionParser {
         if (in.is("(")) {
             return parser.calls.call(start, name);
         } else if (in.take(".", "*")) {
-            name = new QualifiedName(Stream.concat(name.parts().stream(), Stream.of(in.peek(-1))).toList());
+            name = new QualifiedName(
+                    Stream.concat(name.parts().stream(), Stream.of(in.peek(-1))).toList());
         }
         return new Column(in.since(start), name);
     }
@@ -283,7 +320,7 @@ final class ExpressionParser {
             }
             return found;
         });
-        return parts.size() == 2 && parts.get(1) instanceof Type type
+        return parts.size() == 2 && parts.get(1) instanceof Node.Type type
                 ? new Cast(in.since(start), parts.get(0), type)
                 : new Opaque(in.since(start), parts);
     }
@@ -306,7 +343,9 @@ final class ExpressionParser {
 
     /** An empty operator stands for a construct that lacks a part. */
     private Node operation(int start, String operator, List<Node> operands) {
-        return operator.isEmpty() ? new Opaque(in.since(start), operands) : new Operation(in.since(start), operator, null, operands);
+        return operator.isEmpty()
+                ? new Opaque(in.since(start), operands)
+                : new Operation(in.since(start), operator, null, operands);
     }
 
     private boolean isSymbol() {

@@ -1,20 +1,22 @@
 package dev.pista.engine.syntax;
 
 import dev.pista.engine.syntax.Node.Alias;
-import java.util.ArrayList;
 import dev.pista.engine.syntax.Node.Derived;
 import dev.pista.engine.syntax.Node.Join;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.syntax.Node.Opaque;
 import dev.pista.engine.syntax.Node.Operation;
-import java.util.Optional;
 import dev.pista.engine.syntax.Node.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads what a statement reads or writes. No other code decides where the name of a relation stands. */
 final class FromParser {
-    private static final Set<String> JOIN_WORDS = Set.of("natural", "cross", "inner", "left", "right", "full", "outer", "join");
+    private static final Set<String> JOIN_WORDS =
+            Set.of("natural", "cross", "inner", "left", "right", "full", "outer", "join");
 
     private final Cursor in;
     private final Parser parser;
@@ -58,14 +60,16 @@ final class FromParser {
         }
         String name = in.isName(0) ? in.skip().value() : "";
         List<Node> types = new ArrayList<>();
-        List<String> columns = !in.is("(") ? List.of() : in.inside(() -> parser.commaList(() -> {
-            String column = in.peek(0).isName() ? in.skip().value() : null;
-            Optional.ofNullable(TypeParser.read(in)).ifPresent(types::add);
-            while (!in.atEnd() && !in.is(",")) {
-                in.skip();
-            }
-            return column;
-        }));
+        List<String> columns = !in.is("(")
+                ? List.of()
+                : in.inside(() -> parser.commaList(() -> {
+                    String column = in.peek(0).isName() ? in.skip().value() : null;
+                    Optional.ofNullable(TypeParser.read(in)).ifPresent(types::add);
+                    while (!in.atEnd() && !in.is(",")) {
+                        in.skip();
+                    }
+                    return column;
+                }));
         return new Alias(in.since(start), name, columns, types);
     }
 
@@ -93,7 +97,8 @@ final class FromParser {
         boolean using = !unconditional && in.is("using", "(") && in.take("using");
         List<Node> condition = using
                 ? parser.enclosed(parser.expressions::list)
-                : Stream.ofNullable(!unconditional && in.take("on") ? parser.expressions.expression() : null).toList();
+                : Stream.ofNullable(!unconditional && in.take("on") ? parser.expressions.expression() : null)
+                        .toList();
         if (using && in.isName(1) && in.take("as")) {
             in.skip();
         }

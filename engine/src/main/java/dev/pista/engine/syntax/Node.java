@@ -1,12 +1,13 @@
 package dev.pista.engine.syntax;
 
+import dev.pista.engine.text.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import dev.pista.engine.text.Token;
+import org.jspecify.annotations.Nullable;
+
 /** A piece of SQL. Its tokens give its position; those that no child holds are its own keywords and punctuation. */
 public sealed interface Node {
     /** Never empty, except at the root of an empty text. */
@@ -38,7 +39,9 @@ public sealed interface Node {
      * @param written null where keywords spell the type
      * @param modifier as the server would print it, or empty
      */
-    record Type(@Override List<Token> tokens, @Nullable QualifiedName written, String name, String modifier, boolean array) implements Node {}
+    record Type(
+            @Override List<Token> tokens, @Nullable QualifiedName written, String name, String modifier, boolean array)
+            implements Node {}
 
     /** A cast in any of its three forms: {@code x::t}, {@code CAST(x AS t)} and {@code t 'x'}. */
     record Cast(@Override List<Token> tokens, Node value, Type type) implements Node {
@@ -60,7 +63,8 @@ public sealed interface Node {
     }
 
     /** A call, or a construct that is written as one. The clauses hold what it sorts, filters and partitions by. */
-    record Call(@Override List<Token> tokens, QualifiedName name, List<Node> arguments, List<Node> clauses) implements Node {
+    record Call(@Override List<Token> tokens, QualifiedName name, List<Node> arguments, List<Node> clauses)
+            implements Node {
         @Override
         public List<Node> children() {
             return Stream.concat(arguments.stream(), clauses.stream()).toList();
@@ -75,10 +79,21 @@ public sealed interface Node {
      *     and {@code .} for a field
      * @param symbol the name of an operator that is written as one
      */
-    record Operation(@Override List<Token> tokens, String operator, @Nullable QualifiedName symbol, @Override List<Node> children) implements Node {}
+    record Operation(
+            @Override List<Token> tokens,
+            String operator,
+            @Nullable QualifiedName symbol,
+            @Override List<Node> children)
+            implements Node {}
 
     /** A {@code WITH} clause, the statements that set operations join, and what sorts and limits their result. */
-    record Query(@Override List<Token> tokens, boolean recursive, List<CommonTable> with, List<Node> branches, List<Node> tail) implements Node {
+    record Query(
+            @Override List<Token> tokens,
+            boolean recursive,
+            List<CommonTable> with,
+            List<Node> branches,
+            List<Node> tail)
+            implements Node {
         @Override
         public List<Node> children() {
             return Stream.of(with, branches, tail).<Node>flatMap(List::stream).toList();
@@ -100,7 +115,10 @@ public sealed interface Node {
         }
     }
 
-    record Clause(@Override List<Token> tokens, Purpose purpose, @Override List<Node> children) implements Node {}
+    record Clause(
+            @Override List<Token> tokens,
+            Purpose purpose,
+            @Override List<Node> children) implements Node {}
 
     enum Purpose {
         /** The relation that a statement writes. */
@@ -117,7 +135,10 @@ public sealed interface Node {
     }
 
     /** A result column. */
-    record Item(@Override List<Token> tokens, Node value, @Nullable Token label) implements Node {
+    record Item(
+            @Override List<Token> tokens,
+            Node value,
+            @Nullable Token label) implements Node {
         @Override
         public List<Node> children() {
             return List.of(value);
@@ -125,10 +146,18 @@ public sealed interface Node {
     }
 
     /** The name is empty in a bare list of columns. The children are the types, where the list gives them. */
-    record Alias(@Override List<Token> tokens, String name, List<String> columns, @Override List<Node> children) implements Node {}
+    record Alias(
+            @Override List<Token> tokens,
+            String name,
+            List<String> columns,
+            @Override List<Node> children) implements Node {}
 
     /** A name where a relation stands. It may still mean a query that {@code WITH} defines. */
-    record Relation(@Override List<Token> tokens, QualifiedName name, boolean only, @Nullable Alias alias) implements Node {
+    record Relation(
+            @Override List<Token> tokens,
+            QualifiedName name,
+            boolean only,
+            @Nullable Alias alias) implements Node {
         @Override
         public List<Node> children() {
             return alias == null ? List.of() : List.of(alias);
@@ -136,7 +165,11 @@ public sealed interface Node {
     }
 
     /** Any other item of {@code FROM}: a subquery, a call, or a join in parentheses. */
-    record Derived(@Override List<Token> tokens, Node source, boolean lateral, @Nullable Alias alias) implements Node {
+    record Derived(
+            @Override List<Token> tokens,
+            Node source,
+            boolean lateral,
+            @Nullable Alias alias) implements Node {
         @Override
         public List<Node> children() {
             return alias == null ? List.of(source) : List.of(source, alias);
@@ -144,7 +177,9 @@ public sealed interface Node {
     }
 
     /** The condition is that of {@code ON}, or the columns of {@code USING}. */
-    record Join(@Override List<Token> tokens, Node left, Node right, boolean natural, boolean using, List<Node> condition) implements Node {
+    record Join(
+            @Override List<Token> tokens, Node left, Node right, boolean natural, boolean using, List<Node> condition)
+            implements Node {
         @Override
         public List<Node> children() {
             return Stream.concat(Stream.of(left, right), condition.stream()).toList();

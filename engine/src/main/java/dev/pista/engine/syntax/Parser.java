@@ -1,26 +1,54 @@
 package dev.pista.engine.syntax;
 
-import java.util.ArrayList;
 import dev.pista.engine.syntax.Node.Bound;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.Dynamic;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.syntax.Node.Opaque;
-import java.util.Optional;
 import dev.pista.engine.syntax.Node.Relation;
-import java.util.Set;
 import dev.pista.engine.syntax.Node.Strategy;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.pista.engine.text.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a whole text, and finds the expressions and queries in whatever the other parsers do not know. */
 final class Parser {
     /** PL/pgSQL's own words. None of them is reserved in SQL, so they would read as columns or calls. */
     private static final Set<String> PROCEDURAL = Set.of(
-            "begin", "case", "if", "elsif", "elseif", "while", "loop", "foreach", "reverse", "return", "next", "query", "raise",
-            "debug", "log", "info", "notice", "warning", "exception", "assert", "exit", "continue", "open", "close", "move",
-            "get", "diagnostics", "strict", "call", "others");
+            "begin",
+            "case",
+            "if",
+            "elsif",
+            "elseif",
+            "while",
+            "loop",
+            "foreach",
+            "reverse",
+            "return",
+            "next",
+            "query",
+            "raise",
+            "debug",
+            "log",
+            "info",
+            "notice",
+            "warning",
+            "exception",
+            "assert",
+            "exit",
+            "continue",
+            "open",
+            "close",
+            "move",
+            "get",
+            "diagnostics",
+            "strict",
+            "call",
+            "others");
 
     final ExpressionParser expressions;
     final CallParser calls;
@@ -42,10 +70,12 @@ final class Parser {
         if (in.is("for", "values") && in.peek(3).is("(")) {
             nodes.add(bound());
         } else {
- in.take("begin", "atomic");
- }
- while (!in.atEnd()) {
- if (isReturn()) { in.skip(); } else if (!procedural || !readProcedural(nodes)) {
+            in.take("begin", "atomic");
+        }
+        while (!in.atEnd()) {
+            if (isReturn()) {
+                in.skip();
+            } else if (!procedural || !readProcedural(nodes)) {
                 readAny(nodes);
             }
         }
@@ -108,14 +138,15 @@ final class Parser {
     }
 
     /** A column may have that name too. */
- private boolean isReturn() {
-   boolean first = in.at == 0 || in.peek(-1).is(";") || in.peek(-1).is("atomic");
-   Token next = in.peek(1);
-   boolean operator = (next.type() == Token.Type.SYMBOL && !next.is("(") && !next.is("-")) || Set.of("is", "in", "between", "and", "or", "like", "collate").contains(in.word(1));
-   return first && in.is("return") && !operator;
- }
+    private boolean isReturn() {
+        boolean first = in.at == 0 || in.peek(-1).is(";") || in.peek(-1).is("atomic");
+        Token next = in.peek(1);
+        boolean operator = (next.type() == Token.Type.SYMBOL && !next.is("(") && !next.is("-"))
+                || Set.of("is", "in", "between", "and", "or", "like", "collate").contains(in.word(1));
+        return first && in.is("return") && !operator;
+    }
 
- private Node bound() {
+    private Node bound() {
         in.take("for", "values");
         Token word = in.skip();
         Strategy strategy = word.is("in") ? Strategy.LIST : word.is("from") ? Strategy.RANGE : Strategy.HASH;

@@ -1,11 +1,12 @@
 package dev.pista.engine.syntax;
 
-import dev.pista.engine.text.Tokens;
 import dev.pista.engine.text.Keywords;
-import java.util.List;
-import java.util.Optional;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.List;
+import java.util.Optional;
+
 /** A name with its qualifiers, as it is written. */
 public record QualifiedName(List<Token> parts) {
     public Token last() {
@@ -29,8 +30,10 @@ public record QualifiedName(List<Token> parts) {
     /** The name that a string holds, such as the argument of {@code nextval}. */
     public static Optional<QualifiedName> in(String text) {
         List<Token> tokens = text.length() <= 4 * Quoting.MAX_NAME_BYTES ? Tokens.of(text) : List.of();
- List<Token> parts = tokens.stream().filter(Token::isName).toList();
- boolean isName = tokens.size() == 1 ? parts.size() == 1 : tokens.size() == 3 && parts.size() == 2 && tokens.get(1).is(".");
- return isName ? Optional.of(new QualifiedName(parts)) : Optional.empty();
+        List<Token> parts = tokens.stream().filter(Token::isName).toList();
+        boolean isName = tokens.size() == 1
+                ? parts.size() == 1
+                : tokens.size() == 3 && parts.size() == 2 && tokens.get(1).is(".");
+        return isName ? Optional.of(new QualifiedName(parts)) : Optional.empty();
     }
 }

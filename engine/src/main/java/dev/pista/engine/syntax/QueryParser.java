@@ -1,21 +1,22 @@
 package dev.pista.engine.syntax;
 
 import dev.pista.engine.syntax.Node.Alias;
-import java.util.ArrayList;
 import dev.pista.engine.syntax.Node.Clause;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.CommonTable;
-import java.util.stream.IntStream;
 import dev.pista.engine.syntax.Node.Item;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.syntax.Node.Purpose;
 import dev.pista.engine.syntax.Node.Query;
-import java.util.Set;
 import dev.pista.engine.syntax.Node.Statement;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.pista.engine.text.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads queries and the statements that write rows. */
 final class QueryParser {
     private static final Set<String> SET_OPERATIONS = Set.of("union", "intersect", "except");
@@ -23,13 +24,28 @@ final class QueryParser {
     private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
 
     /** What may follow a statement, here or in a statement around it. */
-    private static final Set<String> FOLLOWERS = Set.of(";", "on", "returning", "with", "loop", "end", "to", "using", "do");
+    private static final Set<String> FOLLOWERS =
+            Set.of(";", "on", "returning", "with", "loop", "end", "to", "using", "do");
 
     private static final Set<String> TAIL_WORDS = Set.of(
             "all", "first", "next", "row", "rows", "only", "update", "no", "key", "share", "nowait", "skip", "locked");
     private static final Set<String> WRITE_WORDS = Set.of(
-            "do", "nothing", "matched", "by", "source", "target", "then", "update", "delete", "overriding", "system", "user",
-            "value", "default", "not", "when");
+            "do",
+            "nothing",
+            "matched",
+            "by",
+            "source",
+            "target",
+            "then",
+            "update",
+            "delete",
+            "overriding",
+            "system",
+            "user",
+            "value",
+            "default",
+            "not",
+            "when");
 
     private final Cursor in;
     private final Parser parser;
@@ -53,13 +69,25 @@ final class QueryParser {
             case "values" -> in.peek(offset + 1).is("(");
             case "insert", "merge" -> in.peek(offset + 1).is("into");
             case "delete" -> in.peek(offset + 1).is("from");
-            case "update" -> !before.equals("on") && IntStream.range(2, 9).anyMatch(i -> in.peek(offset + i).is("set"));
-            case "table" -> in.at + offset == 0 || SET_OPERATIONS.contains(before) || !in.peek(offset - 1).isName() || Set.of("as", "all", "distinct", "atomic", "query", "in").contains(before);
-            case "with" -> in.peek(offset + 1).is("recursive")
-                    || (in.isName(offset + 1) && (in.peek(offset + 2).is("as") || in.peek(offset + 2).is("(")));
+            case "update" ->
+                !before.equals("on")
+                        && IntStream.range(2, 9)
+                                .anyMatch(i -> in.peek(offset + i).is("set"));
+            case "table" ->
+                in.at + offset == 0
+                        || SET_OPERATIONS.contains(before)
+                        || !in.peek(offset - 1).isName()
+                        || Set.of("as", "all", "distinct", "atomic", "query", "in")
+                                .contains(before);
+            case "with" ->
+                in.peek(offset + 1).is("recursive")
+                        || (in.isName(offset + 1)
+                                && (in.peek(offset + 2).is("as")
+                                        || in.peek(offset + 2).is("(")));
             case "(" -> {
                 String after = in.word(offset + in.length(offset));
-                boolean alone = after.equals(")") || in.peek(offset + in.length(offset)).is("");
+                boolean alone =
+                        after.equals(")") || in.peek(offset + in.length(offset)).is("");
                 yield (alone || SET_OPERATIONS.contains(after) || TAIL.contains(after)) && startsAt(offset + 1);
             }
             default -> false;
@@ -71,7 +99,8 @@ final class QueryParser {
         return in.nested(() -> {
             int start = in.at;
             boolean recursive = in.is("with", "recursive");
-            List<CommonTable> with = in.take("with", "recursive") || in.take("with") ? parser.commaList(this::commonTable) : List.of();
+            List<CommonTable> with =
+                    in.take("with", "recursive") || in.take("with") ? parser.commaList(this::commonTable) : List.of();
             List<Node> branches = new ArrayList<>();
             do {
                 in.takeAny(Set.of("all", "distinct"));
@@ -112,7 +141,10 @@ final class QueryParser {
             Token clause = in.skip();
             if (clause.is("into")) {
                 skipVariables();
-            } else if (in.take("by") || (!clause.is("for") && !in.is("all") && (!clause.is("fetch") || (in.takeAny(TAIL_WORDS) && !in.is("row") && !in.is("rows"))))) {
+            } else if (in.take("by")
+                    || (!clause.is("for")
+                            && !in.is("all")
+                            && (!clause.is("fetch") || (in.takeAny(TAIL_WORDS) && !in.is("row") && !in.is("rows"))))) {
                 tail.addAll(parser.expressions.list());
             }
             while (in.takeAny(TAIL_WORDS) || in.take("with", "ties") || in.is("of")) {
@@ -130,9 +162,16 @@ final class QueryParser {
         List<Clause> clauses = new ArrayList<>();
         if (WRITES.contains(command)) {
             in.takeAny(Set.of("into", "from"));
-            add(clauses, Purpose.TARGET, () -> Stream.ofNullable(from.relation(command.equals("insert"))).toList());
+            add(
+                    clauses,
+                    Purpose.TARGET,
+                    () -> Stream.ofNullable(from.relation(command.equals("insert")))
+                            .toList());
         } else if (command.equals("table")) {
-            add(clauses, Purpose.FROM, () -> Stream.ofNullable(from.relation(true)).toList());
+            add(
+                    clauses,
+                    Purpose.FROM,
+                    () -> Stream.ofNullable(from.relation(true)).toList());
         } else if (command.equals("values")) {
             add(clauses, Purpose.EXPRESSIONS, parser.expressions::list);
         } else {
@@ -181,9 +220,17 @@ final class QueryParser {
     private boolean writeClause(List<Clause> clauses) {
         if (in.take("set")) {
             do {
-                add(clauses, Purpose.ASSIGNED, () -> in.is("(") ? parser.enclosed(this::assignedList) : Stream.ofNullable(assigned()).toList());
+                add(
+                        clauses,
+                        Purpose.ASSIGNED,
+                        () -> in.is("(")
+                                ? parser.enclosed(this::assignedList)
+                                : Stream.ofNullable(assigned()).toList());
                 in.take("=");
-                add(clauses, Purpose.EXPRESSIONS, () -> Stream.ofNullable(parser.expressions.expression()).toList());
+                add(
+                        clauses,
+                        Purpose.EXPRESSIONS,
+                        () -> Stream.ofNullable(parser.expressions.expression()).toList());
             } while (in.take(","));
         } else if (in.take("using")) {
             add(clauses, Purpose.FROM, from::list);

@@ -1,32 +1,33 @@
 package dev.pista.engine.syntax;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.syntax.ColumnUse.Origin;
 import dev.pista.engine.syntax.Node.Alias;
-import java.util.ArrayList;
 import dev.pista.engine.syntax.Node.Call;
 import dev.pista.engine.syntax.Node.Clause;
-import java.util.Collections;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.CommonTable;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import dev.pista.engine.syntax.Node.Derived;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import dev.pista.engine.syntax.Node.Item;
 import dev.pista.engine.syntax.Node.Join;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.syntax.Node.Purpose;
 import dev.pista.engine.syntax.Node.Query;
 import dev.pista.engine.syntax.Node.Relation;
-import java.util.Set;
 import dev.pista.engine.syntax.Node.Statement;
-import java.util.stream.Stream;
 import dev.pista.engine.text.Token;
-import static java.util.Objects.requireNonNull;
-import dev.pista.engine.syntax.ColumnUse.Origin;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows PostgreSQL's rules of scope, to find the table behind each column and the query behind a relation's name. */
 final class Resolver {
@@ -41,13 +42,16 @@ final class Resolver {
         static final Shape UNKNOWN = new Shape(List.of(), false);
 
         Shape plus(Shape other) {
-            List<Field> both = Stream.concat(fields.stream(), other.fields.stream()).toList();
+            List<Field> both =
+                    Stream.concat(fields.stream(), other.fields.stream()).toList();
             return both.size() > MAX_COLUMNS ? UNKNOWN : new Shape(both, complete && other.complete);
         }
 
         Set<Origin> origins(String name) {
             Set<Origin> origins = new LinkedHashSet<>();
-            fields.stream().filter(field -> name.equals("*") || field.name().equals(name)).forEach(field -> origins.addAll(field.origins()));
+            fields.stream()
+                    .filter(field -> name.equals("*") || field.name().equals(name))
+                    .forEach(field -> origins.addAll(field.origins()));
             return origins;
         }
 
@@ -104,8 +108,12 @@ final class Resolver {
             query.with().forEach(table -> scope.commonTables.put(table.alias().name(), Shape.UNKNOWN));
         }
         for (CommonTable table : query.with()) {
-            Consumer<Shape> define = shape -> scope.commonTables.put(table.alias().name(), renamed(shape, table.alias()));
-            define.accept(query.recursive() && table.query().unwrapped() instanceof Query inner ? query(inner, scope, define) : visit(table.query(), scope));
+            Consumer<Shape> define =
+                    shape -> scope.commonTables.put(table.alias().name(), renamed(shape, table.alias()));
+            define.accept(
+                    query.recursive() && table.query().unwrapped() instanceof Query inner
+                            ? query(inner, scope, define)
+                            : visit(table.query(), scope));
         }
         Shape result = Shape.UNKNOWN;
         Scope last = scope;
@@ -120,8 +128,11 @@ final class Resolver {
         }
         for (Node key : query.tail()) {
             // In ORDER BY, a result column's name comes before a table's column.
-            if (key instanceof Column column && column.name().parts().size() == 1 && result.has(column.name().name())) {
-                uses.add(new ColumnUse(column.name(), result.origins(column.name().name()), null));
+            if (key instanceof Column column
+                    && column.name().parts().size() == 1
+                    && result.has(column.name().name())) {
+                uses.add(new ColumnUse(
+                        column.name(), result.origins(column.name().name()), null));
             } else {
                 visit(key, last);
             }
@@ -146,7 +157,9 @@ final class Resolver {
                 }
             }
         }
-        Shape result = statement.command().equals("table") ? scope.bare : statement.command().equals("values") ? Shape.UNKNOWN : Shape.EMPTY;
+        Shape result = statement.command().equals("table")
+                ? scope.bare
+                : statement.command().equals("values") ? Shape.UNKNOWN : Shape.EMPTY;
         for (Clause clause : statement.clauses()) {
             for (Node node : clause.children()) {
                 switch (clause.purpose()) {
@@ -166,10 +179,15 @@ final class Resolver {
         if (item.value() instanceof Column column && column.isStar()) {
             return value;
         }
-        String name = item.label() != null ? item.label().value() : ResultNames.of(item.value()).orElse("?column?");
+        String name = item.label() != null
+                ? item.label().value()
+                : ResultNames.of(item.value()).orElse("?column?");
         return name.equals("*")
                 ? Shape.UNKNOWN
-                : new Shape(List.of(new Field(name, item.value().unwrapped() instanceof Column ? value.origins("*") : Set.of())), true);
+                : new Shape(
+                        List.of(new Field(
+                                name, item.value().unwrapped() instanceof Column ? value.origins("*") : Set.of())),
+                        true);
     }
 
     /** Gives the scope the labels of an item of {@code FROM}, and returns its columns. */
@@ -180,7 +198,8 @@ final class Resolver {
             if (shape != null) {
                 commonTableUses.add(relation);
             }
-            return label(shape != null ? shape : table(name.qualifier(), name.name()), relation.alias(), name.name(), scope);
+            return label(
+                    shape != null ? shape : table(name.qualifier(), name.name()), relation.alias(), name.name(), scope);
         } else if (node instanceof Join join) {
             return join(join, scope);
         } else if (!(node instanceof Derived derived)) {
@@ -190,7 +209,11 @@ final class Resolver {
             Shape shape = inner instanceof Join || inner instanceof Derived
                     ? source(inner, scope, false)
                     : visit(inner, derived.lateral() ? scope : requireNonNull(scope.outer));
-            return label(shape, derived.alias(), inner instanceof Call call ? call.name().name() : "", scope);
+            return label(
+                    shape,
+                    derived.alias(),
+                    inner instanceof Call call ? call.name().name() : "",
+                    scope);
         }
     }
 
@@ -204,8 +227,13 @@ final class Resolver {
         join.condition().forEach(condition -> visit(condition, scope));
         scope.bare = before;
         List<String> merged = join.using()
-                ? join.condition().stream().flatMap(column -> ResultNames.of(column).stream()).toList()
-                : left.fields().stream().map(Field::name).filter(name -> join.natural() && right.has(name)).toList();
+                ? join.condition().stream()
+                        .flatMap(column -> ResultNames.of(column).stream())
+                        .toList()
+                : left.fields().stream()
+                        .map(Field::name)
+                        .filter(name -> join.natural() && right.has(name))
+                        .toList();
         return new Shape(
                 Stream.concat(
                                 merged.stream().map(name -> new Field(name, both.origins(name))),
@@ -218,16 +246,21 @@ final class Resolver {
         List<Token> parts = column.name().parts();
         String name = column.name().name();
         for (Scope scope = innermost; scope != null; scope = scope.outer) {
-            Shape shape = parts.size() == 1 ? scope.bare : scope.labelled.get(column.name().qualifier());
+            Shape shape = parts.size() == 1
+                    ? scope.bare
+                    : scope.labelled.get(column.name().qualifier());
             if (shape != null && (parts.size() > 1 || column.isStar() || shape.has(name) || !shape.complete())) {
-                uses.add(new ColumnUse(column.name(), shape.origins(name), parts.size() > 1 ? parts.get(parts.size() - 2) : null));
+                uses.add(new ColumnUse(
+                        column.name(), shape.origins(name), parts.size() > 1 ? parts.get(parts.size() - 2) : null));
                 return column.isStar() ? shape : new Shape(List.of(new Field(name, shape.origins(name))), true);
             }
         }
         // PL/pgSQL's table.column%TYPE names a table that no query reads.
-        boolean ofType = parts.size() > 1 && column.tokens().get(column.tokens().size() - 2).is("%");
+        boolean ofType = parts.size() > 1
+                && column.tokens().get(column.tokens().size() - 2).is("%");
         String schema = parts.size() > 2 ? parts.get(parts.size() - 3).value() : "";
-        uses.add(new ColumnUse(column.name(), ofType ? table(schema, column.name().qualifier()).origins(name) : Set.of(), null));
+        uses.add(new ColumnUse(
+                column.name(), ofType ? table(schema, column.name().qualifier()).origins(name) : Set.of(), null));
         return Shape.UNKNOWN;
     }
 
@@ -235,7 +268,11 @@ final class Resolver {
         List<String> columns = catalog.columns(schema, relation);
         return columns == null
                 ? Shape.UNKNOWN
-                : new Shape(columns.stream().map(name -> new Field(name, Set.of(new Origin(schema, relation, name)))).toList(), true);
+                : new Shape(
+                        columns.stream()
+                                .map(name -> new Field(name, Set.of(new Origin(schema, relation, name))))
+                                .toList(),
+                        true);
     }
 
     private static @Nullable Shape commonTable(String name, Scope innermost) {
@@ -257,7 +294,11 @@ final class Resolver {
         List<Field> fields = new ArrayList<>(shape.fields());
         for (int i = 0; i < alias.columns().size(); i++) {
             if (i < fields.size()) {
-                fields.set(i, new Field(alias.columns().get(i), shape.complete() ? fields.get(i).origins() : Set.of()));
+                fields.set(
+                        i,
+                        new Field(
+                                alias.columns().get(i),
+                                shape.complete() ? fields.get(i).origins() : Set.of()));
             } else {
                 fields.add(new Field(alias.columns().get(i), Set.of()));
             }
@@ -267,7 +308,9 @@ final class Resolver {
 
     private static Shape union(Shape first, Shape other) {
         List<Field> fields = new ArrayList<>(first.fields());
-        for (int i = 0; other.complete() && i < Math.min(fields.size(), other.fields().size()); i++) {
+        for (int i = 0;
+                other.complete() && i < Math.min(fields.size(), other.fields().size());
+                i++) {
             Set<Origin> origins = new LinkedHashSet<>(fields.get(i).origins());
             origins.addAll(other.fields().get(i).origins());
             fields.set(i, new Field(fields.get(i).name(), origins));

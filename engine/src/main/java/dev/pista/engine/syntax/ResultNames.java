@@ -6,12 +6,13 @@ import dev.pista.engine.syntax.Node.Collate;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.Constant;
 import dev.pista.engine.syntax.Node.Item;
-import java.util.List;
 import dev.pista.engine.syntax.Node.Operation;
-import java.util.Optional;
 import dev.pista.engine.syntax.Node.Query;
-import java.util.stream.Stream;
 import dev.pista.engine.text.Token;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** The name that PostgreSQL gives to an expression, as a result column or as a part of an index's name. */
 public final class ResultNames {
     private ResultNames() {}
@@ -27,19 +28,26 @@ public final class ResultNames {
         if (value instanceof Column column) {
             return Optional.of(column.name().name());
         } else if (value instanceof Call call) {
-            return Optional.of(call.name().isKeyword() && call.name().name().equals("trim") ? trimName(call) : call.name().name());
+            return Optional.of(
+                    call.name().isKeyword() && call.name().name().equals("trim")
+                            ? trimName(call)
+                            : call.name().name());
         } else if (value instanceof Cast cast) {
             return ownName(cast.value());
         } else if (value instanceof Item item && item.label() != null) {
             return Optional.of(item.label().value());
         } else if (value instanceof Query query) {
-            return query.branches().stream().flatMap(branch -> branch.all(Item.class).stream()).findFirst().flatMap(ResultNames::ownName);
+            return query.branches().stream()
+                    .flatMap(branch -> branch.all(Item.class).stream())
+                    .findFirst()
+                    .flatMap(ResultNames::ownName);
         } else if (value instanceof Collate || value instanceof Item || value.is("()") || value.is("[]")) {
             return ownName(children.get(0));
         } else if (value instanceof Operation operation) {
             return switch (operation.operator()) {
                 case "case else" -> ownName(children.get(children.size() - 1));
-                case "." -> Optional.of(value.tokens().get(value.tokens().size() - 1).value());
+                case "." ->
+                    Optional.of(value.tokens().get(value.tokens().size() - 1).value());
                 case "at" -> Optional.of("timezone");
                 case "array", "array query" -> Optional.of("array");
                 case "row", "exists", "overlaps" -> Optional.of(operation.operator());
@@ -47,7 +55,9 @@ public final class ResultNames {
             };
         }
         return Optional.ofNullable(first)
-                .filter(word -> value instanceof Constant && word.isName() && Stream.of("true", "false", "null").noneMatch(word::is))
+                .filter(word -> value instanceof Constant
+                        && word.isName()
+                        && Stream.of("true", "false", "null").noneMatch(word::is))
                 .map(Token::value);
     }
 

@@ -1,29 +1,28 @@
 package dev.pista.engine.syntax;
 
-import java.util.function.BiFunction;
 import dev.pista.engine.syntax.Node.Call;
 import dev.pista.engine.syntax.Node.Cast;
 import dev.pista.engine.syntax.Node.Collate;
-import java.util.Collections;
 import dev.pista.engine.syntax.Node.Column;
 import dev.pista.engine.syntax.Node.CommonTable;
 import dev.pista.engine.syntax.Node.Dynamic;
-import java.util.function.Function;
+import dev.pista.engine.syntax.Node.Opaque;
+import dev.pista.engine.syntax.Node.Operation;
+import dev.pista.engine.syntax.Node.Relation;
+import dev.pista.engine.syntax.Reference.Role;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.pista.engine.syntax.Node.Opaque;
-import dev.pista.engine.syntax.Node.Operation;
 import java.util.Optional;
-import dev.pista.engine.text.Quoting;
-import dev.pista.engine.syntax.Node.Relation;
 import java.util.Set;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import dev.pista.engine.syntax.Node.Type;
-import dev.pista.engine.syntax.Reference.Role;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A text with its tree. Any text has one: a malformed one has a single opaque node, and a {@link #problem}. */
 public final class Syntax {
@@ -59,8 +58,9 @@ public final class Syntax {
             return new Syntax(sql, root, null);
         } catch (Cursor.Malformed malformed) {
             return new Syntax(sql, new Opaque(tokens, List.of()), malformed.problem);
- } catch (StackOverflowError smallStack) {
- return new Syntax(sql, new Opaque(tokens, List.of()), new Problem("this is nested too deeply", 0)); }
+        } catch (StackOverflowError smallStack) {
+            return new Syntax(sql, new Opaque(tokens, List.of()), new Problem("this is nested too deeply", 0));
+        }
     }
 
     /** Casts and joins nest without brackets, and those who walk a tree may be recursive. */
@@ -113,7 +113,9 @@ public final class Syntax {
     }
 
     public List<Reference> references(Role role) {
-        return references().stream().filter(reference -> reference.role() == role).toList();
+        return references().stream()
+                .filter(reference -> reference.role() == role)
+                .toList();
     }
 
     /**
@@ -160,7 +162,7 @@ public final class Syntax {
             return new Reference(Role.RELATION, relation.name(), node);
         } else if (node instanceof Call call && !call.name().isKeyword()) {
             return new Reference(Role.ROUTINE, call.name(), node);
-        } else if (node instanceof Type type && type.written() != null) {
+        } else if (node instanceof Node.Type type && type.written() != null) {
             return new Reference(Role.TYPE, type.written(), node);
         } else if (node instanceof Operation operation && operation.symbol() != null) {
             return new Reference(Role.OPERATOR, operation.symbol(), node);

@@ -1,19 +1,36 @@
 package dev.pista.engine.syntax;
 
+import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.Quoting.quote;
+
 import dev.pista.engine.syntax.Node.Cast;
 import dev.pista.engine.syntax.Node.Constant;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.syntax.Node.Type;
-import static dev.pista.engine.text.Quoting.quote;
-import static dev.pista.engine.text.Quoting.literal;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the name of a type. */
 final class TypeParser {
     private static final Map<String, String> KEYWORDS = Map.of(
-            "int", "int4", "integer", "int4", "smallint", "int2", "bigint", "int8", "real", "float4", "boolean", "bool",
-            "dec", "numeric", "decimal", "numeric", "numeric", "numeric");
+            "int",
+            "int4",
+            "integer",
+            "int4",
+            "smallint",
+            "int2",
+            "bigint",
+            "int8",
+            "real",
+            "float4",
+            "boolean",
+            "bool",
+            "dec",
+            "numeric",
+            "decimal",
+            "numeric",
+            "numeric",
+            "numeric");
     private static final Set<String> INTERVAL_FIELDS = Set.of("year", "month", "day", "hour", "minute", "second");
 
     private final Cursor in;
@@ -38,10 +55,12 @@ final class TypeParser {
         }
         in.skip();
         Node value = new Constant(in.since(in.at - 1));
-        if (type.written() == null && type.name().equals("interval") && type.modifier().isEmpty()) {
+        if (type.written() == null
+                && type.name().equals("interval")
+                && type.modifier().isEmpty()) {
             TypeParser fields = new TypeParser(in);
             fields.intervalFields(false);
-            type = new Type(type.tokens(), null, type.name(), fields.stored("interval"), false);
+            type = new Node.Type(type.tokens(), null, type.name(), fields.stored("interval"), false);
         }
         return new Cast(in.since(start), value, type);
     }
@@ -62,7 +81,7 @@ final class TypeParser {
             in.skip();
         }
         boolean builtIn = written == null || Set.of("", "pg_catalog").contains(written.qualifier());
-        return new Type(in.since(start), written, name, builtIn ? stored(name) : modifier, array);
+        return new Node.Type(in.since(start), written, name, builtIn ? stored(name) : modifier, array);
     }
 
     private @Nullable String keywordType(String word) {
@@ -119,7 +138,10 @@ final class TypeParser {
             if (token.type() == Token.Type.SYMBOL && i > 0 && i < length - 1 && !token.is(",") && !token.is("-")) {
                 return "";
             }
-            text.append(token.isName() ? quote(token.value()) : token.type() == Token.Type.STRING ? literal(token.value()) : token.value());
+            text.append(
+                    token.isName()
+                            ? quote(token.value())
+                            : token.type() == Token.Type.STRING ? literal(token.value()) : token.value());
         }
         in.at += length;
         modifier = text.toString();

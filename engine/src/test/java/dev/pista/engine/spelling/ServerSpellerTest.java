@@ -3,6 +3,7 @@ package dev.pista.engine.spelling;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.catalog.Snapshot;
@@ -148,8 +149,10 @@ class ServerSpellerTest {
                 try (PlanningSession session =
                         PlanningSession.open(database.targetAs(role), SCOPE, new Cancellation())) {
                     assertThat(steps(session, SHOP)).isEmpty();
-                    assertThat(steps(session, SHOP.replace("'a%'", "nonsense()")))
+                    assertThat(steps(session, SHOP.replace("'a%'", "lower('B%')")))
                             .hasSize(2);
+                    assertThatThrownBy(() -> steps(session, SHOP.replace("'a%'", "nonsense()")))
+                            .hasMessageContaining("function nonsense() does not exist");
                 }
             }
         }

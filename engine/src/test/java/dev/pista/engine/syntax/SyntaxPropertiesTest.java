@@ -1,5 +1,14 @@
 package dev.pista.engine.syntax;
 
+import static dev.pista.engine.text.Quoting.literal;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.engine.testing.TestDatabase;
+import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,14 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
-import dev.pista.engine.testing.TestDatabase;
-import dev.pista.engine.testing.TestPostgres;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import static dev.pista.engine.text.Quoting.literal;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What holds for any input, tried on the server's own views and on texts made from fixed seeds. */
 class SyntaxPropertiesTest {
     private static final List<String> WORDS = List.of("""
@@ -37,7 +39,9 @@ class SyntaxPropertiesTest {
         String chars = "()[]'\"$;:.,*-/\\ \nabEU&01\0é";
         for (int seed = 0; seed < 10_000; seed++) {
             Random random = new Random(seed);
-            requireSound(random.ints(random.nextInt(20), 0, chars.length()).mapToObj(i -> chars.substring(i, i + 1)).collect(joining()));
+            requireSound(random.ints(random.nextInt(20), 0, chars.length())
+                    .mapToObj(i -> chars.substring(i, i + 1))
+                    .collect(joining()));
         }
     }
 
@@ -52,15 +56,20 @@ class SyntaxPropertiesTest {
                         END LOOP;
                     END $$""");
             Map<String, List<String>> columns = new HashMap<>();
-            database.query("SELECT relname, attname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 ORDER BY attnum")
-                    .forEach(row -> columns.computeIfAbsent(row.split("\\|")[0], name -> new ArrayList<>()).add(row.split("\\|")[1]));
-            List<String> views = database.query("SELECT viewname, definition FROM pg_views WHERE schemaname = 'public'");
+            database.query(
+                            "SELECT relname, attname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 ORDER BY attnum")
+                    .forEach(row -> columns.computeIfAbsent(row.split("\\|", 2)[0], name -> new ArrayList<>())
+                            .add(row.split("\\|", 2)[1]));
+            List<String> views =
+                    database.query("SELECT viewname, definition FROM pg_views WHERE schemaname = 'public'");
             assertThat(views).hasSizeGreaterThan(50);
             for (String row : views) {
                 String[] view = row.split("\\|", 2);
                 requireSound(view[1]);
                 Syntax syntax = Syntax.of(view[1]);
-                assertThat(syntax.root().children().get(0).all(Node.Opaque.class)).as(view[1]).isEmpty();
+                assertThat(syntax.root().children().get(0).all(Node.Opaque.class))
+                        .as(view[1])
+                        .isEmpty();
                 // The server records no dependency on a system catalog.
                 Set<String> found = syntax.columns((schema, relation) -> columns.get(relation), List.of()).stream()
                         .flatMap(use -> use.origins().stream())
@@ -102,7 +111,12 @@ class SyntaxPropertiesTest {
         StringJoiner text = new StringJoiner(" ");
         for (int i = random.nextInt(12); i > 0; i--) {
             int pick = depth == 0 ? 9 : random.nextInt(9);
-            text.add(pick == 0 ? "(" + soup(random, depth - 1) + ")" : pick == 1 && random.nextInt(4) == 0 ? "[" + soup(random, depth - 1) + "]" : WORDS.get(random.nextInt(WORDS.size())));
+            text.add(
+                    pick == 0
+                            ? "(" + soup(random, depth - 1) + ")"
+                            : pick == 1 && random.nextInt(4) == 0
+                                    ? "[" + soup(random, depth - 1) + "]"
+                                    : WORDS.get(random.nextInt(WORDS.size())));
         }
         return text.toString();
     }

@@ -1,14 +1,15 @@
 package dev.pista.engine.syntax;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pista.engine.syntax.Reference.Role;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SyntaxTest {
     private static final Map<String, List<String>> TABLES =
@@ -55,9 +56,20 @@ class SyntaxTest {
                     RAISE NOTICE 'done';
                     RETURN QUERY SELECT user_id FROM orders;
                 END""");
-        assertThat(origins(body, List.of(new ColumnUse.Row("new", "", "users"), new ColumnUse.Row("old", "", "users"))).filter(origin -> !origin.equals("?")))
-                .containsExactly("users.name", "log.name", "orders.total", "orders.user_id", "users.id", "users.id", "log.name",
-                        "orders.total", "log.name", "log.name", "orders.user_id");
+        assertThat(origins(body, List.of(new ColumnUse.Row("new", "", "users"), new ColumnUse.Row("old", "", "users")))
+                        .filter(origin -> !origin.equals("?")))
+                .containsExactly(
+                        "users.name",
+                        "log.name",
+                        "orders.total",
+                        "orders.user_id",
+                        "users.id",
+                        "users.id",
+                        "log.name",
+                        "orders.total",
+                        "log.name",
+                        "log.name",
+                        "orders.user_id");
         assertThat(body.dynamicSql()).map(body::text).containsExactly("EXECUTE format('SELECT %I FROM users', n)");
         assertThat(names(body, Role.TYPE)).isEqualTo("mood");
         assertThat(names(body, Role.ROUTINE)).isEqualTo("format");
@@ -97,8 +109,9 @@ class SyntaxTest {
 
     @Test
     void rewritesNamesAndNothingElse() {
-        assertThat(Syntax.of("a(a) /* a */ || t.a::a || 'a'").rewriteNames((reference, part) ->
-                        reference.role() == Role.COLUMN && part.value().equals("a") ? "B" : part.value()))
+        assertThat(Syntax.of("a(a) /* a */ || t.a::a || 'a'")
+                        .rewriteNames((reference, part) ->
+                                reference.role() == Role.COLUMN && part.value().equals("a") ? "B" : part.value()))
                 .isEqualTo("a(\"B\") /* a */ || t.\"B\"::a || 'a'");
     }
 
@@ -107,15 +120,22 @@ class SyntaxTest {
         assertThat(Syntax.of("f(a, (b)").problem()).contains(new Syntax.Problem("this bracket is never closed", 1));
         assertThat(Stream.of("(".repeat(600) + ")".repeat(600), "NOT ".repeat(5000), "a" + "::b".repeat(5000), "'a"))
                 .allSatisfy(sql -> assertThat(Syntax.of(sql).problem()).isPresent());
-        assertThat(Syntax.of("a || ".repeat(20_000) + "a").references(Role.COLUMN)).hasSize(20_001);
+        assertThat(Syntax.of("a || ".repeat(20_000) + "a").references(Role.COLUMN))
+                .hasSize(20_001);
     }
 
     private static Stream<String> origins(Syntax syntax, List<ColumnUse.Row> rows) {
         return syntax.columns((schema, relation) -> TABLES.get(relation), rows).stream()
-                .map(use -> use.origins().isEmpty() ? "?" : use.origins().stream().map(origin -> origin.relation() + "." + origin.column()).collect(joining("+")));
+                .map(use -> use.origins().isEmpty()
+                        ? "?"
+                        : use.origins().stream()
+                                .map(origin -> origin.relation() + "." + origin.column())
+                                .collect(joining("+")));
     }
 
     private static String names(Syntax syntax, Role role) {
-        return syntax.references(role).stream().map(reference -> reference.name().name()).collect(joining(" "));
+        return syntax.references(role).stream()
+                .map(reference -> reference.name().name())
+                .collect(joining(" "));
     }
 }

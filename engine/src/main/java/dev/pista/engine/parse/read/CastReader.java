@@ -1,11 +1,9 @@
 package dev.pista.engine.parse.read;
 
-import dev.pista.engine.syntax.Node;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.syntax.Node;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +16,9 @@ final class CastReader {
         Node value = expression.syntax().root().unwrapped();
         while (value instanceof Node.Cast || value instanceof Node.Collate) {
             if (value instanceof Node.Cast cast) {
-                TypeRef type = cast.isTypedConstant() ? null : in.type(expression.syntax().text(cast.type()));
+                TypeRef type = cast.isTypedConstant()
+                        ? null
+                        : in.type(expression.syntax().text(cast.type()));
                 if (type == null) {
                     return new Hint.RetypeUsing(expression, null);
                 }
@@ -26,7 +26,10 @@ final class CastReader {
             }
             value = value.children().get(0).unwrapped();
         }
-        return new Hint.RetypeUsing(expression,
-                value instanceof Node.Column column && !column.isStar() ? new Hint.CastChain(column.name().name(), List.copyOf(types)) : null);
+        return new Hint.RetypeUsing(
+                expression,
+                value instanceof Node.Column column && !column.isStar()
+                        ? new Hint.CastChain(column.name().name(), List.copyOf(types))
+                        : null);
     }
 }

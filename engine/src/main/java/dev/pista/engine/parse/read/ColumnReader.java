@@ -1,12 +1,10 @@
 package dev.pista.engine.parse.read;
 
-import dev.pista.engine.model.Expression;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.grammar.SqlParser.ColumnConstraintContext;
 import dev.pista.engine.grammar.SqlParser.ColumnContext;
 import dev.pista.engine.grammar.SqlParser.ColumnQualifierContext;
-import dev.pista.engine.grammar.SqlParser.EnclosedContext;
 import dev.pista.engine.grammar.SqlParser.ForeignOptionsContext;
 import dev.pista.engine.grammar.SqlParser.IdentityContext;
 import dev.pista.engine.grammar.SqlParser.LabelContext;
@@ -16,6 +14,7 @@ import dev.pista.engine.grammar.SqlParser.TypeNameContext;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Options;
@@ -171,9 +170,9 @@ final class ColumnReader {
             identity = identity(in, node.identity());
         } else if (node.generated() != null) {
             Expression expression = source.expression(node.generated().enclosed());
- generatedFrom = expression.columns();
-            column = column.withValue(new ColumnValue.Generated(
-                    expression, node.generated().STORED() != null));
+            generatedFrom = expression.columns();
+            column = column.withValue(
+                    new ColumnValue.Generated(expression, node.generated().STORED() != null));
         } else {
             column = column.withValue(new ColumnValue.Default(source.expression(node.simpleExpression())));
         }

@@ -57,8 +57,10 @@ final class KeyReader {
     @Nullable
     Expression predicate(@Nullable ParserRuleContext node) {
         Expression predicate = in.source().optionalExpression(node);
- if (predicate != null) { columns.addAll(predicate.columns()); }
- return predicate;
+        if (predicate != null) {
+            columns.addAll(predicate.columns());
+        }
+        return predicate;
     }
 
     Expression expression(KeyExpressionContext node) {
@@ -121,16 +123,15 @@ final class KeyReader {
             plainColumns(List.of(last.value()));
             return Expression.column(last.value());
         }
-        
-        
+
         int parentheses = (all.size() - tokens.size()) / 2;
         if (tokens.isEmpty()) {
             throw in.source().syntaxError(from + parentheses, "");
         }
         Expression key = in.source().expression(from + parentheses, to - parentheses);
- nameParts.add(KeyNames.of(key));
-columns.addAll(key.columns());
- return key;
+        nameParts.add(KeyNames.of(key));
+        columns.addAll(key.columns());
+        return key;
     }
 
     private IndexKey.Choice choice(Kind kind, @Nullable Name written) {
