@@ -8,9 +8,12 @@ import java.util.Set;
  * How to plan.
  *
  * @param allowedDrops kinds of object that may be dropped
- * @param allowedObjects single drops that are allowed too, by {@link SkippedDrop#subject()}
+ * @param allowedObjects single drops that are allowed too, each for one kind of loss
  */
-public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<ObjectId> allowedObjects, Set<Switch> switches) {
+public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<Allowed> allowedObjects, Set<Switch> switches) {
+    /** The kind and subject of a {@link SkippedDrop}. Leave to rebuild a view is no leave to weaken it. */
+    public record Allowed(DropKind kind, ObjectId subject) {}
+
     /** Each is the flag of the same name. */
     public enum Switch {
         FORCE_INDEX_CONCURRENTLY,
@@ -38,6 +41,6 @@ public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<ObjectId>
     }
 
     public boolean allows(DropKind kind, ObjectId subject) {
-        return allowedDrops.contains(kind) || allowedObjects.contains(subject);
+        return allowedDrops.contains(kind) || allowedObjects.contains(new Allowed(kind, subject));
     }
 }

@@ -54,8 +54,11 @@ class PlannerTest {
 
     @Test
     void allowingTheOneDropRunsTheGroupAsOneTransaction() {
-        PlanOptions options =
-                new PlanOptions(SCOPE, Set.of(), Set.of(ObjectId.of(Kind.VIEW, new Name("public", "v"))), Set.of());
+        PlanOptions options = new PlanOptions(
+                SCOPE,
+                Set.of(),
+                Set.of(new PlanOptions.Allowed(DropKind.VIEW, ObjectId.of(Kind.VIEW, new Name("public", "v")))),
+                Set.of());
         Plan plan = plan(UNDER_A_VIEW, UNDER_A_VIEW.replace("integer", "bigint"), options);
 
         assertThat(plan.steps()).hasSize(5).extracting(Step::group).containsOnly(1);

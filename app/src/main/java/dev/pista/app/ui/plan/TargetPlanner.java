@@ -13,7 +13,6 @@ import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
@@ -131,8 +130,10 @@ final class TargetPlanner {
 
     private static PlanOptions allowing(PlanRequest request, Predicate<Consent> holds) {
         PlanOptions options = request.options();
-        Set<ObjectId> objects =
-                request.consents().stream().filter(holds).map(Consent::subject).collect(toSet());
+        Set<PlanOptions.Allowed> objects = request.consents().stream()
+                .filter(holds)
+                .map(consent -> new PlanOptions.Allowed(consent.kind(), consent.subject()))
+                .collect(toSet());
         return new PlanOptions(options.scope(), options.allowedDrops(), objects, options.switches());
     }
 
