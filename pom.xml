@@ -23,6 +23,9 @@
     <postgres.binaries>18.4.0</postgres.binaries>
     <!-- -Dtestcontainers runs the tests' server in Docker instead. -->
     <testcontainers>false</testcontainers>
+    <!-- Tests run in two JVMs, each with a server of its own. They are too short to repay the optimising compiler. -->
+    <forkCount>2</forkCount>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</test.jvm>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
   </properties>
 
@@ -112,6 +115,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <postgres>${postgres}</postgres>
             <testcontainers>${testcontainers}</testcontainers>

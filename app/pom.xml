@@ -121,7 +121,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Dtestfx.robot=glass -Dtestfx.headless=true -Dglass.platform=Monocle -Dmonocle.platform=Headless -Dprism.order=sw -Djava.awt.headless=true -Dheadless.geometry=1920x1200-32</argLine>
+          <argLine>${test.jvm} -Dtestfx.robot=glass -Dtestfx.headless=true -Dglass.platform=Monocle -Dmonocle.platform=Headless -Dprism.order=sw -Djava.awt.headless=true -Dheadless.geometry=1920x1200-32</argLine>
         </configuration>
       </plugin>
     </plugins>

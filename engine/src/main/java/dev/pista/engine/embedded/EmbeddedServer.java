@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PasswordUtil;
 
 /**
  * A PostgreSQL server that listens on loopback only, behind a generated password. It stops, and its data is deleted,
@@ -41,7 +42,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
     private final RunFolder folder;
     private final Programs programs;
-    private final String password = generatePassword();
+    private final String password = HexFormat.of().formatHex(randomBytes(24));
     private final Thread shutdownHook = new Thread(this::close, "pista-embedded-stop");
     private @Nullable Process watchdog;
     private volatile int port;
@@ -169,7 +170,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
     private void createCluster(Map<String, String> settings) throws IOException {
         // initdb takes a password from a file only. That file is in a private folder, and goes at once.
-        Path passwordFile = Files.writeString(dataFolder().resolveSibling("password"), password);
+        Path passwordFile = Files.writeString(dataFolder().resolveSibling("password"), verifier());
         try {
             programs.run(
                     "initdb",
@@ -243,9 +244,17 @@ public final class EmbeddedServer implements AutoCloseable {
         }
     }
 
-    private static String generatePassword() {
-        byte[] bytes = new byte[24];
+    /**
+     * The password as the server stores it. SCRAM's usual 4,096 rounds protect a password that can be guessed. This one
+     * has 192 random bits, so they would only make each login slow.
+     */
+    private String verifier() {
+        return PasswordUtil.encodeScramSha256(password.toCharArray(), 1, randomBytes(16));
+    }
+
+    private static byte[] randomBytes(int count) {
+        byte[] bytes = new byte[count];
         new SecureRandom().nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
+        return bytes;
     }
 }

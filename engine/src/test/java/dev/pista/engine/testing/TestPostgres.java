@@ -1,11 +1,15 @@
 package dev.pista.engine.testing;
 
+import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Target;
 import dev.pista.engine.embedded.EmbeddedServer;
+import java.sql.Connection;
+import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -15,6 +19,8 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
  */
 public final class TestPostgres {
     private static final AtomicInteger DATABASES = new AtomicInteger();
+    private static final int KEPT_AFTER_CLOSING = 3;
+    private static final Queue<String> CLOSED = new ArrayDeque<>();
     private static final Map<String, String> SETTINGS = Map.of(
             "max_connections",
             "200",
@@ -27,15 +33,26 @@ public final class TestPostgres {
             "allow_in_place_tablespaces",
             "on",
             "fsync",
-            "off");
+            "off",
+            // Each look at pg_locks walks the whole lock table.
+            "max_locks_per_transaction",
+            "64");
     private static final TestDatabase MAINTENANCE = new TestDatabase(Target.parse(startServer(), Map.of()));
+
+    /** Kept open, so that no test pays for two more logins. */
+    private static final Connection ADMINISTRATOR = MAINTENANCE.connect();
+
+    private static final int MAJOR_VERSION =
+            Integer.parseInt(MAINTENANCE.query("SHOW server_version_num").get(0)) / 10_000;
 
     private TestPostgres() {}
 
     /** A new database in which the script has run, as one transaction. */
     public static TestDatabase create(String sql) {
         String name = "test_" + DATABASES.incrementAndGet();
-        MAINTENANCE.execute("CREATE DATABASE " + name + " TEMPLATE template0");
+        // From PostgreSQL 15, the default is to write the whole template to the WAL.
+        administer(
+                "CREATE DATABASE " + name + " TEMPLATE template0" + (MAJOR_VERSION >= 15 ? " STRATEGY file_copy" : ""));
         TestDatabase database = new TestDatabase(target().withDatabase(name));
         if (!sql.isBlank()) {
             database.execute(sql);
@@ -49,11 +66,23 @@ public final class TestPostgres {
     }
 
     public static int majorVersion() {
-        return Integer.parseInt(MAINTENANCE.query("SHOW server_version_num").get(0)) / 10_000;
+        return MAJOR_VERSION;
     }
 
-    static void drop(String database) {
-        MAINTENANCE.execute("DROP DATABASE IF EXISTS " + quote(database) + " WITH (FORCE)");
+    /**
+     * Ends the database's sessions now, and drops it a few databases later. {@code DROP DATABASE} sleeps for a tenth of
+     * a second if it finds a session that is still on its way out.
+     */
+    static synchronized void drop(String database) {
+        administer("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = " + literal(database));
+        CLOSED.add(database);
+        if (CLOSED.size() > KEPT_AFTER_CLOSING) {
+            administer("DROP DATABASE IF EXISTS " + quote(CLOSED.remove()) + " WITH (FORCE)");
+        }
+    }
+
+    private static synchronized void administer(String sql) {
+        TestDatabase.execute(ADMINISTRATOR, sql);
     }
 
     /** Either kind of server stops by itself when the JVM ends. */
