@@ -2,6 +2,7 @@ package dev.pista.engine.model;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** One privilege, such as {@code SELECT}, that a role holds. */
 public record Grant(String grantee, String privilege, boolean grantable) implements Comparable<Grant> {
@@ -35,6 +36,19 @@ public record Grant(String grantee, String privilege, boolean grantable) impleme
             case TYPE, SERVER, FOREIGN_DATA_WRAPPER -> List.of("USAGE");
             default -> List.of();
         };
+    }
+
+    /** Grants it, or revokes it. To revoke a grantable one is to revoke only the option. */
+    public void change(Set<Grant> held, boolean grant) {
+        Grant plain = new Grant(grantee, privilege, false);
+        Grant withOption = new Grant(grantee, privilege, true);
+        boolean couldGrant = held.remove(withOption);
+        boolean had = held.remove(plain) || couldGrant;
+        if (grant) {
+            held.add(grantable || couldGrant ? withOption : plain);
+        } else if (grantable && had) {
+            held.add(plain);
+        }
     }
 
     /** Whether both give the same privilege to the same role, with or without the grant option. */

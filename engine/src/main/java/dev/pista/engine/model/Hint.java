@@ -1,6 +1,8 @@
 package dev.pista.engine.model;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a directive, or a way of writing a statement, says about how to reach an object's declared state. */
@@ -33,6 +35,45 @@ public sealed interface Hint {
 
     /** What a {@code REVOKE} names, even if a later {@code GRANT} gives it back. A grantable one stands for its option alone. */
     record Revoked(List<Grant> grants) implements Hint {}
+
+    /**
+     * On an extension: a {@code GRANT} or {@code REVOKE} that reaches its members, whose names files cannot know.
+     *
+     * @param byDefault whether it changes the default privileges that the extension is created under
+     * @param schema empty for every schema
+     * @param grants all for one role, and all grantable or none. In a {@code REVOKE}, a grantable one stands for its option
+     * @param except the names of objects about which a later statement says the opposite
+     */
+    record MemberPrivileges(
+            boolean byDefault,
+            String schema,
+            ObjectClass objects,
+            boolean grant,
+            List<Grant> grants,
+            List<String> except)
+            implements Hint {
+        public String role() {
+            return grants.get(0).grantee();
+        }
+
+        public void applyTo(Set<Grant> held) {
+            grants.forEach(named -> named.change(held, grant));
+        }
+
+        public MemberPrivileges withGrants(List<Grant> others) {
+            return new MemberPrivileges(byDefault, schema, objects, grant, others, except);
+        }
+
+        public MemberPrivileges without(String name) {
+            List<String> names =
+                    Stream.concat(except.stream(), Stream.of(name)).distinct().toList();
+            return new MemberPrivileges(byDefault, schema, objects, grant, grants, names);
+        }
+
+        public MemberPrivileges withoutExceptions() {
+            return new MemberPrivileges(byDefault, schema, objects, grant, grants, List.of());
+        }
+    }
 
     record RefuseHazards(List<Hazard> hazards) implements Hint {}
 

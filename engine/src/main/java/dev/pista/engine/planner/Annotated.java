@@ -98,6 +98,7 @@ final class Annotated {
                 && !(column.value() instanceof ColumnValue.Identity);
         return draft.changes.creates(backer)
                 || newIdentity
+                || (backer.kind() == Kind.COLUMN && draft.isNew(backer.parentName()))
                 || (id.kind() == Kind.COLUMN && draft.isNew(id.parentName()));
     }
 

@@ -232,7 +232,7 @@ final class DeclaredAccess {
     }
 
     /** A statement that runs before the plan may create the role. */
-    private boolean exists(String role, ObjectId namedBy) {
+    boolean exists(String role, ObjectId namedBy) {
         boolean exists = role.equals(Grant.PUBLIC)
                 || situation.facts().role(role) != ServerFacts.Role.MISSING
                 || declared.executes().stream()

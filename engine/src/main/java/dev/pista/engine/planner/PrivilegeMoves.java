@@ -73,6 +73,7 @@ final class PrivilegeMoves {
         ids.stream()
                 .filter(id -> id.kind() != Kind.DEFAULT_PRIVILEGES && annotated.stays(id))
                 .forEach(this::write);
+        ExtensionPrivileges.write(draft);
         access.report(draft);
     }
 
@@ -87,7 +88,10 @@ final class PrivilegeMoves {
                             "Give " + draft.describe(id) + " to " + quote(owner))
                     .follows(new Fact(Fact.Type.OWNED, id));
         }
-        String holder = id.kind() == Kind.COLUMN ? access.ownerAfter(relationOf(id)) : owner;
+        ObjectId column = draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null
+                ? sequence.owner()
+                : id.kind() == Kind.SEQUENCE ? annotated.backer(id) : id;
+        String holder = column.kind() == Kind.COLUMN ? access.ownerAfter(relationOf(column)) : owner;
         List<Grant> held = fresh ? initialGrants(id) : current.grantsOn(id);
         List<Grant> wanted = wanted(id, held);
         for (String sql : PrivilegeDdl.changes(id, draft.future, others(held, holder), others(wanted, holder))) {

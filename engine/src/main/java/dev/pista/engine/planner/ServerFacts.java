@@ -1,7 +1,9 @@
 package dev.pista.engine.planner;
 
 import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectClass;
 import dev.pista.engine.model.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,11 @@ public interface ServerFacts {
         }
 
         @Override
+        public List<Member> members(List<String> extensions, ObjectClass objects) {
+            return List.of();
+        }
+
+        @Override
         public boolean lacksToast(Name relation) {
             return false;
         }
@@ -53,6 +60,9 @@ public interface ServerFacts {
     };
 
     record Counter(long value, boolean used) {}
+
+    /** An object that belongs to an extension, with what any role holds on it. */
+    record Member(Name name, String owner, List<Grant> grants) {}
 
     enum Role {
         MISSING,
@@ -75,6 +85,8 @@ public interface ServerFacts {
     boolean holdsRows(Name table);
 
     List<String> requiredExtensions(String extension);
+
+    List<Member> members(List<String> extensions, ObjectClass objects);
 
     /** Whether a table or materialized view is known to have no TOAST table. */
     boolean lacksToast(Name relation);

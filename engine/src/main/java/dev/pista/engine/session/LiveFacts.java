@@ -6,14 +6,18 @@ import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.connect.Rows;
 import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectClass;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.planner.ServerFacts;
+import dev.pista.engine.sql.ExtensionMemberDdl;
 import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +32,7 @@ final class LiveFacts implements ServerFacts {
     private final TypeFacts types;
     private final Map<Name, Optional<Counter>> counters = new HashMap<>();
     private final Map<Name, Boolean> filled = new HashMap<>();
+    private final Map<String, List<Member>> members = new HashMap<>();
     private @Nullable Map<String, List<String>> requiredExtensions;
     private @Nullable Set<Name> withoutToast;
     private @Nullable Map<String, Role> roles;
@@ -53,6 +58,29 @@ final class LiveFacts implements ServerFacts {
             requiredExtensions = BuiltIns.requiredExtensions(connection);
         }
         return requiredExtensions.getOrDefault(extension, List.of());
+    }
+
+    @Override
+    public List<Member> members(List<String> extensions, ObjectClass objects) {
+        return members.computeIfAbsent(ExtensionMemberDdl.privileges(extensions, objects), this::readMembers);
+    }
+
+    private List<Member> readMembers(String query) {
+        Map<Long, Member> found = new HashMap<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            while (rows.next()) {
+                Member read = new Member(
+                        new Name(rows.getString(2), rows.getString(3)), rows.getString(4), new ArrayList<>());
+                Member member = found.computeIfAbsent(rows.getLong(1), oid -> read);
+                if (rows.getString(6) != null) {
+                    member.grants().add(new Grant(rows.getString(5), rows.getString(6), rows.getBoolean(7)));
+                }
+            }
+        } catch (SQLException e) {
+            throw new PistaException("failed to read the catalog: " + ServerErrors.describe(e), e);
+        }
+        return List.copyOf(found.values());
     }
 
     @Override

@@ -91,7 +91,7 @@ object AS (
     UNION ALL
     SELECT 'pg_default_acl', oid, ARRAY(SELECT unnest(defaclacl)::text ORDER BY 1)::text FROM pg_default_acl
   ) AS found (class, oid, facts)
-  WHERE oid >= 16384 AND (class::regclass::oid, oid) NOT IN (SELECT * FROM member))
+  WHERE (oid >= 16384 OR oid = to_regnamespace('public')) AND (class::regclass::oid, oid) NOT IN (SELECT * FROM member))
 SELECT concat_ws(' ', type, identity || ':', facts) FROM object, pg_identify_object(classid, oid, 0)
 UNION ALL
 SELECT concat_ws(' ', 'column', rel.name || '.' || attname || ':', format_type(atttypid, atttypmod), nullif(attcollation, 0)::regcollation,

@@ -9,6 +9,7 @@ import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
+import dev.pista.engine.model.ObjectClass;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
 import dev.pista.engine.model.Renames;
@@ -39,11 +40,50 @@ public final class Annotations {
     private final Map<ObjectId, Set<Grant>> grants = new LinkedHashMap<>();
     private final Map<Name, ObjectId> renamedIndexes = new HashMap<>();
 
+    private final ExtensionMembers extensionMembers;
+    private boolean publicDropped;
+
     /** What a {@code LIKE} copies a comment from, and where it stands. */
     private record CommentSource(ObjectId id, Position like) {}
 
     Annotations(Draft draft) {
         this.draft = draft;
+        extensionMembers = new ExtensionMembers(draft);
+    }
+
+    public ExtensionMembers extensionMembers() {
+        return extensionMembers;
+    }
+
+    /** Notes a {@code DROP}, whether or not the files have declared its object. */
+    public void dropped(ObjectId id) {
+        publicDropped |= id.equals(PUBLIC_SCHEMA);
+    }
+
+    /**
+     * A {@code public} schema that is made anew lacks the privileges, comment and owner of the first one. Without a
+     * {@code DROP} ahead of it, the statement may be {@code pg_dump}'s way to name the first one, so the database decides.
+     */
+    public void createdSchema(ObjectId id, boolean ifNotExists) {
+        if (!id.equals(PUBLIC_SCHEMA) || (ifNotExists && !publicDropped)) {
+            return;
+        }
+        Schema database = draft.outside().database(id.name());
+        if (database == null && !publicDropped) {
+            return;
+        }
+        Schema first = publicDropped || database == null ? Schema.EMPTY : database;
+        if (!first.grantsOn(id).containsAll(builtIn(id))) {
+            held(id).retainAll(first.grantsOn(id));
+        }
+        if (!first.comments().containsKey(id)) {
+            comments.put(id, "");
+        }
+        if (publicDropped
+                && database != null
+                && "pg_database_owner".equals(database.owners().get(id))) {
+            owners.put(id, draft.outside().role(""));
+        }
     }
 
     /** The object that a statement annotates. Null, with a warning, if the files do not declare it. */
@@ -171,6 +211,7 @@ public final class Annotations {
         }
         change.privileges().forEach(privilege -> noteRevoked(changed.id(), change, privilege, kind));
         if (role.equals(draft.outside().role(""))) {
+            extensionMembers.changeDefaults(schema, ObjectClass.of(kind), change);
             for (ObjectId id : privileged(kind)) {
                 if (!draft.isDeclaredEarlier(id) && (schema.isEmpty() || schema.equals(id.schema()))) {
                     Set<Grant> first = new TreeSet<>(defaults(role, "", kind));

@@ -18,7 +18,7 @@ public record PrivilegeChange(boolean grant, boolean option, List<Privilege> pri
 
     /** Changes what is held on one object of this kind. */
     void applyTo(Set<Grant> held, Privilege privilege, Kind kind, Outside outside) {
-        named(privilege, kind, outside).forEach(named -> applyTo(held, named.grantee(), named.privilege()));
+        named(privilege, kind, outside).forEach(named -> named.change(held, grant));
     }
 
     /** Each privilege that this stands for on an object of the kind, for each role. */
@@ -33,17 +33,5 @@ public record PrivilegeChange(boolean grant, boolean option, List<Privilege> pri
             }
         }
         return named;
-    }
-
-    private void applyTo(Set<Grant> held, String role, String privilege) {
-        Grant plain = new Grant(role, privilege, false);
-        Grant grantable = new Grant(role, privilege, true);
-        boolean couldGrant = held.remove(grantable);
-        boolean had = held.remove(plain) || couldGrant;
-        if (grant) {
-            held.add(option || couldGrant ? grantable : plain);
-        } else if (option && had) {
-            held.add(plain);
-        }
     }
 }

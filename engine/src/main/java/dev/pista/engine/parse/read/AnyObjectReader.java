@@ -68,6 +68,7 @@ final class AnyObjectReader {
         in.emit(node, draft -> {
             for (ObjectRef ref : refs) {
                 ObjectId id = ref.find(draft);
+                draft.annotations().dropped(ref.id());
                 if (id != null && draft.isDeclaredInThisFile(id) && draft.find(id) != null) {
                     remove(draft, id);
                     if (cascades && !id.isMember() && id.kind() != Kind.SCHEMA) {

@@ -29,10 +29,9 @@ final class NamespaceReader {
             return;
         }
         Namespace schema = new Namespace(name);
-        in.declare(
-                schema,
-                in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE),
-                OnClash.of(false, node.ifNotExists() != null));
+        boolean ifNotExists = node.ifNotExists() != null;
+        in.declare(schema, in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE), OnClash.of(false, ifNotExists));
+        in.emit(node, draft -> draft.annotations().createdSchema(schema.id(), ifNotExists));
         if (owner != null) {
             in.emit(
                     Phase.ANNOTATIONS,

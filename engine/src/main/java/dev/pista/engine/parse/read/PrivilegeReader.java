@@ -10,10 +10,12 @@ import dev.pista.engine.grammar.SqlParser.ObjectClassContext;
 import dev.pista.engine.grammar.SqlParser.ObjectNameContext;
 import dev.pista.engine.grammar.SqlParser.PrivilegeContext;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.ObjectClass;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.parse.draft.Instruction.Phase;
 import dev.pista.engine.parse.draft.Mark;
+import dev.pista.engine.parse.draft.ObjectRef;
 import dev.pista.engine.parse.draft.PrivilegeChange;
 import java.util.List;
 import java.util.Locale;
@@ -47,8 +49,12 @@ final class PrivilegeReader {
         Kind kind = target.objectKind() == null ? Kind.TABLE : ObjectNames.kind(in.source(), target.objectKind());
         String what = change.grant() ? "GRANT" : "REVOKE";
         for (ObjectNameContext name : target.objectName()) {
-            AnyObjectReader.annotate(
-                    in, ObjectNames.read(in, kind, name), what, (annotations, id) -> annotations.change(id, change));
+            ObjectRef ref = ObjectNames.read(in, kind, name);
+            AnyObjectReader.annotate(in, ref, what, (annotations, id) -> annotations.change(id, change));
+            in.emit(
+                    Phase.ANNOTATIONS,
+                    in.source().whole(),
+                    draft -> draft.annotations().extensionMembers().changeOne(ref, change));
         }
     }
 
@@ -68,12 +74,18 @@ final class PrivilegeReader {
     private static void grantOnAll(StatementScope in, GrantTargetContext target, PrivilegeChange change) {
         Kind kind = kind(target.objectClass());
         int keyword = Source.first(target.objectClass());
+        ObjectClass objects = keyword == SqlParser.FUNCTIONS
+                ? ObjectClass.FUNCTIONS
+                : keyword == SqlParser.PROCEDURES ? ObjectClass.PROCEDURES : ObjectClass.of(kind);
         List<String> schemas = in.source().values(target.name());
         in.emit(Phase.ANNOTATIONS, in.source().whole(), draft -> {
             for (String schema : schemas) {
+                if (objects != ObjectClass.SCHEMAS) {
+                    draft.annotations().extensionMembers().changeAll(schema, objects, change);
+                }
                 for (ObjectId id : draft.annotations().allInSchema(schema, kind)) {
                     boolean procedure = draft.find(id) instanceof Routine routine && routine.isProcedure();
-                    if (keyword != (procedure ? SqlParser.FUNCTIONS : SqlParser.PROCEDURES)) {
+                    if (objects != (procedure ? ObjectClass.FUNCTIONS : ObjectClass.PROCEDURES)) {
                         draft.annotations().change(id, change);
                     }
                 }
