@@ -30,7 +30,7 @@ class SafeDefaultsTest {
 
     @TestFactory
     Stream<DynamicTest> applyKeepsValuesRowsAndClientsSafe(@TempDir Path folder) {
-        return CaseFile.matching(SafeDefaultsTest.class, "/defaults", "").stream()
+        return CaseFile.matching(SafeDefaultsTest.class, "/defaults").stream()
                 .map(file -> DynamicTest.dynamicTest(file.name(), () -> run(file, folder.resolve(file.name()))));
     }
 

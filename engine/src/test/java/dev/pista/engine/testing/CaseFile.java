@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 public record CaseFile(String name, Map<String, String> sections) {
     private static final Pattern HEADING = Pattern.compile("^--- ([a-z-]+):?[ \\t]*(.*)\\n?", Pattern.MULTILINE);
 
-    /** The files in a resource folder whose name holds a match of {@code -Dcase=REGEX}, or else of the usual pattern. There must be one. */
-    public static List<CaseFile> matching(Class<?> test, String folder, String usual) {
-        Pattern pattern = Pattern.compile(System.getProperty("case", usual));
+    /** The files in a resource folder whose name holds a match of {@code -Dcase=REGEX}, or all without it. There must be one. */
+    public static List<CaseFile> matching(Class<?> test, String folder) {
+        Pattern pattern = Pattern.compile(System.getProperty("case", ""));
         Path root = Path.of(URI.create(requireNonNull(test.getResource(folder)).toString()));
         try (Stream<Path> files = Files.walk(root)) {
             List<CaseFile> cases = files.map(

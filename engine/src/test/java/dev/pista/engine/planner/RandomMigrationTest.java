@@ -1,4 +1,4 @@
-package dev.pista.engine.rehearse;
+package dev.pista.engine.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

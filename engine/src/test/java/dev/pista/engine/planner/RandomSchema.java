@@ -1,4 +1,4 @@
-package dev.pista.engine.rehearse;
+package dev.pista.engine.planner;
 
 import static java.util.stream.Collectors.joining;
 
