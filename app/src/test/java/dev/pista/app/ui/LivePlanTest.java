@@ -72,6 +72,13 @@ class LivePlanTest extends EditingTestBase {
     }
 
     @Test
+    void aViewThatCannotRunIsAnErrorAndNoPlan() throws IOException {
+        openProject(ORDERS + "CREATE VIEW due AS SELECT totl FROM orders;");
+        awaitText("view public.due: column \"totl\" does not exist");
+        assertThat(canApply()).isFalse();
+    }
+
+    @Test
     void aPlanIsWithdrawnAtOnceWhenTheTextOrTheTargetChanges() throws IOException {
         openProject(ORDERS);
         awaitPlan();
