@@ -104,6 +104,11 @@ CREATE FUNCTION f(wanted int, r t) RETURNS int BEGIN ATOMIC
     INSERT INTO counts AS l (id, n) VALUES ($1, 1) ON CONFLICT (id) DO UPDATE SET n = l.n + excluded.n RETURNING n;
 END;
 
+--- fields of parameters
+CREATE TABLE t (id int);
+CREATE FUNCTION a(t) RETURNS int RETURN $1.id;
+CREATE FUNCTION b(r t) RETURNS int RETURN b.r.id;
+
 --- types, results and values that change with the plan
 CREATE TYPE state AS ENUM ('open');
 CREATE TYPE item AS (sku text);

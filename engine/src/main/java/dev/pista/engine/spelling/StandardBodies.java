@@ -1,6 +1,7 @@
 package dev.pista.engine.spelling;
 
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
@@ -47,7 +48,8 @@ final class StandardBodies {
                 List<Part> query =
                         statement.get(0).is("return") ? Parts.fill("SELECT %", Parts.from(statement, 1)) : statement;
                 query = Parts.replace(
-                        prepare.apply(Writes.asQueries(withFieldsOfParameters(query, inputs), vocabulary)),
+                        prepare.apply(Writes.asQueries(
+                                withFieldsOfParameters(withQualifiedParameters(query, routine), inputs), vocabulary)),
                         (level, i) -> List.of(
                                 level.get(i) instanceof Verbatim
                                         ? references.getOrDefault(level.get(i), level.get(i))
@@ -58,6 +60,29 @@ final class StandardBodies {
         return Parts.fill(
                 "SELECT % FROM %",
                 Parts.joined(statements), List.of(new Verbatim(StandIns.source(-1, definitions) + " AS " + label)));
+    }
+
+    /** In {@code routine.person.name}, the server would take the parameter for a table. */
+    private static List<Part> withQualifiedParameters(List<Part> query, Routine routine) {
+        Set<String> parameters =
+                routine.parameters().stream().map(Parameter::name).collect(toSet());
+        return Parts.rewrite(query, level -> {
+            List<Part> parts = new ArrayList<>(level);
+            for (int i = 0; i + 4 < parts.size(); i++) {
+                if (parts.get(i) instanceof Word label
+                        && label.value().equals(routine.name().name())
+                        && parts.get(i + 1).is(".")
+                        && parts.get(i + 2) instanceof Word parameter
+                        && parameters.contains(parameter.value())
+                        && parts.get(i + 3).is(".")) {
+                    List<Part> name = parts.subList(i, i + 3);
+                    Part enclosed = Group.round(List.copyOf(name));
+                    name.clear();
+                    name.add(enclosed);
+                }
+            }
+            return parts;
+        });
     }
 
     /** A parameter is a column in the probe, so {@code person.name} must become {@code (person).name}. */
