@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.DomainConstraint;
+import dev.pista.engine.model.Graph;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * An order in which the statements can be run. A table stays in one piece unless it is part of a ring; then the foreign
@@ -108,7 +110,11 @@ final class LoadOrder {
                     .forEach(withPlaceholder::add);
             graph = graph();
         }
-        return graph.sorted(ORDER);
+        // What is still on a ring cannot be loaded in any order, and comes last.
+        return Stream.concat(
+                        graph.sorted(ORDER).stream(), graph.nodes().stream().sorted(ORDER))
+                .distinct()
+                .toList();
     }
 
     private void setApart(Set<Node> tangled) {
@@ -133,13 +139,13 @@ final class LoadOrder {
         holders.forEach((id, holder) -> {
             Node first = provider(id);
             Node node = withPlaceholder.contains(first.id()) ? new Node(first.rank(), first.id(), true) : first;
-            graph.add(node, provider(holder.id()));
-            needs(id).forEach(needed -> graph.add(node, provider(needed)));
+            graph.add(provider(holder.id()), node);
+            needs(id).forEach(needed -> graph.add(provider(needed), node));
             if (holder instanceof Sequence sequence && sequence.owner() != null) {
                 Node ownedBy = new Node(Section.ADDITIONS.loadRank(), id, true);
-                graph.add(ownedBy, node);
+                graph.add(node, ownedBy);
                 if (holders.containsKey(sequence.owner())) {
-                    graph.add(ownedBy, provider(sequence.owner()));
+                    graph.add(provider(sequence.owner()), ownedBy);
                 }
             }
         });

@@ -9,6 +9,7 @@ import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
+import dev.pista.engine.model.Graph;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -18,12 +19,12 @@ import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Settles what comes and goes along with something else, so that it gets no drop of its own or is made again. */
 final class Consequences {
@@ -121,22 +122,21 @@ final class Consequences {
                         && before.storage().unlogged() != after.storage().unlogged())
                 .map(change -> change.id().qualifiedName())
                 .toList();
-        Map<Constraint, Integer> targets = new LinkedHashMap<>();
-        List<List<Integer>> references = new ArrayList<>();
+        Map<Constraint, Name> targets = new LinkedHashMap<>();
         for (Name table : tables) {
-            references.add(new ArrayList<>());
             for (Constraint constraint : draft.current.members(table, Constraint.class)) {
                 if (constraint.body() instanceof Constraint.ForeignKey key
                         && !key.target().equals(table)
                         && tables.contains(key.target())) {
-                    targets.put(constraint, tables.indexOf(key.target()));
-                    references.get(references.size() - 1).add(tables.indexOf(key.target()));
+                    targets.put(constraint, key.target());
                 }
             }
         }
-        int[] ring = Components.of(references);
+        Graph<Name> references = new Graph<>();
+        targets.forEach((key, target) -> references.add(target, key.table()));
+        UnaryOperator<Name> ring = references.components();
         targets.forEach((key, target) -> {
-            if (ring[target] == ring[tables.indexOf(key.table())]) {
+            if (ring.apply(target).equals(ring.apply(key.table()))) {
                 changes.force(key.id(), Change.RECREATE);
             }
         });

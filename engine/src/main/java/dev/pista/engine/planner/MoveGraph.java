@@ -1,8 +1,10 @@
 package dev.pista.engine.planner;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.model.Graph;
 import dev.pista.engine.model.ObjectId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,10 +12,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +62,8 @@ final class MoveGraph {
 
     /** The edges that lie on a cycle. */
     List<Edge> cyclic() {
-        int[] component = components(edges, move -> move.number);
-        return edges.stream()
-                .filter(edge -> component[edge.from().number] == component[edge.to().number])
-                .toList();
+        UnaryOperator<Move> component = graph(edges, move -> move).components();
+        return edges.stream().filter(edge -> isWithin(edge, component)).toList();
     }
 
     /** Gives up the edges of one strength that lie on a cycle, and returns the edges that still do. */
@@ -77,77 +76,46 @@ final class MoveGraph {
 
     /** The moves in order, in blocks. A block is a unit together with all that must run between its first move and its last. */
     List<List<Move>> blocks() {
-        Map<ObjectId, Integer> firstOfUnit = new HashMap<>();
-        ToIntFunction<Move> unit =
-                move -> move.unit == null ? move.number : firstOfUnit.computeIfAbsent(move.unit, id -> move.number);
-        int[] merged = components(
-                Stream.concat(edges.stream(), ties.stream())
-                        .filter(edge -> edge.strength() != Need.Strength.GUESS)
-                        .toList(),
-                unit);
-        ToIntFunction<Move> block = move -> merged[unit.applyAsInt(move)];
-        // A guess must not pull more into a transaction.
-        int[] guessed = components(edges, block);
-        edges.removeIf(edge -> edge.strength() == Need.Strength.GUESS
-                && block.applyAsInt(edge.from()) != block.applyAsInt(edge.to())
-                && guessed[block.applyAsInt(edge.from())] == guessed[block.applyAsInt(edge.to())]);
-
-        Map<Integer, List<Move>> members = new HashMap<>();
-        for (Move move : sorted(move -> move.number, moves, Move.ORDER_IN_BLOCK)) {
-            members.computeIfAbsent(block.applyAsInt(move), key -> new ArrayList<>())
-                    .add(move);
-        }
-        List<Move> latest = members.values().stream()
-                .map(list -> Collections.max(list, Move.PREFERRED_ORDER))
+        Map<ObjectId, Move> firstOfUnit = new HashMap<>();
+        UnaryOperator<Move> unit =
+                move -> move.unit == null ? move : firstOfUnit.computeIfAbsent(move.unit, id -> move);
+        List<Edge> binding = Stream.concat(edges.stream(), ties.stream())
+                .filter(edge -> edge.strength() != Need.Strength.GUESS)
                 .toList();
-        return sorted(block, latest, Move.PREFERRED_ORDER).stream()
-                .map(move -> requireNonNull(members.get(block.applyAsInt(move))))
+        Function<Move, Move> block = unit.andThen(graph(binding, unit).components());
+        // A guess must not pull more into a transaction.
+        Function<Move, Move> guessed = block.andThen(graph(edges, block).components());
+        edges.removeIf(
+                edge -> edge.strength() == Need.Strength.GUESS && !isWithin(edge, block) && isWithin(edge, guessed));
+
+        Map<Move, List<Move>> members =
+                sorted(move -> move, Move.ORDER_IN_BLOCK).stream().collect(groupingBy(block));
+        Map<Move, Move> latest = new HashMap<>();
+        members.forEach((key, list) -> latest.put(key, Collections.max(list, Move.PREFERRED_ORDER)));
+        return sorted(block, Comparator.comparing(key -> requireNonNull(latest.get(key)), Move.PREFERRED_ORDER))
+                .stream()
+                .map(key -> requireNonNull(members.get(key)))
                 .toList();
     }
 
-    /** Sorts nodes, each given by one move, so that edges point forward and the preferred one goes first. */
-    private List<Move> sorted(ToIntFunction<Move> node, List<Move> representatives, Comparator<Move> preference) {
-        List<List<Integer>> successors = successors(edges, node);
-        int[] waiting = new int[moves.size()];
-        successors.forEach(targets -> targets.forEach(target -> waiting[target]++));
-        Move[] representative = new Move[moves.size()];
-        Queue<Move> ready = new PriorityQueue<>(preference);
-        for (Move move : representatives) {
-            representative[node.applyAsInt(move)] = move;
-            if (waiting[node.applyAsInt(move)] == 0) {
-                ready.add(move);
-            }
-        }
-        List<Move> order = new ArrayList<>();
-        while (!ready.isEmpty()) {
-            Move move = ready.remove();
-            order.add(move);
-            for (int next : successors.get(node.applyAsInt(move))) {
-                if (--waiting[next] == 0) {
-                    ready.add(representative[next]);
-                }
-            }
-        }
-        if (order.size() != representatives.size()) {
+    private List<Move> sorted(Function<Move, Move> group, Comparator<Move> preference) {
+        Graph<Move> graph = graph(edges, group);
+        List<Move> order = graph.sorted(preference);
+        if (order.size() != graph.nodes().size()) {
             throw new IllegalStateException("the steps still form a cycle");
         }
         return order;
     }
 
-    private int[] components(List<Edge> among, ToIntFunction<Move> node) {
-        return Components.of(successors(among, node));
+    /** A graph with one node for each group of moves, for which one of them stands. */
+    private Graph<Move> graph(List<Edge> among, Function<Move, Move> group) {
+        Graph<Move> graph = new Graph<>();
+        moves.stream().map(group).forEach(node -> graph.add(node, node));
+        among.forEach(edge -> graph.add(group.apply(edge.from()), group.apply(edge.to())));
+        return graph;
     }
 
-    private List<List<Integer>> successors(List<Edge> among, ToIntFunction<Move> node) {
-        List<List<Integer>> successors = new ArrayList<>();
-        moves.forEach(move -> successors.add(new ArrayList<>()));
-        for (Edge edge : among) {
-            int from = node.applyAsInt(edge.from());
-            int to = node.applyAsInt(edge.to());
-            if (from != to) {
-                successors.get(from).add(to);
-            }
-        }
-        return successors;
+    private static boolean isWithin(Edge edge, Function<Move, Move> group) {
+        return group.apply(edge.from()).number == group.apply(edge.to()).number;
     }
 }
