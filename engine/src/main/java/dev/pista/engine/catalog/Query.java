@@ -8,6 +8,10 @@ record Query(String sql, Handler handler) {
         void accept(Row row) throws SQLException;
     }
 
+    interface Reader<T> {
+        T read(Row row) throws SQLException;
+    }
+
     /** SQL that prints a stored expression: null if there is none, and empty if its relation is gone. */
     static String expression(String tree, String relation, boolean pretty) {
         return "CASE WHEN " + tree + " IS NOT NULL THEN coalesce(pg_get_expr(" + tree + ", " + relation + ", " + pretty

@@ -69,6 +69,13 @@ final class Row {
         return array == null ? List.of() : Arrays.asList((String[]) array.getArray());
     }
 
+    /** A {@code text[][]} of schemas and names. */
+    List<Name> names(String column) throws SQLException {
+        return Arrays.stream((Object[]) rows.getArray(column).getArray())
+                .map(parts -> new Name(((String[]) parts)[0], ((String[]) parts)[1]))
+                .toList();
+    }
+
     /** An array or vector of numbers; empty for null. */
     List<Long> numbers(String column) throws SQLException {
         String text = rows.getString(column);

@@ -1,19 +1,23 @@
 package dev.pista.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.model.Attribute;
+import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
-import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a server knows about the types that files use without declaring them. It is asked once, when first needed. */
+/** The part of {@link ServerFacts} that is about types and casts. The server is asked once, when first needed. */
 public final class TypeFacts {
     /** The easiest way from one type to another. */
     public enum Cast {
@@ -23,30 +27,54 @@ public final class TypeFacts {
         NONE
     }
 
+    /**
+     * A type of the server. The snapshot holds only those of the schemas that were read, and none of an extension.
+     *
+     * @param checks how many constraints a domain has
+     */
+    public record Described(char typtype, @Nullable Domain domain, int checks) {}
+
+    /** @param indexMethods those that have a default operator class for the type */
+    private record Traits(
+            Described described, String storage, boolean string, boolean preferred, List<String> indexMethods) {}
+
+    private record ListedCast(char context, boolean binary) {}
+
+    /** No arrays, of which only two vector types have plain storage, and no row types of users' tables. */
     private static final String TYPES = """
-            SELECT format_type(oid, NULL) AS type, typstorage, typcategory = 'S' AS string FROM pg_type
-            WHERE typtype IN ('b', 'r', 'm', 'e') AND typcategory <> 'A'""";
+            SELECT format_type(t.oid, NULL) AS type, typname, typtype, typstorage, typispreferred, typnotnull,
+                   typcategory = 'S' AND typtype <> 'd' AS string,
+                   CASE WHEN typtype = 'd' THEN format_type(typbasetype, typtypmod) END AS base,
+                   CASE WHEN typtype = 'd' THEN pg_get_expr(typdefaultbin, 0) END AS default_value,
+                   CASE WHEN typtype = 'd' THEN (SELECT count(*) FROM pg_constraint WHERE contypid = t.oid) END AS checks,
+                   CASE WHEN typtype = 'd' THEN typcollation::regcollation END AS collation,
+                   CASE WHEN typtype = 'b' THEN ARRAY(SELECT amname::text FROM pg_opclass JOIN pg_am a ON a.oid = opcmethod
+                                                      WHERE opcintype = t.oid AND opcdefault) END AS methods
+            FROM pg_type t LEFT JOIN pg_class c ON c.oid = t.typrelid
+            WHERE (typcategory <> 'A' OR typtype = 'd' OR typstorage = 'p') AND t.oid <> 'record[]'::regtype
+              AND (c.oid IS NULL OR c.relkind = 'c' OR t.oid < 16384)""";
+
+    /** Every table has one, and hardly any is used. */
+    private static final String ROW_TYPES =
+            "SELECT nspname, typname FROM pg_type JOIN pg_namespace n ON n.oid = typnamespace WHERE typrelid <> 0";
 
     private static final String CASTS = """
-            SELECT format_type(castsource, NULL) AS source, format_type(casttarget, NULL) AS target, castcontext FROM pg_cast""";
+            SELECT format_type(castsource, NULL) AS source, format_type(casttarget, NULL) AS target, castcontext,
+                   castmethod = 'b' AS is_binary
+            FROM pg_cast""";
 
     private static final String TABLESPACE = """
             SELECT spcname FROM pg_tablespace s JOIN pg_database d ON s.oid = d.dattablespace WHERE datname = current_database()""";
 
-    /** The snapshot holds only the types of the schemas that were read, and none of an extension. */
-    private static final String PARTS = """
-            SELECT format_type(t.oid, NULL) AS type, coalesce(a.attname, '') AS attribute,
-                   coalesce(format_type(a.atttypid, a.atttypmod), format_type(t.typbasetype, t.typtypmod)) AS part
-            FROM pg_type t
-            LEFT JOIN pg_class c ON c.oid = t.typrelid
-            LEFT JOIN pg_attribute a ON c.relkind = 'c' AND a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-            WHERE t.typtype = 'd' OR a.attname IS NOT NULL
-            ORDER BY a.attnum""";
+    private static final String ATTRIBUTES = """
+            SELECT format_type(c.reltype, NULL) AS type, attname, format_type(atttypid, atttypmod) AS part
+            FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+            WHERE c.relkind = 'c' ORDER BY attnum""";
 
     /** A zone that only happens to be at UTC now, such as London in winter, does not count. */
     private static final String ALWAYS_UTC = """
-            SELECT bool_and(extract(timezone FROM moment) = 0) AS utc
-            FROM generate_series(timestamptz '1800-01-01 Z', timestamptz '2040-01-01 Z', interval '2400 hours') AS moment""";
+            (SELECT bool_and(extract(timezone FROM moment) = 0)
+             FROM generate_series(timestamptz '1800-01-01 Z', timestamptz '2040-01-01 Z', interval '2400 hours') AS moment)""";
 
     private static final Set<String> STRINGS = Set.of("text", "character varying", "character", "name");
     private static final List<Set<String>> FAMILIES = List.of(
@@ -73,35 +101,47 @@ public final class TypeFacts {
             "time without time zone",
             "time with time zone");
 
-    private record Loaded(
-            Map<Name, String> storage,
-            Set<Name> strings,
-            Map<List<TypeRef>, Cast> casts,
-            Map<Name, List<Attribute>> parts,
-            String tablespace) {}
+    private static final class Loaded {
+        final Map<Name, Traits> types = new HashMap<>();
+        final Map<String, Name> builtInAliases = new HashMap<>();
+        final Map<List<TypeRef>, ListedCast> casts = new LinkedHashMap<>();
+        final Map<Name, List<Attribute>> attributes = new HashMap<>();
+        String tablespace = "pg_default";
+    }
 
-    private final @Nullable Connection connection;
+    private static final Loaded NOTHING = new Loaded();
+
+    private final ServerFacts server;
     private @Nullable Loaded loaded;
-    private @Nullable Boolean alwaysUtc;
 
-    private TypeFacts(@Nullable Connection connection) {
-        this.connection = connection;
+    TypeFacts(ServerFacts server) {
+        this.server = server;
     }
 
-    public static TypeFacts of(Connection connection) {
-        return new TypeFacts(connection);
+    /** Null if the server has no such type. */
+    public @Nullable Described describe(Name type) {
+        Traits traits = loaded().types.get(type);
+        return traits != null
+                ? traits.described()
+                : server.ask(
+                                "the server's types",
+                                ROW_TYPES,
+                                row -> Map.entry(
+                                        new Name(row.text("nspname"), row.text("typname")),
+                                        new Described('c', null, 0)))
+                        .get(type);
     }
 
-    /** What can be said of the common built-in types without a server. */
-    public static TypeFacts builtIn() {
-        return new TypeFacts(null);
+    /** The model's name for a built-in type that is spelt as in {@code pg_type}, such as {@code int4}. */
+    public @Nullable Name builtIn(String internalName) {
+        return loaded().builtInAliases.get(internalName);
     }
 
     /** Neither type may be a domain. */
     public Cast cast(TypeRef from, TypeRef to) {
-        Cast listed = loaded().casts().get(List.of(from.withoutModifier(), to.withoutModifier()));
+        ListedCast listed = listed(from, to);
         if (listed != null) {
-            return listed;
+            return listed.context() == 'e' ? Cast.EXPLICIT : Cast.ASSIGNMENT;
         }
         if (from.array() && to.array()) {
             return cast(from.element(), to.element());
@@ -109,7 +149,7 @@ public final class TypeFacts {
         // Any value can be stored as its text, and any text can be read as a value on request.
         if (from.withoutModifier().equals(to.withoutModifier())
                 || isString(to)
-                || (connection == null && areKin(from, to))) {
+                || (server.isOffline() && areKin(from, to))) {
             return Cast.ASSIGNMENT;
         }
         return isString(from) ? Cast.EXPLICIT : Cast.NONE;
@@ -123,9 +163,12 @@ public final class TypeFacts {
 
     /** The storage mode that a column of the type has unless it is told otherwise. */
     public String storage(TypeRef type) {
-        String known = type.array() ? "EXTENDED" : loaded().storage().get(type.name());
+        if (type.array()) {
+            return "EXTENDED";
+        }
+        Traits known = loaded().types.get(type.name());
         if (known != null) {
-            return known;
+            return known.storage();
         }
         if (FIXED_LENGTH.stream().anyMatch(type::isBuiltIn)) {
             return "PLAIN";
@@ -134,81 +177,110 @@ public final class TypeFacts {
     }
 
     public String defaultTablespace() {
-        return loaded().tablespace();
+        return loaded().tablespace;
     }
 
-    /** Whether {@code pg_cast} has a cast between the two. */
-    public boolean listsCast(TypeRef from, TypeRef to) {
-        return loaded().casts().containsKey(List.of(from.withoutModifier(), to.withoutModifier()));
+    /** Whether a cast between the two leaves the bytes as they are. */
+    public boolean isBinaryCoercible(Name from, Name to) {
+        ListedCast listed = listed(new TypeRef(from, "", false), new TypeRef(to, "", false));
+        return listed != null && listed.binary();
+    }
+
+    /** The type whose default operator class an index takes for a column: {@code text} for a {@code varchar}. */
+    public Name indexedAs(Name type, String method) {
+        if (hasClass(type, method)) {
+            return type;
+        }
+        return loaded().casts.entrySet().stream()
+                .filter(cast -> cast.getValue().equals(new ListedCast('i', true))
+                        && cast.getKey().get(0).name().equals(type))
+                .map(cast -> cast.getKey().get(1).name())
+                .filter(other -> hasClass(other, method))
+                .max(Comparator.comparing(
+                        other -> requireNonNull(loaded().types.get(other)).preferred()))
+                .orElse(type);
     }
 
     /** The type right under a domain of the server; null for any other type. */
     public @Nullable TypeRef domainBase(Name type) {
-        List<Attribute> parts = parts(type);
-        return parts.size() == 1 && parts.get(0).name().isEmpty() ? parts.get(0).type() : null;
+        Traits traits = type.schema().isEmpty() ? null : loaded().types.get(type);
+        Domain domain = traits == null ? null : traits.described().domain();
+        return domain == null ? null : domain.base();
     }
 
     /** The attributes of a composite type of the server; null for any other type. */
     public @Nullable List<Attribute> attributes(Name type) {
-        return parts(type).isEmpty() || domainBase(type) != null ? null : parts(type);
-    }
-
-    private List<Attribute> parts(Name type) {
-        return type.schema().isEmpty() ? List.of() : loaded().parts().getOrDefault(type, List.of());
+        return type.schema().isEmpty() ? null : loaded().attributes.get(type);
     }
 
     /** Whether {@code timestamp} and {@code timestamptz} store the same bytes in this session's time zone. */
     public boolean isTimeZoneAlwaysUtc() {
-        if (alwaysUtc == null && connection != null) {
-            Batch.ask(connection, "the time zone", List.of(new Query(ALWAYS_UTC, row -> alwaysUtc = row.flag("utc"))));
-        }
-        return Boolean.TRUE.equals(alwaysUtc);
+        return server.holds("the time zone", ALWAYS_UTC);
     }
 
     public boolean isString(TypeRef type) {
-        return (!type.array() && loaded().strings().contains(type.name()))
-                || STRINGS.stream().anyMatch(type::isBuiltIn);
+        Traits traits = type.array() ? null : loaded().types.get(type.name());
+        return traits != null ? traits.string() : STRINGS.stream().anyMatch(type::isBuiltIn);
+    }
+
+    private boolean hasClass(Name type, String method) {
+        Traits traits = loaded().types.get(type);
+        return traits != null && traits.indexMethods().contains(method);
+    }
+
+    private @Nullable ListedCast listed(TypeRef from, TypeRef to) {
+        return loaded().casts.get(List.of(from.withoutModifier(), to.withoutModifier()));
     }
 
     private Loaded loaded() {
         if (loaded == null) {
-            loaded = connection == null
-                    ? new Loaded(Map.of(), Set.of(), Map.of(), Map.of(), "pg_default")
-                    : load(connection);
+            loaded = server.isOffline() ? NOTHING : load();
         }
         return loaded;
     }
 
-    private static Loaded load(Connection connection) {
-        Map<Name, String> storage = new HashMap<>();
-        Set<Name> strings = new HashSet<>();
-        Map<List<TypeRef>, Cast> casts = new HashMap<>();
-        List<String> tablespace = new ArrayList<>();
+    private Loaded load() {
+        Loaded found = new Loaded();
         Query types = new Query(TYPES, row -> {
-            Name type = Printed.type(row.text("type")).name();
-            storage.put(type, ColumnReader.storageMode(row.code("typstorage")));
-            if (row.flag("string")) {
-                strings.add(type);
+            Name name = type(row, "type").name();
+            found.types.put(name, traits(name, row));
+            if (name.schema().isEmpty()) {
+                found.builtInAliases.put(row.text("typname"), name);
             }
         });
-        Query listedCasts = new Query(
+        Query casts = new Query(
                 CASTS,
-                row -> casts.put(
-                        List.of(Printed.type(row.text("source")), Printed.type(row.text("target"))),
-                        row.code("castcontext") == 'e' ? Cast.EXPLICIT : Cast.ASSIGNMENT));
-        Map<Name, List<Attribute>> parts = new HashMap<>();
-        Query typeParts = new Query(
-                PARTS,
-                row -> parts.computeIfAbsent(Printed.type(row.text("type")).name(), type -> new ArrayList<>())
-                        .add(new Attribute(row.text("attribute"), Printed.type(row.text("part")), null)));
-        Batch.ask(
-                connection,
-                "the server's types",
-                List.of(
-                        types,
-                        listedCasts,
-                        typeParts,
-                        new Query(TABLESPACE, row -> tablespace.add(row.text("spcname")))));
-        return new Loaded(storage, strings, casts, parts, tablespace.get(0));
+                row -> found.casts.put(
+                        List.of(type(row, "source"), type(row, "target")),
+                        new ListedCast(row.code("castcontext"), row.flag("is_binary"))));
+        Query attributes = new Query(
+                ATTRIBUTES,
+                row -> found.attributes
+                        .computeIfAbsent(type(row, "type").name(), type -> new ArrayList<>())
+                        .add(new Attribute(row.text("attname"), type(row, "part"), null)));
+        Query tablespace = new Query(TABLESPACE, row -> found.tablespace = row.text("spcname"));
+        Batch.ask(server.connection(), "the server's types", List.of(types, casts, attributes, tablespace));
+        return found;
+    }
+
+    private static Traits traits(Name name, Row row) throws SQLException {
+        Domain domain = row.code("typtype") != 'd'
+                ? null
+                : new Domain(
+                        name,
+                        type(row, "base"),
+                        row.optionalName("collation"),
+                        row.optionalExpression("default_value"),
+                        row.flag("typnotnull"));
+        return new Traits(
+                new Described(row.code("typtype"), domain, row.integer("checks")),
+                ColumnReader.storageMode(row.code("typstorage")),
+                row.flag("string"),
+                row.flag("typispreferred"),
+                row.texts("methods"));
+    }
+
+    private static TypeRef type(Row row, String column) throws SQLException {
+        return Printed.type(row.text(column));
     }
 }

@@ -3,6 +3,7 @@ package dev.pista.engine.compare;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.connect.Background;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.diff.Alignment;
@@ -20,7 +21,6 @@ import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.planner.Planner;
-import dev.pista.engine.planner.ServerFacts;
 import dev.pista.engine.session.OfflinePlanner;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.spelling.TokenSpeller;

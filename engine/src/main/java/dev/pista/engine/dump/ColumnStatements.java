@@ -2,7 +2,7 @@ package dev.pista.engine.dump;
 
 import static dev.pista.engine.text.Quoting.quote;
 
-import dev.pista.engine.catalog.TypeFacts;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Kind;
@@ -112,7 +112,7 @@ final class ColumnStatements {
         if (!Objects.equals(tuning.storage(), inherited.storage())) {
             String storage = tuning.storage() != null
                     ? tuning.storage()
-                    : TypeFacts.builtIn().storage(schema.baseType(column.type()));
+                    : ServerFacts.NONE.types().storage(schema.baseType(column.type()));
             statements.add(alter(column, false, "SET STORAGE " + storage));
         }
         if (!Objects.equals(tuning.compression(), inherited.compression())) {

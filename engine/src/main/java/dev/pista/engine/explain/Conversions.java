@@ -1,5 +1,6 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.plan.Work;
@@ -39,7 +40,7 @@ final class Conversions {
 
     /** Whether an index of the method compares both types with the same default operator class. */
     boolean indexedAlike(TypeUse from, TypeUse to, String method) {
-        ServerTypes server = picture.server.types();
+        TypeFacts server = picture.server.types();
         return server.indexedAs(types.base(from).type().serverName, method)
                 .equals(server.indexedAs(types.base(to).type().serverName, method));
     }
@@ -65,7 +66,7 @@ final class Conversions {
 
     private boolean isRelabelled(KnownType from, KnownType to) {
         if (TIMESTAMPS.contains(from.serverName) && TIMESTAMPS.contains(to.serverName)) {
-            return picture.server.isTimeZoneAlwaysUtc();
+            return picture.server.types().isTimeZoneAlwaysUtc();
         }
         return picture.server.types().isBinaryCoercible(from.serverName, to.serverName);
     }

@@ -6,36 +6,27 @@ import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableClause;
 import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Says what each action of a plan locks, reads and rewrites. It remembers what it has asked the server for as long as
- * it is given the same snapshot.
- */
+/** Says what each action of a plan locks, reads and rewrites. */
 public final class Explainer {
-    private final @Nullable Connection connection;
-    private ServerFacts server;
-    private @Nullable Snapshot askedAbout;
+    private Explainer() {}
 
-    /** Without a connection, whatever depends on the server's types and functions is {@code may rewrite}. */
-    public Explainer(@Nullable Connection connection) {
-        this.connection = connection;
-        server = new ServerFacts(connection);
-    }
-
-    /** Gives each step its impact, as it would run after those before it on the database of the snapshot. */
-    public Plan explain(Plan plan, Snapshot snapshot) {
+    /**
+     * Gives each step its impact, as it would run after those before it on the database of the snapshot. Without a
+     * server, whatever depends on its types and functions is {@code may rewrite}.
+     */
+    public static Plan explain(Plan plan, Snapshot snapshot, ServerFacts server) {
         if (plan.actions().isEmpty()) {
             return plan;
         }
-        Picture picture = new Picture(snapshot, factsFor(snapshot));
+        Picture picture = new Picture(snapshot, server);
         Sizes sizes = new Sizes();
         List<Step> steps = new ArrayList<>();
         HeldLocks held = new HeldLocks();
@@ -64,15 +55,6 @@ public final class Explainer {
         return plan.withSteps(plan.steps().stream()
                 .map(step -> step.withImpact(held.after(step.impact())))
                 .toList());
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Another snapshot is another moment, even if its contents are equal.
-    private ServerFacts factsFor(Snapshot snapshot) {
-        if (snapshot != askedAbout) {
-            askedAbout = snapshot;
-            server = new ServerFacts(connection);
-        }
-        return server;
     }
 
     private static void explain(Action action, Rules.Context context) {

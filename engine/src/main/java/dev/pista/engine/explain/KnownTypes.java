@@ -2,6 +2,8 @@ package dev.pista.engine.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.catalog.ServerFacts;
+import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Name;
@@ -35,7 +37,7 @@ final class KnownTypes {
 
     boolean has(Name name) {
         KnownType type = types.get(name);
-        return type == null ? server.type(name) != null : form(type) != KnownType.Form.UNKNOWN;
+        return type == null ? server.types().describe(name) != null : form(type) != KnownType.Form.UNKNOWN;
     }
 
     void add(UserType declared) {
@@ -71,8 +73,15 @@ final class KnownTypes {
 
     KnownType.Form form(KnownType type) {
         if (type.form == KnownType.Form.UNRESOLVED) {
-            ServerTypes.Described found = server.type(type.serverName);
-            type.form = found == null ? KnownType.Form.UNKNOWN : found.form();
+            TypeFacts.Described found = server.types().describe(type.serverName);
+            type.form = found == null
+                    ? KnownType.Form.UNKNOWN
+                    : switch (found.typtype()) {
+                        case 'd' -> KnownType.Form.DOMAIN;
+                        case 'c' -> KnownType.Form.COMPOSITE;
+                        case 'e', 'r', 'm' -> KnownType.Form.ENUM_OR_RANGE;
+                        default -> KnownType.Form.PLAIN;
+                    };
             if (found != null && found.domain() != null) {
                 type.base = use(found.domain().base());
                 type.collation = found.domain().collation();

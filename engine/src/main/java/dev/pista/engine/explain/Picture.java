@@ -1,5 +1,6 @@
 package dev.pista.engine.explain;
 
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
@@ -177,7 +178,14 @@ final class Picture {
     }
 
     private Relation adopt(Name name, ServerFacts.Outsider outsider) {
-        Relation relation = register(new Relation(name, outsider.form(), true, outsider.size()));
+        // The partitions of a partitioned table are unknown, so it stands for their rows itself.
+        Relation.Form form = switch (outsider.relkind()) {
+            case 'f' -> Relation.Form.FOREIGN;
+            case 'm' -> Relation.Form.MATERIALIZED_VIEW;
+            case 'v' -> Relation.Form.VIEW;
+            default -> Relation.Form.TABLE;
+        };
+        Relation relation = register(new Relation(name, form, true, outsider.size()));
         relation.reads = () -> outsider.reads().stream()
                 .map(read -> new QueryReads.Read(relation(read), false))
                 .toList();

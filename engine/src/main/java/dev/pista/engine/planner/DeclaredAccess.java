@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Declarations;

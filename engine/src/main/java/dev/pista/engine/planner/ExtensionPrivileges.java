@@ -3,6 +3,7 @@ package dev.pista.engine.planner;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Grant;

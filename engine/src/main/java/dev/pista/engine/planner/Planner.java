@@ -3,6 +3,7 @@ package dev.pista.engine.planner;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Equivalence;

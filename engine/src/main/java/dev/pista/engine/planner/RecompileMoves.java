@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Kind;

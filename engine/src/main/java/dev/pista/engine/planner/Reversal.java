@@ -8,6 +8,7 @@ import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TypeAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.model.Column;

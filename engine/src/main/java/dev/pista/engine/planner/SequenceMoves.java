@@ -1,6 +1,7 @@
 package dev.pista.engine.planner;
 
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;

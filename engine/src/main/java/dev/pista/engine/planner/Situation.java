@@ -2,6 +2,7 @@ package dev.pista.engine.planner;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.diff.Alignment;

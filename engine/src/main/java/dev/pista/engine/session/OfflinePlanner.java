@@ -1,5 +1,6 @@
 package dev.pista.engine.session;
 
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.explain.Explainer;
 import dev.pista.engine.model.Declarations;
@@ -10,7 +11,6 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.planner.Blueprint;
 import dev.pista.engine.planner.Planner;
-import dev.pista.engine.planner.ServerFacts;
 import dev.pista.engine.spelling.TokenSpeller;
 import dev.pista.engine.text.PistaException;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ public final class OfflinePlanner {
         Snapshot snapshot = Planner.snapshotOf(current, options.scope());
         Blueprint blueprint = new Planner(new TokenSpeller(), ServerFacts.NONE)
                 .plan(snapshot, withCarriedHints(current, desired), options);
-        return blueprint.withPlan(new Explainer(null).explain(blueprint.plan(), snapshot));
+        return blueprint.withPlan(Explainer.explain(blueprint.plan(), snapshot, ServerFacts.NONE));
     }
 
     /** An index that was built concurrently is dropped concurrently. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.catalog.DatabaseSurroundings;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
@@ -29,7 +30,6 @@ import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.planner.Blueprint;
 import dev.pista.engine.planner.Planner;
 import dev.pista.engine.planner.Reversal;
-import dev.pista.engine.planner.ServerFacts;
 import dev.pista.engine.spelling.ServerSpeller;
 import dev.pista.engine.spelling.Speller;
 import dev.pista.engine.text.PistaException;
@@ -62,7 +62,7 @@ public final class PlanningSession implements AutoCloseable {
     private final Connection connection;
     private final boolean ownsConnection;
     private final Set<String> schemas;
-    private final Explainer explainer;
+
     private Speller speller;
     private @Nullable Reading reading;
 
@@ -70,7 +70,7 @@ public final class PlanningSession implements AutoCloseable {
         this.connection = connection;
         this.ownsConnection = ownsConnection;
         schemas = new LinkedHashSet<>(scope.schemas());
-        explainer = new Explainer(connection);
+
         speller = new ServerSpeller(connection);
     }
 
@@ -186,7 +186,8 @@ public final class PlanningSession implements AutoCloseable {
     }
 
     private Blueprint explained(Blueprint blueprint, Snapshot snapshot) {
-        return blueprint.withPlan(explainer.explain(blueprint.plan(), snapshot));
+        return blueprint.withPlan(
+                Explainer.explain(blueprint.plan(), snapshot, reading().facts()));
     }
 
     /** The schemas of the tables that a plan may change or lock. */
@@ -215,11 +216,12 @@ public final class PlanningSession implements AutoCloseable {
     private Reading reading() {
         if (reading == null) {
             Snapshot snapshot = CatalogReader.read(connection, List.copyOf(schemas));
-            Surroundings surroundings = new DatabaseSurroundings(connection, snapshot);
+            ServerFacts facts = new ServerFacts(connection);
+            Surroundings surroundings = new DatabaseSurroundings(facts, snapshot);
             reading = new Reading(
                     snapshot,
                     surroundings,
-                    new LiveFacts(connection),
+                    facts,
                     new ExecuteChecks(connection),
                     new PlanCheck(connection, snapshot, surroundings));
         }

@@ -49,8 +49,8 @@ public final class ExtensionMemberDdl {
     public static String privileges(List<String> extensions, ObjectClass objects) {
         Catalog catalog = Catalog.of(objects);
         return """
-                SELECT m.oid, n.nspname, m.name, pg_get_userbyid(m.owner),
-                  CASE grantee WHEN 0 THEN 'public' ELSE pg_get_userbyid(grantee)::text END, privilege_type, is_grantable
+                SELECT m.oid, n.nspname, m.name, pg_get_userbyid(m.owner) AS owner,
+                  CASE grantee WHEN 0 THEN 'public' ELSE pg_get_userbyid(grantee)::text END AS role, privilege_type, is_grantable
                 FROM (SELECT oid, %1$snamespace, %1$sname, %1$sowner, coalesce(%1$sacl, acldefault('%2$s', %1$sowner)) %3$s)
                   m(oid, schema, name, owner, acl)
                 JOIN pg_namespace n ON n.oid = m.schema

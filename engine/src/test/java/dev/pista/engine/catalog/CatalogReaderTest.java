@@ -3,7 +3,9 @@ package dev.pista.engine.catalog;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -151,7 +153,7 @@ class CatalogReaderTest {
                 CREATE TABLE neighbour.t (m shared.mood)""");
                 Connection connection = database.connect()) {
             Snapshot snapshot = CatalogReader.read(connection, List.of("app"));
-            Surroundings surroundings = new DatabaseSurroundings(connection, snapshot);
+            Surroundings surroundings = new DatabaseSurroundings(new ServerFacts(connection), snapshot);
             Name untied = new Name("neighbour", "t");
 
             assertThat(requireNonNull(snapshot.server()).unreadSchemas())
@@ -248,17 +250,43 @@ class CatalogReaderTest {
     void theServerSaysWhatAnExtensionRequiresAndHowTypesConvert() throws SQLException {
         try (TestDatabase database = TestPostgres.create("");
                 Connection connection = database.connect()) {
-            TypeFacts types = TypeFacts.of(connection);
+            ServerFacts facts = new ServerFacts(connection);
+            TypeFacts types = facts.types();
             TypeRef integer = TypeRef.builtIn("integer");
             TypeRef integers = new TypeRef(integer.name(), "", true);
 
-            assertThat(BuiltIns.requiredExtensions(connection)).containsEntry("earthdistance", List.of("cube"));
+            assertThat(facts.requiredExtensions("earthdistance")).containsExactly("cube");
             assertThat(types.cast(TypeRef.builtIn("bigint"), integer)).isEqualTo(TypeFacts.Cast.ASSIGNMENT);
             assertThat(types.cast(integers, TypeRef.TEXT)).isEqualTo(TypeFacts.Cast.ASSIGNMENT);
             assertThat(types.cast(new TypeRef(TypeRef.TEXT.name(), "", true), integers))
                     .isEqualTo(TypeFacts.Cast.EXPLICIT);
             assertThat(types.cast(integer, TypeRef.builtIn("uuid"))).isEqualTo(TypeFacts.Cast.NONE);
             assertThat(List.of(types.storage(integer), types.storage(integers))).containsExactly("PLAIN", "EXTENDED");
+        }
+    }
+
+    @Test
+    void oneQuestionAboutTypesAnswersAllOthers() throws SQLException {
+        try (TestDatabase database = TestPostgres.create("""
+                CREATE DOMAIN codes AS varchar(5)[] COLLATE "C" NOT NULL CHECK (cardinality(VALUE) > 0);
+                CREATE TYPE pair AS (one int, other codes);""")) {
+            Name codes = new Name("public", "codes");
+            Name varchar = Name.bare("character varying");
+            TypeFacts types;
+            try (Connection connection = database.connect()) {
+                types = new ServerFacts(connection).types();
+                assertThat(types.defaultTablespace()).isEqualTo("pg_default");
+            }
+
+            assertThat(types.describe(codes))
+                    .extracting(TypeFacts.Described::domain)
+                    .isEqualTo(new Domain(codes, new TypeRef(varchar, "(5)", true), Name.bare("C"), null, true));
+            assertThat(types.attributes(new Name("public", "pair")))
+                    .extracting(Attribute::name)
+                    .containsExactly("one", "other");
+            assertThat(types.isBinaryCoercible(varchar, TypeRef.TEXT.name())).isTrue();
+            assertThat(types.indexedAs(varchar, "btree")).isEqualTo(TypeRef.TEXT.name());
+            assertThat(types.builtIn("int4")).isEqualTo(Name.bare("integer"));
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.catalog.DatabaseSurroundings;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Definition;
@@ -44,7 +45,8 @@ class DefinitionsTest {
 
     private static Declarations declare(String sql, TestDatabase database) throws SQLException {
         try (Connection connection = database.connect()) {
-            Surroundings surroundings = new DatabaseSurroundings(connection, CatalogReader.read(connection, PATH));
+            Surroundings surroundings =
+                    new DatabaseSurroundings(new ServerFacts(connection), CatalogReader.read(connection, PATH));
             return new SchemaParser()
                     .parse(List.of(new SourceFile("schema.sql", sql)), PATH)
                     .declarations(surroundings);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.catalog.CatalogReader;
+import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.model.Expression;
@@ -19,7 +20,6 @@ import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.planner.Planner;
-import dev.pista.engine.planner.ServerFacts;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
