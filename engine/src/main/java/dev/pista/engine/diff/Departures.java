@@ -1,6 +1,7 @@
 package dev.pista.engine.diff;
 
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.Dependencies;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -40,6 +41,47 @@ public final class Departures {
                         ? !check.noInherit()
                         : partition && constraint.body() instanceof Constraint.ForeignKey)
                 .toList();
+    }
+
+    /**
+     * The database's dependencies, with those of the checks and foreign keys that tables are about to keep. The catalog
+     * has them only for the parent's.
+     */
+    public static Dependencies completed(Dependencies known, Alignment alignment) {
+        Schema current = alignment.current();
+        Map<ObjectId, List<ObjectId>> kept = new LinkedHashMap<>();
+        for (Table table : current.all(Table.class)) {
+            Table wanted = table.parents().isEmpty() ? null : alignment.declared().schema().table(table.name());
+            for (Name parent : table.parents()) {
+                if (wanted != null && !wanted.parents().contains(parent)) {
+                    passedDown(current, parent, table.partition() != null)
+                            .forEach(original -> kept.put(
+                                    ObjectId.member(Kind.CONSTRAINT, table.name(), original.name()),
+                                    needsOfCopy(original, table.name(), known)));
+                }
+            }
+        }
+        return kept.isEmpty() ? known : known.with(kept);
+    }
+
+    /** A foreign key from a table to itself goes on referring to that table. */
+    private static List<ObjectId> needsOfCopy(Constraint original, Name table, Dependencies known) {
+        Constraint.ForeignKey key = original.body() instanceof Constraint.ForeignKey foreign ? foreign : null;
+        boolean toItself = key != null && key.target().equals(original.table());
+        List<ObjectId> needs = new ArrayList<>();
+        for (ObjectId needed : known.needs(original.id())) {
+            if (needed.kind() == Kind.COLUMN && needed.parentName().equals(original.table())) {
+                if (key == null || key.columns().contains(needed.name())) {
+                    needs.add(ObjectId.member(Kind.COLUMN, table, needed.name()));
+                }
+                if (key != null && toItself && key.targetColumns().contains(needed.name())) {
+                    needs.add(needed);
+                }
+            } else if (toItself || !needed.equals(ObjectId.of(Kind.TABLE, original.table()))) {
+                needs.add(needed);
+            }
+        }
+        return needs;
     }
 
     /** The schema with those things made the table's own. Its parents stay listed, so that the two tables differ. */

@@ -55,6 +55,15 @@ public final class Dependencies {
         });
     }
 
+    /** With the needs of further objects. */
+    public Dependencies with(Map<ObjectId, List<ObjectId>> added) {
+        return new Dependencies(() -> {
+            Map<ObjectId, Collection<ObjectId>> all = new HashMap<>(allNeeds());
+            all.putAll(added);
+            return all;
+        });
+    }
+
     private synchronized Map<ObjectId, ? extends Collection<ObjectId>> allNeeds() {
         if (needs == null) {
             needs = source.get();

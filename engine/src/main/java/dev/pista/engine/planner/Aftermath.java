@@ -126,28 +126,8 @@ final class Aftermath {
         objects.replaceAll((id, object) ->
                 object instanceof Table table && alignment.current().has(id) ? withColumnsAsLeft(table) : object);
         Schema whole = Schema.EMPTY.withObjects(objects.values());
-        return Stream.concat(
-                        objects.values().stream().filter(object -> !isOrphan(object, whole)),
-                        whole.all(Table.class).stream().flatMap(table -> copiesFromAttaching(table, whole)))
-                .toList();
-    }
-
-    /** A table that has become a partition has its parent's indexes, and keeps them when it is detached again. */
-    private Stream<TableMember> copiesFromAttaching(Table table, Schema schema) {
-        Table old = alignment.current().table(table.name());
-        if (old == null || table.partition() == null || old.parents().equals(table.parents())) {
-            return Stream.empty();
-        }
-        return schema.members(table.partition().parent()).stream()
-                .filter(member -> Indexes.of(member) != null)
-                .map(original -> Indexes.placed(
-                        original,
-                        table.name(),
-                        Indexes.generatedName(original, table.name(), name -> false),
-                        requireNonNull(Indexes.of(original)).name()))
-                .filter(copy -> schema.members(table.name()).stream()
-                        .noneMatch(own -> own.id().equals(copy.id())
-                                || Objects.equals(Indexes.parent(own), Indexes.parent(copy))));
+        return PredictedCopies.addedTo(
+                objects.values().stream().filter(object -> !isOrphan(object, whole)).toList(), alignment);
     }
 
     private Table withColumnsAsLeft(Table table) {

@@ -209,12 +209,25 @@ final class ConstraintMoves {
                 && constraint.enforced()
                 && draft.changes.causes(constraint.id()).isEmpty()
                 && !(constraint.body() instanceof Constraint.ForeignKey && isPartitioned(constraint.table()))
+                && !holdsUpLogging(constraint.id())
                 && Stream.concat(
                                 draft.situation.dependencies().needs(constraint.id()).stream(),
                                 draft.references.of(constraint).certain().stream())
                         .noneMatch(id -> draft.changes.rebuilds(id)
                                 || (id.kind() == Kind.COLUMN && draft.changes.is(id, Difference.Change.ALTER)))
                 && !renames.isDroppedUnderOldName(constraint.id());
+    }
+
+    /** Whether it is a foreign key with an end that becomes logged or unlogged. */
+    private boolean holdsUpLogging(ObjectId id) {
+        return draft.current.get(id) instanceof Constraint old
+                && old.body() instanceof Constraint.ForeignKey key
+                && Stream.of(old.table(), key.target())
+                        .map(end -> draft.changes.get(ObjectId.of(Kind.TABLE, end)))
+                        .anyMatch(change -> change != null
+                                && change.before() instanceof Table before
+                                && change.after() instanceof Table after
+                                && before.storage().unlogged() != after.storage().unlogged());
     }
 
     private static Constraint spareOf(Constraint constraint) {
@@ -290,6 +303,13 @@ final class ConstraintMoves {
             move.follows(Fact.about(Fact.Type.KEYS, key.target()))
                     .follows(Fact.about(Fact.Type.LOGGED, key.target()))
                     .follows(Fact.about(Fact.Type.LOGGED, constraint.table()));
+            if (isPartitioned(key.target())) {
+                // The key would hold on to a partition that goes, and would miss the rows of one that is attached.
+                move.follows(Fact.about(Fact.Type.ROOM, key.target()));
+                draft.future
+                        .descendants(key.target())
+                        .forEach(partition -> move.mayNeed(new Fact(Fact.Type.DISTURBED, partition.id())));
+            }
         }
         return online
                 ? validate(constraint).after(move).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION)

@@ -127,6 +127,7 @@ final class ParentMoves {
             Constraint own = (Constraint) Indexes.placed(passed, table.name(), passed.name(), null);
             move.needs(Fact.ready(passed.id()));
             if (draft.current.get(own.id()) instanceof Constraint existing
+                    && !draft.changes.rebuilds(own.id())
                     && draft.equivalence.sameShape(existing, passed)) {
                 draft.claim(own.id());
             } else if (passed.body() instanceof Constraint.Check

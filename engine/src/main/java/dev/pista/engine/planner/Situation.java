@@ -6,6 +6,7 @@ import dev.pista.engine.catalog.ServerFacts;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.CompositeType;
@@ -35,6 +36,10 @@ record Situation(
         ServerFacts facts,
         Dependencies dependencies,
         References references) {
+    Situation {
+        dependencies = Departures.completed(dependencies, alignment);
+    }
+
     TypeFacts types() {
         return facts.types();
     }

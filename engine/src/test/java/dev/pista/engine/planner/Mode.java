@@ -61,7 +61,7 @@ enum Mode {
 
     private boolean isPicked(MigrationCase migration) {
         return this == FORWARD
-                || (this == REVERSE && migration.name().matches("(dependencies|routines|security|types)/.*"))
+                || this == REVERSE
                 || Boolean.getBoolean("matrix")
                 || System.getProperty("case") != null;
     }
