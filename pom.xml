@@ -23,6 +23,7 @@
     <postgres.binaries>18.4.0</postgres.binaries>
     <!-- -Dtestcontainers runs the tests' server in Docker instead. -->
     <testcontainers>false</testcontainers>
+    <matrix>false</matrix>
     <!-- Tests run in two JVMs, each with a server of its own. They are too short to repay the optimising compiler. -->
     <forkCount>2</forkCount>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</test.jvm>
@@ -118,6 +119,7 @@
           <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <postgres>${postgres}</postgres>
+            <matrix>${matrix}</matrix>
             <testcontainers>${testcontainers}</testcontainers>
           </systemPropertyVariables>
         </configuration>
@@ -190,6 +192,11 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Takes every migration case through its online plan and Compare's sync, where the usual run takes a sample. -->
+    <profile>
+      <id>matrix</id>
+      <properties><matrix>true</matrix></properties>
     </profile>
     <profile>
       <id>postgres-14</id>

@@ -33,7 +33,8 @@ class PlanSwitchesTest {
             String schema = shell.file("schema.sql", USERS + "CREATE INDEX CONCURRENTLY users_idx ON users (id);");
 
             assertThat(shell.run("apply", "--with-tx", schema).err()).contains("CONCURRENTLY");
-            shell.run("apply", "--with-tx", "--disable-index-concurrently", schema).ok();
+            shell.run("apply", "--with-tx", "--disable-index-concurrently", schema)
+                    .ok();
             shell.run("plan", "--check", schema).ok();
         }
     }

@@ -51,7 +51,9 @@ public final class Departures {
         Schema current = alignment.current();
         Map<ObjectId, List<ObjectId>> kept = new LinkedHashMap<>();
         for (Table table : current.all(Table.class)) {
-            Table wanted = table.parents().isEmpty() ? null : alignment.declared().schema().table(table.name());
+            Table wanted = table.parents().isEmpty()
+                    ? null
+                    : alignment.declared().schema().table(table.name());
             for (Name parent : table.parents()) {
                 if (wanted != null && !wanted.parents().contains(parent)) {
                     passedDown(current, parent, table.partition() != null)

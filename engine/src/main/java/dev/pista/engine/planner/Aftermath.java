@@ -127,7 +127,10 @@ final class Aftermath {
                 object instanceof Table table && alignment.current().has(id) ? withColumnsAsLeft(table) : object);
         Schema whole = Schema.EMPTY.withObjects(objects.values());
         return PredictedCopies.addedTo(
-                objects.values().stream().filter(object -> !isOrphan(object, whole)).toList(), alignment);
+                objects.values().stream()
+                        .filter(object -> !isOrphan(object, whole))
+                        .toList(),
+                alignment);
     }
 
     private Table withColumnsAsLeft(Table table) {

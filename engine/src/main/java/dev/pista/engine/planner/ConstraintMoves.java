@@ -227,7 +227,8 @@ final class ConstraintMoves {
                         .anyMatch(change -> change != null
                                 && change.before() instanceof Table before
                                 && change.after() instanceof Table after
-                                && before.storage().unlogged() != after.storage().unlogged());
+                                && before.storage().unlogged()
+                                        != after.storage().unlogged());
     }
 
     private static Constraint spareOf(Constraint constraint) {

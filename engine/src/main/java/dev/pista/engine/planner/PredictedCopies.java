@@ -66,8 +66,8 @@ final class PredictedCopies {
 
     private void addCopy(TableMember original, Name parentIndex, Name partition, List<TableMember> own) {
         Optional<TableMember> equal = own.stream()
-                .filter(member ->
-                        Indexes.parent(member) == null && alignment.equivalence().sameShape(member, original))
+                .filter(member -> Indexes.parent(member) == null
+                        && alignment.equivalence().sameShape(member, original))
                 .findFirst();
         String name = equal.map(member -> member.id().name())
                 .orElseGet(() -> Indexes.generatedName(

@@ -35,14 +35,16 @@ class AssumeValidatedTest {
                     .hasSize(4)
                     .allMatch(sql -> sql.contains("VALIDATE CONSTRAINT"));
             assertThat(statements(database, TABLES + VALID, ASSUME_VALIDATED)).isEmpty();
-            assertThat(statements(database, TABLES + VALID, ASSUME_VALIDATED, ONLINE)).isEmpty();
+            assertThat(statements(database, TABLES + VALID, ASSUME_VALIDATED, ONLINE))
+                    .isEmpty();
         }
     }
 
     @Test
     void aValidConstraintStaysWhenTheFilesSayNotValid() {
         try (TestDatabase database = TestPostgres.create(TABLES + VALID)) {
-            assertThat(statements(database, TABLES + NOT_VALID, ASSUME_VALIDATED)).isEmpty();
+            assertThat(statements(database, TABLES + NOT_VALID, ASSUME_VALIDATED))
+                    .isEmpty();
         }
     }
 

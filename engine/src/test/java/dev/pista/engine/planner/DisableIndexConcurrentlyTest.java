@@ -42,7 +42,8 @@ class DisableIndexConcurrentlyTest {
         String after = TABLES + declaration;
         try (TestDatabase database = TestPostgres.create(BEFORE)) {
             assertThat(concurrent(Plans.of(database, after))).isNotEmpty();
-            assertThat(concurrent(Plans.of(database, after, DISABLE_INDEX_CONCURRENTLY))).isEmpty();
+            assertThat(concurrent(Plans.of(database, after, DISABLE_INDEX_CONCURRENTLY)))
+                    .isEmpty();
         }
         Mode.FORWARD.judge(MigrationCase.of(declaration, BEFORE, after, "", Plans.options(DISABLE_INDEX_CONCURRENTLY)));
     }

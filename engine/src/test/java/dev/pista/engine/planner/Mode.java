@@ -60,9 +60,6 @@ enum Mode {
     }
 
     private boolean isPicked(MigrationCase migration) {
-        return this == FORWARD
-                || this == REVERSE
-                || Boolean.getBoolean("matrix")
-                || System.getProperty("case") != null;
+        return this == FORWARD || this == REVERSE || Boolean.getBoolean("matrix") || System.getProperty("case") != null;
     }
 }
