@@ -2,7 +2,6 @@ package dev.pista.app.cli;
 
 import dev.pista.engine.compare.ComparisonReport;
 import dev.pista.engine.compare.ComparisonSession;
-import dev.pista.engine.compare.Hiding;
 import dev.pista.engine.compare.Listing;
 import dev.pista.engine.compare.Side;
 import dev.pista.engine.compare.Sides;
@@ -11,6 +10,7 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.report.PlanText;
+import dev.pista.engine.sync.Hiding;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;

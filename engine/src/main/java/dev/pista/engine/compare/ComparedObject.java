@@ -1,6 +1,8 @@
 package dev.pista.engine.compare;
 
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Status;
 import java.util.List;
 
 /** An object that hangs on no other, with the differences in it and in all that hangs on it. */

@@ -8,6 +8,8 @@ import dev.pista.engine.edit.Highlighting;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.report.DiagnosticText;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Status;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -15,7 +15,6 @@ import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
-import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
@@ -24,6 +23,10 @@ import dev.pista.engine.planner.Planner;
 import dev.pista.engine.session.OfflinePlanner;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.spelling.TokenSpeller;
+import dev.pista.engine.sync.Deltas;
+import dev.pista.engine.sync.Portability;
+import dev.pista.engine.sync.State;
+import dev.pista.engine.sync.Sync;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
@@ -129,7 +132,7 @@ public final class ComparisonSession implements AutoCloseable {
 
     /** Every difference, of whatever kind. A server settles what is only spelling: the target's, or else the source's. */
     public Comparison compare() {
-        PlanOptions everything = Comparison.everything(scope, Set.of());
+        PlanOptions everything = Deltas.everything(scope, Set.of());
         if (target.session() == null && source.session() != null) {
             return compareThroughSource(source.session(), everything);
         }
@@ -140,12 +143,7 @@ public final class ComparisonSession implements AutoCloseable {
                                 Planner.snapshotOf(to.declarations(), scope),
                                 new Selection(from.declarations(), everything.scope()),
                                 everything);
-        State selected = new State(alignment.declared(), from.dependencies(), from.server());
-        Schema aligned =
-                to.server() == null ? alignment.current() : Portability.declared(alignment.current(), to.server());
-        Deltas deltas =
-                new Deltas(selected, to.withSchema(aligned), Verdict.all(alignment, scope), alignment.renames());
-        return new Comparison(sides, scope, deltas, to, notes(alignment));
+        return new Comparison(sides, Deltas.of(alignment, from, to, scope), notes(alignment));
     }
 
     @Override
@@ -159,15 +157,11 @@ public final class ComparisonSession implements AutoCloseable {
         SchemaMap pairs = sides.pairs();
         Declarations files = pairs.inverse().applyTo(withoutRenames(to.declarations()));
         Scope ownScope = pairs.inverse().applyTo(scope);
-        Alignment alignment = session.align(files, Comparison.everything(ownScope, everything.switches()));
+        Alignment alignment = session.align(files, Deltas.everything(ownScope, everything.switches()));
         Schema database = Portability.declared(alignment.current(), requireNonNull(from.server()));
         State read = from.withSchema(pairs.apply(restricted(database)));
         State declared = new State(pairs.applyTo(alignment.declared()), to.dependencies(), null);
-        List<Verdict> verdicts = Verdict.all(alignment, ownScope).stream()
-                .map(verdict -> verdict.reversed(pairs))
-                .toList();
-        return new Comparison(
-                sides, scope, new Deltas(read, declared, verdicts, Renames.NONE), declared, notes(alignment));
+        return new Comparison(sides, Deltas.reversed(alignment, read, declared, scope, pairs), notes(alignment));
     }
 
     private Plan plan(Declarations declared, PlanOptions options) {

@@ -3,6 +3,8 @@ package dev.pista.engine.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.report.Words;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Status;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;

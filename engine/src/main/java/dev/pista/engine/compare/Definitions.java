@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Masks;
 import dev.pista.engine.dump.ObjectDdl;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Extension;
@@ -17,6 +19,10 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Deltas;
+import dev.pista.engine.sync.State;
+import dev.pista.engine.sync.Status;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,10 +49,10 @@ final class Definitions {
         deltas = listing.comparison().deltas;
         listing.deltas().stream().filter(Delta::isStructural).forEach(delta -> differing.addAll(deltas.parts(delta)));
         toTarget = deltas.renames.inverse();
-        Scope scope =
-                Comparison.everything(listing.comparison().scope(), Set.of()).scope();
+        Scope scope = Deltas.everything(listing.comparison().scope(), Set.of()).scope();
         source = new ObjectDdl(shown(deltas.source, deltas.target, false), scope);
-        Schema renamed = shown(deltas.target, deltas.source, listing.hiding().hides(Aspect.COLUMN_ORDER));
+        Schema renamed =
+                shown(deltas.target, deltas.source, listing.shown.hiding().hides(Aspect.COLUMN_ORDER));
         target = new ObjectDdl(toTarget.isEmpty() ? renamed : new Renamer(toTarget).rename(renamed), scope);
     }
 
@@ -105,7 +111,7 @@ final class Definitions {
                 return null;
             }
         }
-        return Masks.apply(listing.hiddenAspects(id), chosen, null);
+        return Masks.apply(listing.shown.hiddenAspects(id), chosen, null);
     }
 
     /** Where the listing shows no difference, both sides get the source's. */
@@ -118,7 +124,7 @@ final class Definitions {
                     .filter(delta ->
                             delta.status() != Status.CHANGED || delta.aspects().contains(aspect))
                     .isPresent();
-            if (!listing.hides(aspect, id)
+            if (!listing.shown.hides(aspect, id)
                     && (differs || value.equals(kind.apply(other.schema()).get(id)))) {
                 shown.put(id, value);
             }

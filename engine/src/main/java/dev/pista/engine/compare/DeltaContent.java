@@ -1,11 +1,17 @@
 package dev.pista.engine.compare;
 
+import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Masks;
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Deltas;
+import dev.pista.engine.sync.State;
+import dev.pista.engine.sync.Status;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,14 +50,14 @@ record DeltaContent(Delta delta, Map<ObjectId, Part> source, Map<ObjectId, Part>
             parts.put(
                     id,
                     new Part(
-                            own == null ? null : Masks.apply(listing.hiddenAspects(id), own, null),
-                            listing.hides(Aspect.COMMENT, id)
+                            own == null ? null : Masks.apply(listing.shown.hiddenAspects(id), own, null),
+                            listing.shown.hides(Aspect.COMMENT, id)
                                     ? null
                                     : schema.comments().get(id),
-                            listing.hides(Aspect.OWNER, id)
+                            listing.shown.hides(Aspect.OWNER, id)
                                     ? null
                                     : schema.owners().get(id),
-                            listing.hides(Aspect.GRANTS, id) ? List.of() : schema.grantsOn(id),
+                            listing.shown.hides(Aspect.GRANTS, id) ? List.of() : schema.grantsOn(id),
                             side.declarations().hints(id)));
         }
         return parts;

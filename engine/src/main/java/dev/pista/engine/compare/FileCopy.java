@@ -3,6 +3,8 @@ package dev.pista.engine.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Masks;
 import dev.pista.engine.edit.Adoption;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Column;
@@ -16,6 +18,11 @@ import dev.pista.engine.model.Sequence;
 import dev.pista.engine.parse.SchemaParser;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.project.DesiredSchema;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Deltas;
+import dev.pista.engine.sync.Overlay;
+import dev.pista.engine.sync.State;
+import dev.pista.engine.sync.Structure;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
 import java.util.ArrayDeque;
@@ -38,7 +45,6 @@ public final class FileCopy {
 
     /** Holds what the files declare, under the names of the comparison. */
     private final Schema declared;
-
     private final Set<ObjectId> taken = new LinkedHashSet<>();
 
     private FileCopy(Deltas deltas, boolean fromSource, Schema declared) {
@@ -150,7 +156,7 @@ public final class FileCopy {
                 declared,
                 side.schema(),
                 taken,
-                object -> Masks.apply(listing.hiding().aspects(), object, declared.get(object.id())));
+                object -> Masks.apply(listing.shown.hiding().aspects(), object, declared.get(object.id())));
         return new Schema(
                 objects,
                 annotations(listing, Aspect.COMMENT, Schema::comments),
@@ -162,6 +168,6 @@ public final class FileCopy {
         return Overlay.annotations(
                 kind.apply(declared),
                 kind.apply(side.schema()),
-                id -> !listing.hiding().hides(aspect) && taken.contains(deltas.backer(id)));
+                id -> !listing.shown.hiding().hides(aspect) && taken.contains(deltas.backer(id)));
     }
 }

@@ -14,6 +14,8 @@ import dev.pista.engine.project.DesiredSchema;
 import dev.pista.engine.report.DiagnosticText;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.sync.Portability;
+import dev.pista.engine.sync.State;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;

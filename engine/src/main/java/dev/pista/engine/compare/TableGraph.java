@@ -2,6 +2,7 @@ package dev.pista.engine.compare;
 
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.sync.Status;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -15,6 +15,7 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.sync.Status;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

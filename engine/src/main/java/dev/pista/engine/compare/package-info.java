@@ -1,2 +1,2 @@
-/** Two databases or sets of files side by side: how they differ, and the plan that removes some of the differences. */
+/** Two databases or sets of files side by side: reading them, and listing, printing and reporting how they differ. */
 package dev.pista.engine.compare;

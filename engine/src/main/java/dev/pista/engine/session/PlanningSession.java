@@ -62,7 +62,6 @@ public final class PlanningSession implements AutoCloseable {
     private final Connection connection;
     private final boolean ownsConnection;
     private final Set<String> schemas;
-
     private Speller speller;
     private @Nullable Reading reading;
 
@@ -70,7 +69,6 @@ public final class PlanningSession implements AutoCloseable {
         this.connection = connection;
         this.ownsConnection = ownsConnection;
         schemas = new LinkedHashSet<>(scope.schemas());
-
         speller = new ServerSpeller(connection);
     }
 

@@ -4,10 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.project.Config;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.sync.Status;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.text.SourceFile;
 import java.util.List;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
@@ -15,6 +16,10 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.sync.Portability;
+import dev.pista.engine.sync.Status;
+import dev.pista.engine.sync.Sync;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.Diagnostic;

@@ -1,20 +1,20 @@
 package dev.pista.engine.planner;
 
 import dev.pista.engine.action.TypeAction;
-import dev.pista.engine.compare.Aspect;
 import dev.pista.engine.compare.ComparisonSession;
-import dev.pista.engine.compare.Delta;
-import dev.pista.engine.compare.Hiding;
 import dev.pista.engine.compare.Listing;
 import dev.pista.engine.compare.Side;
 import dev.pista.engine.compare.Sides;
-import dev.pista.engine.compare.Status;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.sync.Delta;
+import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.sync.Status;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import java.sql.Connection;

@@ -3,9 +3,9 @@ package dev.pista.app.ui.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.engine.compare.Status;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.sync.Status;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -90,7 +90,6 @@ final class BranchCell extends TreeCell<Branch> {
         boolean needed = leaf
                 && branch.deltas().stream()
                         .anyMatch(delta -> sync.pulledIn.get().contains(delta.id()));
-
         tick.setVisible(!branch.deltas().isEmpty());
         tick.setSelected(ticked > 0 && ticked == branch.deltas().size());
         tick.setIndeterminate(needed || (ticked > 0 && !tick.isSelected()));

@@ -3,7 +3,7 @@ package dev.pista.app.ui.compare;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.SqlStyles;
 import dev.pista.engine.compare.SideBySide;
-import dev.pista.engine.compare.Status;
+import dev.pista.engine.sync.Status;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -76,7 +76,6 @@ final class RowPane extends Region {
     private static final class MarkedText extends TextFlow {
         private final List<SideBySide.Span> spans;
         private final javafx.scene.shape.Path marks = new javafx.scene.shape.Path();
-
         MarkedText(SideBySide.Line line, List<SqlStyles.Run> runs) {
             spans = line.changed();
             getStyleClass().add("sql-text");

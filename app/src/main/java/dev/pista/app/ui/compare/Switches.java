@@ -2,9 +2,9 @@ package dev.pista.app.ui.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.compare.Aspect;
-import dev.pista.engine.compare.Hiding;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.mapping.SchemaMap;
+import dev.pista.engine.sync.Hiding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

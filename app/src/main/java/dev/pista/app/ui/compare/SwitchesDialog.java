@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.engine.compare.Aspect;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.text.PistaException;
 import java.util.EnumMap;

@@ -1,9 +1,11 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.catalog.Snapshot;
+import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Masks;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Grant;
@@ -47,39 +49,40 @@ public final class Sync {
     /** A difference that was not ticked, and the one that needs it. */
     public record PulledIn(Delta delta, Delta neededBy) {}
 
-    private final Listing listing;
+    private final ShownDeltas shown;
     private final Deltas deltas;
     private final boolean mayRound;
     private final Map<ObjectId, Delta> chosen = new LinkedHashMap<>();
     private final List<PulledIn> pulledIn = new ArrayList<>();
 
     private Sync(Sync other) {
-        listing = other.listing;
+        shown = other.shown;
         deltas = other.deltas;
         chosen.putAll(other.chosen);
         pulledIn.addAll(other.pulledIn);
         mayRound = true;
     }
 
-    Sync(Listing listing, Collection<ObjectId> ticked) {
+    /** Ids that are not shown are passed over. */
+    public Sync(ShownDeltas shown, Collection<ObjectId> ticked) {
         mayRound = false;
-        this.listing = listing;
-        deltas = listing.comparison().deltas;
-        ticked.forEach(id -> listing.delta(id).ifPresent(delta -> chosen.put(id, delta)));
+        this.shown = shown;
+        deltas = shown.deltas;
+        ticked.forEach(id -> shown.delta(id).ifPresent(delta -> chosen.put(id, delta)));
         Deque<Delta> open = new ArrayDeque<>(chosen.values());
         while (!open.isEmpty()) {
             Delta next = open.remove();
-            for (Delta needed : listing.comparison().needs().of(next)) {
-                Optional<Delta> shown = listing.delta(needed.id()).filter(Delta::isStructural);
-                if (shown.isEmpty()
+            for (Delta needed : deltas.needs().of(next)) {
+                Optional<Delta> offered = shown.delta(needed.id()).filter(Delta::isStructural);
+                if (offered.isEmpty()
                         && (needed.aspects().contains(Aspect.DEFINITION)
                                 || needed.aspects().contains(Aspect.NAME))) {
                     throw new PistaException(
                             next.label() + " cannot be synced without " + needed.label() + ", which is hidden");
                 }
-                if (shown.isPresent() && chosen.putIfAbsent(needed.id(), shown.get()) == null) {
-                    pulledIn.add(new PulledIn(shown.get(), next));
-                    open.add(shown.get());
+                if (offered.isPresent() && chosen.putIfAbsent(needed.id(), offered.get()) == null) {
+                    pulledIn.add(new PulledIn(offered.get(), next));
+                    open.add(offered.get());
                 }
             }
         }
@@ -101,7 +104,7 @@ public final class Sync {
 
     /** Every drop is allowed, since the declarations omit only what was chosen. A tick is no leave to change values. */
     public PlanOptions options(Set<PlanOptions.Switch> switches) {
-        PlanOptions all = Comparison.everything(listing.comparison().scope(), switches);
+        PlanOptions all = Deltas.everything(deltas.scope, switches);
         Set<DropKind> drops = EnumSet.copyOf(all.allowedDrops());
         if (!mayRound) {
             drops.remove(DropKind.PRECISION);
@@ -117,18 +120,18 @@ public final class Sync {
 
     /** For the target as it was compared. */
     public Declarations declarations() {
-        return over(listing.comparison().target.schema());
+        return over(deltas.unrenamed);
     }
 
     /** The drops and creations of its plan that look like renames. */
     public List<RenameSuggestion> renames(Declarations declarations, Plan plan) {
-        return RenameSuggestions.find(listing.comparison().target.schema(), declarations, plan);
+        return RenameSuggestions.find(deltas.unrenamed, declarations, plan);
     }
 
     private Declarations over(Schema target) {
         Schema source = deltas.source.schema();
-        boolean renamesAll = chosen.values().stream()
-                .anyMatch(delta -> listing.comparison().needs().followsRename(delta.id()));
+        boolean renamesAll =
+                chosen.values().stream().anyMatch(delta -> deltas.needs().followsRename(delta.id()));
         Renames renames = renamesAll ? deltas.renames : chosenRenames();
         Schema base = renames.isEmpty() ? target : new Renamer(renames).rename(target);
         Set<ObjectId> taken = new HashSet<>();
@@ -140,8 +143,8 @@ public final class Sync {
                     .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
                     .forEach(taken::add);
         }
-        taken.addAll(listing.comparison().needs().sameViewsOver(taken));
-        List<String> schemas = listing.comparison().scope().schemas();
+        taken.addAll(deltas.needs().sameViewsOver(taken));
+        List<String> schemas = deltas.scope.schemas();
         List<SchemaObject> objects = Overlay.objects(base, source, taken, object -> masked(object, base)).stream()
                 .filter(object -> object.id().schema().isEmpty()
                         || schemas.contains(object.id().schema())
@@ -166,11 +169,11 @@ public final class Sync {
     /** A plan gives a new table its storage parameters even where they are not managed. */
     private SchemaObject masked(SchemaObject object, Schema base) {
         SchemaObject old = base.get(object.id());
-        return Masks.apply(old == null ? listing.hiding().aspects() : listing.hiddenAspects(object.id()), object, old);
+        return Masks.apply(old == null ? shown.hiding().aspects() : shown.hiddenAspects(object.id()), object, old);
     }
 
     private <T> Map<ObjectId, T> annotations(Aspect aspect, Function<Schema, Map<ObjectId, T>> kind, Schema base) {
-        Predicate<ObjectId> isChosen = id -> !listing.hides(aspect, id)
+        Predicate<ObjectId> isChosen = id -> !shown.hides(aspect, id)
                 && deltas.annotating(id)
                         .map(delta -> chosen.get(delta.id()))
                         .filter(delta -> delta.status() != Status.CHANGED
@@ -192,7 +195,7 @@ public final class Sync {
     private void keepDefaultGrants(List<SchemaObject> objects, Schema base, Map<ObjectId, List<Grant>> grants) {
         ServerInfo server = deltas.target.server();
         for (SchemaObject object : objects) {
-            if (server != null && !base.has(object.id()) && listing.hides(Aspect.GRANTS, object.id())) {
+            if (server != null && !base.has(object.id()) && shown.hides(Aspect.GRANTS, object.id())) {
                 grants.put(object.id(), DefaultPrivileges.grantsOnNew(object.id(), server.user(), base));
             }
         }

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.mapping.SchemaMap;
@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param dependencies can take long to work out, so they are asked for only when needed
  * @param server null for files
  */
-record State(
+public record State(
         Declarations declarations,
         Supplier<Dependencies> dependencies,
         @Nullable ServerInfo server) {
-    Schema schema() {
+    public Schema schema() {
         return declarations.schema();
     }
 
-    State withSchema(Schema other) {
+    public State withSchema(Schema other) {
         return new State(new Declarations(other, declarations.origins(), List.of(), List.of()), dependencies, server);
     }
 
-    State mapped(SchemaMap pairs) {
+    public State mapped(SchemaMap pairs) {
         return pairs.isEmpty()
                 ? this
                 : new State(

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Evens out what differs between two sides only because of the servers that they are on. */
-final class Portability {
+public final class Portability {
     private static final int MAINTAIN_SINCE = 17;
     private static final int NOT_NULL_NAMES_SINCE = 18;
     private static final String MAINTAIN = "MAINTAIN";
@@ -46,7 +46,7 @@ final class Portability {
     private Portability() {}
 
     /** A database's schema as files would declare it: silent on built-in comments, and explicit on their absence. */
-    static Schema declared(Schema database, ServerInfo server) {
+    public static Schema declared(Schema database, ServerInfo server) {
         Map<ObjectId, String> comments = new LinkedHashMap<>(database.comments());
         Map<ObjectId, List<Grant>> grants = new LinkedHashMap<>(database.grants());
         for (SchemaObject object : database.objects()) {
@@ -62,7 +62,7 @@ final class Portability {
     }
 
     /** The source with what only one of the two major versions has taken from the target. */
-    static Schema acrossVersions(Schema source, int sourceVersion, Schema target, int targetVersion) {
+    public static Schema acrossVersions(Schema source, int sourceVersion, Schema target, int targetVersion) {
         boolean maintain = (sourceVersion >= MAINTAIN_SINCE) != (targetVersion >= MAINTAIN_SINCE);
         boolean names = sourceVersion < NOT_NULL_NAMES_SINCE && targetVersion >= NOT_NULL_NAMES_SINCE;
         if (!maintain && !names) {
@@ -91,7 +91,7 @@ final class Portability {
     }
 
     /** The source without the versions of extensions that the target cannot get to, each with a warning. */
-    static Schema withReachableVersions(Schema source, PlanningSession target, Consumer<Diagnostic> warnings) {
+    public static Schema withReachableVersions(Schema source, PlanningSession target, Consumer<Diagnostic> warnings) {
         Map<ObjectId, SchemaObject> open = new HashMap<>();
         for (Extension wanted : source.all(Extension.class)) {
             String present =

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.diff;
 
 /** A way in which an object can differ. */
 public enum Aspect {
@@ -28,7 +28,7 @@ public enum Aspect {
     }
 
     /** Whether it lies in the object's own record, rather than in the annotations beside it. */
-    boolean isStructural() {
+    public boolean isStructural() {
         return this == DEFINITION || this == NAME || this == TABLESPACE || this == STORAGE;
     }
 }

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.diff;
 
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
@@ -14,11 +14,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an aspect out of a comparison, by giving an object what the other side has. */
-final class Masks {
+public final class Masks {
     private Masks() {}
 
     /** The object with the aspects as in the model, or at their defaults if that is null or of another class. */
-    static SchemaObject apply(Set<Aspect> aspects, SchemaObject object, @Nullable SchemaObject model) {
+    public static SchemaObject apply(Set<Aspect> aspects, SchemaObject object, @Nullable SchemaObject model) {
         boolean tablespace = aspects.contains(Aspect.TABLESPACE);
         boolean storage = aspects.contains(Aspect.STORAGE);
         if (!tablespace && !storage) {

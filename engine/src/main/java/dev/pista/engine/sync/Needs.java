@@ -1,8 +1,9 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
@@ -266,7 +267,6 @@ final class Needs {
     /** A column is the same all through a family of tables, and in the type of a typed one. */
     private void addForColumn(Column column, Schema side, Set<ObjectId> ids) {
         Table table = requireNonNull(side.table(column.table()));
-
         boolean sameType = source.get(column.id()) instanceof Column after
                 && target.get(column.id()) instanceof Column before
                 && ColumnEquivalence.sameType(before, after);

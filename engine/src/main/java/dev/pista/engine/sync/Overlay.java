@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.model.Column;
@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one schema, with some of them as another schema has them. */
-final class Overlay {
+public final class Overlay {
     private final Schema base;
     private final Schema other;
     private final Set<ObjectId> taken;
@@ -40,13 +40,13 @@ final class Overlay {
      *     keeps the columns that are not named
      * @param adapt changes each that is taken
      */
-    static List<SchemaObject> objects(
+    public static List<SchemaObject> objects(
             Schema base, Schema other, Set<ObjectId> taken, UnaryOperator<SchemaObject> adapt) {
         return new Overlay(base, other, taken, adapt).objects();
     }
 
     /** The comments, owners or grants of the base, with the taken ones as the other has or lacks them. */
-    static <T> Map<ObjectId, T> annotations(
+    public static <T> Map<ObjectId, T> annotations(
             Map<ObjectId, T> base, Map<ObjectId, T> other, Predicate<ObjectId> isTaken) {
         Map<ObjectId, T> annotations = new LinkedHashMap<>(base);
         annotations.keySet().removeIf(isTaken);

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 /** What making the target match the source would do to an object. */
 public enum Status {

@@ -1,7 +1,8 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.model.ObjectId;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -37,7 +38,7 @@ public record Delta(ObjectId id, ObjectId holder, String noun, Status status, Se
         return new Delta(id, holder, noun, status, others);
     }
 
-    boolean isStructural() {
+    public boolean isStructural() {
         return status != Status.CHANGED || aspects.stream().anyMatch(Aspect::isStructural);
     }
 }

@@ -1,9 +1,12 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Grant;
@@ -12,8 +15,11 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.PlanOptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -31,15 +37,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers all that differs between two sides into the units that can be ticked. */
-final class Deltas {
-    final State source;
-
+public final class Deltas {
+    public final Scope scope;
+    public final State source;
     /** After the renames, so that the same object has the same id on both sides. */
-    final State target;
+    public final State target;
+    /** The target as it is, before any rename. */
+    final Schema unrenamed;
 
-    final Structure inSource;
-    final Structure inTarget;
-    final Renames renames;
+    public final Structure inSource;
+    public final Structure inTarget;
+    public final Renames renames;
+
     private final Map<ObjectId, Verdict> verdicts = new LinkedHashMap<>();
     private final Map<ObjectId, Delta> deltas = new LinkedHashMap<>();
 
@@ -48,7 +57,11 @@ final class Deltas {
 
     private final Map<ObjectId, ObjectId> wholes = new HashMap<>();
 
-    Deltas(State source, State target, List<Verdict> found, Renames renames) {
+    private @Nullable Needs needs;
+
+    private Deltas(Scope scope, State source, State target, Schema unrenamed, List<Verdict> found, Renames renames) {
+        this.scope = scope;
+        this.unrenamed = unrenamed;
         this.source = source;
         this.target = target;
         this.renames = renames;
@@ -65,28 +78,81 @@ final class Deltas {
         source.schema().all(Table.class).forEach(this::compareColumnOrder);
     }
 
+    /** What keeps the target from being as the source declares, from an alignment that managed every kind. */
+    public static Deltas of(Alignment alignment, State source, State target, Scope scope) {
+        State selected = new State(alignment.declared(), source.dependencies(), source.server());
+        Schema aligned = target.server() == null
+                ? alignment.current()
+                : Portability.declared(alignment.current(), target.server());
+        return new Deltas(
+                scope,
+                selected,
+                target.withSchema(aligned),
+                target.schema(),
+                Verdict.all(alignment, scope),
+                alignment.renames());
+    }
+
+    /** The same from an alignment of the target's files with the source's database, under the source's names. */
+    public static Deltas reversed(Alignment alignment, State source, State target, Scope scope, SchemaMap pairs) {
+        List<Verdict> verdicts = Verdict.all(alignment, pairs.inverse().applyTo(scope)).stream()
+                .map(verdict -> verdict.reversed(pairs))
+                .toList();
+        return new Deltas(scope, source, target, target.schema(), verdicts, Renames.NONE);
+    }
+
+    /** Options under which a plan looks at every kind of object, and may drop any. */
+    public static PlanOptions everything(Scope scope, Set<PlanOptions.Switch> switches) {
+        Scope all = new Scope(
+                scope.schemas(),
+                EnumSet.allOf(Scope.Managed.class),
+                scope.include(),
+                scope.exclude(),
+                scope.enable(),
+                scope.disable(),
+                scope.skipPartitions());
+        return new PlanOptions(all, EnumSet.allOf(DropKind.class), Set.of(), switches);
+    }
+
+    /** Whether the scope has plans look at this aspect of an object that both sides have. */
+    boolean manages(Aspect aspect, ObjectId id) {
+        return switch (aspect) {
+            case OWNER, GRANTS -> scope.manages(Scope.Managed.GRANTS);
+            case STORAGE ->
+                scope.manages(Scope.Managed.STORAGE_PARAMETERS) || (id.kind() != Kind.TABLE && id.kind() != Kind.VIEW);
+            case DEFINITION, NAME, COMMENT, TABLESPACE, COLUMN_ORDER -> true;
+        };
+    }
+
+    synchronized Needs needs() {
+        if (needs == null) {
+            needs = new Needs(this);
+        }
+        return needs;
+    }
+
     Collection<Delta> all() {
         return deltas.values();
     }
 
     /** The objects and columns that the delta makes as the source has them. */
-    Set<ObjectId> parts(Delta delta) {
+    public Set<ObjectId> parts(Delta delta) {
         return parts.getOrDefault(delta.id(), Set.of(delta.id()));
     }
 
     /** The delta that creates, drops or changes what the id names. */
-    Optional<Delta> changing(ObjectId id) {
+    public Optional<Delta> changing(ObjectId id) {
         ObjectId backer = backer(id);
         Delta own = deltas.get(wholes.getOrDefault(backer, backer));
         return Optional.ofNullable(own != null && own.isStructural() ? own : comingOrGoing(holder(backer)));
     }
 
     /** The delta that covers a comment, an owner or the grants on the id. */
-    Optional<Delta> annotating(ObjectId id) {
+    public Optional<Delta> annotating(ObjectId id) {
         return Optional.ofNullable(deltas.get(backer(id))).or(() -> changing(id));
     }
 
-    ObjectId backer(ObjectId id) {
+    public ObjectId backer(ObjectId id) {
         return target.schema().has(id)
                 ? id
                 : inSource.backer(id).or(() -> inTarget.backer(id)).orElse(id);
@@ -100,11 +166,11 @@ final class Deltas {
         return !verdicts.containsKey(delta.id()) || verdicts.get(delta.id()).managed();
     }
 
-    ObjectId holder(ObjectId id) {
+    public ObjectId holder(ObjectId id) {
         return (source.schema().has(id) ? inSource : inTarget).holder(id);
     }
 
-    String noun(ObjectId id) {
+    public String noun(ObjectId id) {
         SchemaObject object =
                 (source.schema().has(id) ? source : target).schema().get(id);
         return object == null ? id.kind().label() : Structure.noun(object);

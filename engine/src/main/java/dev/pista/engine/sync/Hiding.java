@@ -1,5 +1,6 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.ScopeFilter;
@@ -34,7 +35,7 @@ public record Hiding(Set<Aspect> aspects, List<String> names) {
         return aspects.contains(aspect);
     }
 
-    Predicate<Delta> byName() {
+    public Predicate<Delta> byName() {
         List<Pattern> patterns = names.stream().map(ScopeFilter::pattern).toList();
         return delta -> patterns.stream()
                 .anyMatch(pattern -> Stream.concat(namesOf(delta.id()), namesOf(delta.holder()))

@@ -1,8 +1,10 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Equivalence;
+import dev.pista.engine.diff.Masks;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;

@@ -1,4 +1,4 @@
-package dev.pista.engine.compare;
+package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** How the objects of one side belong together. */
-final class Structure {
+public final class Structure {
     private final Schema schema;
 
     /** The key behind each index, and the column behind each sequence, that is no object of its own. */
@@ -47,7 +47,7 @@ final class Structure {
     }
 
     /** The object or column that a comment, a grant or a dependency on this id is about, if this side has it. */
-    Optional<ObjectId> backer(ObjectId id) {
+    public Optional<ObjectId> backer(ObjectId id) {
         if (schema.has(id)) {
             return Optional.of(id);
         } else if (id.kind() == Kind.DEFAULT) {
@@ -59,7 +59,7 @@ final class Structure {
     }
 
     /** The table, view or domain in whose definition the object is printed, or else the object itself. */
-    ObjectId holder(ObjectId id) {
+    public ObjectId holder(ObjectId id) {
         SchemaObject object = schema.get(id);
         ObjectId holder = id;
         if (object instanceof TableMember member) {
@@ -96,7 +96,7 @@ final class Structure {
     }
 
     /** The columns and members of a table; nothing for any other id. */
-    Stream<ObjectId> parts(ObjectId id) {
+    public Stream<ObjectId> parts(ObjectId id) {
         return schema.get(id) instanceof Table table
                 ? Stream.concat(table.columns().stream(), schema.members(table.name()).stream())
                         .map(SchemaObject::id)
