@@ -33,7 +33,7 @@ record DeltaContent(Delta delta, Map<ObjectId, Part> source, Map<ObjectId, Part>
         Deltas deltas = listing.comparison().deltas;
         Set<ObjectId> ids = new LinkedHashSet<>(deltas.parts(delta));
         if (delta.status() != Status.CHANGED) {
-            (delta.status() == Status.ADDED ? deltas.inSource : deltas.inTarget)
+            (delta.status() == Status.ADDED ? deltas.source : deltas.target)
                     .parts(delta.id())
                     .forEach(ids::add);
         }

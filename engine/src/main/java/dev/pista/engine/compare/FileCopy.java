@@ -22,7 +22,6 @@ import dev.pista.engine.sync.Delta;
 import dev.pista.engine.sync.Deltas;
 import dev.pista.engine.sync.Overlay;
 import dev.pista.engine.sync.State;
-import dev.pista.engine.sync.Structure;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
 import java.util.ArrayDeque;
@@ -41,7 +40,6 @@ import java.util.stream.Stream;
 public final class FileCopy {
     private final Deltas deltas;
     private final State side;
-    private final Structure structure;
 
     /** Holds what the files declare, under the names of the comparison. */
     private final Schema declared;
@@ -51,7 +49,6 @@ public final class FileCopy {
         this.deltas = deltas;
         this.declared = declared;
         side = fromSource ? deltas.source : deltas.target;
-        structure = fromSource ? deltas.inSource : deltas.inTarget;
     }
 
     /**
@@ -120,11 +117,11 @@ public final class FileCopy {
                         Stream.of(id, id.withKind(Kind.DEFAULT)).flatMap(part -> dependencies.needs(part).stream());
                 Stream.of(
                                 used,
-                                Stream.of(structure.holder(id)),
-                                declared.has(id) ? Stream.<ObjectId>empty() : structure.parts(id),
+                                Stream.of(side.holder(id)),
+                                declared.has(id) ? Stream.<ObjectId>empty() : side.parts(id),
                                 sequences.getOrDefault(id, List.of()).stream())
                         .flatMap(ids -> ids)
-                        .flatMap(other -> structure.backer(other).stream())
+                        .flatMap(other -> side.schema().backer(other).stream())
                         .filter(other -> !declared.has(other) && isProjects(other) && taken.add(other))
                         .forEach(open::add);
             }

@@ -2,6 +2,7 @@ package dev.pista.engine.diff;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database and its declarations, lined up so that the same object has the same id in both.
@@ -102,6 +104,23 @@ public record Alignment(
         doubtful.forEach(object -> compare(object, differences));
         omitted.forEach(object -> differences.add(Difference.drop(object)));
         return differences;
+    }
+
+    /** The same, each with all that it differs in, and then the differences in comments, owners and grants. */
+    public List<Difference> differencesByAspect(@Nullable ServerInfo server) {
+        List<Difference> all = new ArrayList<>();
+        for (Difference found : differences()) {
+            Set<Aspect> aspects = found.id().kind() == Kind.DEFAULT_PRIVILEGES
+                    ? Set.of(Aspect.GRANTS)
+                    : found.before() == null || found.after() == null
+                            ? found.aspects()
+                            : Masks.differing(found.before(), found.after(), equivalence);
+            all.add(new Difference(found.id(), found.change(), found.before(), found.after(), aspects));
+        }
+        for (Aspect aspect : List.of(Aspect.COMMENT, Aspect.OWNER, Aspect.GRANTS)) {
+            all.addAll(new AnnotationEquivalence(current, declared.schema(), server).differences(aspect));
+        }
+        return all;
     }
 
     private void compare(SchemaObject after, List<Difference> differences) {

@@ -10,12 +10,35 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Storage;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
+import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an aspect out of a comparison, by giving an object what the other side has. */
 public final class Masks {
+    private static final Set<Aspect> SETTINGS = EnumSet.of(Aspect.TABLESPACE, Aspect.STORAGE);
+
     private Masks() {}
+
+    /** In what two records that are known to differ do so. */
+    static Set<Aspect> differing(SchemaObject before, SchemaObject after, Equivalence equivalence) {
+        SchemaObject bare = apply(SETTINGS, after, before);
+        if (bare.equals(after)) {
+            return Set.of(Aspect.DEFINITION);
+        }
+        Set<Aspect> aspects = EnumSet.noneOf(Aspect.class);
+        for (Aspect setting : SETTINGS) {
+            // Files may spell a setting otherwise than the catalog, so the records alone do not tell.
+            if (!equivalence.same(before, apply(Set.of(setting), before, after))) {
+                aspects.add(setting);
+            }
+        }
+        if (!equivalence.same(before, bare)) {
+            aspects.add(Aspect.DEFINITION);
+        }
+        // A toast. parameter counts only once the table has the source's columns.
+        return aspects.isEmpty() ? Set.of(Aspect.STORAGE) : aspects;
+    }
 
     /** The object with the aspects as in the model, or at their defaults if that is null or of another class. */
     public static SchemaObject apply(Set<Aspect> aspects, SchemaObject object, @Nullable SchemaObject model) {

@@ -3,6 +3,7 @@ package dev.pista.engine.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,11 @@ public final class Indexes {
             return body.parentIndex();
         }
         return object instanceof Index index ? index.parent() : null;
+    }
+
+    /** The index or key that the object is a partition's copy of. */
+    public static Optional<ObjectId> original(SchemaObject object, Schema schema) {
+        return Optional.ofNullable(parent(object)).flatMap(name -> schema.backer(ObjectId.of(Kind.INDEX, name)));
     }
 
     /** The copies of an index or key on the direct partitions of its table. */

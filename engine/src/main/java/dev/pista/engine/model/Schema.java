@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ public final class Schema {
 
     /** Made on first use, since many schemas are only steps on the way to another. */
     private volatile @Nullable Map<Name, List<TableMember>> members;
+
+    private volatile @Nullable Map<ObjectId, ObjectId> backers;
 
     /**
      * Collects a schema. The maps may also name columns, the indexes of keys and the sequences of identity columns.
@@ -118,6 +121,38 @@ public final class Schema {
     /** The id of the table, view or composite type that a member belongs to. */
     public ObjectId relationId(Name name) {
         return ObjectId.of(view(name) != null ? Kind.VIEW : type(name) != null ? Kind.TYPE : Kind.TABLE, name);
+    }
+
+    /**
+     * The object or column that a comment, a grant or a dependency on this id is about: the object itself, the key
+     * behind an index, the column behind a default or an identity's sequence, or the view or type behind a column.
+     */
+    public Optional<ObjectId> backer(ObjectId id) {
+        if (has(id)) {
+            return Optional.of(id);
+        } else if (id.kind() == Kind.DEFAULT) {
+            return backer(id.withKind(Kind.COLUMN));
+        } else if (id.kind() == Kind.COLUMN) {
+            return Optional.of(relationId(id.parentName())).filter(whole -> whole.kind() != Kind.TABLE);
+        }
+        Map<ObjectId, ObjectId> byPart = backers;
+        if (byPart == null) {
+            byPart = new HashMap<>();
+            for (Constraint key : all(Constraint.class)) {
+                if (key.body() instanceof Constraint.Indexed) {
+                    byPart.put(Indexes.indexId(key), key.id());
+                }
+            }
+            for (Table table : all(Table.class)) {
+                for (Column column : table.columns()) {
+                    if (column.value() instanceof ColumnValue.Identity identity) {
+                        byPart.put(ObjectId.of(Kind.SEQUENCE, identity.sequence()), column.id());
+                    }
+                }
+            }
+            backers = byPart;
+        }
+        return Optional.ofNullable(byPart.get(id));
     }
 
     /** What hangs on a table or view, columns aside. */

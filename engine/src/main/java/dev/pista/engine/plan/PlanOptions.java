@@ -1,5 +1,6 @@
 package dev.pista.engine.plan;
 
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Scope;
 import java.util.Set;
@@ -9,8 +10,14 @@ import java.util.Set;
  *
  * @param allowedDrops kinds of object that may be dropped
  * @param allowedObjects single drops that are allowed too, each for one kind of loss
+ * @param leftAlone owners or grants, to be treated as not managed even though the scope manages privileges
  */
-public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<Allowed> allowedObjects, Set<Switch> switches) {
+public record PlanOptions(
+        Scope scope,
+        Set<DropKind> allowedDrops,
+        Set<Allowed> allowedObjects,
+        Set<Switch> switches,
+        Set<Aspect> leftAlone) {
     /** The kind and subject of a {@link SkippedDrop}. Leave to rebuild a view is no leave to weaken it. */
     public record Allowed(DropKind kind, ObjectId subject) {}
 
@@ -29,11 +36,21 @@ public record PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<Allowed> 
         allowedDrops = Set.copyOf(allowedDrops);
         allowedObjects = Set.copyOf(allowedObjects);
         switches = Set.copyOf(switches);
+        leftAlone = Set.copyOf(leftAlone);
+    }
+
+    public PlanOptions(Scope scope, Set<DropKind> allowedDrops, Set<Allowed> allowedObjects, Set<Switch> switches) {
+        this(scope, allowedDrops, allowedObjects, switches, Set.of());
     }
 
     /** No drops and no switches. */
     public static PlanOptions of(Scope scope) {
         return new PlanOptions(scope, Set.of(), Set.of(), Set.of());
+    }
+
+    /** Whether all owners, or all grants, are made as declared. */
+    public boolean manages(Aspect privileges) {
+        return scope.manages(Scope.Managed.GRANTS) && !leftAlone.contains(privileges);
     }
 
     public boolean has(Switch wanted) {

@@ -8,11 +8,9 @@ import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
-import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
@@ -25,8 +23,6 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
-import java.util.HashMap;
-import java.util.Map;
 
 /** What can have a comment, an owner or privileges: objects, and parts of them such as a key's index. */
 final class Annotated {
@@ -35,8 +31,6 @@ final class Annotated {
     private final Draft draft;
     private final Schema current;
     private final Schema declared;
-    /** The key or column behind each index and sequence that is no object of its own. */
-    private final Map<ObjectId, ObjectId> backers = new HashMap<>();
 
     Annotated(Draft draft) {
         this.draft = draft;
@@ -102,26 +96,21 @@ final class Annotated {
                 || (id.kind() == Kind.COLUMN && draft.isNew(id.parentName()));
     }
 
-    /** The object itself, or the one that it is a part of. */
+    /** The object itself, or the one that it is a part of once the plan has run. */
     ObjectId backer(ObjectId id) {
-        if (draft.future.has(id) || id.kind() == Kind.SCHEMA) {
-            return id;
+        ObjectId backer = draft.future.backer(id).orElse(id);
+        if (id.kind() != Kind.COLUMN || backer.equals(id)) {
+            return backer;
         }
-        if (id.kind() == Kind.COLUMN) {
-            SchemaObject whole = draft.future.get(draft.future.relationId(id.parentName()));
-            boolean listed = whole instanceof CompositeType type
-                    ? type.attributes().stream()
-                            .anyMatch(attribute -> attribute.name().equals(id.name()))
-                    : whole instanceof View
-                            && (declared.comments().containsKey(id)
-                                    || declared.grants().containsKey(id)
-                                    || keepsColumn(id));
-            return listed ? draft.future.relationId(id.parentName()) : id;
-        }
-        if (backers.isEmpty()) {
-            findBackers();
-        }
-        return backers.getOrDefault(id, id);
+        SchemaObject whole = draft.future.get(backer);
+        boolean listed = whole instanceof CompositeType type
+                ? type.attributes().stream()
+                        .anyMatch(attribute -> attribute.name().equals(id.name()))
+                : whole instanceof View
+                        && (declared.comments().containsKey(id)
+                                || declared.grants().containsKey(id)
+                                || keepsColumn(id));
+        return listed ? backer : id;
     }
 
     /** Only a catalog lists a view's columns, so a changed view is taken to keep one that it still mentions. */
@@ -137,20 +126,5 @@ final class Annotated {
                         && draft.references.of(view).wholeRows().stream()
                                 .anyMatch(relation ->
                                         draft.future.has(ObjectId.member(Kind.COLUMN, relation, id.name()))));
-    }
-
-    private void findBackers() {
-        backers.put(PUBLIC_SCHEMA, PUBLIC_SCHEMA);
-        for (SchemaObject object : draft.future.objects()) {
-            if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Indexed) {
-                backers.put(Indexes.indexId(constraint), constraint.id());
-            } else if (object instanceof Table table) {
-                table.columns().stream()
-                        .filter(column -> column.value() instanceof ColumnValue.Identity)
-                        .forEach(column -> backers.put(
-                                ObjectId.of(Kind.SEQUENCE, ((ColumnValue.Identity) column.value()).sequence()),
-                                column.id()));
-            }
-        }
     }
 }

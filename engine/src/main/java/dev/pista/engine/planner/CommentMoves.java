@@ -2,49 +2,49 @@ package dev.pista.engine.planner;
 
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.diff.AnnotationEquivalence;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
 import dev.pista.engine.sql.Designations;
-import java.util.LinkedHashSet;
-import java.util.Objects;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Sets comments as declared, and gives a rebuilt object that nobody declares its own back. */
 final class CommentMoves {
     private final Draft draft;
     private final Annotated annotated;
-    private final Schema current;
-    private final Schema declared;
+    private final AnnotationEquivalence annotations;
 
     CommentMoves(Draft draft, Annotated annotated) {
         this.draft = draft;
         this.annotated = annotated;
-        current = draft.current;
-        declared = draft.declared.schema();
+        annotations = draft.situation.annotations();
     }
 
     void write() {
-        Set<ObjectId> ids = new LinkedHashSet<>(declared.comments().keySet());
-        ids.addAll(current.comments().keySet());
-        ids.stream().filter(annotated::stays).forEach(this::comment);
+        annotations.annotated(Aspect.COMMENT).filter(annotated::stays).forEach(this::write);
     }
 
-    private void comment(ObjectId id) {
-        String now = annotated.isFresh(id) ? null : current.comments().get(id);
-        String wanted =
-                (annotated.isDeclared(id) ? declared : current).comments().get(id);
-        if (wanted != null && wanted.isEmpty()) {
-            wanted = null;
-        } else if (wanted == null && (id.equals(BuiltIns.PUBLIC_SCHEMA) || id.kind() == Kind.EXTENSION)) {
-            wanted = annotated.isFresh(id) || draft.situation.snapshot().server() == null
-                    ? now
-                    : BuiltIns.comment(id, draft.situation.snapshot().server());
+    private void write(ObjectId id) {
+        String written = (annotated.isDeclared(id) ? annotations.declared() : draft.current)
+                .comments()
+                .get(id);
+        // Without a server, nobody knows which comment such an object has by itself.
+        boolean unknown = written == null
+                && annotations.server() == null
+                && (id.equals(BuiltIns.PUBLIC_SCHEMA) || id.kind() == Kind.EXTENSION);
+        if (annotated.isFresh(id)) {
+            if (written != null && !written.isEmpty()) {
+                set(id, written);
+            }
+        } else if (!unknown && annotations.differs(Aspect.COMMENT, id)) {
+            set(id, annotations.comment(annotations.declared(), id));
         }
-        if (!Objects.equals(now, wanted)) {
-            annotated.add(
-                    new ObjectAction.Comment(id, Designations.of(id, draft.future), wanted),
-                    (wanted == null ? "Remove" : "Set") + " the comment on " + draft.describe(id));
-        }
+    }
+
+    private void set(ObjectId id, @Nullable String text) {
+        annotated.add(
+                new ObjectAction.Comment(id, Designations.of(id, draft.future), text),
+                (text == null ? "Remove" : "Set") + " the comment on " + draft.describe(id));
     }
 }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.ServerFacts;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Declarations;
@@ -19,7 +20,6 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.View;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.sql.PrivilegeDdl;
@@ -59,13 +59,14 @@ final class DeclaredAccess {
         current = situation.alignment().current();
         declared = situation.alignment().declared();
         ignored = situation.options().has(PlanOptions.Switch.IGNORE_PRIVILEGES);
-        if (!ignored && !isManaged()) {
+        if (!ignored && !(isManaged() && situation.options().manages(Aspect.OWNER))) {
             declared.schema().owners().forEach(this::noteDefiner);
         }
     }
 
+    /** Whether all grants are made as declared. */
     boolean isManaged() {
-        return situation.options().scope().manages(Scope.Managed.GRANTS);
+        return situation.options().manages(Aspect.GRANTS);
     }
 
     /** A definer that cannot use what the files let it use would fail for every client. */
@@ -103,8 +104,9 @@ final class DeclaredAccess {
     /** Null without a server, for an object that the files give no owner. */
     @Nullable
     String ownerAfter(ObjectId id) {
-        String wanted =
-                isManaged() || owned.contains(id) ? declared.schema().owners().get(id) : null;
+        String wanted = situation.options().manages(Aspect.OWNER) || owned.contains(id)
+                ? declared.schema().owners().get(id)
+                : null;
         return wanted != null ? wanted : current.owners().getOrDefault(id, situation.user());
     }
 
@@ -114,9 +116,7 @@ final class DeclaredAccess {
         List<Grant> revoked =
                 Stream.concat(revoked(id).stream(), revoked(whole).stream()).toList();
         Set<String> needed = definers.getOrDefault(whole, Set.of());
-        List<Grant> builtIn = id.equals(BuiltIns.PUBLIC_SCHEMA)
-                ? BuiltIns.grants(id, situation.majorVersion())
-                : Grant.builtIn(id.kind());
+        List<Grant> builtIn = BuiltIns.grants(id, situation.majorVersion());
         Stream<Grant> written = declared.schema().grantsOn(id).stream()
                 .filter(grant -> !revoked.isEmpty() || needed.contains(grant.grantee()))
                 .filter(grant -> !builtIn.contains(grant) || revoked.contains(grant));

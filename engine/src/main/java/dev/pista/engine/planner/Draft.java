@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -245,14 +244,7 @@ final class Draft {
     /** Such as {@code materialized view public.totals}. */
     static String describe(SchemaObject object) {
         ObjectId id = object.id();
-        String kind = Designations.keyword(object).toLowerCase(Locale.ROOT);
-        if (object instanceof Constraint constraint) {
-            kind = constraint.body() instanceof Constraint.Key key
-                    ? (key.primary() ? "primary key" : "unique key")
-                    : constraint.body() instanceof Constraint.ForeignKey
-                            ? "foreign key"
-                            : constraint.body() instanceof Constraint.Check ? "check" : "exclusion constraint";
-        }
+        String kind = Designations.noun(object);
         return id.isMember() && id.kind() != Kind.COLUMN && id.kind() != Kind.DEFAULT
                 ? kind + " " + quote(id.name()) + " on " + id.parentName()
                 : kind + " " + id.label();

@@ -1,11 +1,13 @@
 package dev.pista.engine.planner;
 
+import static dev.pista.engine.diff.AnnotationEquivalence.others;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
-import dev.pista.engine.catalog.BuiltIns;
+import dev.pista.engine.diff.AnnotationEquivalence;
+import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Grant;
@@ -13,7 +15,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Scope;
 import dev.pista.engine.sql.Designations;
 import dev.pista.engine.sql.PrivilegeDdl;
 import java.util.HashMap;
@@ -31,6 +33,7 @@ final class PrivilegeMoves {
     private final Schema current;
     private final Schema declared;
     private final DeclaredAccess access;
+    private final AnnotationEquivalence annotations;
     /** The latest move of the transaction in which each object, with its columns, gets its access. */
     private final Map<ObjectId, Move> transactions = new HashMap<>();
 
@@ -42,6 +45,7 @@ final class PrivilegeMoves {
         current = draft.current;
         declared = draft.declared.schema();
         access = draft.access;
+        annotations = draft.situation.annotations();
     }
 
     void write() {
@@ -57,11 +61,11 @@ final class PrivilegeMoves {
                 }
             }
         }
-        if (access.isManaged() || !ids.isEmpty()) {
+        if (draft.options.scope().manages(Scope.Managed.GRANTS) || !ids.isEmpty()) {
             Stream.of(declared, current)
                     .flatMap(schema ->
                             Stream.concat(schema.grants().keySet().stream(), schema.owners().keySet().stream()))
-                    .filter(id -> access.isManaged() || annotated.isFresh(id))
+                    .filter(id -> annotated.isFresh(id) || differs(Aspect.OWNER, id) || differs(Aspect.GRANTS, id))
                     .forEach(ids::add);
         }
         for (ObjectId id : access.subjects()) {
@@ -77,21 +81,25 @@ final class PrivilegeMoves {
         access.report(draft);
     }
 
+    private boolean differs(Aspect aspect, ObjectId id) {
+        return draft.options.manages(aspect) && annotations.differs(aspect, id);
+    }
+
     private void write(ObjectId id) {
         boolean fresh = annotated.isFresh(id);
         String now = fresh ? draft.situation.user() : current.owners().get(id);
         String owner = access.ownerAfter(id);
         Move previous = null;
-        if (owner != null && !owner.equals(now) && hasOwnOwner(id)) {
+        if (owner != null
+                && !owner.equals(now)
+                && draft.future.has(id)
+                && AnnotationEquivalence.hasOwnOwner(id, draft.future)) {
             previous = add(
                             new ObjectAction.SetOwner(id, Designations.of(id, draft.future), owner),
                             "Give " + draft.describe(id) + " to " + quote(owner))
                     .follows(new Fact(Fact.Type.OWNED, id));
         }
-        ObjectId column = draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null
-                ? sequence.owner()
-                : id.kind() == Kind.SEQUENCE ? annotated.backer(id) : id;
-        String holder = column.kind() == Kind.COLUMN ? access.ownerAfter(relationOf(column)) : owner;
+        String holder = access.ownerAfter(AnnotationEquivalence.owning(id, draft.future));
         List<Grant> held = fresh ? initialGrants(id) : current.grantsOn(id);
         List<Grant> wanted = wanted(id, held);
         for (String sql : PrivilegeDdl.changes(id, draft.future, others(held, holder), others(wanted, holder))) {
@@ -110,9 +118,7 @@ final class PrivilegeMoves {
 
     private List<Grant> wanted(ObjectId id, List<Grant> held) {
         if (access.isManaged() && annotated.isDeclared(id)) {
-            return id.equals(BuiltIns.PUBLIC_SCHEMA) && !declared.grants().containsKey(id)
-                    ? BuiltIns.grants(id, draft.situation.majorVersion())
-                    : declared.grantsOn(id);
+            return annotations.grants(declared, id);
         }
         boolean existed = id.kind() == Kind.SEQUENCE
                 ? current.has(id) || current.owners().containsKey(id)
@@ -172,18 +178,5 @@ final class PrivilegeMoves {
             return Grant.builtIn(id.kind());
         }
         return DefaultPrivileges.grantsOnNew(id, user, current);
-    }
-
-    private static List<Grant> others(List<Grant> grants, @Nullable String owner) {
-        return grants.stream().filter(grant -> !grant.grantee().equals(owner)).toList();
-    }
-
-    /** An index, and a sequence that a column owns, go with their table. */
-    private boolean hasOwnOwner(ObjectId id) {
-        return draft.future.has(id)
-                && id.kind() != Kind.INDEX
-                && id.kind() != Kind.EXTENSION
-                && !id.isMember()
-                && !(draft.future.get(id) instanceof Sequence sequence && sequence.owner() != null);
     }
 }

@@ -7,6 +7,7 @@ import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Departures;
+import dev.pista.engine.diff.AnnotationEquivalence;
 import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.CompositeType;
@@ -42,6 +43,11 @@ record Situation(
 
     TypeFacts types() {
         return facts.types();
+    }
+
+    AnnotationEquivalence annotations() {
+        return new AnnotationEquivalence(
+                alignment.current(), alignment.declared().schema(), snapshot.server());
     }
 
     int majorVersion() {

@@ -2,6 +2,7 @@ package dev.pista.engine.sql;
 
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Definition;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Kind;
@@ -11,6 +12,7 @@ import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How {@code DROP}, {@code ALTER} and {@code COMMENT ON} name an object: {@code TRIGGER audit ON public.users}. */
@@ -57,5 +59,18 @@ public final class Designations {
                     default ->
                         object instanceof Definition definition ? DefinitionDdl.identity(definition) : id.label();
                 };
+    }
+
+    /** The object's kind in plain words. */
+    public static String noun(SchemaObject object) {
+        if (object instanceof Constraint constraint) {
+            if (constraint.body() instanceof Constraint.Key key) {
+                return key.primary() ? "primary key" : "unique key";
+            }
+            return constraint.body() instanceof Constraint.ForeignKey
+                    ? "foreign key"
+                    : constraint.body() instanceof Constraint.Check ? "check" : "exclusion constraint";
+        }
+        return keyword(object).toLowerCase(Locale.ROOT);
     }
 }

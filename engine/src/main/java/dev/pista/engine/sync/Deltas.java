@@ -1,29 +1,31 @@
 package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Difference;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
-import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
+import dev.pista.engine.model.ScopeFilter;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.sql.Designations;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,8 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +45,9 @@ public final class Deltas {
     /** The target as it is, before any rename. */
     final Schema unrenamed;
 
-    public final Structure inSource;
-    public final Structure inTarget;
     public final Renames renames;
 
-    private final Map<ObjectId, Verdict> verdicts = new LinkedHashMap<>();
+    private final Map<ObjectId, Difference> differences = new LinkedHashMap<>();
     private final Map<ObjectId, Delta> deltas = new LinkedHashMap<>();
 
     /** For each delta, the objects and columns that come, go or change with it. */
@@ -57,24 +55,34 @@ public final class Deltas {
 
     private final Map<ObjectId, ObjectId> wholes = new HashMap<>();
 
+    /** What plans leave in a database because the scope does not manage its kind. */
+    private final Set<ObjectId> unmanaged = new HashSet<>();
+
     private @Nullable Needs needs;
 
-    private Deltas(Scope scope, State source, State target, Schema unrenamed, List<Verdict> found, Renames renames) {
+    private Deltas(Scope scope, State source, State target, Schema unrenamed, List<Difference> found, Renames renames) {
         this.scope = scope;
         this.unrenamed = unrenamed;
         this.source = source;
         this.target = target;
         this.renames = renames;
-        inSource = new Structure(source.schema());
-        inTarget = new Structure(target.schema());
-        found.forEach(verdict -> verdicts.put(verdict.id(), verdict));
-        found.forEach(this::addStructure);
-        renames.objects().values().forEach(id -> inSource.backer(id).ifPresent(named -> addAspect(named, Aspect.NAME)));
+        found.stream()
+                .filter(difference -> !difference.isAnnotation())
+                .forEach(difference -> differences.put(difference.id(), difference));
+        differences.values().forEach(this::addStructure);
+        renames.objects()
+                .values()
+                .forEach(id -> source.schema().backer(id).ifPresent(named -> addAspect(named, Aspect.NAME)));
         renames.enumValues().keySet().forEach(type -> addAspect(ObjectId.of(Kind.TYPE, type), Aspect.NAME));
-        compareAnnotations(
-                Aspect.COMMENT, Schema::comments, id -> Objects.equals(comment(source, id), comment(target, id)));
-        compareAnnotations(Aspect.OWNER, Schema::owners, this::sameOwner);
-        compareAnnotations(Aspect.GRANTS, Schema::grants, this::sameGrants);
+        for (Difference difference : found) {
+            ObjectId id = difference.id();
+            // A target whose files declare no owner accepts any too.
+            boolean accepted = difference.aspects().contains(Aspect.OWNER)
+                    && !target.schema().owners().containsKey(id);
+            if (difference.isAnnotation() && !accepted && isOn(source, id) && isOn(target, id)) {
+                difference.aspects().forEach(aspect -> addAspect(backer(id), aspect));
+            }
+        }
         source.schema().all(Table.class).forEach(this::compareColumnOrder);
     }
 
@@ -84,21 +92,33 @@ public final class Deltas {
         Schema aligned = target.server() == null
                 ? alignment.current()
                 : Portability.declared(alignment.current(), target.server());
-        return new Deltas(
-                scope,
-                selected,
-                target.withSchema(aligned),
-                target.schema(),
-                Verdict.all(alignment, scope),
-                alignment.renames());
+        List<Difference> found = alignment.differencesByAspect(target.server());
+        Deltas deltas =
+                new Deltas(scope, selected, target.withSchema(aligned), target.schema(), found, alignment.renames());
+        unmanaged(found, alignment, scope).forEach(deltas.unmanaged::add);
+        return deltas;
     }
 
     /** The same from an alignment of the target's files with the source's database, under the source's names. */
     public static Deltas reversed(Alignment alignment, State source, State target, Scope scope, SchemaMap pairs) {
-        List<Verdict> verdicts = Verdict.all(alignment, pairs.inverse().applyTo(scope)).stream()
-                .map(verdict -> verdict.reversed(pairs))
+        List<Difference> found = alignment.differencesByAspect(source.server());
+        List<Difference> reversed = found.stream()
+                .map(difference ->
+                        difference.reversed(pairs.applyTo(difference.id()), target.schema(), source.schema()))
                 .toList();
-        return new Deltas(scope, source, target, target.schema(), verdicts, Renames.NONE);
+        Deltas deltas = new Deltas(scope, source, target, target.schema(), reversed, Renames.NONE);
+        unmanaged(found, alignment, pairs.inverse().applyTo(scope))
+                .map(pairs::applyTo)
+                .forEach(deltas.unmanaged::add);
+        return deltas;
+    }
+
+    private static Stream<ObjectId> unmanaged(List<Difference> found, Alignment alignment, Scope scope) {
+        ScopeFilter filter = new ScopeFilter(scope, alignment.current());
+        return found.stream()
+                .filter(difference ->
+                        difference.change() == Difference.Change.DROP && !filter.managesUndeclared(difference.object()))
+                .map(Difference::id);
     }
 
     /** Options under which a plan looks at every kind of object, and may drop any. */
@@ -155,25 +175,28 @@ public final class Deltas {
     public ObjectId backer(ObjectId id) {
         return target.schema().has(id)
                 ? id
-                : inSource.backer(id).or(() -> inTarget.backer(id)).orElse(id);
+                : source.schema()
+                        .backer(id)
+                        .or(() -> target.schema().backer(id))
+                        .orElse(id);
     }
 
     boolean isRebuilt(ObjectId id) {
-        return verdicts.containsKey(id) && verdicts.get(id).rebuilt();
+        return differences.containsKey(id) && differences.get(id).change() == Difference.Change.RECREATE;
     }
 
     boolean isManaged(Delta delta) {
-        return !verdicts.containsKey(delta.id()) || verdicts.get(delta.id()).managed();
+        return !unmanaged.contains(delta.id());
     }
 
     public ObjectId holder(ObjectId id) {
-        return (source.schema().has(id) ? inSource : inTarget).holder(id);
+        return (source.schema().has(id) ? source : target).holder(id);
     }
 
     public String noun(ObjectId id) {
         SchemaObject object =
                 (source.schema().has(id) ? source : target).schema().get(id);
-        return object == null ? id.kind().label() : Structure.noun(object);
+        return object == null ? id.kind().label() : Designations.noun(object);
     }
 
     /** Whether a table of both sides is attached to other parents, which changes what it owns of its parts. */
@@ -183,50 +206,54 @@ public final class Deltas {
                 && !Set.copyOf(before.parents()).equals(Set.copyOf(after.parents()));
     }
 
-    private void addStructure(Verdict verdict) {
-        ObjectId id = verdict.id();
-        ObjectId whole = whole(verdict);
+    private void addStructure(Difference difference) {
+        ObjectId id = difference.id();
+        ObjectId whole = whole(difference);
         wholes.put(id, whole);
         Set<ObjectId> together = parts.computeIfAbsent(whole, absent -> new LinkedHashSet<>());
         together.add(id);
         if (whole.equals(id)) {
-            deltas.put(id, new Delta(id, holder(id), noun(id), verdict.status(), verdict.aspects()));
-            for (Structure side : List.of(inSource, inTarget)) {
+            deltas.put(id, new Delta(id, holder(id), noun(id), status(difference), difference.aspects()));
+            for (State side : List.of(source, target)) {
                 side.copies(id).forEach(together::add);
                 if (changesParents(id)) {
-                    side.parts(id).filter(part -> !verdicts.containsKey(part)).forEach(together::add);
+                    side.parts(id)
+                            .filter(part -> !differences.containsKey(part))
+                            .forEach(together::add);
                 }
             }
         }
     }
 
+    private static Status status(Difference difference) {
+        return difference.change() == Difference.Change.CREATE
+                ? Status.ADDED
+                : difference.change() == Difference.Change.DROP ? Status.REMOVED : Status.CHANGED;
+    }
+
     /** The object whose delta covers this one. */
-    private ObjectId whole(Verdict verdict) {
-        ObjectId id = verdict.id();
-        boolean inSourceOnly = verdict.status() != Status.REMOVED;
-        Structure side = inSourceOnly ? inSource : inTarget;
-        SchemaObject object =
-                requireNonNull((inSourceOnly ? source : target).schema().get(id), id::toString);
+    private ObjectId whole(Difference difference) {
+        ObjectId id = difference.id();
+        State side = difference.change() == Difference.Change.DROP ? target : source;
+        SchemaObject object = requireNonNull(side.schema().get(id), id::toString);
         List<ObjectId> candidates = new ArrayList<>();
-        if (verdict.status() != Status.CHANGED) {
+        if (status(difference) != Status.CHANGED) {
             candidates.add(side.holder(id));
             if (object instanceof Sequence sequence && sequence.owner() != null) {
                 candidates.addAll(List.of(sequence.owner(), side.holder(sequence.owner())));
             }
         }
-        if (object instanceof Column column
-                && onlyInherits(source, inSource, id)
-                && onlyInherits(target, inTarget, id)) {
+        if (object instanceof Column column && onlyInherits(source, id) && onlyInherits(target, id)) {
             side.inheritedFrom(column).forEach(parent -> candidates.add(parent.id()));
         }
         if (object instanceof Column column && typeBehind(column) != null) {
             return requireNonNull(typeBehind(column));
         }
-        side.original(object).ifPresent(candidates::add);
+        Indexes.original(object, side.schema()).ifPresent(candidates::add);
         return candidates.stream()
                 .filter(candidate -> !candidate.equals(id))
-                .map(verdicts::get)
-                .filter(other -> other != null && other.status() == verdict.status())
+                .map(differences::get)
+                .filter(other -> other != null && status(other) == status(difference))
                 .findFirst()
                 .map(this::whole)
                 .orElse(id);
@@ -249,12 +276,12 @@ public final class Deltas {
                 .distinct()
                 .count();
         ObjectId type = ObjectId.of(Kind.TYPE, after.ofType());
-        return forms == 1 && verdicts.containsKey(type) ? type : null;
+        return forms == 1 && differences.containsKey(type) ? type : null;
     }
 
     /** Whether the side lacks the column, or has it just as a parent hands it down. */
-    private static boolean onlyInherits(State state, Structure side, ObjectId id) {
-        return !(state.schema().get(id) instanceof Column column)
+    private static boolean onlyInherits(State side, ObjectId id) {
+        return !(side.schema().get(id) instanceof Column column)
                 || (!column.local()
                         && side.inheritedFrom(column).stream()
                                 .anyMatch(parent -> parent.notNull() == column.notNull()
@@ -281,67 +308,17 @@ public final class Deltas {
                 old != null ? old.withAspects(aspects) : new Delta(id, holder(id), noun(id), Status.CHANGED, aspects));
     }
 
-    private void compareAnnotations(
-            Aspect aspect, Function<Schema, Map<ObjectId, ?>> annotations, Predicate<ObjectId> same) {
-        Stream.of(source, target)
-                .flatMap(side -> annotations.apply(side.schema()).keySet().stream())
-                .distinct()
-                .filter(id -> isOn(source, inSource, id) && isOn(target, inTarget, id) && !same.test(id))
-                .forEach(id -> addAspect(backer(id), aspect));
-    }
-
     /** Files may annotate {@code public} or an extension without creating it. */
-    private boolean isOn(State state, Structure side, ObjectId id) {
-        Schema schema = state.schema();
+    private boolean isOn(State side, ObjectId id) {
+        Schema schema = side.schema();
         boolean annotated = schema.comments().containsKey(id)
                 || schema.owners().containsKey(id)
                 || schema.grants().containsKey(id);
-        return side.backer(id).isPresent()
+        return schema.backer(id).isPresent()
                 || (annotated
-                        && state.server() == null
+                        && side.server() == null
                         && (id.kind() == Kind.SCHEMA || id.kind() == Kind.EXTENSION)
                         && comingOrGoing(id) == null);
-    }
-
-    /** Null for the comment that the object has by itself, which is mostly none. */
-    private @Nullable String comment(State side, ObjectId id) {
-        String text = side.schema().comments().get(id);
-        String builtIn = BuiltIns.comment(
-                id,
-                side.server() != null ? side.server() : source.server() != null ? source.server() : target.server());
-        return Objects.equals(text, requireNonNullElse(builtIn, "")) ? null : text;
-    }
-
-    /** Files that declare no owner accept any, and a sequence that a column owns follows its table. */
-    private boolean sameOwner(ObjectId id) {
-        String after = source.schema().owners().get(id);
-        String before = target.schema().owners().get(id);
-        boolean follows = !backer(id).equals(id)
-                || id.isMember()
-                || id.kind() == Kind.INDEX
-                || id.kind() == Kind.EXTENSION
-                || (source.schema().get(id) instanceof Sequence sequence && sequence.owner() != null);
-        return follows || before == null || after == null || before.equals(after);
-    }
-
-    private boolean sameGrants(ObjectId id) {
-        return grants(source, target, id).equals(grants(target, source, id));
-    }
-
-    /** A catalog lists none of the owner's, so those that files spell out do not count. */
-    private List<Grant> grants(State side, State other, ObjectId id) {
-        if (id.equals(BuiltIns.PUBLIC_SCHEMA) && !side.schema().grants().containsKey(id)) {
-            return BuiltIns.grants(
-                    id,
-                    other.server() == null ? Integer.MAX_VALUE : other.server().majorVersion());
-        }
-        ObjectId owned = id.kind() == Kind.COLUMN ? side.schema().relationId(id.parentName()) : id;
-        String owner = side.schema()
-                .owners()
-                .getOrDefault(owned, other.schema().owners().get(owned));
-        return side.schema().grantsOn(id).stream()
-                .filter(grant -> !grant.grantee().equals(owner))
-                .toList();
     }
 
     /** A partition's definition lists no columns, and its parent's order is the one that queries see. */

@@ -149,7 +149,7 @@ final class Needs {
         Stream.of(ObjectId.global(Kind.SCHEMA, id.schema()), deltas.holder(id))
                 .filter(whole -> !target.has(whole))
                 .forEach(ids::add);
-        deltas.inSource.original(after).ifPresent(ids::add);
+        Indexes.original(after, source).ifPresent(ids::add);
         if (before == null) {
             addNamesakes(after, ids);
         }
@@ -202,7 +202,7 @@ final class Needs {
         if (index != null || RELATIONS_AND_TYPES.contains(added.id().kind())) {
             RELATIONS_AND_TYPES.stream()
                     .map(kind -> ObjectId.of(kind, name))
-                    .forEach(other -> deltas.inTarget.backer(other).ifPresent(ids::add));
+                    .forEach(other -> target.backer(other).ifPresent(ids::add));
         }
         if (isPrimaryKey(added)) {
             target.members(((Constraint) added).table()).stream()
@@ -219,8 +219,8 @@ final class Needs {
             addForLogging(table, ids);
         }
         if (before == null || deltas.changesParents(table.id())) {
-            deltas.inSource.parts(table.id()).forEach(ids::add);
-            deltas.inTarget.parts(table.id()).forEach(ids::add);
+            deltas.source.parts(table.id()).forEach(ids::add);
+            deltas.target.parts(table.id()).forEach(ids::add);
         } else if (Objects.equals(before.partition(), table.partition())) {
             return;
         }
@@ -238,7 +238,7 @@ final class Needs {
     }
 
     private void addColumns(ObjectId table, Set<ObjectId> ids) {
-        Stream.of(deltas.inSource, deltas.inTarget)
+        Stream.of(deltas.source, deltas.target)
                 .flatMap(side -> side.parts(table))
                 .filter(part -> part.kind() == Kind.COLUMN)
                 .forEach(ids::add);

@@ -64,9 +64,8 @@ public final class Overlay {
                 .forEach(object -> objects.put(object.id(), adapt.apply(object)));
         objects.replaceAll((id, object) -> object instanceof Table table ? table.withColumns(columns(table)) : object);
         Schema whole = base.withObjects(objects.values());
-        Structure structure = new Structure(whole);
         return objects.values().stream()
-                .filter(object -> !isOrphan(object, whole, structure))
+                .filter(object -> !isOrphan(object, whole))
                 .toList();
     }
 
@@ -132,7 +131,7 @@ public final class Overlay {
     }
 
     /** Whether what it hangs on, or is a copy of, is not there. A trigger may be on a table that files only name. */
-    private boolean isOrphan(SchemaObject object, Schema whole, Structure structure) {
+    private boolean isOrphan(SchemaObject object, Schema whole) {
         if (object instanceof DomainConstraint check) {
             return whole.type(check.domain()) == null;
         }
@@ -144,10 +143,9 @@ public final class Overlay {
             return true;
         }
         return Indexes.parent(object) != null
-                && structure
-                        .original(object)
+                && Indexes.original(object, whole)
                         .map(whole::get)
-                        .map(original -> isOrphan(original, whole, structure))
+                        .map(original -> isOrphan(original, whole))
                         .orElse(taken.contains(object.id()));
     }
 }

@@ -1,14 +1,12 @@
 package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import dev.pista.engine.catalog.ServerInfo;
 import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.Masks;
 import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.DefaultPrivileges;
-import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -17,6 +15,7 @@ import dev.pista.engine.model.Renamer;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.View;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
@@ -43,7 +42,8 @@ import java.util.stream.Stream;
 
 /**
  * Some differences to remove. It declares the target as it is but for them, and the planner does the rest, so what is
- * hidden or not ticked has no way into the plan.
+ * hidden or not ticked has no way into the plan. Only what files revoke on a synced object, and the owner that they
+ * give one that runs with its owner's rights, are kept to even then.
  */
 public final class Sync {
     /** A difference that was not ticked, and the one that needs it. */
@@ -109,7 +109,9 @@ public final class Sync {
         if (!mayRound) {
             drops.remove(DropKind.PRECISION);
         }
-        return new PlanOptions(all.scope(), drops, all.allowedObjects(), all.switches());
+        Set<Aspect> leftAlone =
+                Stream.of(Aspect.OWNER, Aspect.GRANTS).filter(this::isLeftAlone).collect(toSet());
+        return new PlanOptions(all.scope(), drops, all.allowedObjects(), all.switches(), leftAlone);
     }
 
     /** For the target as the session sees it now, so that whatever else has changed there since is left alone. */
@@ -139,7 +141,7 @@ public final class Sync {
         if (renamesAll) {
             // The target's texts still have the old names, so what is otherwise the same needs the source's.
             source.objects().stream()
-                    .flatMap(object -> Stream.concat(Stream.of(object.id()), deltas.inSource.parts(object.id())))
+                    .flatMap(object -> Stream.concat(Stream.of(object.id()), deltas.source.parts(object.id())))
                     .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
                     .forEach(taken::add);
         }
@@ -150,13 +152,11 @@ public final class Sync {
                         || schemas.contains(object.id().schema())
                         || taken.contains(object.id()))
                 .toList();
-        Map<ObjectId, List<Grant>> grants = annotations(Aspect.GRANTS, Schema::grants, base);
-        keepDefaultGrants(objects, base, grants);
         Schema wanted = new Schema(
                 objects,
                 annotations(Aspect.COMMENT, Schema::comments, base),
                 annotations(Aspect.OWNER, Schema::owners, base),
-                grants);
+                annotations(Aspect.GRANTS, Schema::grants, base));
         return new Declarations(wanted, origins(taken, base), List.of(), List.of());
     }
 
@@ -173,6 +173,10 @@ public final class Sync {
     }
 
     private <T> Map<ObjectId, T> annotations(Aspect aspect, Function<Schema, Map<ObjectId, T>> kind, Schema base) {
+        if (isLeftAlone(aspect) && deltas.source.server() == null) {
+            // The plan takes from these only what keeps the synced objects from being more open than the files say.
+            return kind.apply(deltas.source.schema());
+        }
         Predicate<ObjectId> isChosen = id -> !shown.hides(aspect, id)
                 && deltas.annotating(id)
                         .map(delta -> chosen.get(delta.id()))
@@ -191,14 +195,9 @@ public final class Sync {
                 && view.columns().stream().noneMatch(column -> column.name().equals(id.name()));
     }
 
-    /** With grants hidden, a new object keeps what the target's default privileges give it. */
-    private void keepDefaultGrants(List<SchemaObject> objects, Schema base, Map<ObjectId, List<Grant>> grants) {
-        ServerInfo server = deltas.target.server();
-        for (SchemaObject object : objects) {
-            if (server != null && !base.has(object.id()) && shown.hides(Aspect.GRANTS, object.id())) {
-                grants.put(object.id(), DefaultPrivileges.grantsOnNew(object.id(), server.user(), base));
-            }
-        }
+    private boolean isLeftAlone(Aspect aspect) {
+        return aspect != Aspect.COMMENT
+                && (shown.hiding().hides(aspect) || !deltas.scope.manages(Scope.Managed.GRANTS));
     }
 
     /** What is taken from files keeps its directives and its search path. A table refuses its hazards even if it is not taken. */

@@ -1,6 +1,7 @@
 package dev.pista.engine.compare;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
+import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.project.Config;
 import dev.pista.engine.session.PlanningSession;
@@ -26,6 +28,7 @@ import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +38,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What counts as a difference, what hides it, and what a sync of some differences holds. */
 class ComparisonTest {
@@ -114,6 +119,46 @@ class ComparisonTest {
                 .hasSize(2)
                 .allSatisfy(sql -> assertThat(sql)
                         .doesNotContain("fillfactor", "TABLESPACE", "OWNER", "GRANT", "REVOKE", "COMMENT"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "GRANTS", "OWNER", "GRANTS OWNER", "unmanaged"})
+    void aSyncFromFilesLeavesNothingMoreOpenThanTheySayWhateverIsHidden(String hidden) {
+        TestDatabase target =
+                database(ROLES + ITEMS + "CREATE FUNCTION other() RETURNS integer LANGUAGE sql AS 'SELECT 1';");
+        Side files = Compared.files(ITEMS + """
+                CREATE FUNCTION other() RETURNS integer LANGUAGE sql AS 'SELECT 2';
+                REVOKE EXECUTE ON FUNCTION other() FROM PUBLIC;
+                CREATE FUNCTION tally() RETURNS bigint LANGUAGE sql SECURITY DEFINER AS 'SELECT 1::bigint';
+                ALTER FUNCTION tally() OWNER TO compare_owner;
+                REVOKE EXECUTE ON FUNCTION tally() FROM PUBLIC;
+                GRANT EXECUTE ON FUNCTION tally() TO compare_reader;
+                CREATE TABLE fresh (id integer);
+                ALTER TABLE fresh OWNER TO compare_owner;
+                GRANT SELECT ON fresh TO compare_reader;""");
+        Set<Scope.Managed> managed = EnumSet.allOf(Scope.Managed.class);
+        managed.removeIf(kind -> kind == Scope.Managed.GRANTS && hidden.equals("unmanaged"));
+        Set<Aspect> aspects = Stream.of(Aspect.GRANTS, Aspect.OWNER)
+                .filter(aspect -> hidden.contains(aspect.name()) || hidden.equals("unmanaged"))
+                .collect(toSet());
+        ComparisonSession session = keep(ComparisonSession.open(
+                new Sides(files, Compared.side(target), Scope.of(List.of("public"), managed), SchemaMap.NONE),
+                new Cancellation(),
+                (isSource, words) -> {}));
+        Hiding hiding = hidden.equals("unmanaged") ? Hiding.NOTHING : new Hiding(aspects, List.of());
+
+        List<String> script = new Compared(session, session.compare().list(hiding)).script("tally", "fresh");
+        script.forEach(target::execute);
+
+        assertThat(target.query("""
+                SELECT concat_ws(' ', proowner::regrole, has_function_privilege('public', oid, 'EXECUTE'),
+                                 has_function_privilege('compare_reader', oid, 'EXECUTE'))
+                FROM pg_proc WHERE proname = 'tally'""")).containsExactly("compare_owner f t");
+        assertThat(script).noneMatch(sql -> sql.contains("other"));
+        assertThat(script.contains("ALTER TABLE public.fresh OWNER TO compare_owner;"))
+                .isEqualTo(!aspects.contains(Aspect.OWNER));
+        assertThat(script.contains("GRANT SELECT ON TABLE public.fresh TO compare_reader;"))
+                .isEqualTo(!aspects.contains(Aspect.GRANTS));
     }
 
     @Test
