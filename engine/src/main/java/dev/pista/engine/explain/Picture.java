@@ -26,7 +26,13 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The schema as it stands at one point of a plan. It starts as the snapshot, and each step changes it in place. */
+/**
+ * The schema as it stands at one point of a plan. It starts as the snapshot, and each step changes it in place.
+ *
+ * <p>It is no immutable {@code Schema}, since a copy for each step would make a long plan quadratic, and since a lock
+ * belongs to a relation whatever that is called by then. It holds only what locks, scans and rewrites turn on, so it
+ * cannot serve a reverse plan either, which needs whole definitions and needs them only after the last step.
+ */
 final class Picture {
     final ServerFacts server;
     final KnownTypes types;

@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A table's rows as they will be at one point of a plan, written as a query on the table as it is now. */
+/**
+ * A table's rows as they will be at one point of a plan, written as a query on the table as it is now. The lock
+ * analysis follows the same steps, but models definitions; this models values, which no definition keeps.
+ */
 final class FutureRows {
     /** The whole row as it is stored. */
     static final String STORED = "pista_stored";

@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for the types that a plan creates or renames, which the server does not know yet. */
+/**
+ * Stands in for the types that a plan creates or renames, which the server does not know yet. Unlike a model of the
+ * schema after a step, it leads back to what the server has now: a renamed enum value counts under both names.
+ */
 final class FutureTypes {
     private final Schema database;
     private final Map<Name, Name> formerNames = new HashMap<>();
