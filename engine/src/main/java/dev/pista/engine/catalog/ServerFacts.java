@@ -2,10 +2,12 @@ package dev.pista.engine.catalog;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.connect.Rows;
 import dev.pista.engine.model.Definition;
 import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Grant;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -148,6 +150,19 @@ public final class ServerFacts {
     public List<String> requiredExtensions(String extension) {
         return ask("the server's extensions", REQUIREMENTS, row -> Map.entry(row.text("name"), row.texts("requires")))
                 .getOrDefault(extension, List.of());
+    }
+
+    /** Whether the server can install the version of an extension or, if another is present, update to it. */
+    public boolean canReach(Extension wanted, @Nullable String present) {
+        String version = literal(requireNonNullElse(wanted.version(), ""));
+        String way = present == null
+                ? "pg_available_extension_versions WHERE name = e.name AND version = " + version
+                : "pg_extension_update_paths(e.name) WHERE path IS NOT NULL AND source = " + literal(present)
+                        + " AND target = " + version;
+        return holds(
+                "the versions of " + wanted.id(),
+                "(SELECT EXISTS (SELECT FROM " + way + ") FROM pg_available_extensions e WHERE e.name = "
+                        + literal(wanted.name()) + ")");
     }
 
     public Collection<Member> members(List<String> extensions, ObjectClass objects) {

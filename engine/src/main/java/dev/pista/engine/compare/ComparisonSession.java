@@ -68,7 +68,7 @@ public final class ComparisonSession implements AutoCloseable {
                 .distinct()
                 .sorted()
                 .toList();
-        scope = sides.scope().schemas().isEmpty() ? withSchemas(sides.scope(), present) : sides.scope();
+        scope = sides.scope().schemas().isEmpty() ? sides.scope().withSchemas(present) : sides.scope();
         if (target.session() != null) {
             target.session().include(scope.schemas());
         }
@@ -278,17 +278,6 @@ public final class ComparisonSession implements AutoCloseable {
                         .filter(hint -> !(hint instanceof Hint.RenamedFrom || hint instanceof Hint.ValueRenamedFrom))
                         .toList()));
         return new Declarations(declared.schema(), origins, declared.executes(), declared.diagnostics());
-    }
-
-    private static Scope withSchemas(Scope scope, List<String> schemas) {
-        return new Scope(
-                schemas,
-                scope.managed(),
-                scope.include(),
-                scope.exclude(),
-                scope.enable(),
-                scope.disable(),
-                scope.skipPartitions());
     }
 
     private static <T> Map<ObjectId, T> only(Map<ObjectId, T> annotations, Predicate<ObjectId> stays) {

@@ -49,7 +49,7 @@ final class Definitions {
         deltas = listing.comparison().deltas;
         listing.deltas().stream().filter(Delta::isStructural).forEach(delta -> differing.addAll(deltas.parts(delta)));
         toTarget = deltas.renames.inverse();
-        Scope scope = Deltas.everything(listing.comparison().scope(), Set.of()).scope();
+        Scope scope = deltas.scope.managingAll();
         source = new ObjectDdl(shown(deltas.source, deltas.target, false), scope);
         Schema renamed =
                 shown(deltas.target, deltas.source, listing.shown.hiding().hides(Aspect.COLUMN_ORDER));

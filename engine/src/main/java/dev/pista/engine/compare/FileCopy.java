@@ -43,6 +43,7 @@ public final class FileCopy {
 
     /** Holds what the files declare, under the names of the comparison. */
     private final Schema declared;
+
     private final Set<ObjectId> taken = new LinkedHashSet<>();
 
     private FileCopy(Deltas deltas, boolean fromSource, Schema declared) {

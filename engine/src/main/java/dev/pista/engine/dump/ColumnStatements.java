@@ -38,11 +38,7 @@ final class ColumnStatements {
     }
 
     List<String> of(Table table, Column column) {
-        List<Column> inherited = table.parents().stream()
-                .map(parent -> schema.get(ObjectId.member(Kind.COLUMN, parent, column.name())))
-                .filter(Objects::nonNull)
-                .map(Column.class::cast)
-                .toList();
+        List<Column> inherited = schema.inParents(table, column.name());
         boolean written = column.local() && table.ofType() == null;
         List<String> statements = new ArrayList<>();
         if (!written || !inherited.isEmpty()) {

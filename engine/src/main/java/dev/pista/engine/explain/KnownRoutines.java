@@ -2,7 +2,6 @@ package dev.pista.engine.explain;
 
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,17 +53,8 @@ final class KnownRoutines {
     /** The functions of this name that take so many arguments. */
     List<Routine> candidates(Name name, int arguments) {
         return byName.getOrDefault(name, Map.of()).values().stream()
-                .filter(routine -> accepts(routine, arguments))
+                .filter(routine -> routine.accepts(arguments))
                 .toList();
-    }
-
-    private static boolean accepts(Routine routine, int arguments) {
-        List<Parameter> inputs =
-                routine.parameters().stream().filter(Parameter::isInput).toList();
-        long required =
-                inputs.stream().filter(input -> input.defaultValue() == null).count();
-        boolean variadic = inputs.stream().anyMatch(input -> input.mode() == Parameter.Mode.VARIADIC);
-        return arguments >= required && (variadic || arguments <= inputs.size());
     }
 
     private Map<ObjectId, Routine> overloads(Name name) {

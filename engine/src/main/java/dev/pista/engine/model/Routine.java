@@ -87,4 +87,13 @@ public record Routine(
     public ObjectId id() {
         return ObjectId.routine(name, Parameter.inputTypes(parameters));
     }
+
+    /** Whether it can be called with so many arguments. */
+    public boolean accepts(int arguments) {
+        List<Parameter> inputs = parameters.stream().filter(Parameter::isInput).toList();
+        long required =
+                inputs.stream().filter(input -> input.defaultValue() == null).count();
+        boolean variadic = inputs.stream().anyMatch(input -> input.mode() == Parameter.Mode.VARIADIC);
+        return arguments >= required && (variadic || arguments <= inputs.size());
+    }
 }

@@ -9,9 +9,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A set of objects in a stable order, with their comments, owners and grants. It may span many namespaces. */
@@ -153,6 +155,49 @@ public final class Schema {
             backers = byPart;
         }
         return Optional.ofNullable(byPart.get(id));
+    }
+
+    /** The table, view or domain in whose definition the object is written, or else the object itself. */
+    public SchemaObject holder(SchemaObject object) {
+        SchemaObject holder = null;
+        if (object instanceof TableMember member) {
+            holder = get(relationId(member.table()));
+        } else if (object instanceof DomainConstraint constraint) {
+            holder = type(constraint.domain());
+        } else if (object instanceof Sequence sequence
+                && sequence.owner() != null
+                && Serials.isSerial(sequence, this)) {
+            holder = table(sequence.owner().parentName());
+        }
+        return holder == null ? object : holder;
+    }
+
+    /** The columns of a table or view, or the attributes of a composite type; nothing for any other id. */
+    public Stream<ObjectId> columnIds(ObjectId whole) {
+        SchemaObject object = objects.get(whole);
+        if (object instanceof Table table) {
+            return table.columns().stream().map(Column::id);
+        }
+        List<Attribute> attributes = object instanceof View view
+                ? view.columns()
+                : object instanceof CompositeType type ? type.attributes() : List.of();
+        return attributes.stream()
+                .map(attribute -> ObjectId.member(Kind.COLUMN, whole.qualifiedName(), attribute.name()));
+    }
+
+    /** Like {@link #has}, but an attribute of a composite type counts too. */
+    public boolean hasObjectOrAttribute(ObjectId id) {
+        return has(id)
+                || (id.kind() == Kind.COLUMN
+                        && columnIds(ObjectId.of(Kind.TYPE, id.parentName())).anyMatch(id::equals));
+    }
+
+    /** The columns of this name in the parents of a table. */
+    public List<Column> inParents(Table table, String column) {
+        return table.parents().stream()
+                .map(parent -> column(ObjectId.member(Kind.COLUMN, parent, column)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** What hangs on a table or view, columns aside. */

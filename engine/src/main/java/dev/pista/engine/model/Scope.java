@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,6 +41,14 @@ public record Scope(
 
     public static Scope of(List<String> schemas, Set<Managed> managed) {
         return new Scope(schemas, managed, List.of(), List.of(), List.of(), List.of(), false);
+    }
+
+    public Scope withSchemas(List<String> others) {
+        return new Scope(others, managed, include, exclude, enable, disable, skipPartitions);
+    }
+
+    public Scope managingAll() {
+        return new Scope(schemas, EnumSet.allOf(Managed.class), include, exclude, enable, disable, skipPartitions);
     }
 
     public boolean manages(Managed what) {

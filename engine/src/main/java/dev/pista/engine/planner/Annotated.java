@@ -7,7 +7,6 @@ import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
-import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Hint;
@@ -102,14 +101,9 @@ final class Annotated {
         if (id.kind() != Kind.COLUMN || backer.equals(id)) {
             return backer;
         }
-        SchemaObject whole = draft.future.get(backer);
-        boolean listed = whole instanceof CompositeType type
-                ? type.attributes().stream()
-                        .anyMatch(attribute -> attribute.name().equals(id.name()))
-                : whole instanceof View
-                        && (declared.comments().containsKey(id)
-                                || declared.grants().containsKey(id)
-                                || keepsColumn(id));
+        boolean listed = backer.kind() == Kind.TYPE
+                ? draft.future.hasObjectOrAttribute(id)
+                : (declared.comments().containsKey(id) || declared.grants().containsKey(id) || keepsColumn(id));
         return listed ? backer : id;
     }
 

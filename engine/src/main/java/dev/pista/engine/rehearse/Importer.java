@@ -3,7 +3,6 @@ package dev.pista.engine.rehearse;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.catalog.CatalogReader;
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.CancelledException;
 import dev.pista.engine.connect.Connections;
@@ -14,6 +13,7 @@ import dev.pista.engine.dump.DumpOptions;
 import dev.pista.engine.dump.Dumper;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Scope;
+import dev.pista.engine.project.NewProject;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
@@ -23,7 +23,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,10 +103,7 @@ public final class Importer {
     }
 
     private static DumpOptions withSchemas(DumpOptions options, Connection connection, List<Diagnostic> warnings) {
-        List<String> built = CatalogReader.schemaNames(connection).stream()
-                .sorted(Comparator.comparing((String name) -> !name.equals("public"))
-                        .thenComparing(Comparator.naturalOrder()))
-                .toList();
+        List<String> built = NewProject.allSchemas(connection);
         Scope scope = options.scope();
         if (!scope.schemas().isEmpty()) {
             built.stream()
@@ -117,14 +113,6 @@ public final class Importer {
                     .forEach(message -> warnings.add(Diagnostic.warning(message, null)));
             return options;
         }
-        Scope all = new Scope(
-                built,
-                scope.managed(),
-                scope.include(),
-                scope.exclude(),
-                scope.enable(),
-                scope.disable(),
-                scope.skipPartitions());
-        return new DumpOptions(all, options.searchPath(), options.schemaMap(), options.switches());
+        return new DumpOptions(scope.withSchemas(built), options.searchPath(), options.schemaMap(), options.switches());
     }
 }

@@ -97,6 +97,10 @@ public final class PlanningSession implements AutoCloseable {
         return reading().snapshot();
     }
 
+    public ServerFacts facts() {
+        return reading().facts();
+    }
+
     /** Reads the database again. */
     public void refresh() {
         reading = null;
@@ -113,8 +117,7 @@ public final class PlanningSession implements AutoCloseable {
 
     /** The database and the declarations, lined up as a plan would have them. */
     public Alignment align(Declarations declared, PlanOptions options) {
-        return new Planner(speller, reading().facts())
-                .align(snapshot(), new Selection(declared, options.scope()), options);
+        return new Planner(speller, facts()).align(snapshot(), new Selection(declared, options.scope()), options);
     }
 
     /** What files may lean on in this database. */
@@ -158,8 +161,7 @@ public final class PlanningSession implements AutoCloseable {
         Blueprint forward = unexplained(declared, options);
         Reversal reversal =
                 new Reversal(snapshot(), forward.withPlan(reading().checks().settle(forward.plan())), options.scope());
-        return explained(reversal.blueprint(reading().facts(), options), reversal.start())
-                .plan();
+        return explained(reversal.blueprint(facts(), options), reversal.start()).plan();
     }
 
     @Override
@@ -178,14 +180,13 @@ public final class PlanningSession implements AutoCloseable {
                         .toList())) {
             reading = null;
         }
-        Blueprint blueprint = new Planner(speller, reading().facts()).plan(snapshot(), declared, options);
+        Blueprint blueprint = new Planner(speller, facts()).plan(snapshot(), declared, options);
         reading().planCheck().require(blueprint, options);
         return blueprint;
     }
 
     private Blueprint explained(Blueprint blueprint, Snapshot snapshot) {
-        return blueprint.withPlan(
-                Explainer.explain(blueprint.plan(), snapshot, reading().facts()));
+        return blueprint.withPlan(Explainer.explain(blueprint.plan(), snapshot, facts()));
     }
 
     /** The schemas of the tables that a plan may change or lock. */

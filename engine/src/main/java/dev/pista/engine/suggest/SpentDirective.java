@@ -2,7 +2,6 @@ package dev.pista.engine.suggest;
 
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.model.Column;
-import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.ObjectId;
@@ -34,7 +33,8 @@ public record SpentDirective(ObjectId subject, Hint hint, Position position) {
         Schema current = alignment.current();
         if (hint instanceof Hint.RenamedFrom) {
             // An index or a member that only follows its parent is in the renames too, and then waits with it.
-            return exists(current, id) && !alignment.renames().objects().containsValue(id);
+            return current.hasObjectOrAttribute(id)
+                    && !alignment.renames().objects().containsValue(id);
         } else if (hint instanceof Hint.ValueRenamedFrom renamed) {
             return current.get(id) instanceof EnumType type
                     && type.values().contains(renamed.value())
@@ -51,13 +51,5 @@ public record SpentDirective(ObjectId subject, Hint hint, Position position) {
                             && column.type().equals(wanted.type());
         }
         return false;
-    }
-
-    private static boolean exists(Schema schema, ObjectId id) {
-        return schema.has(id)
-                || (id.isMember()
-                        && schema.type(id.parentName()) instanceof CompositeType composite
-                        && composite.attributes().stream()
-                                .anyMatch(attribute -> attribute.name().equals(id.name())));
     }
 }

@@ -123,15 +123,7 @@ public final class Deltas {
 
     /** Options under which a plan looks at every kind of object, and may drop any. */
     public static PlanOptions everything(Scope scope, Set<PlanOptions.Switch> switches) {
-        Scope all = new Scope(
-                scope.schemas(),
-                EnumSet.allOf(Scope.Managed.class),
-                scope.include(),
-                scope.exclude(),
-                scope.enable(),
-                scope.disable(),
-                scope.skipPartitions());
-        return new PlanOptions(all, EnumSet.allOf(DropKind.class), Set.of(), switches);
+        return new PlanOptions(scope.managingAll(), EnumSet.allOf(DropKind.class), Set.of(), switches);
     }
 
     /** Whether the scope has plans look at this aspect of an object that both sides have. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.ColumnEquivalence;
-import dev.pista.engine.model.Attribute;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
@@ -25,7 +24,6 @@ import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.Trigger;
-import dev.pista.engine.model.View;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
@@ -80,7 +78,7 @@ final class Needs {
      */
     List<ObjectId> sameViewsOver(Set<ObjectId> changing) {
         return changing.stream()
-                .flatMap(id -> Stream.concat(Stream.of(id), columnIds(target.get(id))))
+                .flatMap(id -> Stream.concat(Stream.of(id), target.columnIds(id)))
                 .flatMap(id -> inTarget.dependents(id).stream())
                 .filter(id -> id.kind() == Kind.VIEW
                         && source.has(id)
@@ -141,7 +139,7 @@ final class Needs {
         }
         Stream.concat(
                         Stream.of(id),
-                        before == null || after instanceof CompositeType ? columnIds(after) : Stream.empty())
+                        before == null || after instanceof CompositeType ? source.columnIds(id) : Stream.empty())
                 .flatMap(Needs::withDefault)
                 .flatMap(part -> inSource.needs(part).stream())
                 .filter(used -> matters(used, after))
@@ -322,7 +320,7 @@ final class Needs {
         if (after != null && !retyped && !deltas.isRebuilt(id)) {
             return;
         }
-        Stream.concat(Stream.of(id), columnIds(before))
+        Stream.concat(Stream.of(id), target.columnIds(id))
                 .flatMap(part -> inTarget.dependents(part).stream())
                 .distinct()
                 .forEach(dependent -> {
@@ -344,7 +342,7 @@ final class Needs {
         if (after != null) {
             return;
         }
-        Stream.concat(Stream.of(id), columnIds(before))
+        Stream.concat(Stream.of(id), target.columnIds(id))
                 .forEach(column -> ids.addAll(sequencesByColumn.getOrDefault(column, List.of())));
         if (before instanceof Table table) {
             target.children(table.name()).forEach(child -> ids.add(child.id()));
@@ -374,19 +372,5 @@ final class Needs {
 
     private static Stream<ObjectId> withDefault(ObjectId id) {
         return id.kind() == Kind.COLUMN ? Stream.of(id, id.withKind(Kind.DEFAULT)) : Stream.of(id);
-    }
-
-    private static Stream<ObjectId> columnIds(@Nullable SchemaObject object) {
-        if (object == null) {
-            return Stream.empty();
-        }
-        if (object instanceof Table table) {
-            return table.columns().stream().map(Column::id);
-        }
-        List<Attribute> attributes = object instanceof View view
-                ? view.columns()
-                : object instanceof CompositeType type ? type.attributes() : List.of();
-        return attributes.stream()
-                .map(attribute -> ObjectId.member(Kind.COLUMN, object.id().qualifiedName(), attribute.name()));
     }
 }

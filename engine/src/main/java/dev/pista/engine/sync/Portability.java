@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.catalog.BuiltIns;
 import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.DefaultPrivileges;
 import dev.pista.engine.model.Extension;
@@ -15,11 +14,6 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.text.Diagnostic;
-import dev.pista.engine.text.PistaException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,19 +23,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Evens out what differs between two sides only because of the servers that they are on. */
 public final class Portability {
     private static final int MAINTAIN_SINCE = 17;
     private static final int NOT_NULL_NAMES_SINCE = 18;
     private static final String MAINTAIN = "MAINTAIN";
-    private static final String REACHABLE_VERSION = """
-            SELECT CASE WHEN ?::text IS NULL
-                THEN EXISTS (SELECT FROM pg_available_extension_versions WHERE name = e.name AND version = ?)
-                ELSE EXISTS (SELECT FROM pg_extension_update_paths(e.name)
-                             WHERE source = ? AND target = ? AND path IS NOT NULL) END
-            FROM pg_available_extensions e WHERE e.name = ?""";
 
     private Portability() {}
 
@@ -96,7 +83,7 @@ public final class Portability {
         for (Extension wanted : source.all(Extension.class)) {
             String present =
                     target.snapshot().schema().get(wanted.id()) instanceof Extension other ? other.version() : null;
-            if (!Objects.equals(wanted.version(), present) && !canReach(target.connection(), wanted, present)) {
+            if (!Objects.equals(wanted.version(), present) && !target.facts().canReach(wanted, present)) {
                 open.put(wanted.id(), new Extension(wanted.name(), wanted.schema(), null, wanted.cascade()));
                 warnings.accept(Diagnostic.warning(
                         "the source has version " + wanted.version() + " of " + wanted.id()
@@ -111,21 +98,6 @@ public final class Portability {
                 : source.withObjects(source.objects().stream()
                         .map(object -> open.getOrDefault(object.id(), object))
                         .toList());
-    }
-
-    private static boolean canReach(Connection connection, Extension wanted, @Nullable String present) {
-        try (PreparedStatement query = connection.prepareStatement(REACHABLE_VERSION)) {
-            query.setString(1, present);
-            query.setString(2, wanted.version());
-            query.setString(3, present);
-            query.setString(4, wanted.version());
-            query.setString(5, wanted.name());
-            try (ResultSet row = query.executeQuery()) {
-                return row.next() && row.getBoolean(1);
-            }
-        } catch (SQLException e) {
-            throw new PistaException("failed to look up " + wanted.id() + ": " + ServerErrors.describe(e), e);
-        }
     }
 
     private static Column withNotNullName(Column column, Schema target) {

@@ -7,18 +7,12 @@ import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Declarations;
 import dev.pista.engine.model.Dependencies;
-import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Indexes;
-import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.Serials;
 import dev.pista.engine.model.Table;
-import dev.pista.engine.model.TableMember;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +45,7 @@ public record State(
     /** The table, view or domain in whose definition the object is printed, or else the object itself. */
     public ObjectId holder(ObjectId id) {
         SchemaObject object = schema().get(id);
-        ObjectId holder = id;
-        if (object instanceof TableMember member) {
-            holder = schema().relationId(member.table());
-        } else if (object instanceof DomainConstraint check) {
-            holder = ObjectId.of(Kind.TYPE, check.domain());
-        } else if (object instanceof Sequence sequence && Serials.isSerial(sequence, schema())) {
-            holder = schema().relationId(requireNonNull(sequence.owner()).parentName());
-        }
-        return schema().has(holder) ? holder : id;
+        return object == null ? id : schema().holder(object).id();
     }
 
     /** The copies of an index or key on all partitions below its table. */
@@ -71,13 +57,8 @@ public record State(
                         .flatMap(copy -> Stream.concat(Stream.of(copy.id()), copies(copy.id())));
     }
 
-    /** The columns of the same name in the parents of the column's table. */
     List<Column> inheritedFrom(Column column) {
-        return requireNonNull(schema().table(column.table())).parents().stream()
-                .map(parent -> schema().get(ObjectId.member(Kind.COLUMN, parent, column.name())))
-                .filter(Objects::nonNull)
-                .map(Column.class::cast)
-                .toList();
+        return schema().inParents(requireNonNull(schema().table(column.table())), column.name());
     }
 
     /** The columns and members of a table; nothing for any other id. */

@@ -76,6 +76,7 @@ final class RowPane extends Region {
     private static final class MarkedText extends TextFlow {
         private final List<SideBySide.Span> spans;
         private final javafx.scene.shape.Path marks = new javafx.scene.shape.Path();
+
         MarkedText(SideBySide.Line line, List<SqlStyles.Run> runs) {
             spans = line.changed();
             getStyleClass().add("sql-text");

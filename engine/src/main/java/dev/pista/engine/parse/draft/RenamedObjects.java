@@ -5,7 +5,6 @@ import static dev.pista.engine.text.Quoting.literal;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Parameter;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
@@ -76,18 +75,9 @@ final class RenamedObjects extends QueryText {
 
     /** Whether the routine can be called with as many arguments as the call has. */
     private boolean takes(ObjectId id, int call) {
-        if (!(draft.find(id) instanceof Routine routine)) {
-            return true;
-        }
-        int given = Tokens.split(Tokens.enclosed(tokens, call), ",").size();
-        List<Parameter> inputs =
-                routine.parameters().stream().filter(Parameter::isInput).toList();
-        return given
-                        >= inputs.stream()
-                                .filter(input -> input.defaultValue() == null)
-                                .count()
-                && (given <= inputs.size()
-                        || inputs.stream().anyMatch(input -> input.mode() == Parameter.Mode.VARIADIC));
+        return !(draft.find(id) instanceof Routine routine)
+                || routine.accepts(
+                        Tokens.split(Tokens.enclosed(tokens, call), ",").size());
     }
 
     private void renameRelation(Name from, Name to) {
