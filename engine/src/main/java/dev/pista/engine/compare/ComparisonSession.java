@@ -110,19 +110,9 @@ public final class ComparisonSession implements AutoCloseable {
         Plan plan = plan(
                 from.declarations(),
                 new PlanOptions(scope, options.allowedDrops(), options.allowedObjects(), options.switches()));
-        List<Diagnostic> all = Stream.concat(warnings.stream(), plan.warnings().stream())
+        return plan.withWarnings(Stream.concat(warnings.stream(), plan.warnings().stream())
                 .distinct()
-                .toList();
-        return new Plan(
-                plan.schemas(),
-                plan.searchPath(),
-                plan.census(),
-                plan.steps(),
-                plan.skipped(),
-                plan.ignored(),
-                plan.invalidIndexes(),
-                all,
-                plan.obstacles());
+                .toList());
     }
 
     /** What removes the chosen differences, and no others. */

@@ -132,10 +132,9 @@ final class TableGraphBuilder {
 
     private List<Line> columns(Name name) {
         List<String> key = sides.stream()
-                .flatMap(side -> side.members(name, Constraint.class).stream())
-                .flatMap(constraint -> constraint.body() instanceof Constraint.Key found && found.primary()
-                        ? Stream.of(found.columns())
-                        : Stream.empty())
+                .flatMap(side -> side.keys(name))
+                .filter(Constraint.Key::primary)
+                .map(Constraint.Key::columns)
                 .findFirst()
                 .orElse(List.of());
         Map<ObjectId, Line> lines = new LinkedHashMap<>();

@@ -81,9 +81,7 @@ final class LoadOrder {
         } else if (object instanceof Sequence sequence && Printer.isSerial(sequence, schema)) {
             holder = schema.table(requireNonNull(sequence.owner()).parentName());
         } else if (object instanceof CompositeType type) {
-            type.attributes()
-                    .forEach(attribute ->
-                            holders.put(ObjectId.member(Kind.COLUMN, type.name(), attribute.name()), type));
+            schema.columnIds(type.id()).forEach(attribute -> holders.put(attribute, type));
         } else if (object instanceof Table table) {
             for (Column column : table.columns()) {
                 holders.put(column.id(), table);

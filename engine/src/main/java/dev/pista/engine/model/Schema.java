@@ -3,6 +3,7 @@ package dev.pista.engine.model;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -219,6 +220,15 @@ public final class Schema {
                 .filter(type::isInstance)
                 .map(type::cast)
                 .toList();
+    }
+
+    /** The primary key of a table, and then its unique keys. */
+    public Stream<Constraint.Key> keys(Name table) {
+        return members(table, Constraint.class).stream()
+                .map(Constraint::body)
+                .filter(Constraint.Key.class::isInstance)
+                .map(Constraint.Key.class::cast)
+                .sorted(Comparator.comparing(key -> !key.primary()));
     }
 
     /** The direct partitions or inheritance children of a table. */

@@ -68,6 +68,10 @@ public record Plan(
         return steps.stream().map(Step::action).filter(Objects::nonNull).toList();
     }
 
+    public Plan withWarnings(List<Diagnostic> others) {
+        return new Plan(schemas, searchPath, census, steps, skipped, ignored, invalidIndexes, others, obstacles);
+    }
+
     public Plan withSteps(List<Step> others) {
         return new Plan(schemas, searchPath, census, others, skipped, ignored, invalidIndexes, warnings, obstacles);
     }

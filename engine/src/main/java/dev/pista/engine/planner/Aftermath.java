@@ -44,7 +44,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Predicts the database that a plan will leave, without running it. */
+/**
+ * Predicts the database that a plan will leave, without running it. It lays the differences that the plan carries out
+ * over the snapshot, and does not replay the steps as the lock analysis does: a reverse plan needs whole definitions,
+ * which differences hold and most actions do not.
+ */
 final class Aftermath {
     private final Snapshot before;
     private final Blueprint forward;

@@ -15,7 +15,6 @@ import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.sql.LockedBlock;
 import dev.pista.engine.text.Quoting;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +68,8 @@ final class RetypeGuard {
 
     /** Names a row by a key whose columns are there both before the plan and after it, or else by its place. */
     private String key() {
-        List<String> columns = draft.current.members(column.table(), Constraint.class).stream()
-                .map(Constraint::body)
-                .filter(Constraint.Key.class::isInstance)
-                .map(Constraint.Key.class::cast)
-                .sorted(Comparator.comparing(key -> !key.primary()))
+        List<String> columns = draft.current
+                .keys(column.table())
                 .map(Constraint.Key::columns)
                 .filter(names -> names.stream()
                         .map(name -> ObjectId.member(Kind.COLUMN, column.table(), name))

@@ -226,10 +226,10 @@ final class PlannedSchema {
     }
 
     Optional<List<String>> primaryKey(Name table) {
-        return context.future().members(table, Constraint.class).stream()
-                .flatMap(constraint -> constraint.body() instanceof Constraint.Key key && key.primary()
-                        ? Stream.of(key.columns())
-                        : Stream.empty())
+        return context.future()
+                .keys(table)
+                .filter(Constraint.Key::primary)
+                .map(Constraint.Key::columns)
                 .findFirst()
                 // A partition has its parent's key, whether the files say so or not.
                 .or(() -> type(table) instanceof Table child && child.partition() != null
