@@ -3,6 +3,7 @@ package dev.pista.engine.sync;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -39,6 +40,9 @@ public record Delta(ObjectId id, ObjectId holder, String noun, Status status, Se
     }
 
     public boolean isStructural() {
-        return status != Status.CHANGED || aspects.stream().anyMatch(Aspect::isStructural);
+        // Default privileges are an object of their own, although all that can differ in them is grants.
+        return status != Status.CHANGED
+                || id.kind() == Kind.DEFAULT_PRIVILEGES
+                || aspects.stream().anyMatch(Aspect::isStructural);
     }
 }

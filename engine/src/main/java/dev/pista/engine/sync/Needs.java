@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.ColumnEquivalence;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Dependencies;
+import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -33,6 +36,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +46,27 @@ final class Needs {
     private static final Set<Kind> RELATIONS_AND_TYPES =
             EnumSet.of(Kind.TABLE, Kind.VIEW, Kind.INDEX, Kind.SEQUENCE, Kind.TYPE);
 
+    private static final Set<Kind> WITH_EXPRESSIONS = EnumSet.of(
+            Kind.DEFAULT,
+            Kind.CONSTRAINT,
+            Kind.DOMAIN_CONSTRAINT,
+            Kind.INDEX,
+            Kind.STATISTICS,
+            Kind.VIEW,
+            Kind.POLICY,
+            Kind.RULE,
+            Kind.TRIGGER,
+            Kind.ROUTINE);
+
     private final Deltas deltas;
     private final Schema source;
     private final Schema target;
     private final Dependencies inSource;
     private final Dependencies inTarget;
     private final Renames back;
+    /** Those that only the source has. */
+    private final List<ObjectId> casts;
+
     private final Map<String, List<ObjectId>> addedByName = new HashMap<>();
     private final Map<ObjectId, List<ObjectId>> sequencesByColumn = new HashMap<>();
 
@@ -58,6 +77,10 @@ final class Needs {
         inSource = deltas.source.dependencies().get();
         inTarget = deltas.target.dependencies().get().renamed(deltas.renames);
         back = deltas.renames.inverse();
+        casts = deltas.all().stream()
+                .map(Delta::id)
+                .filter(id -> id.kind() == Kind.CAST && !target.has(id))
+                .toList();
         deltas.all().stream()
                 .filter(delta -> delta.status() == Status.ADDED)
                 .forEach(delta -> addedByName
@@ -73,16 +96,16 @@ final class Needs {
     }
 
     /**
-     * The views that are the same on both sides, and may have to be rebuilt over what changes. The target's text would
-     * not do for that, since it can list every column of a function's result.
+     * What is the same on both sides, and may have to be rebuilt over what changes. The target's text would not do for
+     * that: a view's can list every column of a function's result, and a call casts to the old function's arguments.
      */
-    List<ObjectId> sameViewsOver(Set<ObjectId> changing) {
+    List<ObjectId> sameOver(Set<ObjectId> changing) {
         return changing.stream()
-                .flatMap(id -> Stream.concat(Stream.of(id), target.columnIds(id)))
-                .flatMap(id -> inTarget.dependents(id).stream())
-                .filter(id -> id.kind() == Kind.VIEW
-                        && source.has(id)
-                        && deltas.changing(id).isEmpty())
+                .flatMap(id -> Stream.concat(Stream.of(id), target.columnIds(id))
+                        .flatMap(part -> inTarget.dependents(part).stream())
+                        .filter(user -> user.kind() == Kind.VIEW || (id.kind() == Kind.ROUTINE && !source.has(id))))
+                .map(deltas::backer)
+                .filter(id -> source.has(id) && deltas.changing(id).isEmpty())
                 .toList();
     }
 
@@ -141,7 +164,7 @@ final class Needs {
                         Stream.of(id),
                         before == null || after instanceof CompositeType ? source.columnIds(id) : Stream.empty())
                 .flatMap(Needs::withDefault)
-                .flatMap(part -> inSource.needs(part).stream())
+                .flatMap(part -> Stream.concat(inSource.needs(part).stream(), castsIn(part)))
                 .filter(used -> matters(used, after))
                 .forEach(ids::add);
         Stream.of(ObjectId.global(Kind.SCHEMA, id.schema()), deltas.holder(id))
@@ -150,6 +173,9 @@ final class Needs {
         Indexes.original(after, source).ifPresent(ids::add);
         if (before == null) {
             addNamesakes(after, ids);
+        }
+        if (after instanceof TableMember member) {
+            addForFamily(member, ids);
         }
         if (after instanceof Table table) {
             addForTable(table, before instanceof Table old ? old : null, ids);
@@ -168,6 +194,21 @@ final class Needs {
                 && source.get(ObjectId.routine(trigger.function(), List.of())) instanceof Routine routine) {
             addMentioned(routine, trigger.table(), ids);
         }
+    }
+
+    /** The server records no use of a cast, only of its function or, if it has none, of its types. */
+    private Stream<ObjectId> castsIn(ObjectId user) {
+        if (!WITH_EXPRESSIONS.contains(user.kind())) {
+            return Stream.empty();
+        }
+        return inSource.needs(user).stream()
+                .flatMap(used -> casts.stream().filter(cast -> {
+                    Set<ObjectId> madeOf = inSource.needs(cast);
+                    return madeOf.contains(used)
+                            && (used.kind() == Kind.ROUTINE
+                                    || madeOf.stream().noneMatch(id -> id.kind() == Kind.ROUTINE))
+                            && !madeOf.contains(user);
+                }));
     }
 
     /** Whether the used object differs in a way that its user could notice. */
@@ -209,6 +250,43 @@ final class Needs {
         }
     }
 
+    /** A family of tables shares the names of constraints and triggers, and a key must hold each level's partition key. */
+    private void addForFamily(TableMember member, Set<ObjectId> ids) {
+        List<Table> below = target.descendants(member.table());
+        if (member instanceof Constraint || member instanceof Trigger) {
+            Stream.concat(
+                            Departures.ancestors(target, member.table()).stream(),
+                            below.stream().map(Table::name))
+                    .map(relative -> ObjectId.member(
+                            member.id().kind(), relative, member.id().name()))
+                    .filter(namesake -> target.has(namesake) && !source.has(namesake))
+                    .forEach(ids::add);
+        }
+        if (member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
+            // A table that becomes a partition of its target may hold the rows that it refers to.
+            source.descendants(key.target()).stream()
+                    .filter(table -> table.partition() != null)
+                    .map(Table::id)
+                    .filter(deltas::changesParents)
+                    .forEach(ids::add);
+        }
+        below.stream().filter(table -> clash(member, table)).forEach(table -> ids.add(table.id()));
+    }
+
+    /** Whether the member is a unique index or key that lacks a column by which the table is partitioned. */
+    private static boolean clash(TableMember member, Table table) {
+        Index index = Indexes.of(member);
+        return index != null
+                && index.unique()
+                && table.partitionKey() != null
+                && !columnsOf(index.shape().keys())
+                        .containsAll(columnsOf(table.partitionKey().keys()));
+    }
+
+    private static List<Optional<String>> columnsOf(List<IndexKey> keys) {
+        return keys.stream().map(key -> key.expression().asColumn()).toList();
+    }
+
     private void addForTable(Table table, @Nullable Table before, Set<ObjectId> ids) {
         Stream.of(table.replicaIdentity().index(), table.storage().clusterIndex())
                 .filter(Objects::nonNull)
@@ -222,6 +300,10 @@ final class Needs {
         } else if (Objects.equals(before.partition(), table.partition())) {
             return;
         }
+        Departures.ancestors(source, table.name()).stream()
+                .flatMap(ancestor -> target.members(ancestor).stream())
+                .filter(key -> clash(key, table))
+                .forEach(key -> ids.add(key.id()));
         for (Name parent : table.parents()) {
             // It must have just the parent's columns, and its bound must not overlap one that goes or moves.
             addColumns(ObjectId.of(Kind.TABLE, parent), ids);
@@ -308,6 +390,13 @@ final class Needs {
                             : id.kind() == Kind.ROUTINE
                                     || (RELATIONS_AND_TYPES.contains(id.kind()) && id.kind() != Kind.INDEX))
                     .forEach(ids::add);
+            // nextval takes its sequence as a string.
+            Tokens.of(body.text()).stream()
+                    .filter(token -> token.type() == Token.Type.STRING)
+                    .flatMap(string -> Tokens.of(string.value()).stream())
+                    .flatMap(word -> addedByName.getOrDefault(word.value(), List.of()).stream())
+                    .filter(id -> id.kind() == Kind.SEQUENCE)
+                    .forEach(ids::add);
         }
     }
 
@@ -317,14 +406,22 @@ final class Needs {
         boolean retyped = before instanceof Column old
                 && after instanceof Column wanted
                 && !ColumnEquivalence.sameType(old, wanted);
-        if (after != null && !retyped && !deltas.isRebuilt(id)) {
+        List<ObjectId> lost = after != null && id.kind() != Kind.TABLE
+                ? target.columnIds(id)
+                        .filter(column -> source.columnIds(id).noneMatch(column::equals))
+                        .toList()
+                : List.of();
+        lost.forEach(column -> ids.addAll(inTarget.dependents(column)));
+        if (after != null && !retyped && lost.isEmpty() && !deltas.isRebuilt(id)) {
             return;
         }
         Stream.concat(Stream.of(id), target.columnIds(id))
                 .flatMap(part -> inTarget.dependents(part).stream())
                 .distinct()
                 .forEach(dependent -> {
-                    if (after == null || source.has(deltas.backer(dependent))) {
+                    if (after == null
+                            || source.has(deltas.backer(dependent))
+                            || (retyped && comparesOnlyAsBefore(dependent, (Column) before, (Column) after))) {
                         ids.add(dependent);
                     }
                     // One that reads the same in the source rests on something else there, such as another overload.
@@ -362,6 +459,18 @@ final class Needs {
                 ids.add(table.id());
             }
         }
+    }
+
+    /** An enum compares with no other type, so a condition on a column cannot follow it to an enum or from one. */
+    private boolean comparesOnlyAsBefore(ObjectId dependent, Column before, Column after) {
+        SchemaObject user = target.get(dependent);
+        Index index = user == null ? null : Indexes.of(user);
+        boolean condition = index != null
+                ? index.shape().predicate() != null
+                : user instanceof Constraint constraint && constraint.body() instanceof Constraint.Check;
+        return condition
+                && (target.type(before.type().name()) instanceof EnumType
+                        || source.type(after.type().name()) instanceof EnumType);
     }
 
     private static boolean isPrimaryKey(SchemaObject object) {

@@ -145,7 +145,7 @@ public final class Sync {
                     .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
                     .forEach(taken::add);
         }
-        taken.addAll(deltas.needs().sameViewsOver(taken));
+        taken.addAll(deltas.needs().sameOver(taken));
         List<String> schemas = deltas.scope.schemas();
         List<SchemaObject> objects = Overlay.objects(base, source, taken, object -> masked(object, base)).stream()
                 .filter(object -> object.id().schema().isEmpty()
