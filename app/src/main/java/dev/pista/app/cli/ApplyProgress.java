@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.Backend;
 import dev.pista.engine.report.Words;
+import dev.pista.engine.text.Secrets;
 
 /**
  * Says on standard error what an apply is waiting for. A line is printed when that changes; on a terminal, a status
@@ -33,7 +34,7 @@ final class ApplyProgress {
         } else if (event instanceof ApplyEvent.Unblocked) {
             output.status("running");
         } else if (event instanceof ApplyEvent.Warning warning) {
-            output.note("warning: " + warning.message());
+            output.note("warning: " + Secrets.hideInMessage(warning.message()));
         }
     }
 

@@ -9,6 +9,7 @@ import dev.pista.engine.rehearse.RehearsalText;
 import dev.pista.engine.rehearse.Rehearser;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import java.util.List;
 
 /** {@code pista rehearse} */
@@ -43,7 +44,7 @@ final class RehearseCommand implements Command {
         Rehearsal rehearsal = new Rehearser(target, scratch)
                 .rehearse(desired, config.planOptions(), invocation.cancellation(), output::status);
         output.warnings(rehearsal.plan().warnings());
-        rehearsal.warnings().forEach(warning -> output.note("warning: " + warning));
+        rehearsal.warnings().forEach(warning -> output.note("warning: " + Secrets.hideInMessage(warning)));
         output.sql(PlanText.header(target.describe(), "Rehearsal for", rehearsal.plan()));
         output.sql(RehearsalText.lines(rehearsal));
         if (!rehearsal.succeeded()) {

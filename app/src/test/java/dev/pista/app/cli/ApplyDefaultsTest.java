@@ -128,9 +128,38 @@ class ApplyDefaultsTest {
     }
 
     @Test
+    void aScriptSetsAgainWhatTheUsersSqlResets() {
+        shell.file("schema.sql", WITH_NOTE + "\n-- pista:execute-first\nDISCARD ALL;");
+        assertThat(shell.run(
+                                "plan",
+                                "--lock-timeout=2s",
+                                "--pre-sql=RESET ALL; SET lock_timeout = 7",
+                                "--format=script",
+                                "schema.sql")
+                        .ok()
+                        .out())
+                .contains(
+                        "SET lock_timeout = 7\n;\nSET client_encoding = 'UTF8';\nSET check_function_bodies = off;\nSET search_path")
+                .containsSubsequence(
+                        "DISCARD ALL", "check_function_bodies = off", "'2000ms'", "SET search_path", "ADD COLUMN");
+    }
+
+    @Test
     void retriesInAConfigFileDoNotStopAPlanForOneTransaction() {
         shell.run("plan", "-C", shell.file("config.yml", "lock-retries: 3\n"), "--with-tx", "schema.sql")
                 .ok();
+    }
+
+    @Test
+    void aWarningHoldsNoPassword() {
+        shell.file(
+                "schema.sql",
+                PRICES + "CREATE ROLE a PASSWORD 'secret';\nCREATE ROLE b PASSWORD '" + "secret".repeat(50)
+                        + "';\n-- pista:execute\nDO $$BEGIN RAISE WARNING 'tried password=%', 'sec' || 'ret'; END$$;");
+        Shell.Result result = shell.run("apply", "schema.sql").ok();
+        assertThat(result.out() + result.err())
+                .contains("CREATE ROLE b", "warning: tried")
+                .doesNotContain("secret");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +27,7 @@ final class StepRunner {
     private final Ledger ledger;
     private final Cancellation cancellation;
 
+    private final KeptSettings settings;
     private boolean transactionOpen;
     /** Whether what is under way commits if it succeeds, so that without an answer nobody knows. */
     private boolean mayCommit;
@@ -53,6 +55,7 @@ final class StepRunner {
         this.options = options;
         this.ledger = ledger;
         this.cancellation = cancellation;
+        settings = new KeptSettings(session);
     }
 
     void run() {
@@ -61,6 +64,9 @@ final class StepRunner {
         try {
             if (plan.hasGuards()) {
                 session.execute(Step.ISOLATION_FOR_GUARDS);
+            }
+            if (hasUserSql()) {
+                settings.refresh();
             }
             if (whole) {
                 runWithRetries(0, plan.steps().size(), true);
@@ -75,6 +81,11 @@ final class StepRunner {
             abandon(mayCommit ? Status.UNKNOWN : Status.ROLLED_BACK, whole);
             throw failure;
         }
+    }
+
+    private boolean hasUserSql() {
+        return !options.preSql().before(plan).isEmpty()
+                || plan.steps().stream().anyMatch(step -> step.role().isExecute());
     }
 
     private void runStepByStep() throws SQLException {
@@ -92,11 +103,19 @@ final class StepRunner {
     private void setUp() throws SQLException {
         runSetup(options.timeouts().setLockTimeout().orElse(""), "set the lock timeout");
         runSetup(options.timeouts().setStatementTimeout().orElse(""), "set the statement timeout");
+        if (hasUserSql()) {
+            settings.note("lock_timeout");
+            settings.note("statement_timeout");
+        }
         runSetup(options.preSql().always(), "execute pre-SQL");
         if (plan.steps().stream().anyMatch(step -> step.role() == Step.Role.CONCURRENT_INDEX)) {
             runSetup(options.preSql().concurrently(), "execute concurrently-pre-SQL");
         }
         lockInDoubt = !options.preSql().before(plan).isEmpty();
+        if (lockInDoubt) {
+            activity = "restore the session's settings";
+            settings.refresh();
+        }
     }
 
     private void runSetup(String text, String what) throws SQLException {
@@ -199,7 +218,7 @@ final class StepRunner {
         }
         Duration lockTimeout = step.role() == Step.Role.DDL ? session.lockTimeout() : Duration.ZERO;
         Optional<String> lifted = liftLockTimeout(step);
-        prepareTo("execute SQL: " + step.sql());
+        prepareTo("execute SQL: " + Secrets.hideInSql(step.sql()));
         ledger.start(new ApplyEvent.StepStarted(index, step, attempts.number(), attempts.allowed()));
         cancellation.throwIfRequested();
         sending = step;
@@ -208,6 +227,10 @@ final class StepRunner {
         }
         send(step, lockTimeout);
         sending = null;
+        if (step.role().isExecute()) {
+            activity = "restore the session's settings";
+            settings.refresh();
+        }
         if (lifted.isPresent()) {
             activity = "restore the lock timeout";
             session.execute("SET lock_timeout = " + literal(lifted.get()));
@@ -257,7 +280,7 @@ final class StepRunner {
     }
 
     private boolean passes(String check) throws SQLException {
-        activity = "evaluate check SQL: " + check;
+        activity = "evaluate check SQL: " + Secrets.hideInSql(check);
         return Connections.check(session.connection(), check);
     }
 

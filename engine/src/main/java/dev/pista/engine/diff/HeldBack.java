@@ -19,6 +19,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Options;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
@@ -27,6 +28,7 @@ import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.UnreadStatement;
+import dev.pista.engine.model.View;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import java.util.ArrayList;
@@ -241,6 +243,11 @@ final class HeldBack {
         SchemaObject existing = current.get(declared.id());
         if (declared instanceof Table table && existing instanceof Table old) {
             return completed(table, old);
+        } else if (declared instanceof View view
+                && existing instanceof View old
+                && !view.materialized()
+                && !old.materialized()) {
+            return completed(view, old);
         } else if (declared instanceof EnumType type && existing instanceof EnumType old) {
             return new EnumType(
                     type.name(),
@@ -324,6 +331,17 @@ final class HeldBack {
                 security,
                 keepsIdentity ? old.replicaIdentity() : table.replicaIdentity(),
                 table.foreign());
+    }
+
+    private View completed(View view, View old) {
+        Map<String, String> options = new HashMap<>(view.storage().parameters().values());
+        old.storage().parameters().values().forEach((name, value) -> {
+            if (!options.containsKey(name)
+                    && holds("the option " + name + " of " + view.id(), text -> changes(text, view.name(), name))) {
+                options.put(name, value);
+            }
+        });
+        return view.withStorage(view.storage().withParameters(Options.of(options)));
     }
 
     private Column completed(Column column, Column old) {

@@ -1,17 +1,16 @@
 package dev.pista.engine.diff;
 
 import dev.pista.engine.model.Options;
+import dev.pista.engine.text.Booleans;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The server keeps a storage parameter as it was written, so one value has several spellings. */
 public final class Parameters {
-    private static final Set<String> ON = Set.of("true", "on", "yes", "t", "y", "1");
-    private static final Set<String> OFF = Set.of("false", "off", "no", "f", "n", "0");
+
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
 
     private Parameters() {}
@@ -44,8 +43,9 @@ public final class Parameters {
 
     private static String meaning(String value) {
         String lower = value.toLowerCase(Locale.ROOT);
-        if (ON.contains(lower) || OFF.contains(lower)) {
-            return ON.contains(lower) ? "1" : "0";
+        Boolean truth = Booleans.read(value);
+        if (truth != null) {
+            return truth ? "1" : "0";
         }
         return NUMBER.matcher(lower).matches()
                 ? new BigDecimal(lower).stripTrailingZeros().toPlainString()

@@ -61,7 +61,9 @@ final class Casts {
     List<TypeRef> chain(TypeRef source, TypeRef target) {
         return switch (way(source, target)) {
             case ASSIGNMENT -> List.of();
-            case EXPLICIT -> List.of(target.withoutModifier());
+            // The length of a bit string is part of what an integer becomes.
+            case EXPLICIT ->
+                List.of(Conversion.isInteger(source) && target.isBuiltIn("bit") ? target : target.withoutModifier());
             case NONE -> List.of(TypeRef.TEXT, target.withoutModifier());
         };
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
@@ -49,6 +50,12 @@ final class Conversion {
 
     boolean isNeeded() {
         return !ColumnEquivalence.sameType(before, after) || casts.isReplaced(before.type());
+    }
+
+    /** Whether the column stores no values, or gets new ones from another expression anyway. */
+    boolean isRecomputed() {
+        return after.value() instanceof ColumnValue.Generated generated
+                && (!generated.stored() || !draft.equivalence.columns().sameValue(before, after));
     }
 
     /** The old type under the name that it has by then. */

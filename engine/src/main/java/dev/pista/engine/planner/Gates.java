@@ -6,6 +6,7 @@ import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
@@ -60,6 +61,10 @@ final class Gates {
                     || object.id().kind() == Kind.ROUTINE
                     || (object instanceof Trigger trigger && trigger.constraint() != null);
             return gated ? kind(object, false) : Optional.empty();
+        }
+        if ((object instanceof Index || object instanceof Constraint)
+                && Draft.isTemporary(object.id().name())) {
+            return Optional.empty(); // What a stopped run has left was never declared, yet it restricts clients.
         }
         return Optional.ofNullable(
                 switch (object.id().kind()) {

@@ -8,10 +8,14 @@ import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.action.TableSetting;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Policy;
+import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.Trigger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,9 +31,11 @@ final class Protections {
         UNIQUENESS,
         FOREIGN_KEY,
         CHECK,
+        TRIGGER,
         ROW_SECURITY
     }
 
+    /** The name is that of a table, a view or a domain. */
     private record Protected(Name table, Family family) {}
 
     private final Draft draft;
@@ -55,7 +61,7 @@ final class Protections {
         }
         for (Move move : open) {
             Protected taken = takes(move.action);
-            if (taken != null && draft.future.table(taken.table()) != null) {
+            if (taken != null && stays(taken.table())) {
                 // A constraint can move between a parent and its partitions.
                 List<Move> next = Stream.of(
                                 List.of(taken.table()),
@@ -67,18 +73,39 @@ final class Protections {
                         .flatMap(table ->
                                 successors.getOrDefault(new Protected(table, taken.family()), List.of()).stream())
                         .toList();
-                if (!draft.changes.rebuilds(move.action.subject())) {
+                if (taken.family() == Family.TRIGGER) {
+                    // A row must meet neither none of the two nor both.
+                    next.stream()
+                            .filter(other -> !draft.changes.rebuilds(move.action.subject())
+                                    && !draft.changes.rebuilds(other.action.subject()))
+                            .forEach(move::alongWith);
+                } else if (!draft.changes.rebuilds(move.action.subject())) {
                     move.replacements.addAll(next);
                 } else {
                     next.stream()
                             .filter(other -> other.action instanceof TableSetting)
                             .forEach(move.replacements::add);
                 }
+            } else if (move.action instanceof ObjectAction.Privileges change) {
+                RevokeGuard.of(change, draft).ifPresent(move.guards::add);
             } else if (move.action instanceof ObjectAction.CreateTable create) {
                 // Default privileges can open a new table at once.
                 move.alongWith(rowSecurity.get(create.table().name()));
+            } else if (move.action instanceof TableSetting.SetReplicaIdentity setting
+                    && setting.identity().equals(Table.ReplicaIdentity.DEFAULT)) {
+                // A published table takes no update until the key that this stands for is there.
+                Stream.concat(Stream.of(setting.table()), Departures.ancestors(draft.future, setting.table()).stream())
+                        .flatMap(table -> ConstraintMoves.primaryKey(draft.future, table).stream())
+                        .forEach(key -> move.needs(Fact.ready(key.id())));
             }
         }
+    }
+
+    private boolean stays(Name name) {
+        return draft.future.table(name) != null
+                || Stream.of(Kind.VIEW, Kind.TYPE)
+                        .map(kind -> ObjectId.of(kind, name))
+                        .anyMatch(id -> draft.future.has(id) && !draft.changes.rebuilds(id));
     }
 
     /**
@@ -98,7 +125,7 @@ final class Protections {
                     changed |= draft.changes.keyPlainly(create.index().table());
                     Departures.ancestors(draft.future, create.index().table()).forEach(draft.changes::keyPlainly);
                 }
-                exposed |= takes(move.action) != null;
+                exposed |= takes(move.action) != null && !(move.action instanceof ObjectAction.Drop);
             }
         }
         return changed;
@@ -109,6 +136,9 @@ final class Protections {
             return drop.index().unique() && drop.index().valid()
                     ? new Protected(drop.index().table(), Family.UNIQUENESS)
                     : null;
+        }
+        if (action instanceof ObjectAction.Drop drop) {
+            return of(drop.object());
         }
         return action instanceof ConstraintClause.DropConstraint drop
                         && !Draft.isTemporary(drop.constraint().name())
@@ -124,6 +154,12 @@ final class Protections {
             return List.of(new Protected(attach.parent().table(), Family.UNIQUENESS));
         } else if (action instanceof TableSetting.SetReplicaIdentity setting) {
             return List.of(new Protected(setting.table(), Family.UNIQUENESS));
+        } else if (action instanceof ObjectAction.Create create && !(create.object() instanceof Policy)) {
+            return Stream.ofNullable(of(create.object())).toList();
+        } else if (action instanceof ColumnClause.ChangeType change
+                && !change.column().type().name().schema().isEmpty()) {
+            // An enum or a domain often takes over from a check.
+            return List.of(new Protected(change.table(), Family.CHECK));
         } else if (action instanceof ColumnClause.SetNotNull || action instanceof ColumnClause.AddNamedNotNull) {
             return List.of(new Protected(((ColumnClause) action).table(), Family.CHECK));
         } else if (action instanceof ConstraintClause clause && !(action instanceof ConstraintClause.DropConstraint)) {
@@ -146,5 +182,12 @@ final class Protections {
                 constraint.body() instanceof Constraint.Indexed
                         ? Family.UNIQUENESS
                         : constraint.body() instanceof Constraint.ForeignKey ? Family.FOREIGN_KEY : Family.CHECK);
+    }
+
+    private static @Nullable Protected of(SchemaObject object) {
+        if (object instanceof Trigger trigger) {
+            return new Protected(trigger.table(), Family.TRIGGER);
+        }
+        return object instanceof DomainConstraint check ? new Protected(check.domain(), Family.CHECK) : null;
     }
 }

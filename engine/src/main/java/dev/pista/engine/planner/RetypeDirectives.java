@@ -1,11 +1,18 @@
 package dev.pista.engine.planner;
 
+import static dev.pista.engine.text.Quoting.literal;
+
 import dev.pista.engine.catalog.TypeFacts;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +57,24 @@ final class RetypeDirectives {
                 : null;
         Conversion.Using using = new Conversion.Using(hint.expression(), chain, true);
         Optional<Hint.RetypeFrom> binding = draft.declared.hint(after.id(), Hint.RetypeFrom.class);
+        Optional<String> gone = goneValue(hint.expression());
         if (binding.isPresent()) {
-            return isBoundHere(binding.get().type()) ? using : null;
+            if (!isBoundHere(binding.get().type())) {
+                return null;
+            }
+            gone.ifPresent(value -> draft.warn(
+                    after.id(),
+                    "the retype-using of " + after.id().label() + " is not used: " + isForEarlierChange(value)));
+            return gone.isEmpty() ? using : null;
         }
-        if (casts.way(source, target) != TypeFacts.Cast.ASSIGNMENT) {
+        if (gone.isPresent()) {
+            draft.refuse(
+                    after.id(),
+                    "cannot use the retype-using of " + after.id().label() + ": " + isForEarlierChange(gone.get())
+                            + "; remove it, or write it for this one");
+            return using;
+        }
+        if (!convertsWithoutHelp(source, target)) {
             return using;
         }
         if (chain != null) {
@@ -65,11 +86,71 @@ final class RetypeDirectives {
                 after.id(),
                 "the retype-using of " + after.id().label() + " may be left over from an earlier change, since "
                         + exactSource() + " converts to "
-                        + (exactSource().equals(before.type()) ? after.type() : target)
+                        + (source.equals(target)
+                                ? "its new definition"
+                                : exactSource().equals(before.type()) ? after.type() : target)
                         + " without it. If it is meant for this change, add the line \"" + line()
                         + "\" above the column; otherwise remove it",
                 line());
         return using;
+    }
+
+    /** By an assignment cast or, where a type replaces its namesake, value for value and attribute for attribute. */
+    private boolean convertsWithoutHelp(TypeRef from, TypeRef to) {
+        if (casts.way(from, to) == TypeFacts.Cast.ASSIGNMENT) {
+            return true;
+        } else if (!from.equals(to)) {
+            return false;
+        }
+        Casts.Composites both = casts.composites(from, to);
+        if (both != null) {
+            return both.lost().isEmpty()
+                    && both.gained().isEmpty()
+                    && both.source().stream()
+                            .allMatch(old -> convertsWithoutHelp(
+                                    casts.before.base(old.type()),
+                                    casts.after.base(TypeStructure.named(both.target(), old.name())
+                                            .orElseThrow()
+                                            .type())));
+        }
+        return draft.current.type(from.name()) instanceof EnumType old
+                && draft.future.type(to.name()) instanceof EnumType wanted
+                && wanted.values().containsAll(old.values());
+    }
+
+    /**
+     * An enum keeps its name from one replacement to the next, so its name binds nothing. But a mapping that looks for a value
+     * which the enum no longer has, and for none that it is about to lose, has done its work. Gives that value.
+     */
+    private Optional<String> goneValue(Expression mapping) {
+        if (!source.equals(target)
+                || !(draft.current.type(source.name()) instanceof EnumType old)
+                || !(draft.future.type(target.name()) instanceof EnumType wanted)) {
+            return Optional.empty();
+        }
+        List<Token> tokens = Tokens.of(mapping.sql());
+        List<String> sought = IntStream.range(1, tokens.size())
+                .filter(i -> tokens.get(i).type() == Token.Type.STRING
+                        && (tokens.get(i - 1).is("when") || tokens.get(i - 1).is("=")))
+                .mapToObj(i -> tokens.get(i).value())
+                .toList();
+        boolean mapsLostValue = tokens.stream()
+                .map(Token::value)
+                .anyMatch(value ->
+                        old.values().contains(value) && !wanted.values().contains(value));
+        Mentions mentions = new Mentions(mapping);
+        boolean readsOthers = draft.references.columnsOf(after.table()).stream()
+                .anyMatch(other -> !other.name().equals(after.name()) && mentions.has(other.name()));
+        return mapsLostValue || readsOthers
+                ? Optional.empty()
+                : sought.stream()
+                        .filter(value -> old.values().stream().noneMatch(value::equalsIgnoreCase))
+                        .findFirst();
+    }
+
+    private String isForEarlierChange(String value) {
+        return "it maps " + literal(value) + ", which " + source.name()
+                + " no longer has, and so was written for an earlier change";
     }
 
     private boolean isBoundHere(TypeRef bound) {

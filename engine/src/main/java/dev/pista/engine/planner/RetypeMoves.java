@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.model.Column;
-import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -36,8 +35,7 @@ final class RetypeMoves {
                 : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
         // A foreign table has no values to convert, and takes no USING.
         boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
-        // The values of a generated column follow from its expression.
-        String changes = foreign || own || column.value() instanceof ColumnValue.Generated
+        String changes = foreign || own || conversion.isRecomputed()
                 ? null
                 : conversion.changes(RetypeGuard.ROW + "." + quote(column.name()));
         boolean checked = changes != null && !draft.options.allows(DropKind.PRECISION, column.id());
@@ -69,6 +67,10 @@ final class RetypeMoves {
                     Caution.Type.LOSES_PRECISION,
                     "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
                             + " to " + column.type() + ".");
+        }
+        if (changes != null ? !checked : how != null && own && how.casts() == null) {
+            // As in one statement, another column's expression reads this one as it was.
+            move.follows(new Fact(Fact.Type.READ, column.id()));
         }
         if (using != null && own) {
             readsOtherColumns(move, column, using);

@@ -26,8 +26,6 @@ final class ValueChanges {
     private static final String TIMETZ = "time with time zone";
     private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> FLOATS = Set.of("real", "double precision");
-    private static final Set<String> TIME_RANGES =
-            Set.of("daterange", "tsrange", "tstzrange", "datemultirange", "tsmultirange", "tstzmultirange");
 
     /** The other types that hold every value of a type, unless a modifier narrows them. */
     private static final Map<String, Set<String>> WIDER = Map.ofEntries(
@@ -38,6 +36,8 @@ final class ValueChanges {
             Map.entry("boolean", Set.of("integer")),
             Map.entry("date", Set.of(TIMESTAMP, TIMESTAMPTZ)),
             Map.entry(TIME, Set.of(TIMETZ, "interval")),
+            Map.entry("int4range", Set.of("int8range", "numrange")),
+            Map.entry("int8range", Set.of("int4range", "numrange")),
             Map.entry("cidr", Set.of("inet")),
             Map.entry("jsonb", Set.of("json")),
             Map.entry("bit", Set.of("bit varying")),
@@ -61,7 +61,8 @@ final class ValueChanges {
             return null;
         }
         if (source.array() && target.array()) {
-            return anyElement(value, element -> condition(element, source.element(), target.element()));
+            return anyElement(
+                    value, element -> condition(element, casts.before.element(from), casts.after.element(to)));
         }
         Casts.Composites both = casts.composites(source, target);
         if (both != null) {
@@ -70,8 +71,8 @@ final class ValueChanges {
         if (server.isString(target)) {
             return toText(value, source, target);
         }
-        boolean throughText =
-                casts.way(source, target) == TypeFacts.Cast.NONE && !TIME_RANGES.contains(builtIn(source));
+        boolean throughText = casts.way(source, target) == TypeFacts.Cast.NONE
+                && !(casts.before.isRange(source) && casts.after.isRange(target));
         return throughText || server.isString(source)
                 ? fromText(value + "::text", target)
                 : between(value, source, target);
@@ -132,7 +133,7 @@ final class ValueChanges {
         String read = text + "::" + target.withoutModifier();
         String stored = target.modifier().isEmpty() ? read : read + "::" + target;
         String tooFine = matches(text, "\\.\\d{6}0*[1-9]");
-        return switch (builtIn(target)) {
+        return switch (builtIn(casts.after.builtInRange(target))) {
             case "numeric" -> target.modifier().isEmpty() ? null : stored + " <> " + read;
             case "real", "double precision" -> stored + "::text::numeric <> " + text + "::numeric";
             case "money" -> digits(stored + "::text") + " <> " + digits(text);
@@ -145,6 +146,7 @@ final class ValueChanges {
             case "daterange", "datemultirange" -> matches(text, "\\d:\\d");
             case "tsrange", "tsmultirange" -> matches(text, ":\\d\\d(\\.\\d+)?\\s*[-+A-Za-z]");
             case "jsonb" -> losesKeys(text);
+            case "bytea" -> matches(text, "^(?!\\\\x).*\\\\");
             case "char" -> readsDifferently(text, target);
             default -> null;
         };
@@ -169,7 +171,9 @@ final class ValueChanges {
             // The cast from a float to numeric keeps only 6 or 15 digits; its text has all that tell it apart.
             return stored + "::text::numeric <> " + value;
         }
-        String back = stored + (server.cast(target, source) == TypeFacts.Cast.NONE ? "::text::" : "::") + source;
+        String back = stored
+                + (server.cast(target, source) == TypeFacts.Cast.NONE ? "::text::" : "::")
+                + casts.setAside(source);
         boolean hasSpellings = old.equals("numeric") || old.equals("jsonb") || FLOATS.contains(old);
         return hasSpellings ? back + " <> " + value : back + "::text <> " + value + "::text COLLATE \"C\"";
     }

@@ -19,20 +19,23 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a plan in a scratch database, each step alone so that its locks can be told from the others'. */
 final class PlanTrial {
+    private static final String UNCHECKED_BODIES = "SET check_function_bodies = off";
+
     private final Connection connection;
     private final boolean embedded;
     private final Cancellation cancellation;
     private final LockMeter meter;
-    private List<String> searchPath = List.of();
+    private @Nullable List<String> searchPath;
 
     PlanTrial(Connection connection, Target database, boolean embedded, Cancellation cancellation) throws SQLException {
         this.connection = connection;
         this.embedded = embedded;
         this.cancellation = cancellation;
-        Connections.execute(connection, "SET check_function_bodies = off");
+        Connections.execute(connection, UNCHECKED_BODIES);
         meter = new LockMeter(connection, database, cancellation);
     }
 
@@ -86,6 +89,9 @@ final class PlanTrial {
             note = "not run: its check is false on the empty copy";
         } else {
             Connections.execute(connection, step.sql());
+            // As in an apply, the statement may have reset the session.
+            Connections.execute(connection, UNCHECKED_BODIES);
+            searchPath = null;
             meter.catchUp();
         }
         return new Rehearsal.RehearsedStep(step, List.of(), null, note);

@@ -6,6 +6,7 @@ import dev.pista.engine.plan.Work;
 import dev.pista.engine.report.PlanText;
 import dev.pista.engine.report.Words;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +24,7 @@ public final class RehearsalText {
             return lines;
         }
         for (Rehearsal.RehearsedStep step : rehearsal.steps()) {
-            lines.add(step.step().sql());
+            lines.add(Secrets.hideInSql(step.step().sql()));
             remarks(step).forEach(remark -> lines.add(Quoting.comment("  " + remark)));
         }
         lines.add(Quoting.comment(summary(rehearsal)));
@@ -31,7 +32,7 @@ public final class RehearsalText {
         if (again != null) {
             lines.add(again.isEmpty() ? "-- A second plan is empty" : "-- A second plan is not empty:");
             again.steps().stream()
-                    .flatMap(step -> step.sql().lines())
+                    .flatMap(step -> Secrets.hideInSql(step.sql()).lines())
                     .forEach(line -> lines.add(Quoting.comment("  " + line)));
         }
         return lines;
@@ -47,7 +48,7 @@ public final class RehearsalText {
 
     private static List<String> remarks(Rehearsal.RehearsedStep step) {
         if (step.error() != null) {
-            return ("failed: " + step.error()).lines().toList();
+            return ("failed: " + Secrets.hideInMessage(step.error())).lines().toList();
         }
         if (step.tables().isEmpty()) {
             return List.of(

@@ -6,6 +6,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.parse.psql.ConnectedDatabase;
 import dev.pista.engine.parse.psql.PsqlCommand;
 import dev.pista.engine.parse.psql.PsqlSession;
 import dev.pista.engine.parse.psql.SentText;
@@ -44,11 +45,20 @@ final class ScriptRunner {
     private static final Pattern COPY_FROM_FILE =
             Pattern.compile("(?is)(.*\\bfrom)\\s+(?!program\\b|pstdin\\b)(?:'([^']*)'|([^\\s;]+))(.*)");
 
+    /** Grows whenever the database gets an object. Roles and other databases do not count. */
+    private static final String NEWEST_OBJECT = """
+            SELECT coalesce(max(oid::int8), 0) FROM (
+                SELECT objid FROM pg_catalog.pg_depend UNION ALL SELECT oid FROM pg_catalog.pg_namespace WHERE nspname !~ '^pg_'
+            ) made(oid) WHERE oid >= 16384""";
+
     private final Connection connection;
     private final boolean embedded;
     private final Cancellation cancellation;
     private final List<Diagnostic> warnings = new ArrayList<>();
     private final PsqlSession psql = new PsqlSession();
+    private final ConnectedDatabase database = new ConnectedDatabase();
+    private boolean hasConnected;
+    private long newestObject;
 
     /** One statement or command, and where it stands. */
     private record Item(Chunk chunk, Position position, SourceFile file, String lineEnd) {
@@ -83,10 +93,13 @@ final class ScriptRunner {
         runIncluded(SchemaFiles.at(
                 Path.of(""), folder.resolve(Path.of(script.name()).getFileName()), script));
         try {
-            if (connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
+            if (isInTransaction()) {
                 throw new PistaException(script.name() + " ends inside a transaction; it lacks a COMMIT");
             }
             Connections.execute(connection, "DISCARD ALL");
+            if (hasConnected) {
+                requireOneDatabase();
+            }
         } catch (SQLException e) {
             cancellation.throwIfRequested();
             throw new PistaException(script.name() + ": " + ServerErrors.describe(e), e);
@@ -190,9 +203,13 @@ final class ScriptRunner {
         public boolean follow(PsqlCommand command) {
             switch (command.name()) {
                 case "!" -> throw new PistaException("shell commands are not run");
-                case "c", "connect" ->
-                    warnings.add(
-                            Diagnostic.warning("skipped: the script stays in the scratch database", item.position()));
+                case "c", "connect" -> {
+                    try {
+                        connect(command, item);
+                    } catch (SQLException e) {
+                        failed(e, item);
+                    }
+                }
                 case "copy" -> {
                     try {
                         copyFromFile(command.rest(), item);
@@ -206,6 +223,32 @@ final class ScriptRunner {
             }
             return true;
         }
+    }
+
+    /** The scratch database stands for the one database in which the scripts create something. */
+    private void connect(PsqlCommand command, Item item) throws SQLException {
+        if (isInTransaction()) {
+            Connections.execute(connection, "ROLLBACK");
+        }
+        Connections.execute(connection, "DISCARD ALL");
+        requireOneDatabase();
+        database.connect(command, psql.variables(), item.position());
+        hasConnected = true;
+        warnings.add(Diagnostic.warning("skipped: the script stays in the scratch database", item.position()));
+    }
+
+    private void requireOneDatabase() throws SQLException {
+        long newest = Long.parseLong(Connections.value(connection, NEWEST_OBJECT));
+        if (newest > newestObject) {
+            newestObject = newest;
+            database.declare().ifPresent(error -> {
+                throw new PistaException(List.of(error));
+            });
+        }
+    }
+
+    private boolean isInTransaction() throws SQLException {
+        return connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
     }
 
     /** A statement with variables, or a query that ends in {@code \g}, {@code \gset} or {@code \gexec}. */

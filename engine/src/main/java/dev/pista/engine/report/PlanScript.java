@@ -4,15 +4,19 @@ import static dev.pista.engine.text.Quoting.quoteAll;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as a script that psql runs as apply would: with its settings, transactions and checks spelled out. */
 public final class PlanScript {
     private final PlanText text;
     private final Timeouts timeouts;
     private final List<String> lines = new ArrayList<>();
-    private List<String> searchPath = List.of();
+    /** Null while it is not known. */
+    private @Nullable List<String> searchPath = List.of();
 
     private PlanScript(PlanText text, Timeouts timeouts) {
         this.timeouts = timeouts;
@@ -31,14 +35,11 @@ public final class PlanScript {
     private List<String> write() {
         Plan plan = text.plan();
         lines.add("\\set ON_ERROR_STOP on");
-        lines.add("SET client_encoding = 'UTF8';");
-        lines.add("SET check_function_bodies = off;");
-        if (plan.hasGuards()) {
-            lines.add(Step.ISOLATION_FOR_GUARDS);
+        lines.addAll(settings());
+        for (String sql : text.preSql().before(plan)) {
+            lines.add(PreSql.terminated(sql));
+            restoreAfter(sql);
         }
-        timeouts.setLockTimeout().ifPresent(lines::add);
-        timeouts.setStatementTimeout().ifPresent(lines::add);
-        text.preSql().before(plan).forEach(sql -> lines.add(PreSql.terminated(sql)));
         for (List<Step> transaction : plan.transactions()) {
             boolean block =
                     transaction.size() > 1 || !transaction.get(0).guards().isEmpty();
@@ -52,6 +53,35 @@ public final class PlanScript {
         }
         lines.addAll(PlanText.omissions(plan));
         return lines;
+    }
+
+    private List<String> settings() {
+        List<String> settings =
+                new ArrayList<>(List.of("SET client_encoding = 'UTF8';", "SET check_function_bodies = off;"));
+        if (text.plan().hasGuards()) {
+            settings.add(Step.ISOLATION_FOR_GUARDS);
+        }
+        timeouts.setLockTimeout().ifPresent(settings::add);
+        timeouts.setStatementTimeout().ifPresent(settings::add);
+        return settings;
+    }
+
+    /** Sets again what the user's SQL resets, unless that goes on to give it a value of its own. */
+    private void restoreAfter(String sql) {
+        List<Token> tokens = Tokens.of(sql);
+        for (int i = tokens.size() - 2; i >= 0; i--) {
+            if ((tokens.get(i).is("reset") || tokens.get(i).is("discard"))
+                    && tokens.get(i + 1).is("all")) {
+                List<Token> rest = tokens.subList(i, tokens.size());
+                settings().stream()
+                        .filter(setting -> rest.stream()
+                                .noneMatch(token ->
+                                        token.is(Tokens.of(setting).get(1).value())))
+                        .forEach(lines::add);
+                searchPath = null;
+                return;
+            }
+        }
     }
 
     private void write(Step step) {
@@ -74,6 +104,10 @@ public final class PlanScript {
             lines.add("\\if :pista_execute");
             lines.addAll(step.guardedSql());
             lines.add("\\endif");
+        }
+        if (step.role().isExecute()) {
+            restoreAfter(step.sql());
+            searchPath = step.sql().contains("search_path") ? null : searchPath;
         }
     }
 }

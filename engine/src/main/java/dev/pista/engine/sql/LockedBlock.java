@@ -16,7 +16,11 @@ public final class LockedBlock {
 
     public LockedBlock(Name table) {
         this.table = table;
-        lines.add("LOCK TABLE " + table + " IN ACCESS EXCLUSIVE MODE;");
+        // LOCK TABLE needs a privilege that the owner of an append-only table has given up. ALTER TABLE does not.
+        lines.add("IF has_table_privilege(" + literal(table.sql()) + ", 'UPDATE, DELETE, TRUNCATE')");
+        lines.add("  THEN LOCK TABLE " + table + " IN ACCESS EXCLUSIVE MODE;");
+        lines.add("  ELSE ALTER TABLE " + table + " DROP CONSTRAINT IF EXISTS pista_only_locks;");
+        lines.add("END IF;");
     }
 
     public LockedBlock declare(String variable) {

@@ -6,9 +6,10 @@ import java.util.regex.Pattern;
 public final class Secrets {
     public static final String HIDDEN = "***";
 
-    /** The doubled quotes are those of a statement that stands inside a string. */
-    private static final Pattern CONSTANT = Pattern.compile("(?i)((?<![\\w'.])\"?password\"?\\s+)"
-            + "(?:''[^'\\s,;)][^']*+''|e'(?:[^'\\\\]++|''|\\\\.)*+'|'(?:[^']++|'')*+'|(\\$\\w*\\$).*?\\2)");
+    /** The doubled quotes are those of a statement that stands inside a string. An excerpt may end in the middle of one. */
+    private static final Pattern CONSTANT = Pattern.compile(
+            "(?i)((?<![\\w'.])\"?password\"?\\s+)"
+                    + "(?:''[^'\\s,;)][^']*+''|e'(?:[^'\\\\]++|''|\\\\.)*+'|'(?:[^']++|'')*+'|'[^'\\n]*?\\.{3}(?=\\n|$)|(\\$\\w*\\$).*?\\2)");
 
     /** One that opens a string or follows another pair, so not the column in {@code SET password=crypt(...)}. */
     private static final Pattern PAIR_IN_SQL = Pattern.compile(

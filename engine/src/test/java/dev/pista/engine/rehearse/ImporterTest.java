@@ -153,6 +153,30 @@ class ImporterTest {
     }
 
     @Test
+    void refusesToMergeTwoDatabases() throws IOException {
+        Path script = write("cluster.sql", """
+                \\connect template1
+                \\connect shop
+                CREATE TABLE orders ();
+                \\connect shop
+                CREATE TABLE items ();
+                \\connect blog
+                DO 'BEGIN CREATE TABLE posts (); END';
+                """);
+
+        assertThatThrownBy(() -> run(TestPostgres.target(), script))
+                .isInstanceOfSatisfying(
+                        PistaException.class,
+                        failure -> assertThat(failure.diagnostics())
+                                .filteredOn(Diagnostic::isError)
+                                .singleElement()
+                                .satisfies(error -> {
+                                    assertThat(error.message()).contains("second database");
+                                    assertThat(error.position().line()).isEqualTo(6);
+                                }));
+    }
+
+    @Test
     void theEmbeddedServerMakesTheRolesThatScriptsTakeForGranted() throws IOException {
         Path script = write("owned.sql", """
                 CREATE ROLE declared;

@@ -94,6 +94,24 @@ class RehearserTest {
     }
 
     @Test
+    void showsNoPasswordAndOutlastsAReset() {
+        String schema = """
+                -- pista:execute-first
+                RESET ALL;
+                CREATE FUNCTION f() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM later';
+                -- pista:execute
+                CREATE ROLE reporter LOGIN PASSWORD 'hunter2';
+                -- pista:execute
+                SELECT 'dbname=x password=hunter2'::integer;
+                """;
+        try (TestDatabase target = TestPostgres.create("")) {
+            assertThat(String.join("\n", RehearsalText.lines(rehearse(target, TestPostgres.target(), schema))))
+                    .contains("CREATE ROLE reporter", "Failed at statement 4 of 4")
+                    .doesNotContain("hunter2");
+        }
+    }
+
+    @Test
     void theCopyReadsTextAsTheTargetDoes() {
         String schema = """
                 CREATE TABLE visits (

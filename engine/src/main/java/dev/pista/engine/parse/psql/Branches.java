@@ -1,5 +1,6 @@
 package dev.pista.engine.parse.psql;
 
+import dev.pista.engine.text.Booleans;
 import dev.pista.engine.text.PistaException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -55,7 +56,7 @@ final class Branches {
 
     private static boolean holds(PsqlCommand command, PsqlVariables variables) {
         String condition = String.join(" ", command.arguments(variables));
-        Boolean truth = PsqlVariables.truth(condition);
+        Boolean truth = Booleans.read(condition);
         if (truth == null) {
             throw new PistaException(
                     "the condition of \\" + command.name() + " must be true or false, not \"" + condition + "\"");

@@ -2,18 +2,17 @@ package dev.pista.engine.parse.psql;
 
 import static dev.pista.engine.text.Quoting.literal;
 
+import dev.pista.engine.text.Booleans;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The variables of a psql session. One that is set by means that are not followed is an error only where it is used. */
@@ -73,7 +72,7 @@ public final class PsqlVariables {
 
     public boolean isOff(String name) {
         String text = values.getOrDefault(name, others).text();
-        return text != null && Boolean.FALSE.equals(truth(text));
+        return text != null && Boolean.FALSE.equals(Booleans.read(text));
     }
 
     boolean mayBeSet(Matcher reference) {
@@ -110,16 +109,5 @@ public final class PsqlVariables {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElseThrow();
-    }
-
-    /** As psql reads a Boolean, which takes any unambiguous start of a word; null if it is none. */
-    static @Nullable Boolean truth(String text) {
-        String word = text.toLowerCase(Locale.ROOT);
-        if (word.isEmpty() || word.equals("o")) {
-            return null;
-        } else if (Stream.of("true", "yes", "on", "1").anyMatch(whole -> whole.startsWith(word))) {
-            return true;
-        }
-        return Stream.of("false", "no", "off", "0").anyMatch(whole -> whole.startsWith(word)) ? Boolean.FALSE : null;
     }
 }
