@@ -20,6 +20,8 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.Table;
+import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.View;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.sql.PrivilegeDdl;
@@ -76,12 +78,37 @@ final class DeclaredAccess {
             return;
         }
         owned.add(id);
-        for (ObjectId used : situation.references().reach(List.of(id), false)) {
+        for (ObjectId used : usedBy(object)) {
             definers.computeIfAbsent(used, key -> new HashSet<>()).add(owner);
             if (!current.has(used) && owner.equals(declared.schema().owners().get(used))) {
                 owned.add(used);
             }
         }
+    }
+
+    /** The triggers and defaults of the tables that a routine writes to run with its rights too. */
+    private Set<ObjectId> usedBy(SchemaObject definer) {
+        References references = situation.references();
+        Set<ObjectId> used = new LinkedHashSet<>();
+        List<ObjectId> open = List.of(definer.id());
+        while (!open.isEmpty()) {
+            List<ObjectId> next = new ArrayList<>();
+            for (ObjectId id : references.reach(open, false)) {
+                if (used.add(id)
+                        && definer instanceof Routine
+                        && declared.schema().get(id) instanceof Table table) {
+                    declared.schema()
+                            .members(table.name(), Trigger.class)
+                            .forEach(trigger ->
+                                    next.addAll(references.of(trigger).all()));
+                    table.columns()
+                            .forEach(column ->
+                                    next.addAll(references.ofValue(column).all()));
+                }
+            }
+            open = next;
+        }
+        return used;
     }
 
     private static boolean runsAsOwner(@Nullable SchemaObject object) {
