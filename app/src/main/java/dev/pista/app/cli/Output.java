@@ -21,6 +21,7 @@ final class Output {
     private static final int STATUS_WIDTH = 79;
 
     private final Terminal terminal;
+    private final StandardOutput standardOutput;
     private final PrintStream err;
     private final List<SourceFile> sources = new ArrayList<>();
     private final Set<Diagnostic> warned = new HashSet<>();
@@ -30,7 +31,8 @@ final class Output {
 
     Output(Terminal terminal) {
         this.terminal = terminal;
-        out = stream(terminal.out());
+        standardOutput = new StandardOutput(terminal.out());
+        out = stream(standardOutput);
         err = stream(terminal.err());
     }
 
@@ -116,7 +118,7 @@ final class Output {
     /** Waits for the pager. False, after an error, if some of the output was lost, as on a full disk. */
     synchronized boolean close() {
         clearStatus();
-        boolean written = pager == null ? !out.checkError() : pager.finish();
+        boolean written = pager == null ? !standardOutput.isLost() : pager.finish();
         if (!written) {
             error(pager == null ? "cannot write to standard output" : "cannot run the pager that PISTA_PAGER names");
         }

@@ -100,4 +100,18 @@ class UnreadStatementsTest {
                     .contains("REVOKE", "pair");
         }
     }
+
+    @Test
+    void aSelectThatOnlyPrintsIsCountedWithTheSkippedStatements() {
+        try (TestDatabase database = TestPostgres.create(BASE + "CREATE TABLE old ();")) {
+            Shell shell = shell(database);
+            String file =
+                    shell.file("schema.sql", "SELECT 'old is gone' AS step;\n" + BASE + "SELECT 'done', 1::text;");
+
+            Shell.Result plan = shell.run("plan", file).ok();
+
+            assertThat(plan.err().lines()).singleElement().asString().contains("declare nothing: 2 SELECT");
+            assertThat(plan.out()).contains("DROP TABLE public.old");
+        }
+    }
 }

@@ -3,8 +3,11 @@ package dev.pista.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,6 +130,20 @@ class UsageTest {
         closed.close();
         assertThat(shell.run(closed, OutputStream.nullOutputStream(), "diff", "new.sql", "old.sql"))
                 .isEqualTo(1);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aReaderThatLeavesEarlyIsNoFailure() throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        try (OutputStream out = Channels.newOutputStream(pipe.sink())) {
+            assertThat(shell.run(out, err, "diff", "new.sql", "old.sql")).isZero();
+            assertThat(shell.run(out, err, "diff", "--check", "new.sql", "old.sql"))
+                    .isEqualTo(2);
+        }
+        assertThat(err.toString(UTF_8)).isEmpty();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
+import dev.pista.engine.connect.CopyOut;
 import dev.pista.engine.connect.Poolers;
 import dev.pista.engine.connect.ServerErrors;
 import dev.pista.engine.connect.Target;
@@ -103,6 +104,10 @@ final class WorkingSession implements AutoCloseable {
     }
 
     void execute(String sql) throws SQLException {
+        if (CopyOut.is(sql)) {
+            CopyOut.run(connection, sql);
+            return;
+        }
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);

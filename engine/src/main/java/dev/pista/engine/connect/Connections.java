@@ -54,6 +54,10 @@ public final class Connections {
 
     /** Sends a user's SQL exactly as it is written: {@code ?} and <code>{...}</code> mean nothing to the driver. */
     public static void execute(Connection connection, String sql) throws SQLException {
+        if (CopyOut.is(sql)) {
+            CopyOut.run(connection, sql);
+            return;
+        }
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);

@@ -98,6 +98,11 @@ public final class SchemaFiles {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 if (isSchemaFile(nameOf(file))) {
+                    // Opening a pipe waits for a writer, and passing it over would drop what it was to declare.
+                    if (attributes.isOther()) {
+                        throw new PistaException(
+                                "cannot read " + file + ": it is a pipe, socket or device, not a file");
+                    }
                     found.add(file);
                 }
                 return FileVisitResult.CONTINUE;

@@ -8,6 +8,7 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Quoting;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,8 +46,9 @@ public record SchemaMap(Map<String, String> pairs) {
             if (sides.length < 2 || sides[0].isBlank() || sides[1].isBlank()) {
                 throw new PistaException("expected old=new but got \"" + text + "\"");
             }
-            String earlier = pairs.put(sides[0].strip(), sides[1].strip());
-            if (earlier != null && !earlier.equals(sides[1].strip())) {
+            String to = Quoting.nameInOption(sides[1].strip());
+            String earlier = pairs.put(Quoting.nameInOption(sides[0].strip()), to);
+            if (earlier != null && !earlier.equals(to)) {
                 throw new PistaException("schema " + sides[0].strip() + " is mapped twice");
             }
         }

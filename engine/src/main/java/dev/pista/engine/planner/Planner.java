@@ -44,10 +44,22 @@ public final class Planner {
     /** The plan, with every {@code execute} statement and no impacts yet. */
     public Blueprint plan(Snapshot snapshot, Declarations declarations, PlanOptions options) {
         if (!declarations.errors().isEmpty()) {
-            throw new PistaException(declarations.errors());
+            throw new PistaException(declarations.errors()).withWarnings(declarations.diagnostics());
         }
-        Selection selection = new Selection(declarations, options.scope());
-        Alignment alignment = align(snapshot, selection, options);
+        // Each stage adds to the warnings of the one before, and any of them may explain a failure.
+        List<Diagnostic> warnings = declarations.diagnostics();
+        try {
+            Selection selection = new Selection(declarations, options.scope());
+            warnings = selection.declarations().diagnostics();
+            Alignment alignment = align(snapshot, selection, options);
+            warnings = alignment.declared().diagnostics();
+            return plan(snapshot, selection, alignment, options);
+        } catch (PistaException failure) {
+            throw failure.withWarnings(warnings);
+        }
+    }
+
+    private Blueprint plan(Snapshot snapshot, Selection selection, Alignment alignment, PlanOptions options) {
         Situation situation = new Situation(
                 snapshot,
                 alignment,
@@ -64,7 +76,7 @@ public final class Planner {
                 continue;
             }
             if (!draft.errors().isEmpty()) {
-                throw new PistaException(draft.errors());
+                throw new PistaException(draft.errors()).withWarnings(draft.warnings());
             }
             MoveGraph graph = new MoveGraph(draft.moves());
             if (isOrderable(graph, draft, obstacles)) {

@@ -14,6 +14,7 @@ import dev.pista.engine.report.PreSql;
 import dev.pista.engine.report.Timeouts;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.io.File;
@@ -191,7 +192,10 @@ public final class Config {
         if (isOn(ConfigKey.IGNORE_PRIVILEGES)) {
             managed.remove(Scope.Managed.GRANTS);
         }
-        List<String> schemas = List.copyOf(new LinkedHashSet<>(list(ConfigKey.SCHEMAS)));
+        List<String> schemas = list(ConfigKey.SCHEMAS).stream()
+                .map(Quoting::nameInOption)
+                .distinct()
+                .toList();
         return new Scope(
                 schemas.isEmpty() ? List.of("public") : schemas,
                 managed,

@@ -15,7 +15,7 @@ public final class ConfigValues {
 
     /**
      * The values in one flag or variable. Lists are split at commas and pairs at semicolons, except after a backslash
-     * or inside a {@code /regex/}.
+     * or inside a {@code /regex/} or a schema's quoted name.
      */
     public static List<String> split(ConfigKey key, String text) {
         if (!key.type().takesMany() || key.type() == ConfigKey.Type.PATHS) {
@@ -28,7 +28,9 @@ public final class ConfigValues {
             char c = text.charAt(i);
             if (c == '\\' && i + 1 < text.length() && text.charAt(i + 1) == separator) {
                 value.append(text.charAt(++i));
-            } else if (c != separator || (key.type() == ConfigKey.Type.PATTERNS && isOpenRegex(value, text, i))) {
+            } else if (c != separator
+                    || (key.type() == ConfigKey.Type.PATTERNS && isOpenRegex(value, text, i))
+                    || (key == ConfigKey.SCHEMAS && isOpenName(value))) {
                 value.append(c);
             } else {
                 values.add(value.toString());
@@ -44,6 +46,11 @@ public final class ConfigValues {
     private static boolean isOpenRegex(StringBuilder value, String text, int at) {
         String start = value.toString().strip();
         return start.startsWith("/") && (start.length() == 1 || !start.endsWith("/")) && text.indexOf('/', at) > 0;
+    }
+
+    private static boolean isOpenName(StringBuilder value) {
+        return value.toString().strip().startsWith("\"")
+                && value.chars().filter(c -> c == '"').count() % 2 == 1;
     }
 
     /** The value as a {@link Config} keeps it. */

@@ -60,7 +60,7 @@ final class PlanCheck {
                                 declared.unread().stream().map(UnreadStatement::text))
                         .toList());
         if (!errors.isEmpty()) {
-            throw new PistaException(errors);
+            throw new PistaException(errors).withWarnings(blueprint.plan().warnings());
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
+import java.util.List;
 
 /** The only place where users' names and text become SQL. */
 public final class Quoting {
@@ -11,6 +12,14 @@ public final class Quoting {
     public static final int MAX_NAME_BYTES = 63;
 
     private Quoting() {}
+
+    /** The name that an option gives: the text itself, or what it holds if all of it is a name in double quotes. */
+    public static String nameInOption(String text) {
+        List<Token> tokens = text.startsWith("\"") ? Tokens.of(text) : List.of();
+        return tokens.size() == 1 && tokens.get(0).type() == Token.Type.QUOTED_NAME
+                ? tokens.get(0).value()
+                : text;
+    }
 
     /** A name as PostgreSQL's grammar needs it: quoted only when it has to be. */
     public static String quote(String name) {

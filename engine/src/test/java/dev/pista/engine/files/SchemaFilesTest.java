@@ -10,6 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,5 +75,18 @@ class SchemaFilesTest {
             }
         };
         assertThatThrownBy(() -> SchemaFiles.read(endless, "<stdin>")).hasMessageContaining("limit of 64 MB");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aPipeInAFolderIsRefusedRatherThanWaitedFor() throws IOException, InterruptedException {
+        file("a.sql", new byte[0]);
+        assertThat(new ProcessBuilder("mkfifo", folder.resolve("b.sql").toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+
+        assertThatThrownBy(() -> SchemaFiles.read(List.of(folder))).hasMessageContainingAll("b.sql", "it is a pipe");
     }
 }

@@ -43,6 +43,7 @@ record PlanResult(Analysis analysis, @Nullable Review review, List<RenameSuggest
     static PlanResult withoutPlan(PlanRequest request, Declarations declarations, List<Diagnostic> more) {
         List<Diagnostic> all = Stream.of(request.problems(), declarations.diagnostics(), more)
                 .flatMap(List::stream)
+                .distinct()
                 .toList();
         return new PlanResult(new Analysis(request.files(), declarations, all, null), null, List.of());
     }

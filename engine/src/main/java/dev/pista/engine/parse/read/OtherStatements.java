@@ -64,7 +64,7 @@ final class OtherStatements {
                 in.leaveUnread(UnreadStatement.Form.QUERY);
             }
             in.skip(first.toUpperCase(Locale.ROOT));
-        } else if (first.equals("select") && restoresData(chunk)) {
+        } else if (first.equals("select") && (restoresData(chunk) || onlyPrints(chunk))) {
             in.skip("SELECT");
         } else if (!first.equals("select") || !SettingReader.readCall(in)) {
             in.unsupported(RUN_OR_IMPORT);
@@ -113,6 +113,12 @@ final class OtherStatements {
     private static boolean restoresData(Chunk chunk) {
         int at = chunk.has(2, "from") ? 3 : 1;
         return chunk.has(at, "pg_catalog") && DATA_FUNCTIONS.contains(chunk.word(at + 2));
+    }
+
+    /** A query that calls nothing and names no table, such as {@code SELECT 'Loading users' AS step}. */
+    private static boolean onlyPrints(Chunk chunk) {
+        return chunk.code().stream()
+                .noneMatch(lexeme -> lexeme.lexerType() == SqlLexer.OPEN || lexeme.is("from") || lexeme.is("into"));
     }
 
     private static void requireTransactionModes(Source source) {
