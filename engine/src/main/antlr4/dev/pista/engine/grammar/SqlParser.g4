@@ -140,7 +140,8 @@ include       : INCLUDE names;
 nullsDistinct : NULLS NOT? DISTINCT;
 alterIndex
     : ALTER INDEX ifExists? qualifiedName
-      (ATTACH PARTITION child=qualifiedName | optionChange | SET tablespace | ALTER rest)
+      (ATTACH PARTITION child=qualifiedName | optionChange | SET tablespace
+       | ALTER COLUMN? (signedNumber | name) statisticsTarget)
     ;
 
 createStatistics

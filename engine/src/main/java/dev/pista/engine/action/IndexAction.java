@@ -3,6 +3,7 @@ package dev.pista.engine.action;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.sql.IndexDdl;
+import dev.pista.engine.text.Quoting;
 
 /** Statements about indexes. */
 public sealed interface IndexAction extends Action {
@@ -53,6 +54,45 @@ public sealed interface IndexAction extends Action {
         @Override
         public String sql() {
             return "REINDEX INDEX " + (concurrently ? "CONCURRENTLY " : "") + index.name() + ";";
+        }
+    }
+
+    /** For a key counted from 0. On a partitioned index it reaches the copies. */
+    record SetStatistics(Index index, int key) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return IndexDdl.statisticsTarget(
+                    index.name(), key, index.shape().keys().get(key).statistics());
+        }
+    }
+
+    /** With a {@code SET (...)} or {@code RESET (...)} clause. */
+    record SetParameters(Index index, String clause) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return "ALTER INDEX " + index.name() + " " + clause + ";";
+        }
+    }
+
+    record SetTablespace(Index index, String tablespace) implements IndexAction {
+        @Override
+        public ObjectId subject() {
+            return index.id();
+        }
+
+        @Override
+        public String sql() {
+            return "ALTER INDEX " + index.name() + " SET TABLESPACE " + Quoting.quote(tablespace) + ";";
         }
     }
 }

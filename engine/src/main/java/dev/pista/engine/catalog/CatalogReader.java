@@ -94,7 +94,7 @@ public final class CatalogReader {
         IndexKeys keys = new IndexKeys(reading);
         IndexReader indexes = new IndexReader(reading, keys, sizes);
         AnnotationReader annotations = new AnnotationReader(reading);
-        UnreadObjects unread = new UnreadObjects();
+        UnreadObjects unread = new UnreadObjects(reading);
 
         // Each reader builds on those before it.
         List<Query> queries = new ArrayList<>(List.of(dependencies.query(), reading.collationNames()));
@@ -126,7 +126,7 @@ public final class CatalogReader {
                 dependencies.dependencies(schema),
                 Collections.unmodifiableMap(sizes),
                 indexes.beingBuilt(),
-                unread.warnings(),
+                unread.all(),
                 survey.server(globals.extensionComments()));
     }
 }

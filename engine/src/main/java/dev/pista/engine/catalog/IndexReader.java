@@ -23,6 +23,9 @@ final class IndexReader {
                    i.indisreplident, %s AS nulls_not_distinct, i.indkey AS columns, i.indnkeyatts, i.indclass AS classes,
                    i.indcollation AS collations, i.indoption, %s AS predicate, c.reloptions, s.spcname,
                    CASE WHEN i.indexprs IS NOT NULL OR am.amname <> 'btree' THEN coalesce(pg_get_indexdef(c.oid), '') END AS definition,
+                   CASE WHEN i.indexprs IS NOT NULL AND NOT i.indisexclusion THEN ARRAY(
+                       SELECT coalesce(attstattarget, -1) FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum)
+                   END AS statistics,
                    parent.relnamespace AS schema, parent.relname AS name,
                    c.relkind = 'i' AS stored, greatest(c.reltuples, 0)::bigint AS row_count,
                    c.relpages::bigint * current_setting('block_size')::int AS bytes
@@ -108,7 +111,7 @@ final class IndexReader {
     private IndexShape shape(Relation table, Row row) throws SQLException {
         List<Long> columns = row.numbers("columns");
         Expression definition = row.optionalExpression("definition");
-        return new IndexShape(
+        IndexShape shape = new IndexShape(
                 row.identifier("amname"),
                 keys.read(table, row, row.numbers("indoption"), definition == null ? null : definition.sql()),
                 table.columnNames(columns.subList(row.integer("indnkeyatts"), columns.size())),
@@ -116,5 +119,12 @@ final class IndexReader {
                 row.optionalExpression("predicate"),
                 row.options("reloptions"),
                 row.optionalText("spcname"));
+        List<Long> targets = row.numbers("statistics");
+        for (int key = 0; key < targets.size(); key++) {
+            if (targets.get(key) >= 0) {
+                shape = shape.withStatistics(key, targets.get(key).intValue());
+            }
+        }
+        return shape;
     }
 }

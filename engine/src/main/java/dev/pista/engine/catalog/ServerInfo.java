@@ -14,6 +14,7 @@ public record ServerInfo(
         String version,
         String database,
         String user,
+        String defaultTablespace,
         boolean standby,
         Map<String, String> extensionComments,
         Set<String> unreadSchemas) {

@@ -5,7 +5,6 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.TableSize;
-import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *     that it references. A sequence does not need its owner
  * @param sizes of each analyzed table, materialized view and index alone
  * @param indexesBeingBuilt invalid indexes that another session is still building
- * @param unread a warning for each object that the model cannot hold
+ * @param unread what the model cannot hold
  * @param server null when the schema comes from files
  */
 public record Snapshot(
@@ -30,9 +29,13 @@ public record Snapshot(
         Dependencies dependencies,
         Map<Name, TableSize> sizes,
         Set<Name> indexesBeingBuilt,
-        List<Diagnostic> unread,
+        List<Unread> unread,
         @Nullable ServerInfo server) {
     public int majorVersion() {
         return server == null ? Surroundings.NEWEST_VERSION : server.majorVersion();
+    }
+
+    public Snapshot withSchema(Schema other) {
+        return new Snapshot(other, dependencies, sizes, indexesBeingBuilt, unread, server);
     }
 }

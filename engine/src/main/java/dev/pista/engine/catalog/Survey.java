@@ -24,6 +24,8 @@ final class Survey {
     private static final String SESSION = """
             SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_version') AS version,
                    current_database() AS database, current_user AS role, pg_is_in_recovery() AS standby,
+                   (SELECT spcname FROM pg_database d JOIN pg_tablespace s ON s.oid = d.dattablespace
+                    WHERE datname = current_database()) AS tablespace,
                    extract(epoch FROM current_setting('lock_timeout')::interval) * 1000 AS lock_timeout""";
 
     private static final String IS_USER_SCHEMA = "nspname !~ '^pg_' AND nspname <> 'information_schema'";
@@ -58,7 +60,13 @@ final class Survey {
               AND EXISTS (SELECT FROM pg_namespace WHERE %s AND nspname <> ALL (ARRAY[%s]::name[]))""";
 
     private record Session(
-            int majorVersion, String version, String database, String user, boolean standby, Duration lockTimeout) {}
+            int majorVersion,
+            String version,
+            String database,
+            String user,
+            String tablespace,
+            boolean standby,
+            Duration lockTimeout) {}
 
     private final List<String> asked;
     private final Map<Long, String> schemas = new LinkedHashMap<>();
@@ -98,6 +106,7 @@ final class Survey {
                 row.text("version"),
                 row.text("database"),
                 row.identifier("role"),
+                row.text("tablespace"),
                 row.flag("standby"),
                 Duration.ofMillis(row.number("lock_timeout")));
     }
@@ -147,6 +156,7 @@ final class Survey {
                 known.version(),
                 known.database(),
                 known.user(),
+                known.tablespace(),
                 known.standby(),
                 extensionComments,
                 Set.copyOf(unread.values()));

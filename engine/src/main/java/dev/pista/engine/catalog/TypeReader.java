@@ -19,7 +19,7 @@ final class TypeReader {
             SELECT t.oid, t.typnamespace AS schema, t.typname AS name, t.typtype, t.typrelid, t.typnotnull,
                    ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) AS labels,
                    format_type(base.oid, CASE WHEN t.typtype = 'd' THEN t.typtypmod END) AS base,
-                   nullif(coalesce(r.rngcollation, t.typcollation), base.typcollation) AS collation, %s AS default_value,
+                   nullif(coalesce(r.rngcollation, t.typcollation), base.typcollation) AS collation, %s AS default_value, t.typdefaultbin IS NULL AND base.typdefault IS NOT NULL AS drops_base_default,
                    CASE WHEN NOT class.opcdefault THEN class.opcname END AS class_name, class.opcnamespace AS class_schema,
                    r.rngcanonical::regproc AS canonical, r.rngsubdiff::regproc AS difference,
                    multi.typnamespace AS multirange_schema, multi.typname AS multirange_name
@@ -62,7 +62,8 @@ final class TypeReader {
                                 reading.type(row.text("base")),
                                 reading.collation(row.number("collation")),
                                 row.optionalExpression("default_value"),
-                                row.flag("typnotnull"));
+                                row.flag("typnotnull"),
+                                row.flag("drops_base_default"));
                     case 'r' -> range(name, row);
                     default ->
                         new CompositeType(

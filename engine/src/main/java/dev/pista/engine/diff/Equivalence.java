@@ -10,8 +10,10 @@ import dev.pista.engine.model.Definition;
 import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.EnumType;
+import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Options;
@@ -32,7 +34,6 @@ import dev.pista.engine.model.ViewDefault;
 import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.sql.DefinitionDdl;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -129,23 +130,14 @@ public final class Equivalence {
     }
 
     public boolean sameDefault(Domain before, Domain after) {
-        return (before.defaultValue() == null && after.defaultValue() == null)
-                || texts.sameValue(
-                        after.id(), before.defaultValue(), effective(after).defaultValue(), after.base());
+        Expression had = before.effectiveDefault(current::type);
+        Expression wanted = after.effectiveDefault(future::type);
+        return (had == null && wanted == null) || texts.sameValue(after.id(), had, wanted, after.base());
     }
 
-    /** A domain that declares no default is given that of the domain under it. */
+    /** A domain that declares no default is given that of the domain under it, unless it drops that. */
     public Domain effective(Domain declared) {
-        Domain source = declared;
-        Set<Name> seen = new HashSet<>();
-        while (source.defaultValue() == null
-                && !source.base().array()
-                && future.type(source.base().name()) instanceof Domain base
-                && seen.add(base.name())) {
-            source = base;
-        }
-        return new Domain(
-                declared.name(), declared.base(), declared.collation(), source.defaultValue(), declared.notNull());
+        return declared.withDefault(declared.effectiveDefault(future::type));
     }
 
     /** The declared storage, with what is not compared or means the same taken from the database's. */
@@ -159,6 +151,13 @@ public final class Equivalence {
                 indexes.tablespace(after.tablespace()),
                 after.accessMethod(),
                 after.clusterIndex());
+    }
+
+    /** The declared shape of an index, with parameters that mean the same spelled as in the other, and no tablespace for the default. */
+    public IndexShape effective(IndexShape before, IndexShape after) {
+        return after.withStorage(
+                Parameters.spelledLike(before.parameters(), after.parameters()),
+                indexes.tablespace(after.tablespace()));
     }
 
     /** The server accepts {@code toast.} parameters for a relation without a TOAST table, and forgets them. */

@@ -15,6 +15,8 @@ import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Grant;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
@@ -279,7 +281,18 @@ final class HeldBack {
                     domain.base(),
                     domain.collation(),
                     keepsDefault ? old.defaultValue() : domain.defaultValue(),
-                    notNull);
+                    notNull,
+                    domain.dropsBaseDefault() && !keepsDefault);
+        } else if (declared instanceof Index index
+                && existing instanceof Index old
+                && old.shape().hasStatisticsTargets()) {
+            IndexShape kept = index.shape().withStatisticsOf(old.shape());
+            // The statement may have reached a partition's copy through its parent.
+            Predicate<UnreadText> names = text -> text.names(index.name().name())
+                    || (old.parent() != null && text.names(old.parent().name()));
+            boolean keeps = !kept.equals(index.shape())
+                    && holds("the statistics target of " + index.id(), names.and(text -> text.has("statistics")));
+            return keeps ? index.withShape(kept) : index;
         }
         return declared;
     }

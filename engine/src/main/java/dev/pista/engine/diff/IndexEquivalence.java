@@ -7,12 +7,14 @@ import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Statistics;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
 import dev.pista.engine.spelling.Question;
 import dev.pista.engine.text.Tokens;
 import java.util.List;
@@ -39,22 +41,59 @@ final class IndexEquivalence {
     }
 
     Optional<Change> change(Index before, Index after) {
-        if (!before.table().equals(after.table()) || !sameShape(before, after)) {
+        if (!before.table().equals(after.table()) || !sameShape(withAlterable(before, after), after)) {
             return Optional.of(Change.RECREATE);
         }
         Table table = current.table(before.table());
         boolean repairable = before.parent() != null || (table != null && table.isPartitioned());
         return before.valid() || !after.valid()
-                ? Optional.empty()
+                ? Equivalence.inPlaceUnless(sameSettings(before, after))
                 : Optional.of(repairable ? Change.ALTER : Change.RECREATE);
     }
 
     Optional<Change> change(Constraint before, Constraint after) {
         boolean inPlace = before.enforced() == after.enforced()
-                && sameBody(before, after)
+                && sameBody((Constraint) withAlterable(before, after), after)
                 && (before.deferral() == after.deferral() || after.body() instanceof Constraint.ForeignKey);
         return validity(inPlace, before.valid() || !before.enforced(), after.valid() || !after.enforced())
-                .or(() -> Equivalence.inPlaceUnless(before.deferral() == after.deferral()));
+                .or(() -> Equivalence.inPlaceUnless(
+                        before.deferral() == after.deferral() && sameSettings(before, after)));
+    }
+
+    /**
+     * The index or constraint with the wanted parameters, if it takes them in place. A partition's copy of a B-tree
+     * does, since it cannot be dropped alone and the change blocks nobody.
+     */
+    private TableMember withAlterable(TableMember before, TableMember after) {
+        Index old = Indexes.parent(before) == null ? null : Indexes.of(before);
+        Index wanted = old == null ? null : Indexes.of(after);
+        Table table = wanted == null ? null : current.table(before.table());
+        if (old == null
+                || wanted == null
+                || table == null
+                || table.isPartitioned()
+                || !old.shape().method().equals("btree")) {
+            return before;
+        }
+        return Indexes.withShape(
+                before,
+                old.shape().withStorage(wanted.shape().parameters(), old.shape().tablespace()));
+    }
+
+    /** For two of the same shape. */
+    private static boolean sameSettings(SchemaObject before, SchemaObject after) {
+        Index old = Indexes.of(before);
+        Index wanted = Indexes.of(after);
+        if (old == null || wanted == null) {
+            return true;
+        }
+        boolean same = Parameters.same(old.shape().parameters(), wanted.shape().parameters());
+        for (int i = 0; same && i < wanted.shape().keys().size(); i++) {
+            same = Objects.equals(
+                    old.shape().keys().get(i).statistics(),
+                    wanted.shape().keys().get(i).statistics());
+        }
+        return same;
     }
 
     Optional<Change> change(Statistics before, Statistics after) {

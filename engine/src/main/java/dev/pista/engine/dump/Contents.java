@@ -82,6 +82,11 @@ record Contents(
         return schema.objects().stream().filter(this::shows).toList();
     }
 
+    /** The tablespace of what names none. */
+    String defaultTablespace() {
+        return server == null ? "pg_default" : server.defaultTablespace();
+    }
+
     /** The shown objects that hang on no other. */
     List<SchemaObject> standalone() {
         return schema.objects().stream()
@@ -154,7 +159,12 @@ record Contents(
         }
         if (object instanceof Domain domain) {
             return new Domain(
-                    domain.name(), domain.base(), qualify(domain.collation()), domain.defaultValue(), domain.notNull());
+                    domain.name(),
+                    domain.base(),
+                    qualify(domain.collation()),
+                    domain.defaultValue(),
+                    domain.notNull(),
+                    domain.dropsBaseDefault());
         }
         if (object instanceof CompositeType type) {
             return new CompositeType(

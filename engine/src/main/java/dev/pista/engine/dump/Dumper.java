@@ -49,7 +49,7 @@ public final class Dumper {
         Census census = Census.of(contents.schema().withObjects(contents.standalone()), scope);
         List<Diagnostic> warnings = new ArrayList<>(missingSchemas(snapshot.schema(), scope));
         warnings.addAll(Omissions.warnings(snapshot, scope));
-        warnings.addAll(snapshot.unread());
+        snapshot.unread().forEach(unread -> warnings.add(unread.warning()));
         Dump.Source source = new Dump.Source(
                 options.schemaMap().apply(snapshot.schema()),
                 options.schemaMap().apply(scope.schemas()));

@@ -84,6 +84,8 @@ final class PartitionCopies {
         IndexShape shape = requireNonNull(Indexes.of(copy)).shape();
         IndexShape originalShape = requireNonNull(Indexes.of(original)).shape();
         return copy.id().name().equals(Indexes.generatedName(original, copy.table(), name -> false))
+                && !shape.hasStatisticsTargets()
+                && !originalShape.hasStatisticsTargets()
                 && shape.parameters().equals(originalShape.parameters())
                 && Objects.equals(shape.tablespace(), originalShape.tablespace())
                 && MemberStatements.annotated(copy).stream().noneMatch(schema.comments()::containsKey)

@@ -31,6 +31,7 @@ import dev.pista.engine.report.Words;
 import dev.pista.engine.sql.Clauses;
 import dev.pista.engine.sql.Ddl;
 import dev.pista.engine.sql.DefinitionDdl;
+import dev.pista.engine.sql.IndexDdl;
 import dev.pista.engine.sql.PrivilegeDdl;
 import dev.pista.engine.sql.SequenceDdl;
 import dev.pista.engine.sql.TypeDdl;
@@ -148,7 +149,11 @@ final class Printer {
         if (BuiltIns.isBuiltIn(object.id())) {
             return List.of();
         } else if (object instanceof TableMember member) {
-            return new MemberStatements(schema).create(member);
+            List<String> statements = new MemberStatements(schema).create(member);
+            if (member instanceof Index index) {
+                statements.addAll(statisticsTargets(index));
+            }
+            return statements;
         } else if (object instanceof Domain domain) {
             return domain(domain);
         } else if (object instanceof Definition definition) {
@@ -167,6 +172,9 @@ final class Printer {
         List<String> statements = new ArrayList<>();
         statements.add(TypeDdl.domain(
                 domain, checks.stream().filter(DomainConstraint::valid).toList()));
+        if (domain.dropsBaseDefault()) {
+            statements.add("ALTER DOMAIN " + domain.name() + " DROP DEFAULT;");
+        }
         checks.stream()
                 .filter(check -> !check.valid())
                 .map(TypeDdl::addConstraint)
@@ -209,6 +217,51 @@ final class Printer {
                                 .filter(Objects::nonNull)
                                 .min(Comparator.naturalOrder())
                                 .orElse(null));
+    }
+
+    /** The statements that set the statistics targets of an index. */
+    List<String> statisticsTargets(Index index) {
+        List<String> statements = new ArrayList<>();
+        for (int key = 0; key < index.shape().keys().size(); key++) {
+            if (index.shape().keys().get(key).statistics() != null) {
+                addStatisticsTarget(statements, index, key);
+            }
+        }
+        return statements;
+    }
+
+    /** A partitioned index passes its target to its copies, so those that have another get it back. */
+    private void addStatisticsTarget(List<String> statements, Index index, int key) {
+        statements.add(IndexDdl.statisticsTarget(
+                index.name(), key, index.shape().keys().get(key).statistics()));
+        restoreTargets(statements, index, key, index.shape().keys().get(key).statistics());
+    }
+
+    private void restoreTargets(List<String> statements, Index index, int key, @Nullable Integer passedDown) {
+        for (TableMember member : Indexes.copies(index, schema)) {
+            if (member instanceof Index copy && contents.shows(copy)) {
+                if (Objects.equals(copy.shape().keys().get(key).statistics(), passedDown)) {
+                    restoreTargets(statements, copy, key, passedDown);
+                } else {
+                    addStatisticsTarget(statements, copy, key);
+                }
+            }
+        }
+    }
+
+    /** Whether a partition in the default tablespace has to say so, since it would otherwise go to an ancestor's. */
+    boolean mustNameDefaultTablespace(Table table) {
+        Table parent = table.partition() == null
+                ? null
+                : schema.table(table.partition().parent());
+        return parent != null
+                && table.foreign() == null
+                && table.storage().tablespace() == null
+                && (parent.storage().tablespace() != null || mustNameDefaultTablespace(parent));
+    }
+
+    String defaultTablespace() {
+        return contents.defaultTablespace();
     }
 
     Optional<String> sizeComment(Index index) {

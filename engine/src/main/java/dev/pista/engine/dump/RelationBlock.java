@@ -1,5 +1,7 @@
 package dev.pista.engine.dump;
 
+import static dev.pista.engine.text.Quoting.quote;
+
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
@@ -109,13 +111,22 @@ final class RelationBlock {
             }
             columns.add(printer.columns().hasDefaultApart(column) ? column.withValue(ColumnValue.NONE) : column);
         }
-        lines.add(TableDdl.create(table.withColumns(columns), constraints, serials));
+        // A partitioned table refuses the name of the default tablespace while it is created.
+        String tablespace = printer.mustNameDefaultTablespace(table) ? printer.defaultTablespace() : null;
+        Table written = tablespace == null || table.isPartitioned()
+                ? table
+                : table.withStorage(table.storage().withTablespace(tablespace));
+        lines.add(TableDdl.create(written.withColumns(columns), constraints, serials));
+        if (tablespace != null && table.isPartitioned()) {
+            lines.add(TableDdl.alter(table.name(), false, "SET TABLESPACE " + quote(tablespace)));
+        }
     }
 
     private void addIndexes() {
         for (Index index : members(Index.class)) {
             printer.sizeComment(index).ifPresent(lines::add);
             lines.addAll(statements.create(index));
+            lines.addAll(printer.statisticsTargets(index));
             lines.addAll(printer.annotations().all(List.of(index.id())));
         }
         members(Statistics.class).forEach(this::add);

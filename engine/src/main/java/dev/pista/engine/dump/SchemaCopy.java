@@ -14,6 +14,7 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.View;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,11 +27,17 @@ import org.jspecify.annotations.Nullable;
  * How to build all that a snapshot holds in an empty database.
  *
  * @param statements one each, to be run in order in one session. Materialized views are left unfilled
+ * @param creations the statement with which each object that stands alone comes into being
  * @param refreshes fill those that were populated, which fails if a query cannot cope with empty tables
  * @param roles that the statements name, and so must exist
  * @param tablespaces likewise
  */
-public record SchemaCopy(List<String> statements, List<String> refreshes, Set<String> roles, Set<String> tablespaces) {
+public record SchemaCopy(
+        List<String> statements,
+        Map<String, ObjectId> creations,
+        List<String> refreshes,
+        Set<String> roles,
+        Set<String> tablespaces) {
 
     /** The snapshot must have been read for planning. */
     public static SchemaCopy of(Snapshot snapshot) {
@@ -50,9 +57,13 @@ public record SchemaCopy(List<String> statements, List<String> refreshes, Set<St
                 .distinct()
                 .toList();
         List<String> statements = new ArrayList<>(List.of(Dumper.setSearchPath(path), Dumper.UNCHECKED_BODIES));
+        Map<String, ObjectId> creations = new HashMap<>();
         List<String> refreshes = new ArrayList<>();
         for (Entry entry : entries) {
             entry.lines().stream().filter(line -> !line.isEmpty()).forEach(statements::add);
+            if (entry.heading() != null) {
+                creations.put(entry.lines().get(0), entry.subject().id());
+            }
             if (entry.heading() != null
                     && schema.get(entry.subject().id()) instanceof View view
                     && view.materialized()
@@ -60,7 +71,12 @@ public record SchemaCopy(List<String> statements, List<String> refreshes, Set<St
                 refreshes.add("REFRESH MATERIALIZED VIEW " + view.name() + ";");
             }
         }
-        return new SchemaCopy(List.copyOf(statements), List.copyOf(refreshes), roles(schema), tablespaces(schema));
+        return new SchemaCopy(
+                List.copyOf(statements),
+                Map.copyOf(creations),
+                List.copyOf(refreshes),
+                roles(schema),
+                tablespaces(schema));
     }
 
     private static SchemaObject unfilled(SchemaObject object) {

@@ -33,6 +33,15 @@ final class IndexRules extends Rules {
             footprint.lock(child, LockMode.ACCESS_EXCLUSIVE);
             footprint.lock(parent, LockMode.SHARE_UPDATE_EXCLUSIVE);
             child.attachTo(parent);
+        } else if (action instanceof IndexAction.SetStatistics statistics) {
+            footprint.lock(known(statistics.index()), LockMode.SHARE_UPDATE_EXCLUSIVE);
+        } else if (action instanceof IndexAction.SetParameters parameters) {
+            // Some parameters of the other access methods need the stronger lock, and none of a B-tree's does.
+            boolean btree = parameters.index().shape().method().equals("btree");
+            footprint.lock(
+                    known(parameters.index()), btree ? LockMode.SHARE_UPDATE_EXCLUSIVE : LockMode.ACCESS_EXCLUSIVE);
+        } else if (action instanceof IndexAction.SetTablespace tablespace) {
+            footprint.lock(known(tablespace.index()), LockMode.ACCESS_EXCLUSIVE);
         } else {
             reindex((IndexAction.Reindex) action);
         }

@@ -20,4 +20,8 @@ public record Index(
     public ObjectId id() {
         return ObjectId.of(Kind.INDEX, name);
     }
+
+    public Index withShape(IndexShape other) {
+        return new Index(name, table, unique, other, parent, valid);
+    }
 }

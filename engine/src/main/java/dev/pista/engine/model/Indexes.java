@@ -85,4 +85,17 @@ public final class Indexes {
                 body == null ? "idx" : body instanceof Constraint.Key ? "key" : "excl",
                 taken);
     }
+
+    /** The same index, key or exclusion constraint with another shape. */
+    public static TableMember withShape(SchemaObject object, IndexShape shape) {
+        if (object instanceof Index index) {
+            return index.withShape(shape);
+        }
+        Constraint constraint = (Constraint) object;
+        return constraint.withBody(
+                constraint.body() instanceof Constraint.Key key
+                        ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
+                        : new Constraint.Exclusion(
+                                shape, ((Constraint.Exclusion) constraint.body()).operators(), parent(constraint)));
+    }
 }

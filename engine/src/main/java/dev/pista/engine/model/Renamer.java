@@ -183,7 +183,8 @@ public final class Renamer {
                     renames.apply(domain.base()),
                     optional(Kind.COLLATION, domain.collation()),
                     domain.defaultValue(),
-                    domain.notNull());
+                    domain.notNull(),
+                    domain.dropsBaseDefault());
         } else if (type instanceof RangeType range) {
             return new RangeType(
                     name,
@@ -296,7 +297,8 @@ public final class Renamer {
                         key.operatorClass(),
                         key.operatorClassOptions(),
                         key.descending(),
-                        key.nullsFirst()))
+                        key.nullsFirst(),
+                        key.statistics()))
                 .toList();
     }
 

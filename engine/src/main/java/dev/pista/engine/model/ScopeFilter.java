@@ -90,7 +90,7 @@ public final class ScopeFilter {
             holder = schema.type(constraint.domain());
         } else if (object instanceof Sequence sequence
                 && sequence.owner() != null
-                && Serials.isSerial(sequence, schema)) {
+                && Serials.isShapedAsSerial(sequence, schema)) {
             holder = schema.table(sequence.owner().parentName());
         }
         return holder == null ? object : holder;

@@ -1,6 +1,7 @@
 package dev.pista.engine.model;
 
 import static dev.pista.engine.text.Quoting.literal;
+import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.text.Quoting;
 
@@ -10,6 +11,15 @@ public final class Serials {
 
     /** Whether the sequence is exactly what {@code serial}, {@code bigserial} or {@code smallserial} would make. */
     public static boolean isSerial(Sequence sequence, Schema schema) {
+        return isShapedAsSerial(sequence, schema)
+                && requireNonNull(schema.table(requireNonNull(sequence.owner()).parentName()))
+                                .storage()
+                                .unlogged()
+                        == sequence.unlogged();
+    }
+
+    /** The same, except that only one of the sequence and its table may be unlogged. */
+    static boolean isShapedAsSerial(Sequence sequence, Schema schema) {
         ObjectId owner = sequence.owner();
         return owner != null
                 && schema.get(owner) instanceof Column column

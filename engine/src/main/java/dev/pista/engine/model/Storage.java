@@ -34,4 +34,8 @@ public record Storage(
                 && Objects.equals(accessMethod, that.accessMethod)
                 && Objects.equals(clusterIndex, that.clusterIndex);
     }
+
+    public Storage withTablespace(@Nullable String other) {
+        return new Storage(unlogged, parameters, other, accessMethod, clusterIndex);
+    }
 }

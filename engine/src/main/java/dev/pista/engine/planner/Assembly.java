@@ -68,7 +68,7 @@ final class Assembly {
         Scope scope = draft.options.scope();
         Schema visible = selection.visible(snapshot.schema());
         List<Diagnostic> warnings = Stream.of(
-                        draft.declared.diagnostics(), snapshot.unread(), draft.warnings(), gates.warnings())
+                        draft.declared.diagnostics(), UnreadParts.warnings(draft), draft.warnings(), gates.warnings())
                 .flatMap(List::stream)
                 .toList();
         List<String> invalid = visible.all(Index.class).stream()

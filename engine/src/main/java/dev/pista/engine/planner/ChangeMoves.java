@@ -11,6 +11,7 @@ final class ChangeMoves {
     private final RenameMoves renames;
     private final TableMoves tables;
     private final ColumnMoves columns;
+    private final IndexCopies copies;
     private final IndexMoves indexes;
     private final ConstraintMoves constraints;
     private final TypeMoves types;
@@ -21,7 +22,7 @@ final class ChangeMoves {
     ChangeMoves(Draft draft) {
         this.draft = draft;
         renames = new RenameMoves(draft);
-        IndexCopies copies = new IndexCopies(draft);
+        copies = new IndexCopies(draft);
         sequences = new SequenceMoves(draft);
         columns = new ColumnMoves(draft, sequences);
         indexes = new IndexMoves(draft, copies);
@@ -39,6 +40,7 @@ final class ChangeMoves {
                 .filter(change -> !draft.isClaimed(change.id()))
                 .forEach(this::write);
         new NotNullMoves(draft).dropLeftoverChecks();
+        new IndexSettingMoves(draft, copies).write();
         Annotated annotated = new Annotated(draft);
         new CommentMoves(draft, annotated).write();
         new PrivilegeMoves(draft, annotated).write();

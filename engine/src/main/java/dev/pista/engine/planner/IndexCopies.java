@@ -8,6 +8,7 @@ import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
@@ -201,7 +202,8 @@ final class IndexCopies {
                 .inUnit(null);
     }
 
-    private boolean isAutomatic(TableMember member) {
+    /** Whether PostgreSQL makes this copy as it creates the partition. */
+    boolean isAutomatic(TableMember member) {
         TableMember original = originalOf(member);
         return original != null && draft.isNew(member.table()) && existsBeforePartitions(original);
     }
@@ -252,10 +254,20 @@ final class IndexCopies {
                     .filter(member -> Indexes.of(member) != null && !found.containsKey(member.id()))
                     .filter(member -> index.equals(Indexes.parent(member))
                             || (draft.declared.schema().has(member.id())
-                                    && draft.equivalence.sameShape(member, original)))
+                                    && draft.equivalence.sameShape(storedLike(member, original), original)))
                     .min(Comparator.comparing(member -> !index.equals(Indexes.parent(member))))
                     .ifPresent(copy -> found.put(copy.id(), original));
         }
         return found;
+    }
+
+    /** A copy whose own original the files do not list, on a partition of a partition, may be stored otherwise. */
+    private static TableMember storedLike(TableMember member, TableMember original) {
+        IndexShape model = requireNonNull(Indexes.of(original)).shape();
+        return Indexes.parent(member) == null
+                ? member
+                : Indexes.withShape(
+                        member,
+                        requireNonNull(Indexes.of(member)).shape().withStorage(model.parameters(), model.tablespace()));
     }
 }

@@ -35,7 +35,12 @@ final class IndexMoves {
 
     void write(Difference change) {
         if (change.change() == Difference.Change.ALTER) {
-            repair(change.before(Index.class), change.after(Index.class), null);
+            // Any other difference is in its settings, which IndexSettingMoves changes.
+            if (!draft.changes.isAsked(change.id())
+                    || (!change.before(Index.class).valid()
+                            && change.after(Index.class).valid())) {
+                repair(change.before(Index.class), change.after(Index.class), null);
+            }
         } else if (change.after() == null) {
             drop(change.before(Index.class), isConcurrent(change.before(Index.class)));
         } else if (change.before() instanceof Index old && old.parent() != null) {
@@ -131,7 +136,7 @@ final class IndexMoves {
                 index, index.table(), Draft.temporary(index.name(), "new").name(), null);
         Map<Name, TableMember> spareCopies = new LinkedHashMap<>();
         List<Move> builds = new ArrayList<>();
-        buildBeside(spare, index, spareCopies, builds);
+        buildBeside(spare, index, index, spareCopies, builds);
         Move rename = rename(spare, index.name().name()).creates(index.id());
         builds.forEach(rename::after);
         if (old != null) {
@@ -154,8 +159,13 @@ final class IndexMoves {
         });
     }
 
-    /** Builds an index, or what a stopped run has left of it, and notes what each partition's copy is to become. */
-    private void buildBeside(Index spare, Index declared, Map<Name, TableMember> spareCopies, List<Move> builds) {
+    /**
+     * Builds an index, or what a stopped run has left of it, and notes what each partition's copy is to become.
+     *
+     * @param nearest the declared index, or the nearest copy of it that the files list
+     */
+    private void buildBeside(
+            Index spare, Index declared, TableMember nearest, Map<Name, TableMember> spareCopies, List<Move> builds) {
         if (!isPartitioned(spare.table())) {
             Optional.ofNullable(buildOrResume(spare, declared, isConcurrent(declared)))
                     .ifPresent(builds::add);
@@ -176,15 +186,15 @@ final class IndexMoves {
         }
         for (Table partition : draft.future.children(spare.table())) {
             if (partition.foreign() == null) {
-                TableMember copy = copies.declaredOn(partition.name(), declared)
-                        .filter(listed -> draft.claim(listed.id()))
+                Optional<TableMember> own = copies.declaredOn(partition.name(), nearest);
+                TableMember copy = own.filter(listed -> draft.claim(listed.id()))
                         .orElseGet(() -> Indexes.placed(
                                 declared, partition.name(), copies.freeName(declared, partition.name()), null));
                 Name name = Draft.temporary(partition.name().sibling(copy.id().name()), "new");
                 Index spareCopy = (Index) Indexes.placed(declared, partition.name(), name.name(), null);
                 spareCopies.put(name, copy);
                 int first = builds.size();
-                buildBeside(spareCopy, declared, spareCopies, builds);
+                buildBeside(spareCopy, declared, own.orElse(nearest), spareCopies, builds);
                 Move attach = draft.add(
                                 new IndexAction.AttachIndex(spare, spareCopy),
                                 Phase.PARTITIONED_INDEX,

@@ -145,6 +145,31 @@ final class SequenceMoves {
         }
     }
 
+    /** Puts back each sequence that a change of its table's logging takes along although it is to stay as it is. */
+    void keepLogging(Table table, Move logging) {
+        for (Column column : table.columns()) {
+            for (Sequence old : ownedNow.getOrDefault(column.id(), List.of())) {
+                if (draft.situation.majorVersion() >= 15
+                        && draft.future.get(old.id()) instanceof Sequence kept
+                        && kept.unlogged() != table.storage().unlogged()) {
+                    draft.add(
+                                    new ObjectAction.Alter(
+                                            new Sequence(
+                                                    kept.name(),
+                                                    kept.options(),
+                                                    table.storage().unlogged(),
+                                                    kept.owner()),
+                                            kept,
+                                            "ALTER SEQUENCE " + kept.name()
+                                                    + (kept.unlogged() ? " SET UNLOGGED;" : " SET LOGGED;")),
+                                    Phase.LOGGING,
+                                    "Keep " + kept.name() + (kept.unlogged() ? " unlogged" : " logged"))
+                            .after(logging);
+                }
+            }
+        }
+    }
+
     /** {@code SET LOGGED} on a table takes its sequences along. */
     private boolean followsTable(Sequence before, Sequence after) {
         Table old = before.owner() == null

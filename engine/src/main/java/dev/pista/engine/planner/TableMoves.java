@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and drops tables as a whole. */
 final class TableMoves {
@@ -74,11 +75,20 @@ final class TableMoves {
                 .filter(column -> isWritten(table, column))
                 .forEach(column ->
                         sequences.claimSerial(column).ifPresent(sequence -> serials.put(column.name(), sequence)));
+        Storage storage = table.storage();
+        String passedDown = unwantedTablespace(table);
+        // A partitioned table refuses the name of the default tablespace, so it is moved there afterwards.
+        Storage created = passedDown == null
+                ? storage
+                : storage.withTablespace(
+                        table.isPartitioned() ? null : draft.situation.types().defaultTablespace());
         List<Constraint> valid = constraints.stream()
                 .map(constraint -> constraint.withValid(true))
                 .toList();
         Move move = draft.create(
-                new ObjectAction.CreateTable(table.withColumns(written), valid, serials.keySet()), table, Phase.TABLE);
+                new ObjectAction.CreateTable(table.withColumns(written).withStorage(created), valid, serials.keySet()),
+                table,
+                Phase.TABLE);
         serials.values().forEach(sequence -> move.creates(sequence.id()));
         for (Constraint constraint : constraints) {
             draft.claim(constraint.id());
@@ -100,7 +110,7 @@ final class TableMoves {
                 columns.complete(made.withTuning(inheritedTuning(table, column)), column, move);
             }
         }
-        Storage storage = table.storage();
+        boolean moves = passedDown != null && table.isPartitioned();
         Table bare = new Table(
                 table.name(),
                 List.of(),
@@ -109,11 +119,34 @@ final class TableMoves {
                 List.of(),
                 null,
                 new Storage(
-                        storage.unlogged(), storage.parameters(), storage.tablespace(), storage.accessMethod(), null),
+                        storage.unlogged(),
+                        storage.parameters(),
+                        moves ? passedDown : storage.tablespace(),
+                        storage.accessMethod(),
+                        null),
                 Table.RowSecurity.OFF,
                 Table.ReplicaIdentity.DEFAULT,
                 table.foreign());
-        settings(bare, table, storage);
+        settings(bare, table, moves ? storage.withTablespace(null) : storage);
+    }
+
+    /** The tablespace that a new partition could take from an ancestor, although it belongs in the default one. */
+    private @Nullable String unwantedTablespace(Table table) {
+        Storage storage = table.storage();
+        if (table.partition() == null
+                || table.foreign() != null
+                || draft.equivalence.effective(storage, storage, false).tablespace() != null) {
+            return null;
+        }
+        return Departures.ancestors(draft.future, table.name()).stream()
+                .flatMap(name -> Stream.of(draft.current.table(name), draft.future.table(name)))
+                .filter(Objects::nonNull)
+                .map(ancestor -> draft.equivalence
+                        .effective(ancestor.storage(), ancestor.storage(), false)
+                        .tablespace())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private static boolean isWritten(Table table, Column column) {
@@ -304,6 +337,7 @@ final class TableMoves {
                     "PostgreSQL empties the unlogged table " + table.name()
                             + " after a crash, and standbys and physical backups do not get its rows.");
         }
+        sequences.keepLogging(table, move);
         Stream<? extends SchemaObject> keys = logged
                 ? draft.current.members(table.name()).stream()
                 : draft.situation.dependents(table.id()).stream().map(draft.current::get);

@@ -113,6 +113,14 @@ final class TypeMoves {
         }
         if (separate) {
             setDefault(domain).after(move);
+        } else if (domain.dropsBaseDefault()) {
+            draft.add(
+                            new TypeAction.SetDomainDefault(domain.name(), null),
+                            Phase.TYPE,
+                            "Drop the default that " + domain.name() + " takes from its base type")
+                    .after(move)
+                    .alongWith(move)
+                    .provides(Fact.ready(domain.id()));
         }
     }
 

@@ -49,7 +49,7 @@ public final class Rehearser {
             try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation)) {
                 progress.accept("Copying the schema");
                 TargetCopy.Built copy =
-                        subject.copy().build(scratch, subject.declarations().schema(), cancellation);
+                        subject.copy().build(scratch, subject.declarations().schema(), subject.plan(), cancellation);
                 List<String> warnings = copy.warnings();
                 List<Rehearsal.RehearsedStep> steps;
                 try (Connection connection = Connections.open(copy.database(), false, cancellation)) {
@@ -60,8 +60,7 @@ public final class Rehearser {
                     return new Rehearsal(subject.plan(), steps, null, warnings);
                 }
                 progress.accept("Planning again");
-                return new Rehearsal(
-                        subject.plan(), steps, planAgain(copy.database(), desired, options, cancellation), warnings);
+                return new Rehearsal(subject.plan(), steps, planAgain(copy, desired, options, cancellation), warnings);
             }
         } catch (SQLException e) {
             cancellation.throwIfRequested();
@@ -79,9 +78,9 @@ public final class Rehearser {
 
     /** An {@code execute} statement without a check is in every plan, so such statements do not count as left to do. */
     private static Plan planAgain(
-            Target scratch, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
-        try (PlanningSession session = PlanningSession.open(scratch, options.scope(), cancellation)) {
-            Plan plan = session.planForApply(desired.declarations(session), options);
+            TargetCopy.Built copy, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
+        try (PlanningSession session = PlanningSession.open(copy.database(), options.scope(), cancellation)) {
+            Plan plan = session.planForApply(copy.leftOut().from(desired.declarations(session)), options);
             return plan.withSteps(plan.steps().stream()
                     .filter(step -> !step.role().isExecute())
                     .toList());

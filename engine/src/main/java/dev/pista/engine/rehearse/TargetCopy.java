@@ -16,6 +16,7 @@ import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Scope;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,7 +33,7 @@ final class TargetCopy {
     private final TargetSettings settings;
 
     /** The scratch database, whose sessions now have the target's settings, and what the user should know about it. */
-    record Built(Target database, List<String> warnings) {}
+    record Built(Target database, LeftOut leftOut, List<String> warnings) {}
 
     TargetCopy(Connection target, Scope scope) throws SQLException {
         Snapshot whole = CatalogReader.read(target, CatalogReader.schemaNames(target));
@@ -47,26 +48,24 @@ final class TargetCopy {
      *
      * @param desired the declared schema, whose extensions the scratch server must have too
      */
-    Built build(ScratchDatabase database, Schema desired, Cancellation cancellation) throws SQLException {
+    Built build(ScratchDatabase database, Schema desired, Plan plan, Cancellation cancellation) throws SQLException {
         try (Connection scratch = Connections.open(database.target(), false, cancellation)) {
-            return build(database, scratch, desired, cancellation);
+            return build(database, scratch, desired, plan, cancellation);
         }
     }
 
-    private Built build(ScratchDatabase database, Connection scratch, Schema desired, Cancellation cancellation)
+    private Built build(
+            ScratchDatabase database, Connection scratch, Schema desired, Plan plan, Cancellation cancellation)
             throws SQLException {
         boolean embedded = database.isEmbedded();
         List<String> warnings = new ArrayList<>(versionWarning(scratch, embedded));
         requireExtensions(scratch, embedded, desired);
-        SchemaCopy copy = SchemaCopy.of(snapshot);
         if (embedded) {
             createRolesAndTablespaces(scratch);
         }
         settings.prepareForCopy(scratch);
-        for (String statement : copy.statements()) {
-            cancellation.throwIfRequested();
-            run(scratch, statement, cancellation);
-        }
+        Copying copying = new Copying(snapshot, plan, scratch, cancellation);
+        SchemaCopy copy = copying.run(warnings::add);
         Target imitation = settings.imitate(database.target(), scratch, warnings::add);
         for (String refresh : copy.refreshes()) {
             try {
@@ -77,7 +76,7 @@ final class TargetCopy {
             }
         }
         snapshot.unread().forEach(unread -> warnings.add("not copied: " + unread.message()));
-        return new Built(imitation, warnings);
+        return new Built(imitation, copying.leftOut(), warnings);
     }
 
     private List<String> versionWarning(Connection scratch, boolean embedded) throws SQLException {
@@ -113,19 +112,6 @@ final class TargetCopy {
         }
     }
 
-    private static void run(Connection scratch, String statement, Cancellation cancellation) {
-        try {
-            Connections.execute(scratch, statement);
-        } catch (SQLException e) {
-            cancellation.throwIfRequested();
-            throw new PistaException(
-                    "failed to copy the target's schema: "
-                            + statement.lines().findFirst().orElse("") + "\n" + ServerErrors.describeFully(e)
-                            + "\nUse --scratch with a server that is set up like the target.",
-                    e);
-        }
-    }
-
     private static String serverName(boolean embedded) {
         return embedded ? "the embedded server" : "the scratch server";
     }
@@ -136,12 +122,6 @@ final class TargetCopy {
         List<SchemaObject> objects = schema.objects().stream()
                 .filter(object -> !(object instanceof DefaultPrivileges))
                 .toList();
-        return new Snapshot(
-                new Schema(objects, schema.comments(), Map.of(), Map.of()),
-                snapshot.dependencies(),
-                snapshot.sizes(),
-                snapshot.indexesBeingBuilt(),
-                snapshot.unread(),
-                snapshot.server());
+        return snapshot.withSchema(new Schema(objects, schema.comments(), Map.of(), Map.of()));
     }
 }

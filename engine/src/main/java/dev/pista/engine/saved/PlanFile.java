@@ -2,6 +2,7 @@ package dev.pista.engine.saved;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,6 +18,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pista.engine.files.AtomicFiles;
 import dev.pista.engine.files.SchemaFiles;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.View;
 import dev.pista.engine.report.JsonText;
 import dev.pista.engine.text.PistaException;
@@ -30,6 +33,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON form of a {@link SavedPlan}: a {@link StoredPlan}, between a version and a checksum. */
 public final class PlanFile {
@@ -41,6 +45,8 @@ public final class PlanFile {
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .addMixIn(View.class, LaterComponents.class)
+            .addMixIn(IndexKey.class, LaterComponents.class)
+            .addMixIn(Domain.class, LaterComponents.class)
             .addModule(new SimpleModule().addSerializer(new SortedSets()))
             .build();
 
@@ -48,6 +54,14 @@ public final class PlanFile {
     interface LaterComponents {
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, Column.Tuning> columnSettings();
+
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Integer statistics();
+
+        /** In a catalog it follows from the defaults of the two types. */
+        @JsonIgnore
+        boolean dropsBaseDefault();
     }
 
     private PlanFile() {}

@@ -7,10 +7,12 @@ import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code CREATE INDEX} and its keys. */
 public final class IndexDdl {
@@ -25,6 +27,12 @@ public final class IndexDdl {
                 + Clauses.names(" INCLUDE ", shape.include()) + (shape.nullsNotDistinct() ? " NULLS NOT DISTINCT" : "")
                 + Clauses.with(" ", shape.parameters()) + Clauses.named(" TABLESPACE", shape.tablespace())
                 + (shape.predicate() == null ? "" : " WHERE " + shape.predicate()) + ";";
+    }
+
+    /** For a key counted from 0. On a partitioned index it reaches the copies. */
+    public static String statisticsTarget(Name index, int key, @Nullable Integer target) {
+        return "ALTER INDEX " + index + " ALTER COLUMN " + (key + 1) + " SET STATISTICS "
+                + (target == null ? -1 : target) + ";";
     }
 
     static String keys(List<IndexKey> keys) {

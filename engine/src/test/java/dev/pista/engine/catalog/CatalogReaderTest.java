@@ -18,7 +18,6 @@ import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.sql.Ddl;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
-import dev.pista.engine.text.Diagnostic;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -190,10 +189,7 @@ class CatalogReaderTest {
                 CREATE TYPE shell;
                 CREATE CONVERSION latin FOR 'LATIN1' TO 'UTF8' FROM iso8859_1_to_utf8;
                 CREATE TABLE t (n int);
-                CREATE INDEX i ON t ((n + 1));
-                ALTER INDEX i ALTER COLUMN 1 SET STATISTICS 5;
                 CREATE MATERIALIZED VIEW m AS SELECT n FROM t;
-                ALTER MATERIALIZED VIEW m ALTER n SET STATISTICS 5;
                 REVOKE DELETE ON m FROM CURRENT_USER;
                 GRANT SELECT ON t TO pg_monitor WITH GRANT OPTION;
                 SET ROLE pg_monitor;
@@ -201,11 +197,9 @@ class CatalogReaderTest {
                 RESET ROLE""");
 
         assertThat(snapshot.unread())
-                .extracting(Diagnostic::message)
+                .extracting(Unread::message)
                 .containsExactlyInAnyOrder(
                         "conversion public.latin is not supported: it is neither compared nor dumped",
-                        "the statistics target of column n of materialized view public.m is not supported: it is neither compared nor dumped",
-                        "the statistics target of index public.i is not supported: it is neither compared nor dumped",
                         "a privilege withheld from the owner of materialized view public.m is not supported: it is neither compared nor dumped",
                         "the grantor of a privilege of table public.t is not supported: it is neither compared nor dumped",
                         "type public.shell is not supported: it is neither compared nor dumped");

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -91,6 +92,37 @@ class RoundTripTest {
             plan(to, all, files).steps().forEach(step -> TestDatabase.execute(to, step.sql()));
 
             Samples.assertSame(target, source);
+        }
+    }
+
+    @Test
+    void aPartitionStaysInTheDefaultTablespaceUnderAParentThatHasAnother() throws Exception {
+        try (TestDatabase source = TestPostgres.create("");
+                TestDatabase planned = TestPostgres.create("");
+                TestDatabase loaded = TestPostgres.create("");
+                Connection from = source.connect();
+                Connection to = planned.connect()) {
+            source.execute("CREATE TABLESPACE round_trip LOCATION ''");
+            source.execute("""
+                    CREATE TABLE p (k integer, a integer) PARTITION BY LIST (k) TABLESPACE round_trip;
+                    ALTER TABLE p ADD PRIMARY KEY (k, a) USING INDEX TABLESPACE round_trip;
+                    CREATE TABLE follows PARTITION OF p FOR VALUES IN (1);
+                    CREATE TABLE stays PARTITION OF p FOR VALUES IN (2) TABLESPACE pg_default;
+                    ALTER INDEX stays_pkey SET TABLESPACE pg_default;
+                    CREATE TABLE middle PARTITION OF p FOR VALUES IN (3) PARTITION BY LIST (a);
+                    ALTER TABLE middle SET TABLESPACE pg_default;
+                    CREATE TABLE leaf PARTITION OF middle DEFAULT""");
+            String places =
+                    "SELECT relname, reltablespace FROM pg_class WHERE relnamespace = 'public'::regnamespace ORDER BY 1";
+            Scope all = Samples.everything(from);
+            List<SourceFile> files = oneFile(dump(from, all));
+
+            plan(to, all, files).steps().forEach(step -> TestDatabase.execute(to, step.sql()));
+            loaded.execute(dump(from, all, Switch.SORT_BY_DEPS).text());
+
+            assertNoChange("the source", from, all, files);
+            assertThat(planned.query(places)).isEqualTo(source.query(places));
+            assertThat(loaded.query(places)).isEqualTo(source.query(places));
         }
     }
 }

@@ -24,7 +24,7 @@ final class Samples {
     /** Those that the server under test can run. */
     static Stream<String> names() {
         return Stream.concat(
-                Stream.of("tables", "hierarchies", "rings", "routines", "privileges"),
+                Stream.of("tables", "hierarchies", "rings", "routines", "privileges", "settings"),
                 Stream.of(15, 18)
                         .filter(version -> TestPostgres.majorVersion() >= version)
                         .map(version -> "since-" + version));

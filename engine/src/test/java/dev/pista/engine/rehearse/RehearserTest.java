@@ -227,4 +227,38 @@ class RehearserTest {
                     .isTrue();
         }
     }
+
+    @Test
+    void whatTheScratchRoleMayNotCreateIsLeftOutUnlessThePlanChangesIt() {
+        String schema = """
+                CREATE EXTENSION cube;
+                CREATE EXTENSION earthdistance;
+                CREATE EXTENSION moddatetime;
+                CREATE TABLE places (id integer PRIMARY KEY, spot earth, radius float8 DEFAULT earth(), at timestamp%s);
+                CREATE INDEX places_spot_idx ON places USING gist (spot);
+                CREATE TRIGGER touch BEFORE UPDATE ON places FOR EACH ROW EXECUTE FUNCTION moddatetime(at);
+                CREATE VIEW spots AS SELECT spot FROM places;
+                CREATE FUNCTION watch() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
+                CREATE EVENT TRIGGER watch ON sql_drop EXECUTE FUNCTION watch();
+                """;
+        try (TestDatabase target = TestPostgres.create(
+                "CREATE ROLE rehearsal_tenant CREATEDB; CREATE EXTENSION pg_buffercache;" + schema.formatted(""))) {
+            Target scratch = target.targetAs("rehearsal_tenant");
+
+            Rehearsal rehearsal = rehearse(target, scratch, schema.formatted(", name text"));
+
+            assertThat(RehearsalText.lines(rehearsal))
+                    .contains("-- Rehearsed 1 statement: all as announced", "-- A second plan is empty");
+            assertThat(String.join("\n", rehearsal.warnings()))
+                    .contains(
+                            "not copied: extension pg_buffercache, since",
+                            "not copied: extension earthdistance and what depends on it",
+                            "not copied: event trigger watch")
+                    .doesNotContain("extension cube");
+            assertThatThrownBy(
+                            () -> rehearse(target, scratch, schema.formatted("") + "COMMENT ON VIEW spots IS 'near';"))
+                    .hasMessageContainingAll("earthdistance", "it changes view public.spots");
+            assertThat(target.query(SCRATCH_DATABASES)).isEmpty();
+        }
+    }
 }

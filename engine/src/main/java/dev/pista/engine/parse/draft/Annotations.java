@@ -18,6 +18,7 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.sql.PrivilegeDdl;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ public final class Annotations {
     private final Map<Name, ObjectId> renamedIndexes = new HashMap<>();
 
     private final ExtensionMembers extensionMembers;
+    private final OwnerRevokes ownerRevokes;
     private boolean publicDropped;
 
     /** What a {@code LIKE} copies a comment from, and where it stands. */
@@ -49,6 +51,7 @@ public final class Annotations {
     Annotations(Draft draft) {
         this.draft = draft;
         extensionMembers = new ExtensionMembers(draft);
+        ownerRevokes = new OwnerRevokes(draft);
     }
 
     public ExtensionMembers extensionMembers() {
@@ -128,6 +131,7 @@ public final class Annotations {
             if (privilege.columns().isEmpty()) {
                 change.applyTo(held(id), privilege, id.kind(), draft.outside());
                 noteRevoked(id, change, privilege, id.kind());
+                ownerRevokes.note(id, change, privilege, id.kind());
             }
             for (ObjectId column : columns(id, privilege, change.grant())) {
                 change.applyTo(held(column), privilege, Kind.COLUMN, draft.outside());
@@ -167,8 +171,12 @@ public final class Annotations {
                             .toList();
         }
         List<String> columns = privilege.columns().stream()
+                .filter(column -> relation.kind() != Kind.TABLE || !Validation.SYSTEM_COLUMNS.contains(column))
                 .map(column -> draft.renaming().followColumn(relation, column))
                 .toList();
+        if (columns.size() < privilege.columns().size()) {
+            draft.warn("ignored: the privileges on a system column are not managed");
+        }
         if (relation.kind() == Kind.TABLE) {
             columns.forEach(column -> draft.tables().column(name, column));
         }
@@ -210,6 +218,9 @@ public final class Annotations {
             draft.setOrigin(changed.id(), earlier);
         }
         change.privileges().forEach(privilege -> noteRevoked(changed.id(), change, privilege, kind));
+        if (schema.isEmpty()) {
+            change.privileges().forEach(privilege -> ownerRevokes.note(changed.id(), change, privilege, kind));
+        }
         if (role.equals(draft.outside().role(""))) {
             extensionMembers.changeDefaults(schema, ObjectClass.of(kind), change);
             for (ObjectId id : privileged(kind)) {
@@ -308,6 +319,10 @@ public final class Annotations {
             }
         });
         return result;
+    }
+
+    List<Diagnostic> ownerRevokeWarnings() {
+        return ownerRevokes.warnings(id -> id.kind() == Kind.DEFAULT_PRIVILEGES ? id.parent() : ownerOf(id));
     }
 
     /** The declared owner, or else the present one, or else the role that will create the object. */

@@ -479,6 +479,7 @@ public final class Draft {
         Schema schema =
                 new Schema(objects.values(), annotations.comments(), annotations.owners(), annotations.grants());
         skipped.summary().ifPresent(diagnostics::add);
+        diagnostics.addAll(annotations.ownerRevokeWarnings());
         diagnostics.sort(Comparator.comparing(Diagnostic::position, Comparator.nullsFirst(fileOrder)));
         return new Declarations(schema, origins, executes, diagnostics).withUnread(unread);
     }

@@ -120,7 +120,8 @@ final class LikeCopy {
     }
 
     private void copyIndex(TableMember member) {
-        TableMember copy = Indexes.placed(member, target, MemberNames.copy(draft, member, target), null);
+        TableMember copy = Indexes.placed(
+                PartitionIndexes.asCopied(member), target, MemberNames.copy(draft, member, target), null);
         add(member, copy);
         if (member instanceof Constraint key) {
             copyComment(Indexes.indexId(key), Indexes.indexId((Constraint) copy));

@@ -6,6 +6,7 @@ import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Origin;
@@ -15,6 +16,7 @@ import dev.pista.engine.model.TableMember;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The copies of a partitioned table's indexes and keys. PostgreSQL attaches an index that a partition already has, or
@@ -51,10 +53,31 @@ public final class PartitionIndexes {
                 return;
             }
         }
-        TableMember copy = Indexes.placed(indexed, partition, MemberNames.copy(draft, indexed, partition), parent);
+        TableMember copy =
+                Indexes.placed(asCopied(indexed), partition, MemberNames.copy(draft, indexed, partition), parent);
         draft.add(copy, mark.withoutHints(), true);
         implied.add(copy.id());
         copyToPartitions(copy, mark);
+    }
+
+    /** A new copy of an index has no statistics targets. */
+    static TableMember asCopied(TableMember original) {
+        return original instanceof Index index ? index.withShape(index.shape().withoutStatistics()) : original;
+    }
+
+    /** Sets the statistics target of a key, counted from 0, in an index and in the copies that it has so far. */
+    public void setStatistics(Index index, int key, @Nullable Integer target) {
+        draft.replace(index.withShape(index.shape().withStatistics(key, target)));
+        draft.mention(index.id(), Mention.Aspect.DEFINITION);
+        for (Name partition : draft.tables().children(index.table())) {
+            for (TableMember member : draft.members(partition)) {
+                if (member instanceof Index copy
+                        && index.name().equals(copy.parent())
+                        && key < copy.shape().keys().size()) {
+                    setStatistics(copy, key, target);
+                }
+            }
+        }
     }
 
     /** Lets a declaration take the place of the copy that has its name. False if there is no such copy. */
@@ -68,7 +91,11 @@ public final class PartitionIndexes {
         SchemaObject copy = requireNonNull(draft.find(holder));
         Name parent = holder.equals(declared.id()) ? Indexes.parent(copy) : null;
         draft.remove(holder);
-        draft.declare(Indexes.placed(declared, declared.table(), holder.name(), parent), mark, OnClash.FAIL);
+        TableMember placed = Indexes.placed(declared, declared.table(), holder.name(), parent);
+        if (placed instanceof Index index && copy instanceof Index made) {
+            placed = index.withShape(index.shape().withStatisticsOf(made.shape()));
+        }
+        draft.declare(placed, mark, OnClash.FAIL);
         return true;
     }
 
@@ -84,12 +111,18 @@ public final class PartitionIndexes {
 
     /** The index or key that has this index name. If it is a copy, it now counts as declared. */
     public TableMember require(Name index) {
+        TableMember member = requireLeavingImplied(index);
+        keep(member.id());
+        draft.mention(member.id(), Mention.Aspect.DEFINITION);
+        return member;
+    }
+
+    /** The same, but a later {@code CREATE INDEX} may still take a copy's place. */
+    public TableMember requireLeavingImplied(Name index) {
         ObjectId holder = draft.names().holder(index);
         if (holder == null || !(draft.find(holder) instanceof TableMember member)) {
             throw Undeclared.of("index", index);
         }
-        keep(holder);
-        draft.mention(holder, Mention.Aspect.DEFINITION);
         return member;
     }
 
@@ -101,15 +134,28 @@ public final class PartitionIndexes {
         return implied.contains(object.id());
     }
 
-    /** Takes out the copies that no statement has named. */
+    /** Takes out the copies that no statement has named, unless a statistics target sets them apart. */
     void removeImplied() {
         for (ObjectId id : implied) {
             Origin origin = draft.origin(id);
             SchemaObject copy = draft.find(id);
-            if (origin != null && origin.generatedName() && copy != null && Indexes.parent(copy) != null) {
+            if (origin != null
+                    && origin.generatedName()
+                    && copy != null
+                    && Indexes.parent(copy) != null
+                    && !hasTargetInLine(copy)) {
                 draft.remove(id);
             }
         }
+    }
+
+    /** Whether the index, or the one that it is a copy of, has a statistics target. */
+    private boolean hasTargetInLine(SchemaObject copy) {
+        return copy instanceof Index index
+                && (index.shape().hasStatisticsTargets()
+                        || (index.parent() != null
+                                && draft.find(ObjectId.of(Kind.INDEX, index.parent())) instanceof Index original
+                                && original.shape().hasStatisticsTargets()));
     }
 
     private static boolean matches(TableMember parent, TableMember own) {
@@ -118,8 +164,8 @@ public final class PartitionIndexes {
         if (index == null || (parent instanceof Constraint && !(own instanceof Constraint))) {
             return false;
         }
-        IndexShape a = wanted.shape();
-        IndexShape b = index.shape();
+        IndexShape a = wanted.shape().withoutStatistics();
+        IndexShape b = index.shape().withoutStatistics();
         return wanted.unique() == index.unique()
                 && a.method().equals(b.method())
                 && a.keys().equals(b.keys())

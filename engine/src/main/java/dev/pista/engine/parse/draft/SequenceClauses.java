@@ -17,7 +17,14 @@ public record SequenceClauses(
         @Nullable TypeRef type,
         Map<String, OptionalLong> numbers,
         @Nullable Boolean cycle,
-        @Nullable Name name) {
+        @Nullable Name name,
+        @Nullable Boolean unlogged) {
+
+    public SequenceClauses(
+            @Nullable TypeRef type, Map<String, OptionalLong> numbers, @Nullable Boolean cycle, @Nullable Name name) {
+        this(type, numbers, cycle, name, null);
+    }
+
     public static final SequenceClauses NONE = new SequenceClauses(null, Map.of(), null, null);
 
     /** The options of a new sequence, which is of this type unless the clauses name one. */

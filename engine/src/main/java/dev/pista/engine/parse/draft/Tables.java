@@ -248,6 +248,9 @@ public final class Tables {
     }
 
     public Column withIdentity(Column column, ColumnSpec.Identity identity, Mark mark) {
+        if (identity.clauses().unlogged() != null) {
+            warnOfIdentityLogging(column.table(), identity.clauses().unlogged());
+        }
         Name given = identity.clauses().name();
         Name sequence = given == null ? sequenceName(column) : column.table().sibling(given.name());
         SequenceOptions options;
@@ -267,6 +270,14 @@ public final class Tables {
         draft.names().take(result);
         draft.locate(ObjectId.of(Kind.SEQUENCE, sequence), mark.withoutHints(), given == null);
         return result;
+    }
+
+    /** For a statement that says whether the sequence of an identity column of the table is unlogged. */
+    public void warnOfIdentityLogging(Name table, boolean unlogged) {
+        if (require(table).storage().unlogged() != unlogged) {
+            draft.warn("ignored " + (unlogged ? "UNLOGGED" : "LOGGED")
+                    + ": the sequence of an identity column is logged when its table is");
+        }
     }
 
     /** The column without its default, generation expression or identity. */

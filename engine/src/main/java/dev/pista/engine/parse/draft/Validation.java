@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Finds the columns that the finished declarations name but lack, and the directives that do not fit their column. */
 final class Validation {
-    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "ctid", "xmin", "xmax", "cmin", "cmax");
+    static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "ctid", "xmin", "xmax", "cmin", "cmax");
 
     /** An object and the columns of a table that it names. */
     record ColumnUse(ObjectId user, Name table, List<String> columns) {}

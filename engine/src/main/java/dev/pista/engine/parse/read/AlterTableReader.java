@@ -193,6 +193,9 @@ final class AlterTableReader {
         boolean validates = node.VALIDATE() != null;
         return draft -> {
             if (draft.find(id) == null && isNotNull(draft, id)) {
+                if (!validates) {
+                    draft.warn("ignored: INHERIT and NO INHERIT are not managed on a NOT NULL constraint");
+                }
                 return;
             }
             Constraint old = draft.require(id, Constraint.class);

@@ -44,7 +44,9 @@ final class DomainReader {
         } else if (node.nullChange() != null) {
             in.emit(node, setNotNull(name, node.nullChange().SET() != null));
         } else if (node.DEFAULT() != null) {
-            in.emit(node, setDefault(name, in.source().optionalExpression(node.expression())));
+            in.emit(
+                    node,
+                    settleDerived(name).andThen(setDefault(name, in.source().optionalExpression(node.expression()))));
         } else {
             ObjectId id =
                     ObjectId.member(Kind.DOMAIN_CONSTRAINT, name, in.source().value(node.name()));
@@ -86,16 +88,32 @@ final class DomainReader {
     }
 
     private static Consumer<Draft> setDefault(Name name, @Nullable Expression value) {
+        return draft -> draft.replace(require(draft, name).withDefault(value));
+    }
+
+    /** The domains that were built on this one copied its default then, and do not follow a change. */
+    private static Consumer<Draft> settleDerived(Name name) {
         return draft -> {
-            Domain old = require(draft, name);
-            draft.replace(new Domain(name, old.base(), old.collation(), value, old.notNull()));
+            Domain base = require(draft, name);
+            Expression copied = base.effectiveDefault(type -> draft.find(ObjectId.of(Kind.TYPE, type)));
+            List<Domain> derived = draft.objects().stream()
+                    .dropWhile(object -> !object.id().equals(base.id()))
+                    .filter(Domain.class::isInstance)
+                    .map(Domain.class::cast)
+                    .filter(domain -> domain.base().name().equals(name)
+                            && !domain.base().array()
+                            && domain.defaultValue() == null
+                            && !domain.dropsBaseDefault())
+                    .toList();
+            derived.forEach(domain -> draft.replace(domain.withDefault(copied)));
         };
     }
 
     private static Consumer<Draft> setNotNull(Name name, boolean notNull) {
         return draft -> {
             Domain old = require(draft, name);
-            draft.replace(new Domain(name, old.base(), old.collation(), old.defaultValue(), notNull));
+            draft.replace(
+                    new Domain(name, old.base(), old.collation(), old.defaultValue(), notNull, old.dropsBaseDefault()));
         };
     }
 

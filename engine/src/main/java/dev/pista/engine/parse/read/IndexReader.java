@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.grammar.SqlParser.AlterIndexContext;
 import dev.pista.engine.grammar.SqlParser.CreateIndexContext;
-import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Index;
+import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.IndexShape;
 import dev.pista.engine.model.Indexes;
+import dev.pista.engine.model.KeyNames;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Options;
@@ -23,6 +24,7 @@ import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.OnClash;
 import dev.pista.engine.parse.draft.TakenNames;
 import dev.pista.engine.parse.script.Directive;
+import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -92,8 +94,8 @@ final class IndexReader {
         if (node.child != null) {
             Name child = in.relation(node.child);
             in.emit(node, draft -> draft.partitionIndexes().attach(name, child));
-        } else if (node.rest() != null) {
-            in.unsupported("");
+        } else if (node.statisticsTarget() != null) {
+            setStatistics(in, node, name);
         } else {
             UnaryOperator<Options> options = node.optionChange() == null
                     ? UnaryOperator.identity()
@@ -105,24 +107,37 @@ final class IndexReader {
         }
     }
 
+    private static void setStatistics(StatementScope in, AlterIndexContext node, Name name) {
+        Integer target = StatisticsReader.target(in.source(), node.statisticsTarget());
+        String column = in.source().optionalValue(node.name());
+        long number = column == null ? in.source().integer(node.signedNumber()) : 0;
+        in.emit(node, draft -> {
+            if (!(draft.partitionIndexes().requireLeavingImplied(name) instanceof Index index)) {
+                draft.warn("ignored: the statistics target of a constraint's index is not managed");
+                return;
+            }
+            List<IndexKey> keys = index.shape().keys();
+            long key = column == null
+                    ? number - 1
+                    : KeyNames.distinct(keys.stream()
+                                    .map(each -> KeyNames.of(each.expression()))
+                                    .toList())
+                            .indexOf(column);
+            if (key < 0
+                    || key >= keys.size()
+                    || keys.get((int) key).expression().asColumn().isPresent()) {
+                throw new Mistake("index " + name + " has no expression in column "
+                        + (column == null ? String.valueOf(number) : Quoting.quote(column))
+                        + "; only an expression has a statistics target of its own");
+            }
+            draft.partitionIndexes().setStatistics(index, (int) key, target);
+        });
+    }
+
     private static TableMember stored(TableMember member, UnaryOperator<Options> options, @Nullable String tablespace) {
-        Index index = requireNonNull(Indexes.of(member));
-        IndexShape old = index.shape();
-        IndexShape shape = new IndexShape(
-                old.method(),
-                old.keys(),
-                old.include(),
-                old.nullsNotDistinct(),
-                old.predicate(),
-                options.apply(old.parameters()),
-                tablespace != null ? tablespace : old.tablespace());
-        if (!(member instanceof Constraint constraint)) {
-            return new Index(index.name(), index.table(), index.unique(), shape, index.parent(), true);
-        }
-        return constraint.withBody(
-                constraint.body() instanceof Constraint.Key key
-                        ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
-                        : new Constraint.Exclusion(
-                                shape, ((Constraint.Exclusion) constraint.body()).operators(), index.parent()));
+        IndexShape old = requireNonNull(Indexes.of(member)).shape();
+        return Indexes.withShape(
+                member,
+                old.withStorage(options.apply(old.parameters()), tablespace != null ? tablespace : old.tablespace()));
     }
 }

@@ -58,11 +58,13 @@ final class SequenceReader {
         TypeRef type = null;
         Boolean cycle = null;
         Name name = null;
+        Boolean unlogged = null;
         Map<String, OptionalLong> numbers = new HashMap<>();
         for (SequenceOptionContext option : options) {
             switch (Source.first(option) == SqlParser.NO ? Source.last(option) : Source.first(option)) {
                 case SqlParser.AS -> type = TypeReader.read(in, option.typeName());
                 case SqlParser.CYCLE -> cycle = option.NO() == null;
+                case SqlParser.LOGGED, SqlParser.UNLOGGED -> unlogged = option.UNLOGGED() != null;
                 case SqlParser.SEQUENCE -> name = in.written(option.qualifiedName());
                 case SqlParser.INCREMENT, SqlParser.START, SqlParser.MINVALUE, SqlParser.MAXVALUE, SqlParser.CACHE -> {
                     boolean reset = option.NO() != null;
@@ -79,12 +81,13 @@ final class SequenceReader {
                 }
             }
         }
-        return new SequenceClauses(type, Map.copyOf(numbers), cycle, name);
+        return new SequenceClauses(type, Map.copyOf(numbers), cycle, name, unlogged);
     }
 
     private static void change(Draft draft, Name name, SequenceClauses clauses, Optional<Boolean> unlogged) {
         ObjectId holder = draft.names().holder(name);
         if (holder != null && holder.kind() == Kind.COLUMN) {
+            unlogged.ifPresent(wanted -> draft.tables().warnOfIdentityLogging(holder.parentName(), wanted));
             draft.tables()
                     .changeColumn(
                             holder.parentName(),

@@ -87,7 +87,12 @@ public final class StatementReader {
         String sql = in.source().withLineFeeds(in.source().chunk().text().substring(whole.start(), whole.end())) + ";";
         String check = DirectiveArguments.sql(last);
         boolean first = last.directive() == Directive.EXECUTE_FIRST;
-        if (Set.of("do", "call", "select").contains(in.source().chunk().word(0))) {
+        Chunk chunk = in.source().chunk();
+        // A plan would otherwise reset the target ahead of each run, and for good where the check is false.
+        boolean setsIndexTarget = chunk.has(0, "alter")
+                && chunk.has(1, "index")
+                && chunk.code().stream().anyMatch(lexeme -> lexeme.is("statistics"));
+        if (setsIndexTarget || Set.of("do", "call", "select").contains(chunk.word(0))) {
             in.leaveUnread(UnreadStatement.Form.EXECUTED);
         }
         in.emit(Phase.OBJECTS, whole, draft -> draft.execute(sql, check.isEmpty() ? null : check, first));
