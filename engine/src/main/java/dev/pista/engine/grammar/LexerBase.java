@@ -17,7 +17,7 @@ public abstract class LexerBase extends Lexer {
         super(input);
     }
 
-    /** Four tokens in five are plain words and punctuation, which take half the time without the automaton. */
+    /** Most tokens are plain words, plain strings and punctuation, which take half the time without the automaton. */
     @Override
     public Token nextToken() {
         int first = _input.LA(1);
@@ -30,9 +30,16 @@ public abstract class LexerBase extends Lexer {
             case ')' -> SqlLexer.CLOSE;
             case ',' -> SqlLexer.COMMA;
             case ';' -> SqlLexer.SEMICOLON;
+            case ':' -> SqlLexer.DOUBLE_COLON;
+            case '\'' -> SqlLexer.STRING;
             default -> SqlLexer.WORD;
         };
-        int length = type == SqlLexer.WORD ? plainWordLength() : 1;
+        int length = switch (type) {
+            case SqlLexer.WORD -> plainWordLength();
+            case SqlLexer.STRING -> plainStringLength();
+            case SqlLexer.DOUBLE_COLON -> _input.LA(2) == ':' ? 2 : 0;
+            default -> 1;
+        };
         if (length == 0) {
             return nextTokenByGrammar();
         }
@@ -57,6 +64,16 @@ public abstract class LexerBase extends Lexer {
             next = _input.LA(length + 1);
         }
         return next == '\'' || next == '&' || next == '$' || next > 127 ? 0 : length;
+    }
+
+    /** Zero unless the string ends at its next quote, with punctuation after it that rules out a continuation. */
+    private int plainStringLength() {
+        int length = 2;
+        while (_input.LA(length) != '\'' && _input.LA(length) != IntStream.EOF) {
+            length++;
+        }
+        int next = _input.LA(length + 1);
+        return next == ',' || next == ')' || next == ':' || next == ';' ? length : 0;
     }
 
     /** Reads to the end of a block comment, which may nest. False if the text ends first. */

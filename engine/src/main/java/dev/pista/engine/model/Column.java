@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,17 @@ public record Column(
             Options options,
             Options foreignOptions) {
         public static final Tuning DEFAULT = new Tuning(null, null, null, Options.NONE, Options.NONE);
+
+        /** Written out for speed, as in {@link ObjectId}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Tuning that
+                    && Objects.equals(storage, that.storage)
+                    && Objects.equals(compression, that.compression)
+                    && Objects.equals(statistics, that.statistics)
+                    && options.equals(that.options)
+                    && foreignOptions.equals(that.foreignOptions);
+        }
     }
 
     @Override

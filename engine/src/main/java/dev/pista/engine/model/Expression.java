@@ -1,12 +1,15 @@
 package dev.pista.engine.model;
 
-import dev.pista.engine.syntax.Reference;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.syntax.Syntax;
 import dev.pista.engine.text.Quoting;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,13 @@ public record Expression(String sql) {
 
     /** Parsed when it is first asked for. */
     public Syntax syntax() {
-        return TREES.computeIfAbsent(sql, text -> Syntax.of(String.valueOf(text.toCharArray())));
+        Syntax known = TREES.get(sql);
+        if (known != null) {
+            return known;
+        }
+        // Outside the map's lock, so that threads can parse side by side.
+        Syntax parsed = Syntax.of(String.valueOf(sql.toCharArray()));
+        return Objects.requireNonNullElse(TREES.putIfAbsent(sql, parsed), parsed);
     }
 
     /** A column, as the key of an index or of statistics. */
@@ -30,11 +39,13 @@ public record Expression(String sql) {
 
     /** The columns that an expression over one table names, each once and in order. */
     public List<String> columns() {
-        return syntax().references(Reference.Role.COLUMN).stream()
-                .filter(column -> !column.name().last().is("*"))
-                .map(column -> column.name().name())
-                .distinct()
-                .toList();
+        Set<String> names = new LinkedHashSet<>();
+        for (Node.Column column : syntax().root().all(Node.Column.class)) {
+            if (!column.isStar()) {
+                names.add(column.name().name());
+            }
+        }
+        return List.copyOf(names);
     }
 
     /** The column, if that is all there is to the expression. */

@@ -18,7 +18,13 @@ import java.util.Set;
  */
 public final class SchemaParser {
     /** A file's statements hold for as long as its kind of line end stays. */
-    private record Key(String file, String lineEnd) {}
+    private record Key(String file, String lineEnd) {
+        /** Written out for speed, as in {@link dev.pista.engine.model.ObjectId}. */
+        @Override
+        public int hashCode() {
+            return file.hashCode();
+        }
+    }
 
     private Map<Key, Script<CachedStatement>> scripts = Map.of();
 

@@ -21,7 +21,7 @@ public record DesiredSchema(ParsedFiles parsed, SchemaMap schemaMap) {
 
     /** The same, where the pre-SQL may create what the files use. */
     public DesiredSchema after(PreSql preSql) {
-        return preSql.equals(PreSql.NONE)
+        return preSql.always().isEmpty() && preSql.concurrently().isEmpty()
                 ? this
                 : new DesiredSchema(parsed.after(List.of(preSql.always(), preSql.concurrently())), schemaMap);
     }

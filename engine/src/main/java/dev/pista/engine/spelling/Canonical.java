@@ -21,7 +21,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +86,7 @@ final class Canonical {
     Term term(List<Part> parts) {
         Term term = terms.get(parts);
         if (term == null) {
-            boolean single = IntStream.range(0, parts.size()).noneMatch(i -> isSeparator(parts, i));
+            boolean single = !hasSeparator(parts);
             term = single ? TermParser.parse(parts, this) : null;
             if (term != null) {
                 expressions.add(term);
@@ -165,6 +164,15 @@ final class Canonical {
             start = i + 1;
         }
         return text.toString();
+    }
+
+    private static boolean hasSeparator(List<Part> parts) {
+        for (int i = 0; i < parts.size(); i++) {
+            if (isSeparator(parts, i)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isSeparator(List<Part> parts, int index) {

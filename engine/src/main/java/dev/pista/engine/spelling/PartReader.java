@@ -92,15 +92,18 @@ final class PartReader {
         List<Token> tokens = node.tokens();
         int at = from;
         for (Node child : node.children()) {
-            while (at < to && tokens.get(at).start() < child.start()) {
+            int start = child.start();
+            while (at < to && tokens.get(at).start() < start) {
                 token(tokens.get(at++));
             }
-            if (at < to && tokens.get(at).start() == child.start()) {
+            if (at < to && tokens.get(at).start() == start) {
                 node(child, node instanceof Node.Derived);
                 at += child.tokens().size();
             }
         }
-        tokens.subList(at, to).forEach(this::token);
+        while (at < to) {
+            token(tokens.get(at++));
+        }
     }
 
     private void token(Token token) {

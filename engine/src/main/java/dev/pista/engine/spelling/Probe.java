@@ -1,9 +1,21 @@
 package dev.pista.engine.spelling;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A query that only plans or reads, and the search path that it runs under. */
 record Probe(String sql, List<String> searchPath) {
+    /** Written out for speed, as in {@link dev.pista.engine.model.ObjectId}. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Probe that && sql.equals(that.sql) && searchPath.equals(that.searchPath);
+    }
+
+    @Override
+    public int hashCode() {
+        return sql.hashCode();
+    }
+
     static Probe explain(String query, List<String> searchPath) {
         return new Probe("EXPLAIN (VERBOSE, COSTS OFF) " + query, searchPath);
     }

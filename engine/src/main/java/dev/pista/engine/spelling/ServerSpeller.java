@@ -24,6 +24,13 @@ public final class ServerSpeller implements Speller {
     /** Why two texts were found to be the same, and the relations that they read. */
     private record Proof(Vocabulary.Basis basis, Set<Name> relations) {}
 
+    /** What tokens alone make of a question: its answer, or else its texts, which are left for the server. */
+    private record ByTokens(
+            Question question,
+            Proof proof,
+            @Nullable Answer answer,
+            @Nullable TextPair open) {}
+
     private final Probes probes;
     private Map<Question, Proof> proofs = new HashMap<>();
     private @Nullable Context last;
@@ -53,13 +60,11 @@ public final class ServerSpeller implements Speller {
     /** The work for one context. */
     private final class Session {
         private final Vocabulary vocabulary;
-        private final TokenProof tokens;
         private final ChangedViews views;
         private final Map<Question, Proof> read = new HashMap<>();
 
         Session(Vocabulary vocabulary, Collection<Question> questions) {
             this.vocabulary = vocabulary;
-            tokens = new TokenProof(vocabulary, false);
             views = new ChangedViews(
                     vocabulary,
                     questions.stream().map(Question::searchPath).findFirst().orElse(List.of()));
@@ -94,16 +99,15 @@ public final class ServerSpeller implements Speller {
 
         private void settle(List<Question> questions, Map<Question, Answer> answers) {
             Map<Question, Inquiry> inquiries = new LinkedHashMap<>();
-            for (Question question : questions) {
-                Vocabulary.Basis basis = new Vocabulary.Basis();
-                vocabulary.noteIn(basis);
-                TextPair pair = TextPair.read(question, vocabulary).orElse(null);
-                read.put(question, new Proof(basis, pair == null ? Set.of() : pair.relations()));
-                Answer answer = pair == null ? tokens.unreadable(question) : tokens.answer(pair);
-                if (answer != null) {
-                    give(question, answer, answers);
+            // Most of the work is here. It needs no server, and no question depends on another.
+            for (ByTokens first : questions.parallelStream().map(this::byTokens).toList()) {
+                Question question = first.question();
+                read.put(question, first.proof());
+                if (first.answer() != null) {
+                    give(question, first.answer(), answers);
                 } else {
-                    inquiries.put(question, new Inquiry(requireNonNull(pair), vocabulary, views, probes));
+                    vocabulary.noteIn(first.proof().basis());
+                    inquiries.put(question, new Inquiry(requireNonNull(first.open()), vocabulary, views, probes));
                 }
             }
             while (!inquiries.isEmpty()) {
@@ -118,6 +122,16 @@ public final class ServerSpeller implements Speller {
                 probes.runWanted();
             }
             vocabulary.noteIn(new Vocabulary.Basis());
+        }
+
+        private ByTokens byTokens(Question question) {
+            Vocabulary.Basis basis = new Vocabulary.Basis();
+            Vocabulary own = new Vocabulary(vocabulary, basis);
+            TokenProof tokens = new TokenProof(own, false);
+            TextPair pair = TextPair.read(question, own).orElse(null);
+            Proof proof = new Proof(basis, pair == null ? Set.of() : pair.relations());
+            Answer answer = pair == null ? tokens.unreadable(question) : tokens.answer(pair);
+            return new ByTokens(question, proof, answer, answer == null ? pair : null);
         }
 
         /** What rests on a changed view rests on more than its basis tells, so it is not kept. */

@@ -98,7 +98,21 @@ public final class StatementCheck {
 
     private final class Run {
         /** All that the outcome for a default depends on. Most tables share theirs with others. */
-        private record Default(Expression text, @Nullable TypeRef type, List<String> path) {}
+        private record Default(Expression text, @Nullable TypeRef type, List<String> path) {
+            /** Written out for speed, as in {@link ObjectId}. */
+            @Override
+            public boolean equals(@Nullable Object other) {
+                return other instanceof Default that
+                        && text.equals(that.text)
+                        && Objects.equals(type, that.type)
+                        && path.equals(that.path);
+            }
+
+            @Override
+            public int hashCode() {
+                return 31 * text.hashCode() + Objects.hashCode(type);
+            }
+        }
 
         private record Subject(
                 SchemaObject object, Set<String> inDeclaration, Set<String> inTexts, List<Trial> trials) {}

@@ -97,7 +97,7 @@ final class Terms {
             return binary(value, negated ? "<>" : "=", items.get(0));
         }
         TypeRef type = value.type();
-        boolean strings = type != null && items.stream().allMatch(Terms::isBareString);
+        boolean strings = type != null && areBareStrings(items);
         boolean integers = TypeRef.builtIn("integer").equals(type)
                 && items.stream().allMatch(item -> item.text().matches("-?\\d{1,9}"));
         if (!(strings || integers) || requireNonNull(type).array()) {
@@ -111,8 +111,9 @@ final class Terms {
 
     static Term quantified(Term value, String operator, Term array) {
         if (array instanceof Array list && !(value instanceof Constant) && isText(value)) {
-            List<Term> items = list.items().stream().map(Terms::bareString).toList();
-            if (items.stream().allMatch(Terms::isBareString)) {
+            List<Term> items = new ArrayList<>(list.items());
+            items.replaceAll(Terms::bareString);
+            if (areBareStrings(items)) {
                 return postfix(asText(value), operator + " " + new Array(items).text());
             }
         }
@@ -164,8 +165,13 @@ final class Terms {
                 : item;
     }
 
-    private static boolean isBareString(Term item) {
-        return item instanceof Constant constant && constant.isString() && constant.type() == null;
+    private static boolean areBareStrings(List<Term> items) {
+        for (Term item : items) {
+            if (!(item instanceof Constant constant && constant.isString() && constant.type() == null)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isVarchar(@Nullable TypeRef type) {

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,13 +44,22 @@ final class Vocabulary {
 
     private final Speller.Context context;
     private final Renames back;
-    private @Nullable Map<String, List<SchemaObject>> futureRoutines;
-    private @Nullable Map<String, List<SchemaObject>> currentRoutines;
-    private Basis basis = new Basis();
+    private final Map<Schema, Map<String, List<SchemaObject>>> routinesBySchema;
+    private Basis basis;
 
     Vocabulary(Speller.Context context) {
         this.context = context;
         back = context.renames().inverse();
+        routinesBySchema = new ConcurrentHashMap<>();
+        basis = new Basis();
+    }
+
+    /** The same objects, with look-ups noted elsewhere, so that another thread can use them. */
+    Vocabulary(Vocabulary shared, Basis basis) {
+        context = shared.context;
+        back = shared.back;
+        routinesBySchema = shared.routinesBySchema;
+        this.basis = basis;
     }
 
     /** From now on, look-ups are noted there. */
@@ -65,7 +75,7 @@ final class Vocabulary {
             }
         }
         return earlier.routines().entrySet().stream()
-                .allMatch(entry -> entry.getValue().equals(routinesNamed(entry.getKey())));
+                .allMatch(entry -> entry.getValue().equals(routinesNamed(entry.getKey(), context.future())));
     }
 
     Schema current() {
@@ -104,16 +114,13 @@ final class Vocabulary {
 
     /** The routines and aggregates that the plan leaves under this name, in any schema. */
     List<SchemaObject> futureRoutines(String name) {
-        List<SchemaObject> routines = routinesNamed(name);
+        List<SchemaObject> routines = routinesNamed(name, context.future());
         basis.routines().put(name, routines);
         return routines;
     }
 
     List<SchemaObject> currentRoutines(String name) {
-        if (currentRoutines == null) {
-            currentRoutines = routinesByName(current());
-        }
-        return currentRoutines.getOrDefault(name, List.of());
+        return routinesNamed(name, current());
     }
 
     /** The columns of a table as the plan leaves it, or of a view as it is now; empty if they are unknown. */
@@ -179,11 +186,10 @@ final class Vocabulary {
         return values;
     }
 
-    private List<SchemaObject> routinesNamed(String name) {
-        if (futureRoutines == null) {
-            futureRoutines = routinesByName(context.future());
-        }
-        return futureRoutines.getOrDefault(name, List.of());
+    private List<SchemaObject> routinesNamed(String name, Schema schema) {
+        return routinesBySchema
+                .computeIfAbsent(schema, Vocabulary::routinesByName)
+                .getOrDefault(name, List.of());
     }
 
     private static Map<String, List<SchemaObject>> routinesByName(Schema schema) {

@@ -72,6 +72,11 @@ final class Cursor {
         return token.type() == Token.Type.WORD || token.type() == Token.Type.SYMBOL ? token.value() : "";
     }
 
+    /** Whether this keyword or symbol comes next. The parsers ask so often that an array for each call would show. */
+    boolean is(String word) {
+        return peek(0).is(word);
+    }
+
     /** Whether these keywords or symbols come next. */
     boolean is(String... words) {
         for (int i = 0; i < words.length; i++) {
@@ -80,6 +85,12 @@ final class Cursor {
             }
         }
         return true;
+    }
+
+    boolean take(String word) {
+        boolean found = is(word);
+        at += found ? 1 : 0;
+        return found;
     }
 
     boolean take(String... words) {

@@ -48,7 +48,10 @@ final class TypeParser {
     /** A constant such as {@code date '2020-01-01'} or {@code interval '3' day}; null, with nothing read, if none comes. */
     static @Nullable Node typedConstant(Cursor in) {
         int start = in.at;
-        Node.Type type = in.isName(0) ? read(in) : null;
+        // Most names are columns, and what follows them shows it at once.
+        Token next = in.peek(1);
+        boolean mayGoOn = next.type() != Token.Type.SYMBOL || next.is("(") || next.is(".");
+        Node.Type type = mayGoOn && in.isName(0) ? read(in) : null;
         if (type == null || type.array() || in.peek(0).type() != Token.Type.STRING) {
             in.at = start;
             return null;
@@ -131,7 +134,11 @@ final class TypeParser {
     }
 
     private String readModifier() {
-        int length = in.is("(") ? in.length(0) : 0;
+        if (!in.is("(")) {
+            modifier = "";
+            return modifier;
+        }
+        int length = in.length(0);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < length; i++) {
             Token token = in.peek(i);
