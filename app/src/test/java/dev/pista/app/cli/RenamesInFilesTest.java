@@ -190,6 +190,10 @@ class RenamesInFilesTest {
                     WHERE EXISTS (SELECT 1 FROM u WHERE y = x) GROUP BY x, q.n UNION SELECT id, y FROM u ORDER BY x;
                 CREATE VIEW v3 AS SELECT sum(x) OVER (PARTITION BY x ORDER BY id), count(*) FILTER (WHERE x > 0) OVER (),
                     CASE s WHEN 'a' THEN 1 END AS c, row_to_json(t) FROM t;
+                CREATE VIEW v4 AS SELECT * FROM t, LATERAL (SELECT x + 1 AS next) l WHERE s = ANY (ARRAY['a']::st[]);
+                CREATE VIEW v5 AS SELECT q.x, u.y FROM (SELECT * FROM t) q, u WHERE q.id = u.id AND q.s = 'a';
+                CREATE VIEW v6 AS SELECT x, id AS xx, coalesce(s, 'a') AS s FROM t ORDER BY x;
+                CREATE VIEW v7 AS SELECT x FROM t AS other (x, second);
                 CREATE RULE r AS ON INSERT TO u DO ALSO
                     (INSERT INTO t (x, id) VALUES (NEW.y, 1); UPDATE t SET x = x + 1 WHERE id = NEW.id);
                 ALTER TABLE t RENAME x TO xx;
@@ -201,6 +205,21 @@ class RenamesInFilesTest {
             shell(built).run("apply", shell(built).file("schema.sql", script)).ok();
             assertThat(shell(built).run("dump").ok().sql())
                     .isEqualTo(shell(ran).run("dump").ok().sql());
+        }
+    }
+
+    @Test
+    void aTableMayGetTheNameOfAnAliasBesideIt() {
+        String script = """
+                CREATE TABLE a (id integer);
+                CREATE VIEW v AS SELECT a.id AS ours, b.id AS theirs FROM a, generate_series(7, 7) b (id);
+                ALTER TABLE a RENAME TO b;
+                """;
+        try (TestDatabase built = TestPostgres.create("")) {
+            shell(built).run("apply", shell(built).file("schema.sql", script)).ok();
+
+            assertThat(built.query("INSERT INTO b VALUES (1) RETURNING id")).containsExactly("1");
+            assertThat(built.query("SELECT ours || ' ' || theirs FROM v")).containsExactly("1 7");
         }
     }
 }

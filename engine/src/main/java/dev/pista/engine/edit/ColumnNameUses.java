@@ -2,47 +2,25 @@ package dev.pista.engine.edit;
 
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.mapping.QueryText;
+import dev.pista.engine.mapping.RenamedColumns;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.Table;
+import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Token;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds where one statement certainly names a column of a table, or the copies that its partitions and children have. */
 final class ColumnNameUses {
     private static final Set<String> BEFORE_OPERAND = Set.of(
-            "and",
-            "or",
-            "not",
-            "like",
-            "ilike",
-            "between",
-            "case",
-            "when",
-            "then",
-            "else",
-            "from",
-            "for",
-            "in",
-            "escape",
-            "placing",
-            "select",
-            "distinct",
-            "where",
-            "having",
-            "by",
-            "on",
-            "period");
+            "and", "or", "not", "like", "ilike", "between", "case", "when", "then", "else", "from", "for", "in",
+            "escape", "placing", "where", "by", "on", "period");
     private static final Set<String> BEFORE_OPTIONS = Set.of("with", "options", "set", "reset", "identity", "inherits");
-    private static final Set<String> ON_A_TABLE = Set.of("index", "policy", "trigger");
+    private static final Set<String> ON_A_TABLE = Set.of("index", "trigger");
 
     private final StatementTokens code;
     private final ObjectId old;
@@ -73,21 +51,29 @@ final class ColumnNameUses {
 
     /** The edits that put the new name in the place of the old one. */
     List<TextEdit> edits() {
-        List<TextEdit> edits = new ArrayList<>();
-        if (code.is(0, "create") && code.noun().equals("view")) {
-            inView(edits);
-        } else {
-            occurrences().filter(this::namesIt).forEach(at -> edits.add(replace(at, quote(name))));
-        }
-        return edits;
+        return code.noun().equals("policy")
+                        || (code.is(0, "create") && code.noun().equals("view"))
+                ? edits(code.queries(), code.context(declared))
+                : occurrences()
+                        .filter(this::namesIt)
+                        .mapToObj(at ->
+                                new TextEdit(code.get(at).start(), code.get(at).end(), quote(name)))
+                        .toList();
     }
 
-    /** For tokens that are one expression over the table. */
-    List<TextEdit> editsOfExpression() {
-        return occurrences()
-                .filter(at -> (at == 0 && !code.is(1, "(")) || isOperand(at))
-                .mapToObj(at -> replace(at, quote(name)))
-                .toList();
+    /** For an expression over the table. */
+    List<TextEdit> editsOf(String expression) {
+        return edits(
+                expression,
+                new QueryText.Context(List.of(old.schema()), old.parentName(), declared::get, tables::contains));
+    }
+
+    private List<TextEdit> edits(String query, QueryText.Context context) {
+        try {
+            return new RenamedColumns(query, context, old, name, tables::contains).edits(false);
+        } catch (QueryText.Unclear unclear) {
+            return List.of();
+        }
     }
 
     private IntStream occurrences() {
@@ -109,7 +95,7 @@ final class ColumnNameUses {
         } else if (code.is(0, "comment") || !tables.contains(tableAt(at))) {
             return false;
         } else if (opener >= 0) {
-            return isOperand(at) && !isInOptionsOrSubquery(at) && !code.noun().equals("trigger");
+            return isOperand(at) && !isInOptions(at) && !code.noun().equals("trigger");
         }
         return switch (code.noun()) {
             case "table" -> code.is(at - 1, "alter") || (code.is(at - 1, "column") && code.is(at - 2, "alter"));
@@ -175,11 +161,9 @@ final class ColumnNameUses {
                 && code.get(end + 1).type() != Token.Type.STRING;
     }
 
-    private boolean isInOptionsOrSubquery(int at) {
+    private boolean isInOptions(int at) {
         for (int opener = code.opener(at); opener >= 0; opener = code.opener(opener)) {
-            if (BEFORE_OPTIONS.contains(code.word(opener - 1))
-                    || code.is(opener + 1, "select")
-                    || code.is(opener + 1, "with")) {
+            if (BEFORE_OPTIONS.contains(code.word(opener - 1))) {
                 return true;
             }
         }
@@ -198,72 +182,5 @@ final class ColumnNameUses {
         return code.opener(at) < 0
                 && Set.of("add", "column", "exists").contains(code.word(at - 1))
                 && code.is(code.previous(at, Set.of("add", "alter", "drop")), "add");
-    }
-
-    /**
-     * Only in a query of one {@code SELECT}, where the scope of each name is plain. The view's own columns keep their
-     * names, as they do when PostgreSQL renames the table's.
-     */
-    private void inView(List<TextEdit> edits) {
-        Map<String, Name> sources = new HashMap<>();
-        int selects = 0;
-        for (int at = 0; at < code.size(); at++) {
-            selects += code.is(at, "select") ? 1 : 0;
-            if (code.is(at, "natural") || (code.is(at, "using") && code.is(at + 1, "(") && listsOldName(at + 1))) {
-                return;
-            } else if (code.get(at).isName() && !code.is(at, "only") && code.startsFromItem(at)) {
-                int end = code.nameEnd(at);
-                int alias = code.is(end + 1, "as") ? end + 2 : end + 1;
-                boolean aliased = code.get(alias).isName() && !code.isKeyword(alias);
-                boolean renamesColumns = code.is(end + 1, "(") || (aliased && code.is(alias + 1, "("));
-                sources.put(
-                        code.get(aliased ? alias : end).value(), renamesColumns ? Name.bare("") : code.resolve(end));
-            }
-        }
-        if (selects != 1) {
-            return;
-        }
-        boolean bareIsCertain =
-                sources.values().stream().filter(tables::contains).count() == 1
-                        && sources.values().stream().map(declared::table).allMatch(this::lacksOldName);
-        boolean isOutputName = occurrences().anyMatch(at -> code.is(at - 1, "as"));
-        int query = code.find("as");
-        occurrences().filter(at -> at > query).forEach(at -> {
-            int start = code.nameStart(at);
-            boolean ordering = code.is(code.previous(at, Set.of("select", "order")), "order");
-            boolean certain = start < at
-                    ? tables.contains(sources.get(code.get(at - 2).value()))
-                    : bareIsCertain && !(ordering && isOutputName);
-            if (certain && isOperand(start, at) && !code.startsFromItem(start)) {
-                edits.add(replace(at, quote(name)));
-                keepOutputName(start, at, edits);
-            }
-        });
-    }
-
-    /** An item of the select list that is the column, cast or not, takes its name from it. */
-    private void keepOutputName(int start, int at, List<TextEdit> edits) {
-        int end = at;
-        while (code.is(end + 1, "::")) {
-            end = code.endOfType(end + 2);
-        }
-        boolean startsItem = Set.of("select", "distinct", ",").contains(code.word(start - 1))
-                && code.is(code.previous(start, Set.of("select", "from")), "select");
-        if (startsItem && (code.is(end + 1, ",") || code.is(end + 1, "from"))) {
-            int offset = code.get(end).end();
-            edits.add(new TextEdit(offset, offset, " AS " + quote(old.name())));
-        }
-    }
-
-    private boolean listsOldName(int opener) {
-        return occurrences().anyMatch(at -> code.opener(at) == opener);
-    }
-
-    private boolean lacksOldName(@Nullable Table table) {
-        return table != null && table.column(old.name()).isEmpty();
-    }
-
-    private TextEdit replace(int at, String text) {
-        return new TextEdit(code.get(at).start(), code.get(at).end(), text);
     }
 }

@@ -10,6 +10,7 @@ import dev.pista.engine.parse.script.Splitter;
 import dev.pista.engine.suggest.SpentDirective;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.Comparator;

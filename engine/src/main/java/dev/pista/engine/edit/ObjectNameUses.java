@@ -2,12 +2,14 @@ package dev.pista.engine.edit;
 
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.mapping.QueryText;
+import dev.pista.engine.mapping.RenamedObjects;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.text.Quoting;
+import dev.pista.engine.model.Schema;
+import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +20,6 @@ final class ObjectNameUses {
     private static final Set<String> KINDS = Set.of("table", "view", "index", "sequence", "type", "domain");
     private static final Set<String> ON_A_TABLE = Set.of("index", "trigger", "policy");
     private static final Set<String> ROUTINES = Set.of("function", "procedure", "routine", "aggregate");
-    private static final Set<String> SEQUENCE_FUNCTIONS = Set.of("nextval", "currval", "setval");
 
     private final StatementTokens code;
     private final ObjectId old;
@@ -41,7 +42,7 @@ final class ObjectNameUses {
     }
 
     /** The edits that put the new name in the place of the old one. */
-    List<TextEdit> edits() {
+    List<TextEdit> edits(Schema declared) {
         List<Integer> all = IntStream.range(0, code.size())
                 .filter(at -> code.isName(at, old.name()))
                 .boxed()
@@ -51,27 +52,26 @@ final class ObjectNameUses {
             all.stream().filter(this::namesMember).forEach(at -> edits.add(replace(at, quote(name))));
             return edits;
         }
-        List<Integer> named = all.stream().filter(this::namesObject).toList();
-        List<Integer> qualifiers = all.stream()
-                .filter(at -> code.is(at + 1, ".") && !named.contains(at) && qualifiesColumn(at))
-                .toList();
-        // Any other bare use may be an alias or a WITH query, which hides the relation in the query.
-        boolean hidden = all.stream()
-                .anyMatch(at -> !named.contains(at)
-                        && code.nameStart(at) == code.nameEnd(at)
-                        && (isWithQuery(at) || (!qualifiers.isEmpty() && mayBeAlias(at))));
-        for (int at : named) {
-            if (!(hidden && code.startsFromItem(code.nameStart(at)))) {
+        try {
+            edits.addAll(new RenamedObjects(code.queries(), code.context(declared), old, new Name(old.schema(), name))
+                    .edits(call -> false));
+        } catch (QueryText.Unclear unclear) {
+            // The queries stay as they are, for the user to mend.
+        }
+        if (!code.noun().equals("view") && !code.noun().equals("policy")) {
+            // An option with its value, as in VERSION '1.0', looks like a constant with its type.
+            all.stream()
+                    .filter(at -> code.get(at + 1).type() == Token.Type.STRING)
+                    .forEach(at ->
+                            edits.removeIf(edit -> edit.start() == code.get(at).start()));
+        }
+        for (int at : all) {
+            if (namesObject(at)) {
                 edits.add(replace(at, code.nameStart(at) == at ? reachable() : quote(name)));
+            } else if (qualifiesColumn(at)) {
+                edits.add(replace(at, quote(name)));
             }
         }
-        if (!hidden && !named.isEmpty()) {
-            qualifiers.forEach(at -> edits.add(replace(at, quote(name))));
-        }
-        IntStream.range(0, code.size()).filter(this::isRegclassOfIt).forEach(at -> {
-            boolean bare = Tokens.of(code.get(at).value()).size() == 1;
-            edits.add(replace(at, Quoting.literal(bare ? reachable() : new Name(old.schema(), name).sql())));
-        });
         return edits;
     }
 
@@ -107,7 +107,7 @@ final class ObjectNameUses {
                             || (code.is(at + 3, "%") && code.is(at + 4, "type")));
         }
         boolean isType = old.kind() != Kind.INDEX && old.kind() != Kind.SEQUENCE;
-        return followsItsKind(start) || isRelation(start, at) || (isType && isType(start, at));
+        return followsItsKind(start) || isRelation(start) || (isType && isType(start, at));
     }
 
     /** As in {@code COMMENT ON VIEW v}, {@code ALTER TABLE IF EXISTS ONLY t} and {@code GRANT ... ON a, b}. */
@@ -135,17 +135,15 @@ final class ObjectNameUses {
                 || (plain && code.is(start - 1, ","));
     }
 
-    private boolean isRelation(int start, int end) {
+    private boolean isRelation(int start) {
         int first = code.is(start - 1, "only") ? start - 1 : start;
         String before = code.word(first - 1);
         String noun = code.noun();
         boolean outside = code.opener(start) < 0;
-        if (code.startsFromItem(start)) {
-            return !code.is(end + 1, "(");
-        }
+
         return switch (before) {
             case "references" -> true;
-            case "into", "update" -> !code.is(first - 2, "on") && (noun.equals("rule") || ROUTINES.contains(noun));
+
             case "on" ->
                 outside
                         && (code.is(first - 2, "cluster")
@@ -154,7 +152,7 @@ final class ObjectNameUses {
             case "from" -> outside && (noun.equals("statistics") || noun.equals("trigger"));
             case "of", "partition", "inherit", "index" -> outside && KINDS.contains(noun) && start != code.subject();
             case "like" -> noun.equals("table") && (code.is(first - 2, "(") || code.is(first - 2, ","));
-            case "table" -> noun.equals("publication") || noun.equals("view") || noun.equals("extension");
+            case "table" -> noun.equals("publication") || noun.equals("extension");
             case "(", "," -> code.is(code.opener(start) - 1, "inherits") || (outside && isPublishedTable(first));
             default -> false;
         };
@@ -201,44 +199,18 @@ final class ObjectNameUses {
                         || (code.is(start - 1, "type") && code.previous(start, Set.of("alter")) > 0));
     }
 
+    /** In the definition of a table or index, where no query can give the name to something else. */
     private boolean qualifiesColumn(int at) {
         int start = code.nameStart(at);
-        return old.kind() != Kind.TYPE
-                && (code.nameEnd(at) == at + 2 || code.is(at + 2, "*"))
+        return old.kind() == Kind.TABLE
+                && (code.noun().equals("table") || code.noun().equals("index"))
+                && code.find("as") == code.size()
+                && (code.opener(at) >= 0 || at > code.find("where"))
+                && code.nameEnd(at) == at + 2
                 && !code.is(at + 3, "(")
                 && !code.is(start - 1, "::")
-                && !code.startsFromItem(start)
-                && !followsItsKind(start)
-                && !isRelation(start, at + 2)
-                && !(code.is(0, "create") && start == code.subject())
+                && !isRelation(start)
                 && means(at);
-    }
-
-    private boolean isWithQuery(int at) {
-        return Set.of("with", "recursive", ",").contains(code.word(at - 1))
-                && code.previous(at, Set.of("with")) >= 0
-                && (code.is(at + 1, "as") || code.is(at + 1, "("));
-    }
-
-    private boolean mayBeAlias(int at) {
-        return code.isInFromList(at)
-                && (code.is(at - 1, ")") || code.get(at - 1).isName());
-    }
-
-    /** As in {@code nextval('s')} and {@code 't'::regclass}. */
-    private boolean isRegclassOfIt(int at) {
-        boolean regclass = (code.is(at + 1, "::") && code.is(at + 2, "regclass"))
-                || (code.is(at - 1, "(") && SEQUENCE_FUNCTIONS.contains(code.word(at - 2)));
-        if (!regclass || code.get(at).type() != Token.Type.STRING) {
-            return false;
-        }
-        List<Token> parts = Tokens.of(code.get(at).value());
-        boolean qualified = parts.size() == 3 && parts.get(1).is(".");
-        return (qualified || parts.size() == 1)
-                && code.resolve(
-                                qualified ? parts.get(0).value() : "",
-                                parts.get(parts.size() - 1).value())
-                        .equals(old.qualifiedName());
     }
 
     /** With its schema if the search path would find another object first. */

@@ -18,7 +18,7 @@ import dev.pista.engine.suggest.RenameSuggestion;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.SourceFile;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -122,7 +122,7 @@ public final class RenameEdits {
                     .computeIfAbsent(site.file(), file -> new Splitter(text(file)))
                     .chunkAt(site.offset());
             StatementTokens code = new StatementTokens(
-                    Tokens.of(chunk.text()),
+                    chunk.text(),
                     site.searchPath(),
                     other -> own.contains(other)
                             || Stream.of(Kind.TABLE, Kind.VIEW, Kind.TYPE, Kind.SEQUENCE, Kind.INDEX)
@@ -138,14 +138,14 @@ public final class RenameEdits {
                 }
                 local.addAll(uses.edits());
                 if (uses.isAboutItsTable()) {
-                    chunk.comments().forEach(comment -> local.addAll(inDirective(chunk, comment, old, name)));
+                    chunk.comments().forEach(comment -> local.addAll(inDirective(chunk, comment, uses)));
                 }
             } else {
                 ObjectNameUses uses = new ObjectNameUses(code, old, name);
                 if (uses.declaresOldName()) {
                     return;
                 }
-                local.addAll(uses.edits());
+                local.addAll(uses.edits(schema));
             }
             local.forEach(edit -> found.computeIfAbsent(site.file(), file -> new ArrayList<>())
                     .add(edit.shifted(site.offset())));
@@ -154,7 +154,7 @@ public final class RenameEdits {
     }
 
     /** The expression of a {@code retype-using} or a {@code backfill} runs after the rename. */
-    private List<TextEdit> inDirective(Chunk chunk, Lexeme comment, ObjectId old, String name) {
+    private static List<TextEdit> inDirective(Chunk chunk, Lexeme comment, ColumnNameUses uses) {
         String text = chunk.textOf(comment);
         Optional<DirectiveLine> line = DirectiveLine.of(text)
                 .filter(found -> found.directive()
@@ -162,13 +162,8 @@ public final class RenameEdits {
                         .isPresent());
         return line.stream()
                 .map(DirectiveLine::argument)
-                .flatMap(expression -> new ColumnNameUses(
-                                new StatementTokens(Tokens.of(expression), List.of(), other -> false),
-                                old,
-                                name,
-                                declared.schema())
-                        .editsOfExpression().stream()
-                                .map(edit -> edit.shifted(comment.start() + text.lastIndexOf(expression))))
+                .flatMap(expression -> uses.editsOf(expression).stream()
+                        .map(edit -> edit.shifted(comment.start() + text.lastIndexOf(expression))))
                 .toList();
     }
 

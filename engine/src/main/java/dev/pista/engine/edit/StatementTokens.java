@@ -1,8 +1,10 @@
 package dev.pista.engine.edit;
 
+import dev.pista.engine.mapping.QueryText;
 import dev.pista.engine.model.Name;
-import dev.pista.engine.text.Keywords;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -25,18 +27,16 @@ final class StatementTokens {
             "materialized",
             "recursive");
 
-    private static final Set<String> JOINING = Set.of("join", "inner", "left", "right", "full", "cross", "tablesample");
-    private static final Set<String> TYPE_WORDS =
-            Set.of("precision", "varying", "with", "without", "time", "zone", "[", "]");
-
+    private final String text;
     private final List<Token> tokens;
     private final List<String> searchPath;
     private final Predicate<Name> exists;
     private final int[] openers;
 
     /** The predicate tells the relations and types that a bare name can find. */
-    StatementTokens(List<Token> tokens, List<String> searchPath, Predicate<Name> exists) {
-        this.tokens = tokens;
+    StatementTokens(String text, List<String> searchPath, Predicate<Name> exists) {
+        this.text = text;
+        tokens = Tokens.of(text);
         this.searchPath = searchPath;
         this.exists = exists;
         openers = new int[tokens.size()];
@@ -72,23 +72,6 @@ final class StatementTokens {
 
     boolean isName(int at, String name) {
         return get(at).isName() && get(at).value().equals(name);
-    }
-
-    /** Whether the word there cannot be an alias without quotes. */
-    boolean isKeyword(int at) {
-        return Keywords.isReserved(word(at)) || JOINING.contains(word(at));
-    }
-
-    /** The last token of the type's name that starts there, with its modifier and its brackets. */
-    int endOfType(int start) {
-        int end = nameEnd(start);
-        while (TYPE_WORDS.contains(word(end + 1))
-                || opener(end + 1) > start
-                || is(end + 1, "(")
-                || (is(end + 1, ")") && (opener(end) > start))) {
-            end++;
-        }
-        return end;
     }
 
     /** The innermost parenthesis that is open at the token; -1 if none is. */
@@ -161,24 +144,18 @@ final class StatementTokens {
         return -1;
     }
 
-    /** Whether the token is in the list after the {@code FROM} of a query, outside parentheses that hold no join. */
-    boolean isInFromList(int at) {
-        int clause = previous(
-                at, Set.of("select", "from", "where", "group", "having", "window", "order", "limit", "returning", ";"));
-        if (clause < 0) {
-            int opener = opener(at);
-            return opener >= 0 && startsFromItem(opener);
-        }
-        return is(clause, "from")
-                && !is(clause - 1, "distinct")
-                && previous(clause, Set.of("select", "update", "delete")) >= 0;
+    /** The text for the syntax tree. The head of a view or policy is blanked, since its words would pass for columns. */
+    String queries() {
+        int start = noun().equals("policy")
+                ? get(find("(")).start()
+                : is(0, "create") && noun().equals("view") ? get(find("as")).end() : 0;
+        return " ".repeat(start) + text.substring(start);
     }
 
-    boolean startsFromItem(int at) {
-        int start = is(at - 1, "only") ? at - 1 : at;
-        return Set.of("from", "join", ",", "(").contains(word(start - 1))
-                && !is(start - 2, "distinct")
-                && isInFromList(start);
+    /** Where its {@link #queries} stand. */
+    QueryText.Context context(Schema schema) {
+        Name table = noun().equals("policy") && find("(") < size() ? relationAt(find("on") + 1) : null;
+        return new QueryText.Context(searchPath, table, schema::get, exists);
     }
 
     private int nounIndex() {

@@ -1,2 +1,2 @@
-/** Calling schemas by other names: in names, in expressions and in the bodies of routines. */
+/** Carrying the new name of a schema, an object, a column or an enum value through names and SQL text. */
 package dev.pista.engine.mapping;

@@ -2,6 +2,7 @@ package dev.pista.engine.model;
 
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
@@ -59,15 +60,13 @@ public final class DefinitionReferences {
     private record Mention(ObjectId id, int start, int end) {}
 
     private static String replace(String sql, List<Mention> mentions, UnaryOperator<ObjectId> rename) {
-        StringBuilder replaced = new StringBuilder();
-        int copied = 0;
+        List<TextEdit> edits = new ArrayList<>();
         for (Mention mention : mentions) {
             Name name = rename.apply(mention.id()).qualifiedName();
-            replaced.append(sql, copied, mention.start())
-                    .append(mention.id().kind() == Kind.OPERATOR ? Attributes.operatorSql(name) : name.sql());
-            copied = mention.end();
+            String text = mention.id().kind() == Kind.OPERATOR ? Attributes.operatorSql(name) : name.sql();
+            edits.add(new TextEdit(mention.start(), mention.end(), text));
         }
-        return replaced.append(sql, copied, sql.length()).toString();
+        return TextEdit.applyAll(edits, sql);
     }
 
     private static List<Mention> mentions(Definition definition, String attribute, String sql) {

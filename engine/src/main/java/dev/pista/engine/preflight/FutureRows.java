@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.text.Token;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -104,14 +104,13 @@ final class FutureRows {
 
     /** The stored columns that an expression reads. A function, type or table is not the column of the same name. */
     List<String> sources(String expression) {
-        List<Token> tokens = Tokens.of(expression);
-        return IntStream.range(0, tokens.size())
-                .filter(at -> tokens.get(at).isName() && standsForValue(tokens, at))
-                .mapToObj(at -> values.get(tokens.get(at).value()))
-                .filter(Objects::nonNull)
-                .flatMap(value -> value.sources().stream())
-                .distinct()
-                .toList();
+        return new Expression(expression)
+                .columns().stream()
+                        .map(values::get)
+                        .filter(Objects::nonNull)
+                        .flatMap(value -> value.sources().stream())
+                        .distinct()
+                        .toList();
     }
 
     /**
@@ -133,21 +132,6 @@ final class FutureRows {
                 .forEach(column -> fields.add("(" + row + "." + STORED + ")." + quote(column)));
         return "(SELECT pg_catalog.row_to_json(pista_shown.*)::text FROM (SELECT " + String.join(", ", fields)
                 + ") AS pista_shown)";
-    }
-
-    private static boolean standsForValue(List<Token> tokens, int at) {
-        Token before = tokens.get(Math.max(0, at - 1));
-        Token after = tokens.get(Math.min(tokens.size() - 1, at + 1));
-        boolean isField = at >= 2
-                && ((before.is(".") && tokens.get(at - 2).is(")"))
-                        || (before.is("(") && tokens.get(at - 2).is("extract")));
-        return !(isField
-                || before.is("::")
-                || before.is("as")
-                || before.is("collate")
-                || after.is("(")
-                || after.is(".")
-                || after.type() == Token.Type.STRING);
     }
 
     private String list(List<String> columns) {

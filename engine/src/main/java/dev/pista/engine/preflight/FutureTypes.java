@@ -9,8 +9,9 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.syntax.QualifiedName;
+import dev.pista.engine.syntax.Reference;
+import dev.pista.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -75,27 +76,20 @@ final class FutureTypes {
 
     /** The expression with its casts to such types turned into casts to their stand-ins. */
     String rewritten(Expression expression, List<String> searchPath) {
-        String sql = expression.sql();
-        List<Token> tokens = Tokens.of(sql);
-        StringBuilder result = new StringBuilder();
-        int copied = 0;
-        for (int i = 1; i < tokens.size(); i++) {
-            if (tokens.get(i).isName()
-                    && (tokens.get(i - 1).is("::") || tokens.get(i - 1).is("as"))) {
-                boolean qualified = i + 2 < tokens.size() && tokens.get(i + 1).is(".");
-                Token last = tokens.get(qualified ? i + 2 : i);
-                Optional<TypeRef> other = (qualified ? List.of(tokens.get(i).value()) : searchPath)
-                        .stream()
-                                .map(schema -> TypeRef.of(new Name(schema, last.value())))
-                                .filter(type -> !standIn(type).equals(type))
-                                .findFirst();
-                if (other.isPresent()) {
-                    result.append(sql, copied, tokens.get(i).start()).append(standIn(other.get()));
-                    copied = last.end();
-                }
-            }
+        List<TextEdit> edits = new ArrayList<>();
+        for (Reference reference : expression.syntax().references(Reference.Role.TYPE)) {
+            QualifiedName written = reference.name();
+            (written.qualifier().isEmpty() ? searchPath : List.of(written.qualifier()))
+                    .stream()
+                            .map(schema -> TypeRef.of(new Name(schema, written.name())))
+                            .filter(type -> !standIn(type).equals(type))
+                            .findFirst()
+                            .ifPresent(type -> edits.add(new TextEdit(
+                                    reference.node().start(),
+                                    written.last().end(),
+                                    standIn(type).toString())));
         }
-        return result.append(sql, copied, sql.length()).toString();
+        return TextEdit.applyAll(edits, expression.sql());
     }
 
     private List<String> changedValues(Name type) {

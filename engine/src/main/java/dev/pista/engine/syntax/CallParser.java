@@ -11,6 +11,7 @@ import java.util.Set;
 final class CallParser {
     private static final Set<String> BEFORE_ARGUMENT = Set.of(
             ",",
+            ";",
             ":",
             "distinct",
             "all",

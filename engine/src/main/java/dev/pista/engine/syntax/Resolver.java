@@ -2,6 +2,7 @@ package dev.pista.engine.syntax;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.syntax.ColumnUse.Field;
 import dev.pista.engine.syntax.ColumnUse.Origin;
 import dev.pista.engine.syntax.Node.Alias;
 import dev.pista.engine.syntax.Node.Call;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,7 @@ final class Resolver {
     /** No query has more columns, and stars over stars could otherwise double them at each level. */
     private static final int MAX_COLUMNS = 1664;
 
-    private record Field(String name, Set<Origin> origins) {}
+    private static final Field OTHERS = new Field("*", Set.of());
 
     /** The columns of a relation or of a query's result. If it is not complete, it may have any others too. */
     private record Shape(List<Field> fields, boolean complete) {
@@ -58,6 +60,17 @@ final class Resolver {
         boolean has(String name) {
             return fields.stream().anyMatch(field -> field.name().equals(name));
         }
+
+        List<Field> named(String name) {
+            return name.equals("*")
+                    ? Stream.concat(complete || has("*") ? Stream.empty() : Stream.of(OTHERS), fields.stream())
+                            .toList()
+                    : fields.stream().filter(field -> field.name().equals(name)).toList();
+        }
+
+        Shape map(UnaryOperator<Field> change) {
+            return new Shape(fields.stream().map(change).toList(), complete);
+        }
     }
 
     /** One level of a query. */
@@ -65,6 +78,7 @@ final class Resolver {
         final @Nullable Scope outer;
         final Map<String, Shape> commonTables = new HashMap<>();
         final Map<String, Shape> labelled = new HashMap<>();
+        final Map<String, Origin> unaliased = new HashMap<>();
         Shape bare = Shape.EMPTY;
 
         Scope(@Nullable Scope outer) {
@@ -74,16 +88,21 @@ final class Resolver {
 
     final List<ColumnUse> uses = new ArrayList<>();
     final Set<Node> commonTableUses = Collections.newSetFromMap(new IdentityHashMap<>());
+    final List<Field> result;
     private final ColumnUse.Catalog catalog;
 
     Resolver(Node root, ColumnUse.Catalog catalog, List<ColumnUse.Row> rows) {
         this.catalog = catalog;
         Scope scope = new Scope(null);
-        rows.forEach(row -> scope.labelled.put(row.label(), table(row.schema(), row.relation())));
-        if (rows.size() == 1) {
-            scope.bare = requireNonNull(scope.labelled.get(rows.get(0).label()));
+        for (ColumnUse.Row row : rows) {
+            Shape shape = table(row.schema(), row.relation());
+            scope.labelled.put(row.label(), shape);
+            if (rows.size() == 1 || row.label().equals(row.relation())) {
+                scope.bare = shape;
+                scope.unaliased.put(row.label(), new Origin(row.schema(), row.relation(), "*"));
+            }
         }
-        visit(root, scope);
+        result = visit(root, scope).named("*");
         uses.sort(Comparator.comparingInt(use -> use.name().last().start()));
     }
 
@@ -128,11 +147,14 @@ final class Resolver {
         }
         for (Node key : query.tail()) {
             // In ORDER BY, a result column's name comes before a table's column.
-            if (key instanceof Column column
-                    && column.name().parts().size() == 1
-                    && result.has(column.name().name())) {
-                uses.add(new ColumnUse(
-                        column.name(), result.origins(column.name().name()), null));
+            String name = key instanceof Column column && column.name().parts().size() == 1
+                    ? column.name().name()
+                    : "";
+            boolean sameAsTables = query.branches().size() == 1
+                    && last.bare.named(name).size() == 1
+                    && last.bare.origins(name).equals(result.origins(name));
+            if (key instanceof Column column && result.has(name) && !sameAsTables) {
+                uses.add(new ColumnUse(column.name(), result.named(name), null, null));
             } else {
                 visit(key, last);
             }
@@ -177,13 +199,13 @@ final class Resolver {
     private Shape item(Item item, Scope scope) {
         Shape value = visit(item.value(), scope);
         if (item.value() instanceof Column column && column.isStar()) {
-            return value;
+            return new Shape(value.named("*"), value.complete()).map(field -> new Field(field.name(), field.origins()));
         }
         String name = item.label() != null
                 ? item.label().value()
                 : ResultNames.of(item.value()).orElse("?column?");
         return name.equals("*")
-                ? Shape.UNKNOWN
+                ? new Shape(List.of(OTHERS), false)
                 : new Shape(
                         List.of(new Field(
                                 name, item.value().unwrapped() instanceof Column ? value.origins("*") : Set.of())),
@@ -197,6 +219,8 @@ final class Resolver {
             Shape shape = written || name.parts().size() > 1 ? null : commonTable(name.name(), scope);
             if (shape != null) {
                 commonTableUses.add(relation);
+            } else if (relation.alias() == null) {
+                scope.unaliased.put(name.name(), new Origin(name.qualifier(), name.name(), "*"));
             }
             return label(
                     shape != null ? shape : table(name.qualifier(), name.name()), relation.alias(), name.name(), scope);
@@ -250,8 +274,11 @@ final class Resolver {
                     ? scope.bare
                     : scope.labelled.get(column.name().qualifier());
             if (shape != null && (parts.size() > 1 || column.isStar() || shape.has(name) || !shape.complete())) {
+                Origin row = parts.size() > 1
+                        ? scope.unaliased.get(column.name().qualifier())
+                        : shape.has(name) ? null : wholeRow(name, innermost);
                 uses.add(new ColumnUse(
-                        column.name(), shape.origins(name), parts.size() > 1 ? parts.get(parts.size() - 2) : null));
+                        column.name(), shape.named(name), parts.size() > 1 ? parts.get(parts.size() - 2) : null, row));
                 return column.isStar() ? shape : new Shape(List.of(new Field(name, shape.origins(name))), true);
             }
         }
@@ -260,8 +287,17 @@ final class Resolver {
                 && column.tokens().get(column.tokens().size() - 2).is("%");
         String schema = parts.size() > 2 ? parts.get(parts.size() - 3).value() : "";
         uses.add(new ColumnUse(
-                column.name(), ofType ? table(schema, column.name().qualifier()).origins(name) : Set.of(), null));
+                column.name(),
+                ofType ? table(schema, column.name().qualifier()).named(name) : List.of(),
+                null,
+                parts.size() == 1 ? wholeRow(name, innermost) : null));
         return Shape.UNKNOWN;
+    }
+
+    private static @Nullable Origin wholeRow(String label, @Nullable Scope scope) {
+        return scope == null
+                ? null
+                : scope.labelled.containsKey(label) ? scope.unaliased.get(label) : wholeRow(label, scope.outer);
     }
 
     private Shape table(String schema, String relation) {
@@ -270,9 +306,11 @@ final class Resolver {
                 ? Shape.UNKNOWN
                 : new Shape(
                         columns.stream()
-                                .map(name -> new Field(name, Set.of(new Origin(schema, relation, name))))
+                                .map(name -> name.equals("*")
+                                        ? OTHERS
+                                        : new Field(relation, name, Set.of(new Origin(schema, relation, name)), true))
                                 .toList(),
-                        true);
+                        !columns.contains("*"));
     }
 
     private static @Nullable Shape commonTable(String name, Scope innermost) {
@@ -284,9 +322,12 @@ final class Resolver {
     }
 
     private static Shape label(Shape shape, @Nullable Alias alias, String ownName, Scope scope) {
-        Shape seen = alias == null ? shape : renamed(shape, alias);
+        String label = alias == null || alias.name().isEmpty() ? ownName : alias.name();
+        Shape seen = (alias == null ? shape : renamed(shape, alias))
+                .map(field ->
+                        label.isEmpty() ? field : new Field(label, field.name(), field.origins(), field.stored()));
         // Tables of one name in two schemas may stand side by side.
-        scope.labelled.merge(alias == null || alias.name().isEmpty() ? ownName : alias.name(), seen, Shape::plus);
+        scope.labelled.merge(label, seen, Shape::plus);
         return seen;
     }
 

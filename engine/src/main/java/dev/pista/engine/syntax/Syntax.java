@@ -11,8 +11,10 @@ import dev.pista.engine.syntax.Node.Operation;
 import dev.pista.engine.syntax.Node.Relation;
 import dev.pista.engine.syntax.Reference.Role;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -127,6 +129,12 @@ public final class Syntax {
         return new Resolver(root, catalog, rows).uses;
     }
 
+    /** The names of the columns of a query's result. A {@code *} stands where some are not known. */
+    public List<String> resultColumns(ColumnUse.Catalog catalog) {
+        return new Resolver(root, catalog, List.of())
+                .result.stream().map(ColumnUse.Field::name).toList();
+    }
+
     /** The text with other names. The function gives a name for one part of a reference, which is most often its own. */
     public String rewriteNames(BiFunction<Reference, Token, String> names) {
         Map<Token, String> changed = new HashMap<>();
@@ -143,16 +151,12 @@ public final class Syntax {
 
     /** The text with SQL in place of each token for which the function has some. Every other char stays. */
     public String replace(Function<Token, @Nullable String> replacement) {
-        StringBuilder text = new StringBuilder();
-        int copied = 0;
+        List<TextEdit> edits = new ArrayList<>();
         for (Token token : root.tokens()) {
-            String other = replacement.apply(token);
-            if (other != null) {
-                text.append(sql, copied, token.start()).append(other);
-                copied = token.end();
-            }
+            Optional.ofNullable(replacement.apply(token))
+                    .ifPresent(other -> edits.add(new TextEdit(token.start(), token.end(), other)));
         }
-        return text.append(sql, copied, sql.length()).toString();
+        return TextEdit.applyAll(edits, sql);
     }
 
     private static @Nullable Reference reference(Node node) {

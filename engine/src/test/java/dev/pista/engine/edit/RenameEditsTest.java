@@ -69,6 +69,8 @@ class RenameEditsTest {
                 CREATE VIEW a AS SELECT id, @^, upper(@) FROM t WHERE @ <> '' ORDER BY @;
                 CREATE VIEW b AS SELECT x.@::varchar(5)^, u.note AS theirs FROM t x JOIN u ON u.note = x.@;
                 CREATE VIEW c AS SELECT note FROM u;
+                CREATE VIEW d AS WITH w AS (SELECT @^ FROM t) SELECT note FROM w UNION SELECT note FROM u ORDER BY note;
+                CREATE POLICY p ON u USING (note IN (SELECT max(@) FROM t));
                 """;
         carries("note", "notes", schema);
     }
@@ -94,6 +96,9 @@ class RenameEditsTest {
                 CREATE POLICY p ON @ USING (@.id > 0);
                 CREATE VIEW v AS SELECT @.id, line.item FROM line, @ WHERE @.id = line.item;
                 CREATE VIEW w AS WITH item AS (SELECT 1 AS id) SELECT item.id FROM item;
+                CREATE VIEW x AS SELECT item.item FROM line item;
+                CREATE RULE r AS ON DELETE TO line DO ALSO (DELETE FROM @; UPDATE @ SET parent = NULL);
+                ALTER TABLE @ ADD CONSTRAINT known CHECK (@.id > 0) NO INHERIT;
                 SET search_path = other, public;
                 CREATE INDEX theirs ON item (id);
                 """);

@@ -1,5 +1,9 @@
 package dev.pista.engine.parse.draft;
 
+import dev.pista.engine.mapping.QueryText;
+import dev.pista.engine.mapping.RenamedColumns;
+import dev.pista.engine.mapping.RenamedObjects;
+import dev.pista.engine.mapping.RenamedValues;
 import dev.pista.engine.mapping.SchemaMap;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Domain;
@@ -21,11 +25,30 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.View;
+import dev.pista.engine.syntax.Node;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.TextEdit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the expressions and queries of an object the new names. A body in a string stays, as it does in PostgreSQL. */
 final class RenamedTexts {
+    /**
+     * Where a text stands.
+     *
+     * @param table the one whose columns it may use without a {@code FROM}
+     * @param yields the types that its value, or its values, are converted to
+     */
+    private record Place(
+            ObjectId user, List<String> path, @Nullable Name table, List<TypeRef> yields) {
+        Place yielding(List<TypeRef> types) {
+            return new Place(user, path, table, types);
+        }
+    }
+
     private final Draft draft;
     private final Renames renames;
     private final ObjectId subject;
@@ -39,8 +62,7 @@ final class RenamedTexts {
     SchemaObject in(SchemaObject object) {
         Name table =
                 object instanceof TableMember member ? member.table() : object instanceof Table own ? own.name() : null;
-        SchemaObject renamed =
-                (SchemaObject) map(object, new QueryText.Context(object.id(), path(object.id()), table, List.of()));
+        SchemaObject renamed = (SchemaObject) map(object, new Place(object.id(), path(object.id()), table, List.of()));
         return renamed instanceof View view
                         && subject.kind() == Kind.COLUMN
                         && subject.parentName().equals(view.name())
@@ -50,21 +72,18 @@ final class RenamedTexts {
 
     private View withColumnRenamed(View view) {
         String to = renames.apply(subject).name();
-        List<String> names = view.columnNames().stream()
+        List<String> names = QueryText.columnNames(view, context(path(view.id()), null)).stream()
+                .takeWhile(name -> !name.equals("*"))
                 .map(name -> name.equals(subject.name()) ? to : name)
                 .toList();
-        Expression query = view.columnNames().contains(subject.name())
-                ? view.query()
-                : new RenamedColumns(
-                                draft,
-                                view.query().sql(),
-                                new QueryText.Context(view.id(), path(view.id()), null, List.of()))
-                        .withResultRenamed(subject.name(), to);
+        if (!names.contains(to)) {
+            throw unsure(view.id(), "which of its columns is " + Quoting.quote(subject.name()));
+        }
         return new View(
                 view.name(),
                 view.materialized(),
                 names,
-                query,
+                view.query(),
                 view.columns(),
                 view.storage(),
                 view.populated(),
@@ -77,7 +96,7 @@ final class RenamedTexts {
         return origin == null ? List.of() : origin.searchPath();
     }
 
-    private Object map(Object value, QueryText.Context outer) {
+    private Object map(Object value, Place outer) {
         if (value instanceof Expression expression) {
             return subject.kind() == Kind.SCHEMA
                     ? new Expression(new SchemaMap(Map.of(subject.name(), renames.schema(subject.name())))
@@ -91,7 +110,7 @@ final class RenamedTexts {
                 || value instanceof Options) {
             return value;
         } else {
-            QueryText.Context context = inside(record, outer);
+            Place context = inside(record, outer);
             return Records.rebuilt(record, (component, part) -> switch (component) {
                 case "canonical", "subtypeDiff", "support" -> renamed(Kind.ROUTINE, (Name) part);
                 case "operatorClass" ->
@@ -112,11 +131,11 @@ final class RenamedTexts {
                 : new Name(renames.schema(name.schema()), name.name());
     }
 
-    private QueryText.Context inside(Record record, QueryText.Context outer) {
+    private Place inside(Record record, Place outer) {
         if (record instanceof Column column) {
-            return new QueryText.Context(column.id(), path(column.id()), column.table(), List.of(column.type()));
+            return new Place(column.id(), path(column.id()), column.table(), List.of(column.type()));
         } else if (record instanceof Publication.Published published) {
-            return new QueryText.Context(outer.user(), outer.path(), published.table(), List.of());
+            return new Place(outer.user(), outer.path(), published.table(), List.of());
         } else if (record instanceof Domain domain) {
             return outer.yielding(List.of(domain.base()));
         } else if (record instanceof DomainConstraint check) {
@@ -136,19 +155,52 @@ final class RenamedTexts {
         return outer;
     }
 
-    private Expression renamed(Expression expression, QueryText.Context context) {
-        if (!renames.enumValues().isEmpty()) {
-            RenamedValues text = new RenamedValues(draft, expression.sql(), context);
-            renames.enumValues()
-                    .forEach((type, values) -> values.forEach((from, to) -> text.renameValue(type, from, to)));
-            return text.edited();
-        } else if (subject.kind() == Kind.COLUMN) {
-            RenamedColumns text = new RenamedColumns(draft, expression.sql(), context);
-            text.renameColumn(renames, subject);
-            return text.edited();
+    private Expression renamed(Expression expression, Place place) {
+        QueryText.Context context = context(place.path(), place.table());
+        String sql = expression.sql();
+        List<TextEdit> edits = new ArrayList<>();
+        try {
+            if (!renames.enumValues().isEmpty()) {
+                renames.enumValues()
+                        .forEach((type, values) -> values.forEach((from, to) ->
+                                edits.addAll(new RenamedValues(sql, context, type, place.yields()).edits(from, to))));
+            } else if (subject.kind() == Kind.COLUMN) {
+                Predicate<Name> isRenamed =
+                        table -> !renames.column(table, subject.name()).equals(subject.name());
+                edits.addAll(new RenamedColumns(
+                                sql, context, subject, renames.apply(subject).name(), isRenamed)
+                        .edits(true));
+            } else {
+                renames.objects()
+                        .forEach((old, renamed) ->
+                                edits.addAll(new RenamedObjects(sql, context, old, renamed.qualifiedName())
+                                        .edits(call -> calls(call, old, place))));
+            }
+        } catch (QueryText.Unclear unclear) {
+            throw unsure(place.user(), String.valueOf(unclear.getMessage()));
         }
-        RenamedObjects text = new RenamedObjects(draft, expression.sql(), context);
-        renames.objects().forEach(text::renameObject);
-        return text.edited();
+        return new Expression(TextEdit.applyAll(edits, sql));
+    }
+
+    /** Overloads are told apart only by the number of their arguments. */
+    private boolean calls(Node.Call call, ObjectId routine, Place place) {
+        Predicate<ObjectId> fits = id -> !(draft.find(id) instanceof Routine found)
+                || found.accepts(call.arguments().size());
+        if (fits.test(routine)
+                && draft.overloads(routine.qualifiedName()).stream()
+                        .anyMatch(fits.and(other -> !other.equals(routine)))) {
+            throw unsure(place.user(), "which " + routine.qualifiedName() + " it calls");
+        }
+        return fits.test(routine);
+    }
+
+    private QueryText.Context context(List<String> path, @Nullable Name table) {
+        return new QueryText.Context(
+                path, table, draft::find, name -> draft.names().holder(name) != null);
+    }
+
+    private static Mistake unsure(ObjectId user, String what) {
+        return new Mistake("cannot follow this rename in " + user + ", since it is not clear " + what
+                + "; declare the new name under -- pista:renamed-from, or use pista import");
     }
 }

@@ -1,4 +1,4 @@
-package dev.pista.engine.edit;
+package dev.pista.engine.text;
 
 import java.util.Comparator;
 import java.util.List;
@@ -10,7 +10,7 @@ public record TextEdit(int start, int end, String text) {
     }
 
     /** Makes edits whose offsets are all into the same text. One that overlaps an earlier one is passed over. */
-    static String applyAll(List<TextEdit> edits, String whole) {
+    public static String applyAll(List<TextEdit> edits, String whole) {
         StringBuilder result = new StringBuilder();
         int copied = 0;
         for (TextEdit edit : edits.stream()
@@ -25,7 +25,7 @@ public record TextEdit(int start, int end, String text) {
         return result.append(whole, copied, whole.length()).toString();
     }
 
-    TextEdit shifted(int by) {
+    public TextEdit shifted(int by) {
         return new TextEdit(start + by, end + by, text);
     }
 }
