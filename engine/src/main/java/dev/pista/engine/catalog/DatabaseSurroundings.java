@@ -8,6 +8,7 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.TypeRef;
 import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,13 @@ public final class DatabaseSurroundings implements Surroundings {
     @Override
     public boolean has(Kind kind, Name name) {
         return snapshot.schema().has(ObjectId.of(kind, name)) || facts.has(kind, name);
+    }
+
+    @Override
+    public List<List<TypeRef>> builtInSignatures(Kind kind, String name) {
+        return NamedObjects.builtIn(facts, kind, name).stream()
+                .map(ObjectId::arguments)
+                .toList();
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.TableSize;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.sql.ExtensionMemberDdl;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import java.sql.Connection;
@@ -88,6 +89,22 @@ public final class ServerFacts {
     private static final String REQUIREMENTS = """
             SELECT v.name, v.requires::text[] AS requires FROM pg_available_extension_versions() v
             JOIN pg_available_extensions() e ON (e.name, e.default_version) = (v.name, v.version) WHERE v.requires IS NOT NULL""";
+
+    /** The script that installs the nearest version, and those that update it from there. */
+    private static final String EXTENSION_SCRIPT = """
+            WITH wanted AS (
+              SELECT name::text, coalesce(%2$s, default_version) AS version, setting || '/extension/' || name || '--' AS stem
+              FROM pg_available_extensions, (SELECT setting FROM pg_config WHERE name = 'SHAREDIR') share
+              WHERE name = %1$s),
+            route AS (
+              SELECT stem, string_to_array(path, '--') AS versions
+              FROM wanted, LATERAL (SELECT version AS source, version AS path
+                UNION ALL SELECT source, path FROM pg_extension_update_paths(name) WHERE target = version) way
+              WHERE path IS NOT NULL AND pg_stat_file(stem || source || '.sql', true) IS DISTINCT FROM NULL
+              ORDER BY length(path) LIMIT 1)
+            SELECT coalesce(string_agg(
+              pg_read_file(stem || concat_ws('--', versions[i - 1], versions[i]) || '.sql'), chr(10) ORDER BY i), '')
+            FROM route, generate_subscripts(versions, 1) i""";
 
     private static final String ROLES = "SELECT rolname, pg_has_role(oid, 'USAGE') AS ours FROM pg_roles";
 
@@ -180,6 +197,17 @@ public final class ServerFacts {
                 .values();
     }
 
+    /** The members of an installed extension that have a name in a schema. */
+    public List<ObjectId> memberIds(String extension) {
+        return NamedObjects.membersOf(this, extension);
+    }
+
+    /** What the server runs to create an extension; empty if the connected role may not read the server's files. */
+    public String script(Extension extension) {
+        String version = extension.version() == null ? "NULL" : literal(extension.version());
+        return String.join("", peek(EXTENSION_SCRIPT.formatted(literal(extension.name()), version)));
+    }
+
     /** Whether a table or materialized view is known to have no TOAST table. */
     public boolean lacksToast(Name relation) {
         return ask(
@@ -219,6 +247,12 @@ public final class ServerFacts {
                 : Optional.of(new Counter(Long.parseLong(row.get(0)), row.get(1).equals("t")));
     }
 
+    /** Whether a table is known to have a row that meets the condition. */
+    public boolean holdsRowWhere(Name table, String condition) {
+        return !peek("SELECT true FROM " + table + " WHERE " + condition + " LIMIT 1")
+                .isEmpty();
+    }
+
     /** Whether a table is known, or must be feared, to have rows. */
     public boolean holdsRows(Name table) {
         String sql = "SELECT row_security_active(%s::regclass) OR EXISTS (SELECT FROM %s)"
@@ -235,6 +269,13 @@ public final class ServerFacts {
                 "EXPLAIN (COSTS OFF, FORMAT JSON) SELECT FROM pg_catalog.generate_series(1, 2) WHERE pg_catalog.num_nulls(("
                         + expression + ")) = 0";
         return probe(explain, searchPath).map(plan -> plan.contains("\"Filter\": "));
+    }
+
+    /** Whether an expression that is not volatile is known to give null. */
+    public boolean isNull(Expression expression, List<String> searchPath) {
+        return !(expression.syntax().root().uncast() instanceof Node.Constant)
+                && probe("SELECT pg_catalog.num_nulls((" + expression + "))", searchPath)
+                        .equals(Optional.of("1"));
     }
 
     /** How two constants compare as values of a type; empty if the server cannot say. */

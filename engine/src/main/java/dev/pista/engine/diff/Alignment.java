@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ public record Alignment(
      *
      * @param mayDrop tells the omitted objects that will really go
      * @param isOlder whether one object of the database is known to have been made before another of its kind
+     * @param members those of an installed extension, by its name
      */
     public static Alignment of(
             Schema database,
@@ -57,10 +59,13 @@ public record Alignment(
             Speller speller,
             Equivalence.Rules rules,
             Predicate<SchemaObject> mayDrop,
-            BiPredicate<ObjectId, ObjectId> isOlder) {
-        Declarations declared = FormerNames.resolve(selection.declarations(), database);
+            BiPredicate<ObjectId, ObjectId> isOlder,
+            Function<String, List<ObjectId>> members) {
+        ExtensionMoves moves =
+                new ExtensionMoves(database, selection.declarations().schema(), members);
+        Declarations declared = FormerNames.resolve(moves.follow(selection.declarations()), database);
         Renames directives = DeclaredRenames.find(database, declared, selection.omitted(database), isOlder);
-        FollowingRenames following = new FollowingRenames(database, declared, directives);
+        FollowingRenames following = new FollowingRenames(database, declared, moves.with(directives));
         Renames renames = following.withSequencesAndMoves();
         Schema current = new Renamer(renames).rename(database);
         declared = SerialNames.adopt(declared, current);

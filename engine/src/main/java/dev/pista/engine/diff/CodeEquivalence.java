@@ -15,10 +15,15 @@ import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.View;
 import dev.pista.engine.spelling.Answer;
 import dev.pista.engine.spelling.Question;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the objects that are mostly code: views, routines, triggers, rules, policies and publications. */
@@ -71,6 +76,62 @@ public final class CodeEquivalence {
         return before.table().equals(after.table())
                 && before.columns().equals(after.columns())
                 && sameFilter(id, after.table(), before.filter(), after.filter());
+    }
+
+    /** Whether each call that works now is sure to give the same result afterwards. */
+    public boolean sameResults(Routine before, Routine after) {
+        List<Parameter> old =
+                before.parameters().stream().filter(Parameter::isInput).toList();
+        List<Parameter> wanted =
+                after.parameters().stream().filter(Parameter::isInput).toList();
+        return (sameBody(before, after) || words(before).equals(words(after)))
+                && Objects.equals(before.returns(), after.returns())
+                && before.language().equals(after.language())
+                && before.traits().strict() == after.traits().strict()
+                && before.settings().equals(after.settings())
+                && IntStream.range(0, old.size())
+                        .allMatch(i -> (old.get(i).name().isEmpty()
+                                        || old.get(i)
+                                                .name()
+                                                .equals(wanted.get(i).name()))
+                                && (old.get(i).defaultValue() == null
+                                        || sameDefault(after, old.get(i), wanted.get(i))));
+    }
+
+    /** Stands for one change of a routine, and for no other that starts or ends with the same definition. */
+    public static String fingerprint(Routine before, Routine after) {
+        CRC32 sum = new CRC32();
+        for (Routine routine : List.of(before, after)) {
+            Stream<String> parameters =
+                    routine.parameters().stream().map(parameter -> parameter.name() + " " + parameter.defaultValue());
+            Stream<String> settings = routine.settings().stream().map(setting -> setting.name() + setting.values());
+            Stream<String> traits = Stream.of(
+                    routine.language(),
+                    routine.returns() + " " + routine.traits().strict());
+            Stream.of(words(routine).stream(), parameters, settings, traits)
+                    .flatMap(Function.identity())
+                    .forEach(part -> sum.update((part + "\0").getBytes(StandardCharsets.UTF_8)));
+        }
+        return HexFormat.of().toHexDigits((int) sum.getValue());
+    }
+
+    /** The body without its layout and comments, in the languages where those mean nothing. */
+    private static List<String> words(Routine routine) {
+        return routine.syntax()
+                .map(syntax -> syntax.root().tokens().stream()
+                        .map(token -> token.type() + token.value())
+                        .toList())
+                .orElseGet(() -> routine.body() instanceof Routine.Source source
+                        ? List.of(source.text(), String.valueOf(source.library()))
+                        : List.of());
+    }
+
+    private boolean sameDefault(Routine routine, Parameter old, Parameter wanted) {
+        return texts.same(
+                routine.id(),
+                old.defaultValue(),
+                wanted.defaultValue(),
+                (from, to, path) -> new Question.Value(from, to, wanted.type(), path));
     }
 
     Optional<Change> change(Trigger before, Trigger after) {
@@ -153,11 +214,7 @@ public final class CodeEquivalence {
                     Parameter wanted = after.parameters().get(i);
                     return old.mode() == wanted.mode()
                             && old.name().equals(wanted.name())
-                            && texts.same(
-                                    after.id(),
-                                    old.defaultValue(),
-                                    wanted.defaultValue(),
-                                    (from, to, path) -> new Question.Value(from, to, wanted.type(), path));
+                            && sameDefault(after, old, wanted);
                 });
     }
 

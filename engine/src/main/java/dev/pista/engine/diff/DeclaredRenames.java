@@ -180,13 +180,28 @@ final class DeclaredRenames {
         renamed.put(old, id);
         undone.put(id, old);
         if (old.kind() == Kind.COLUMN) {
-            for (Table child : database.children(old.parentName())) {
+            for (Table child : followers(old.parentName())) {
                 Name childName = new Renames(renamed, Map.of()).relationOrType(child.name());
                 add(
                         ObjectId.member(Kind.COLUMN, child.name(), old.name()),
                         ObjectId.member(Kind.COLUMN, childName, id.name()));
             }
         }
+    }
+
+    /** The tables that take their columns from a table or a composite type, and will go on doing so. */
+    private List<Table> followers(Name parent) {
+        if (database.type(parent) == null) {
+            return database.children(parent);
+        }
+        Renames soFar = new Renames(renamed, Map.of());
+        return database.all(Table.class).stream()
+                .filter(table -> parent.equals(table.ofType()))
+                .filter(table -> {
+                    Table wanted = declared.schema().table(soFar.relationOrType(table.name()));
+                    return wanted == null || soFar.relationOrType(parent).equals(wanted.ofType());
+                })
+                .toList();
     }
 
     private void renameValue(EnumType current, EnumType wanted, Hint.ValueRenamedFrom hint) {

@@ -94,6 +94,13 @@ final class ColumnRules extends Rules {
         Work work = value == null || isNull(value)
                 ? (column.notNull() ? Work.SCAN : Work.NONE)
                 : Volatility.ofDefault(value, picture, context.searchPath());
+        if (work == Work.NONE
+                && column.notNull()
+                && value != null
+                && picture.server.isNull(value, context.searchPath())) {
+            // A null is not kept as the value of the old rows, so they are checked as if there were no default.
+            work = Work.SCAN;
+        }
         // A type of an extension that is not installed yet may turn out to be a domain with constraints.
         boolean unsure = picture.extensionPending && !picture.server.isOffline() && picture.types.isUnknown(type);
         return unsure && !type.array() ? Footprint.stronger(work, Work.MAY_REWRITE) : work;

@@ -23,11 +23,24 @@ final class KnownTypes {
     private final ServerFacts server;
     private final Map<Name, KnownType> types = new HashMap<>();
 
+    /** For each schema that an extension has moved to, the one where the server still has its types. */
+    private final Map<String, String> movedFrom = new HashMap<>();
+
     KnownTypes(ServerFacts server) {
         this.server = server;
     }
 
+    void moveExtension(String from, String to) {
+        movedFrom.put(to, from);
+    }
+
     KnownType named(Name name) {
+        String from = types.containsKey(name) ? null : movedFrom.get(name.schema());
+        if (from != null
+                && server.types().describe(name) == null
+                && server.types().describe(new Name(from, name.name())) != null) {
+            types.put(name, named(new Name(from, name.name())));
+        }
         return types.computeIfAbsent(name, missing -> new KnownType(missing, KnownType.Form.UNRESOLVED));
     }
 

@@ -61,18 +61,11 @@ final class ObjectRules extends Rules {
         }
     }
 
-    /** The end of a B-tree gives it without a scan. */
+    /** An index may spare most of the rows, but whether the server takes it depends on its statistics. */
     private void findFurthestValue(Column column) {
         for (Relation table : picture.relation(column.table()).family()) {
-            boolean indexed = table.indexes.stream()
-                    .anyMatch(index -> index.valid
-                            && index.isOfPlainColumns()
-                            && index.shape.method().equals("btree")
-                            && index.shape.keys().get(0).expression().asColumn().equals(Optional.of(column.name())));
-            if (!indexed) {
-                footprint.lock(table, LockMode.ACCESS_SHARE);
-                footprint.scan(table);
-            }
+            footprint.lock(table, LockMode.ACCESS_SHARE);
+            footprint.scan(table);
         }
     }
 
@@ -149,8 +142,11 @@ final class ObjectRules extends Rules {
             lockTableOf(policy);
         } else if (after instanceof Routine routine) {
             picture.routines.put(routine);
-        } else if (after instanceof Extension) {
+        } else if (before instanceof Extension old && after instanceof Extension extension) {
             picture.extensionPending = true;
+            if (old.schema() != null && extension.schema() != null) {
+                picture.types.moveExtension(old.schema(), extension.schema());
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.pista.engine.explain;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.plan.LockMode;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A partition comes or goes. That concerns its parent, the default partition, and both sides of every foreign key. */
 final class PartitionRules extends Rules {
@@ -37,11 +38,36 @@ final class PartitionRules extends Rules {
             // No row may still point into the partition.
             footprint.lock(key.table, LockMode.ACCESS_EXCLUSIVE);
             footprint.lock(key.table.withPartitions(), LockMode.ACCESS_SHARE);
-            key.table.withPartitions().forEach(footprint::scan);
-            partition.withPartitions().forEach(footprint::scan);
+            List<Relation> searched = key.table.withPartitions().stream()
+                    .filter(leaf -> leaf.hasRows() && !isPruned(leaf, key, partition))
+                    .toList();
+            searched.forEach(footprint::scan);
+            if (!searched.isEmpty()) {
+                partition.withPartitions().forEach(footprint::scan);
+            }
         }
         partition.indexes.forEach(index -> index.attachTo(null));
         separate(partition, parent);
+    }
+
+    /** Where a bound allows one value alone, the search for references skips the partitions that cannot hold that value. */
+    private boolean isPruned(Relation leaf, KnownForeignKey key, Relation detached) {
+        return singleValues(PartitionBounds.withAncestors(detached))
+                .filter(value -> key.targetColumns.contains(value.operand()))
+                .map(value -> Condition.Comparison.of(
+                        key.columns.get(key.targetColumns.indexOf(value.operand())), "<>", value.constant()))
+                .anyMatch(differs -> new Prover(picture, leaf).implies(PartitionBounds.withAncestors(leaf), differs));
+    }
+
+    private static Stream<Condition.Comparison> singleValues(Condition bound) {
+        if (bound instanceof Condition.All all) {
+            return all.parts().stream().flatMap(PartitionRules::singleValues);
+        } else if (bound instanceof Condition.Any any && any.parts().size() == 1) {
+            return singleValues(any.parts().get(0));
+        }
+        return bound instanceof Condition.Comparison value && value.equal() && !value.below() && !value.above()
+                ? Stream.of(value)
+                : Stream.empty();
     }
 
     void drop(Relation parent) {

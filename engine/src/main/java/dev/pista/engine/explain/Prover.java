@@ -55,7 +55,7 @@ final class Prover {
         return base.array() || picture.types.form(base.type()) != KnownType.Form.COMPOSITE;
     }
 
-    private boolean implies(Condition fact, Condition goal) {
+    boolean implies(Condition fact, Condition goal) {
         if (goal instanceof Condition.All all) {
             return all.parts().stream().allMatch(part -> implies(fact, part));
         }

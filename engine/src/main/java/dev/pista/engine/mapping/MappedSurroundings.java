@@ -5,7 +5,9 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.TypeRef;
 import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A database under the schema names that the files use. */
@@ -24,6 +26,11 @@ final class MappedSurroundings implements Surroundings {
     @Override
     public boolean has(Kind kind, Name name) {
         return database.has(kind, toDatabase.apply(name));
+    }
+
+    @Override
+    public List<List<TypeRef>> builtInSignatures(Kind kind, String name) {
+        return database.builtInSignatures(kind, name);
     }
 
     @Override

@@ -31,6 +31,9 @@ public sealed interface Hint {
     /** Binds the column's {@link RetypeUsing} to one source type. */
     record RetypeFrom(TypeRef type) implements Hint {}
 
+    /** On a function. Each fingerprint stands for one change from an old definition to a new one. */
+    record ResultsUnchanged(List<String> fingerprints) implements Hint {}
+
     record Backfill(Expression expression) implements Hint {}
 
     /** What a {@code REVOKE} names, even if a later {@code GRANT} gives it back. A grantable one stands for its option alone. */

@@ -294,7 +294,7 @@ public final class Renamer {
                 .map(key -> new IndexKey(
                         key(table, key.expression()),
                         choice(Kind.COLLATION, key.collation()),
-                        key.operatorClass(),
+                        choice(Kind.OPERATOR_CLASS, key.operatorClass()),
                         key.operatorClassOptions(),
                         key.descending(),
                         key.nullsFirst(),

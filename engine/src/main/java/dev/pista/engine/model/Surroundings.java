@@ -1,5 +1,6 @@
 package dev.pista.engine.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What files lean on without declaring it. Only a database can say. */
@@ -13,6 +14,9 @@ public interface Surroundings {
      * operator classes and families, and text search objects.
      */
     boolean has(Kind kind, Name name);
+
+    /** The argument types of each built-in routine or operator of this name. */
+    List<List<TypeRef>> builtInSignatures(Kind kind, String name);
 
     /** An object of the database, such as the table that a foreign key or {@code LIKE} names. */
     Schema schema();

@@ -45,6 +45,8 @@ final class ChangeMoves {
         new CommentMoves(draft, annotated).write();
         new PrivilegeMoves(draft, annotated).write();
         new Protections(draft).keep();
+        new StoredRows(draft).settle();
+        new StoredResults(draft.situation, draft.changes).tie(draft);
         new RoutineOrder(draft).settle();
         new RecompileMoves(draft).write();
     }

@@ -26,6 +26,8 @@ final class Changes {
     private final Set<ObjectId> separate = new HashSet<>();
     private final Set<Name> plainlyKeyed = new HashSet<>();
 
+    private final Map<ObjectId, Set<ObjectId>> stale = new LinkedHashMap<>();
+
     Changes(Alignment alignment) {
         current = alignment.current();
         future = alignment.future();
@@ -79,6 +81,20 @@ final class Changes {
 
     void addCause(ObjectId id, ObjectId cause) {
         causes.computeIfAbsent(id, key -> new LinkedHashSet<>()).add(cause);
+    }
+
+    /** Notes that an object rests on the results of a routine, and that those may change. */
+    void markStale(ObjectId id, ObjectId routine) {
+        stale.computeIfAbsent(id, key -> new LinkedHashSet<>()).add(routine);
+    }
+
+    boolean isStale(ObjectId id) {
+        return stale.containsKey(id);
+    }
+
+    /** Each stale object, with the routines that make it so. */
+    Map<ObjectId, Set<ObjectId>> stale() {
+        return stale;
     }
 
     /** Has an object that stays changed in the given way, and says whether that is news. */

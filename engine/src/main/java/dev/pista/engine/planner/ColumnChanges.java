@@ -1,15 +1,20 @@
 package dev.pista.engine.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.diff.Departures;
+import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.text.Token;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -41,7 +46,7 @@ final class ColumnChanges {
 
     /** Changes a column that the statements on its ancestors have already reached, and then its children. */
     private void alter(Column original, Column after, ColumnSteps steps, List<Reach> above) {
-        Column before = original;
+        Column before = ColumnMoves.becomesPlain(original, after) ? ColumnMoves.bare(original) : original;
         for (Reach reach : above) {
             before = follow(before, reach.before(), reach.after(), reach.setsValue());
         }
@@ -99,7 +104,8 @@ final class ColumnChanges {
         boolean retype = !typeIsSettled && conversion.isNeeded();
         Conversion.Using using = retype ? conversion.using() : null;
         boolean sameValue = (typeIsSettled && before.value().equals(after.value()))
-                || draft.equivalence.columns().sameValue(before, after);
+                || (!draft.changes.isStale(after.id())
+                        && draft.equivalence.columns().sameValue(before, after));
         Expression old = before.defaultValue();
         // A statement on a parent reaches the defaults that its children have of their own.
         List<ObjectId> reached = typeIsSettled ? List.of() : steps.reached();
@@ -109,7 +115,9 @@ final class ColumnChanges {
         boolean inTheWay = reached.stream().anyMatch(draft.changes::resets)
                 || (using != null && !(sameValue && sequences.readsOwnSequence(before)));
         boolean dropDefault = inTheWay ? anyDefault : old != null && !sameValue && after.defaultValue() == null;
-        boolean staleCast = retype && old != null && (conversion.leavesCastIn(old) || conversion.rereadsDefault());
+        boolean staleCast = retype
+                && old != null
+                && (conversion.leavesCastIn(old) || conversion.rereadsDefault() || isRespelled(before, after));
         steps.together((dropDefault && inTheWay) || identities.changesCounter(before, after) || (retype && !sameValue));
         if (dropDefault) {
             releaseValue(
@@ -130,6 +138,8 @@ final class ColumnChanges {
         identities.leave(before, after, steps);
         if (retype) {
             new RetypeMoves(draft).write(after, conversion, using, steps);
+            steps.disturbKeysThatInclude();
+            awaitOtherParents(after, steps);
         }
         boolean setValue = !sameValue || dropDefault || staleCast;
         if (setValue) {
@@ -147,6 +157,48 @@ final class ColumnChanges {
         return setValue;
     }
 
+    /** A type change keeps the old default under a cast that is not printed, even where the new one gives the same value. */
+    private boolean isRespelled(Column before, Column after) {
+        Expression old = before.defaultValue();
+        Expression wanted = after.defaultValue();
+        return old != null
+                && wanted != null
+                && !before.type().name().equals(after.type().name())
+                && !new Mentions(old).has("nextval")
+                && !words(old).equals(words(wanted));
+    }
+
+    private static List<String> words(Expression text) {
+        return text.syntax().root().unwrapped().tokens().stream()
+                .map(Token::value)
+                .toList();
+    }
+
+    /** PostgreSQL retypes a child's column only together with that of each parent that it has it from. */
+    private void awaitOtherParents(Column column, ColumnSteps steps) {
+        Move retype = requireNonNull(steps.last());
+        List<ObjectId> reached = steps.reached();
+        for (ObjectId id : reached.subList(1, reached.size())) {
+            for (Name parent :
+                    requireNonNull(draft.current.table(id.parentName())).parents()) {
+                ObjectId other = ObjectId.member(Kind.COLUMN, parent, column.name());
+                if (reached.contains(other) || !draft.current.has(other)) {
+                    continue;
+                }
+                if (draft.changes.is(other, Difference.Change.DROP)) {
+                    retype.needs(Fact.released(other));
+                } else if (ColumnSteps.stayingChildren(draft, parent).stream()
+                        .anyMatch(child -> child.name().equals(id.parentName()))) {
+                    draft.refuse(
+                            column.id(),
+                            "cannot change the type of " + column.id().label() + ": " + id.parentName()
+                                    + " also inherits that column from " + parent + ". Take " + parent
+                                    + " out of its INHERITS in this apply, and put it back in the next");
+                }
+            }
+        }
+    }
+
     private void setValue(Column column, ColumnSteps steps, boolean replacesDefault) {
         ObjectId id = column.id().withKind(Kind.DEFAULT);
         Move move;
@@ -157,6 +209,7 @@ final class ColumnChanges {
                     "Generate " + column.id().label() + " by its new expression");
             // Beside a type change in one statement, the server fails to rebuild the indexes.
             move.standingAlone();
+            steps.disturbKeysThatInclude();
         } else if (column.defaultValue() != null) {
             move = steps.add(
                     new ColumnClause.SetDefault(column, column.defaultValue()),

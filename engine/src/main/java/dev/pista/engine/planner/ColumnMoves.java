@@ -1,6 +1,9 @@
 package dev.pista.engine.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.action.ColumnClause;
+import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.ColumnValue;
@@ -16,6 +19,7 @@ import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds and drops columns, in their table and in its children, and hands other changes to {@link ColumnChanges}. */
@@ -41,12 +45,104 @@ final class ColumnMoves {
                     new ColumnSteps(draft, change.after(Column.class), null));
             return;
         }
+        if (change.before() instanceof Column old
+                && change.after() instanceof Column wanted
+                && becomesPlain(old, wanted)) {
+            materialize(old, wanted);
+            return;
+        }
         if (change.before() instanceof Column old) {
             drop(old, null);
         }
         if (change.after() instanceof Column wanted) {
             add(wanted);
         }
+    }
+
+    static boolean becomesPlain(Column before, Column after) {
+        return before.value() instanceof ColumnValue.Generated generated
+                && !generated.stored()
+                && !(after.value() instanceof ColumnValue.Generated);
+    }
+
+    /** The column with nothing but its type. */
+    static Column bare(Column column) {
+        return column.withValue(ColumnValue.NONE).withNotNull(false).withTuning(Column.Tuning.DEFAULT);
+    }
+
+    /** A virtual column has no {@code DROP EXPRESSION}, so a new column takes over its name and its values. */
+    private void materialize(Column old, Column wanted) {
+        ObjectId id = old.id();
+        ObjectId spare =
+                id.withName(Draft.temporary(Name.bare(old.name()), "old").name());
+        Column empty = bare(old);
+        Column setAside = new Column(
+                old.table(), spare.name(), old.type(), old.collation(), false, null, old.value(), old.tuning(), true);
+        ColumnSteps steps = new ColumnSteps(draft, wanted, null);
+        steps.together(true);
+        steps.add(
+                new ObjectAction.Rename(id, spare, "TABLE " + old.table()),
+                Phase.ALTER_COLUMN,
+                "Set the virtual column " + id.label() + " aside");
+        steps.reshape(
+                        new ColumnClause.AddColumn(empty, false),
+                        Phase.ALTER_COLUMN,
+                        "Add " + id.label() + " as a plain column")
+                .standingAlone();
+        if (requireNonNull(draft.current.table(old.table())).foreign() == null) {
+            steps.add(
+                            new ColumnClause.ChangeType(
+                                    empty, old.type(), Expression.column(spare.name()), null, false),
+                            Phase.ALTER_COLUMN,
+                            "Fill " + id.label() + " with the values that it showed")
+                    .standingAlone();
+        }
+        for (ObjectId reached : steps.reached()) {
+            // A child that declares the column too keeps it when its parent's goes.
+            if (reached.equals(id) || (draft.current.get(reached) instanceof Column own && own.local())) {
+                Move drop = steps.reshape(
+                                new ColumnClause.DropColumn(setAside.placed(reached.parentName(), true), false),
+                                Phase.ALTER_COLUMN,
+                                "Drop the virtual column of " + reached.parentName())
+                        .standingAlone();
+                steps.reached()
+                        .forEach(each -> drop.removes(each)
+                                .provides(Fact.released(each.withKind(Kind.DEFAULT)))
+                                .provides(Fact.ready(each)));
+            }
+        }
+        inPlace.alter(old, wanted, steps);
+    }
+
+    /** A child's own column merges with its parent's new one only if the two have the same type by then. */
+    private Stream<Move> prepareChildren(Name parent, Column column) {
+        return ColumnSteps.stayingChildren(draft, parent).stream().flatMap(child -> {
+            ObjectId id = ObjectId.member(Kind.COLUMN, child.name(), column.name());
+            if (!(draft.current.get(id) instanceof Column own)) {
+                return prepareChildren(child.name(), column);
+            }
+            if (draft.future.get(id) instanceof Column wanted
+                    && new Conversion(draft, own, wanted).isNeeded()
+                    && child.parents().stream()
+                            .noneMatch(other -> draft.current.has(ObjectId.member(Kind.COLUMN, other, column.name())))
+                    && draft.claim(id)) {
+                ColumnSteps steps = new ColumnSteps(draft, wanted, null);
+                inPlace.alter(own, wanted, steps);
+                return Stream.ofNullable(steps.last());
+            }
+            return Stream.empty();
+        });
+    }
+
+    /** Has the move that adds a column wait until the same column of each child, and of its other parents, has its type. */
+    private void awaitChildren(Move add, Column column, ColumnSteps steps) {
+        if (draft.changes.rebuilds(column.id())) {
+            return;
+        }
+        prepareChildren(column.table(), column).toList().forEach(add::after);
+        steps.reached().stream()
+                .filter(draft.current::has)
+                .forEach(id -> add.follows(new Fact(Fact.Type.DISTURBED, id)));
     }
 
     private boolean followsParent(Column column) {
@@ -80,6 +176,7 @@ final class ColumnMoves {
                         "Add column " + column.id().label() + (draft.current.has(column.id()) ? " again" : ""))
                 .needs(Fact.free(column.id()));
         madeBy(draft.afterCauses(move, column.id()), written, true);
+        awaitChildren(move, column, steps);
         steps.reached().forEach(id -> move.provides(Fact.ready(id)));
         serial.ifPresent(sequence -> move.creates(sequence.id()));
         if (backfill.isPresent()) {
@@ -132,6 +229,7 @@ final class ColumnMoves {
                 .needs(Fact.free(column.id()))
                 .standingAlone();
         madeBy(add, empty, false);
+        awaitChildren(add, column, steps);
         Move fill = steps.add(
                         new ColumnClause.ChangeType(empty, column.type(), value, null, false),
                         Phase.ADD_COLUMN,
@@ -193,6 +291,7 @@ final class ColumnMoves {
         boolean only = !rebuilt
                 && children.stream()
                         .anyMatch(child -> child.partition() == null
+                                && !hasFromAnotherParent(child, column)
                                 && draft.declared
                                         .schema()
                                         .has(ObjectId.member(Kind.COLUMN, child.name(), column.name())));
@@ -216,6 +315,16 @@ final class ColumnMoves {
                             "Discards the values of " + column.id().label() + ".");
         }
         takeAway(move, column, only);
+    }
+
+    private boolean hasFromAnotherParent(Table child, Column column) {
+        Table wanted = draft.future.table(child.name());
+        return child.parents().stream()
+                .filter(parent -> !parent.equals(column.table())
+                        && wanted != null
+                        && wanted.parents().contains(parent))
+                .map(parent -> ObjectId.member(Kind.COLUMN, parent, column.name()))
+                .anyMatch(id -> draft.current.has(id) && draft.declared.schema().has(id));
     }
 
     private void takeAway(Move drop, Column column, boolean only) {

@@ -1,10 +1,15 @@
 package dev.pista.engine.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.action.Action;
 import dev.pista.engine.model.Column;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +71,21 @@ final class ColumnSteps {
         }
         last = move;
         return move;
+    }
+
+    /** The last move builds each index on the column again, which fails if a key that only includes it has dependents. */
+    void disturbKeysThatInclude() {
+        for (Column each : reached) {
+            for (TableMember member : draft.current.members(each.table())) {
+                Index index = Indexes.of(member);
+                if (index != null
+                        && index.unique()
+                        && index.shape().include().contains(column.name())
+                        && draft.future.has(member.id())) {
+                    requireNonNull(last).disturbs(member.id(), Move.Disturbance.Type.RETYPE);
+                }
+            }
+        }
     }
 
     /** Adds a move that changes what {@code SELECT *} gives. */

@@ -1,5 +1,6 @@
 package dev.pista.engine.planner;
 
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Difference.Change;
 import dev.pista.engine.model.Column;
@@ -14,17 +15,21 @@ import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Settles what comes and goes along with something else, so that it gets no drop of its own or is made again. */
 final class Consequences {
@@ -65,9 +70,31 @@ final class Consequences {
             changes.force(before.id(), Change.RECREATE);
         } else if (difference.after() instanceof Column after
                 && after.value() instanceof ColumnValue.Generated
-                && new Conversion(draft, difference.before(Column.class), after).using() != null) {
+                && (new Conversion(draft, difference.before(Column.class), after).using() != null
+                        || cannotSetExpression(difference.before(Column.class), after))) {
             changes.force(after.id(), Change.RECREATE);
         }
+    }
+
+    /** PostgreSQL gives a virtual column no new expression while its table has a check or is published. */
+    private boolean cannotSetExpression(Column before, Column after) {
+        if (!(after.value() instanceof ColumnValue.Generated generated)
+                || generated.stored()
+                || !before.local()
+                || draft.equivalence.columns().sameValue(before, after)) {
+            return false;
+        }
+        return Stream.of(draft.current, draft.future).anyMatch(schema -> {
+            Set<Name> tables = new HashSet<>(Departures.ancestors(schema, after.table()));
+            tables.add(after.table());
+            schema.descendants(after.table()).forEach(child -> tables.add(child.name()));
+            return tables.stream()
+                            .flatMap(table -> schema.members(table, Constraint.class).stream())
+                            .anyMatch(constraint -> constraint.body() instanceof Constraint.Check)
+                    || schema.all(Publication.class).stream()
+                            .flatMap(publication -> publication.tables().stream())
+                            .anyMatch(published -> tables.contains(published.table()));
+        });
     }
 
     /** The domain whose stored values the change has PostgreSQL check. */

@@ -8,6 +8,7 @@ import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Constraint;
+import dev.pista.engine.model.GeneratedNames;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
@@ -20,6 +21,7 @@ import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.TransactionObstacle;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -208,6 +210,7 @@ final class ConstraintMoves {
                 && constraint.valid()
                 && constraint.enforced()
                 && draft.changes.causes(constraint.id()).isEmpty()
+                && !draft.changes.isStale(constraint.id())
                 && !(constraint.body() instanceof Constraint.ForeignKey && isPartitioned(constraint.table()))
                 && !holdsUpLogging(constraint.id())
                 && Stream.concat(
@@ -300,6 +303,10 @@ final class ConstraintMoves {
                 .map(relative -> ObjectId.member(Kind.CONSTRAINT, relative, constraint.name()))
                 .filter(namesake -> draft.changes.is(namesake, Difference.Change.DROP))
                 .forEach(namesake -> move.follows(Fact.free(namesake)));
+        draft.current.members(constraint.table(), Constraint.class).stream()
+                .filter(old ->
+                        draft.changes.is(old.id(), Difference.Change.DROP) && mayHoldName(old, constraint.name()))
+                .forEach(old -> move.follows(Fact.released(old.id())));
         if (constraint.body() instanceof Constraint.ForeignKey key) {
             move.follows(Fact.about(Fact.Type.KEYS, key.target()))
                     .follows(Fact.about(Fact.Type.LOGGED, key.target()))
@@ -315,6 +322,16 @@ final class ConstraintMoves {
         return online
                 ? validate(constraint).after(move).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION)
                 : move;
+    }
+
+    /** A foreign key has a hidden constraint for each partition of its target, under a name that PostgreSQL generates. */
+    private boolean mayHoldName(Constraint old, String name) {
+        return old.body() instanceof Constraint.ForeignKey key
+                && !draft.current.children(key.target()).isEmpty()
+                && Stream.of(
+                                GeneratedNames.of(old.table().name(), String.join("_", key.columns()), "fkey"),
+                                old.name() + "_")
+                        .anyMatch(stem -> name.matches(Pattern.quote(stem) + "\\d*"));
     }
 
     private void alter(Constraint before, Constraint after) {

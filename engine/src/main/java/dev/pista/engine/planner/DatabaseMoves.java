@@ -41,8 +41,11 @@ final class DatabaseMoves {
                     new ObjectAction.Drop(change.before()),
                     change.before(),
                     object instanceof Publication ? Phase.DROP_VIEW : Phase.LAST);
-            if (object instanceof Extension) {
+            if (object instanceof Extension extension) {
                 move.caution(Caution.Type.DISCARDS_DATA, "Discards whatever the extension's own tables hold.");
+                new ExtensionClashes(draft).beforeDropping(extension);
+            } else if (change.before() instanceof Publication publication) {
+                publication.tables().forEach(old -> move.provides(Fact.about(Fact.Type.UNPUBLISHED, old.table())));
             }
         }
         if (change.creates()) {
@@ -57,6 +60,9 @@ final class DatabaseMoves {
                         .facts()
                         .requiredExtensions(extension.name())
                         .forEach(required -> move.follows(Fact.ready(ObjectId.global(Kind.EXTENSION, required))));
+                new ExtensionClashes(draft).beforeCreating(extension);
+            } else if (object instanceof Publication publication) {
+                awaitLogging(move, publication);
             }
         } else if (change.after() instanceof Extension extension) {
             alterExtension(change.before(Extension.class), extension);
@@ -101,6 +107,7 @@ final class DatabaseMoves {
         for (Publication.Published old : before.tables()) {
             if (after.tables().stream().noneMatch(wanted -> stays.test(old, wanted))) {
                 previous = alter(withTables(after, old), bare, "DROP TABLE ONLY " + old.table(), Phase.DROP_VIEW)
+                        .provides(Fact.about(Fact.Type.UNPUBLISHED, old.table()))
                         .after(previous)
                         .inUnit(id);
                 if (draft.changes.resets(id)
@@ -134,7 +141,12 @@ final class DatabaseMoves {
                     .after(previous)
                     .inUnit(id)
                     .uses(draft.references.of(after));
+            awaitLogging(previous, addition.getValue());
         }
+    }
+
+    private static void awaitLogging(Move move, Publication publication) {
+        publication.tables().forEach(added -> move.follows(Fact.about(Fact.Type.LOGGED, added.table())));
     }
 
     /** The states of an action hold only the table that its statement adds or drops, since no other is locked. */

@@ -8,6 +8,8 @@ import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Equivalence;
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.ExecuteStatement;
+import dev.pista.engine.model.Extension;
 import dev.pista.engine.model.GeneratedNames;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Index;
@@ -181,7 +183,29 @@ final class Draft {
 
     /** Whether the low-lock way to an object of an existing table is wanted. */
     boolean isOnline(ObjectId id) {
-        return (options.has(PlanOptions.Switch.ONLINE) || hints(id, Hint.Flag.ONLINE)) && !isNew(holder(id));
+        return (options.has(PlanOptions.Switch.ONLINE) || hints(id, Hint.Flag.ONLINE))
+                && !isNew(holder(id))
+                && !isRebuiltAtOnce(id);
+    }
+
+    /** Whether the object is stale, and no later plan could tell that a stopped run had yet to make it again. */
+    boolean isRebuiltAtOnce(ObjectId id) {
+        return changes.isStale(id)
+                && (!declared.schema().has(id)
+                        || (future.get(id) instanceof Constraint constraint
+                                && constraint.body() instanceof Constraint.Indexed));
+    }
+
+    /** Whether a statement of the user's own runs ahead of the plan, and so may change what the database holds. */
+    boolean executesFirst() {
+        return declared.executes().stream().anyMatch(ExecuteStatement::first);
+    }
+
+    /** Where a new extension puts its members, unless its control file names a schema. */
+    String schemaOf(Extension extension) {
+        return extension.schema() != null
+                ? extension.schema()
+                : references.searchPath(extension.id()).get(0);
     }
 
     /** A name for something that lives only while a plan runs, and is known again if the plan is cut short. */
@@ -256,6 +280,11 @@ final class Draft {
     }
 
     private String whyDropped(ObjectId id) {
+        Set<ObjectId> changed = changes.stale().get(id);
+        if (changed != null) {
+            return " for now: it rests on the results of "
+                    + describe(changed.iterator().next());
+        }
         if (!changes.causes(id).isEmpty()) {
             return " for now: it depends on "
                     + describe(changes.causes(id).iterator().next());

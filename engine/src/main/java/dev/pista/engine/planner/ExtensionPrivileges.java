@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the members of an extension what {@code ALL ... IN SCHEMA} and default privileges give them in the files. */
@@ -122,11 +121,7 @@ final class ExtensionPrivileges {
         if (user == null) {
             return;
         }
-        String home = Objects.requireNonNullElseGet(
-                extension.schema(),
-                () -> Stream.concat(draft.declared.searchPath(id).stream(), draft.options.scope().searchPath().stream())
-                        .findFirst()
-                        .orElseThrow());
+        String home = draft.schemaOf(extension);
         for (String schema : isInScope(home) ? List.of("", home) : List.of("")) {
             for (Kind kind : WITH_DEFAULTS) {
                 DefaultPrivileges builtIn = PrivilegeDdl.builtIn(new DefaultPrivileges(user, schema, kind, List.of()));

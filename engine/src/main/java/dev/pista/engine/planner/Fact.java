@@ -25,6 +25,12 @@ record Fact(Type type, ObjectId id) {
         SETTLED,
         /** The table is logged or unlogged as declared. */
         LOGGED,
+        /** The table has left the publications that it leaves. */
+        UNPUBLISHED,
+        /** The table has its replica identity. */
+        IDENTIFIED,
+        /** The statements that rewrite the table, or fill a new column of it, have run. */
+        REWRITTEN,
         /** The partitions that leave a table have left. */
         ROOM,
         /** The routines of this name that go have gone, so that a call finds the right one. */

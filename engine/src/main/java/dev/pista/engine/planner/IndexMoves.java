@@ -15,12 +15,14 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.PlanOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and drops indexes, plainly or while writes go on. */
@@ -48,6 +50,8 @@ final class IndexMoves {
                     change.id(),
                     "cannot change index " + old.name() + ": it is the copy of " + old.parent()
                             + " on a partition; change that index, or give this one another name");
+        } else if (change.before() instanceof Index old && servesUntilRebuilt(old)) {
+            rebuildStale(old, change.after(Index.class));
         } else if (isSwapped(change)) {
             swap((Index) change.before(), change.after(Index.class));
         } else {
@@ -91,6 +95,7 @@ final class IndexMoves {
     /** Whether to build and drop it concurrently. */
     boolean isConcurrent(TableMember index) {
         if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)
+                || draft.isRebuiltAtOnce(index.id())
                 || (draft.changes.isKeyedPlainly(index.table())
                         && requireNonNull(Indexes.of(index)).unique())) {
             return false;
@@ -127,8 +132,53 @@ final class IndexMoves {
                 && draft.changes.causes(index.id()).isEmpty()
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
         boolean guards = change.before() instanceof Index old && old.unique();
-        return (resumed || (usable && (guards || draft.isOnline(index.id())) && isConcurrent(index)))
+        return !draft.changes.isStale(index.id())
+                && (resumed || (usable && (guards || draft.isOnline(index.id())) && isConcurrent(index)))
                 && (!isPartitioned(index.table()) || (index.valid() && copies.arePartitionsSettled(index.table())));
+    }
+
+    /** Whether a stale index can stay while its successor is built, since nothing needs it or what it uses to change. */
+    private boolean servesUntilRebuilt(Index old) {
+        return draft.changes.isStale(old.id())
+                && isConcurrent(old)
+                && copies.arePartitionsSettled(old.table())
+                && draft.situation.dependents(old.id()).stream().allMatch(id -> id.kind() == Kind.INDEX)
+                && draft.situation.dependencies().needs(old.id()).stream()
+                        .noneMatch(id ->
+                                draft.changes.drops(id) || (id.kind() == Kind.COLUMN && draft.changes.get(id) != null));
+    }
+
+    /** The old index gives up its name when its function changes. If the run stops there, the next plan finds that name missing. */
+    private void rebuildStale(Index old, Index index) {
+        Move setAside = null;
+        for (TableMember each : Stream.concat(Stream.of(old), IndexCopies.all(old, draft.current).stream())
+                .toList()) {
+            ObjectId id = each.id();
+            ObjectId spare =
+                    id.withName(Draft.temporary(id.qualifiedName(), "old").name());
+            setAside = draft.add(
+                            new ObjectAction.Rename(id, spare, "INDEX " + id.label()),
+                            Phase.ROUTINE,
+                            "Set index " + id.label() + " aside until its successor is built")
+                    .needs(Fact.free(spare))
+                    .provides(Fact.free(id))
+                    .provides(Fact.released(id))
+                    .alongWith(setAside);
+        }
+        requireNonNull(setAside)
+                .caution(
+                        Caution.Type.SIDE_EFFECT,
+                        "Until it is dropped, a query that uses this index can miss the rows for which the function's result has changed.");
+        create(index);
+        Index stale = (Index) Indexes.placed(
+                old, old.table(), Draft.temporary(old.name(), "old").name(), null);
+        draft.add(
+                                new IndexAction.DropIndex(stale, !isPartitioned(old.table())),
+                                Phase.INDEX,
+                                "Drop the index that holds the old results")
+                        .needs(Fact.ready(index.id()))
+                        .sortName =
+                old.table();
     }
 
     private void swap(@Nullable Index old, Index index) {

@@ -30,7 +30,11 @@ final class Mentions {
     private final Set<String> words;
 
     Mentions(Expression text) {
-        syntax = text.syntax();
+        this(text.syntax());
+    }
+
+    Mentions(Syntax syntax) {
+        this.syntax = syntax;
         words = syntax.root().tokens().stream()
                 .filter(Token::isName)
                 .map(Token::value)

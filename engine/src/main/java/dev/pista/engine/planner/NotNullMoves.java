@@ -13,9 +13,12 @@ import dev.pista.engine.model.Deferral;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.GeneratedNames;
 import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Index;
+import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.TableMember;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.TransactionObstacle;
 import java.util.Optional;
@@ -60,6 +63,28 @@ final class NotNullMoves {
             ConstraintMoves.primaryKey(draft.current, after.table())
                     .filter(key -> ((Constraint.Key) key.body()).columns().contains(after.name()))
                     .ifPresent(key -> move.needs(Fact.released(key.id())));
+            steps.reached().forEach(id -> awaitIdentifyingIndexes(move, id));
+        }
+    }
+
+    /** The column of a primary key, or of the index that is the replica identity, cannot allow nulls. */
+    private void awaitIdentifyingIndexes(Move move, ObjectId column) {
+        Table table = draft.current.table(column.parentName());
+        for (TableMember member : draft.current.members(column.parentName())) {
+            Index index = Indexes.of(member);
+            if (table == null
+                    || index == null
+                    || index.shape().keys().stream()
+                            .noneMatch(key -> key.expression().asColumn().equals(Optional.of(column.name())))) {
+                continue;
+            }
+            if (index.name().name().equals(table.replicaIdentity().index())) {
+                move.follows(Fact.about(Fact.Type.IDENTIFIED, table.name())).follows(Fact.released(member.id()));
+            } else if (member instanceof Constraint constraint
+                    && constraint.body() instanceof Constraint.Key key
+                    && key.primary()) {
+                move.follows(Fact.released(member.id()));
+            }
         }
     }
 

@@ -31,8 +31,10 @@ import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
 import dev.pista.engine.model.ViewDefault;
+import dev.pista.engine.syntax.Syntax;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the definition of one object refers to. */
@@ -161,7 +163,16 @@ final class ObjectUses {
             }
         } else if (routine.body() instanceof Routine.Source source) {
             // The server does not look into a string, but a step that calls the routine needs what it reads.
-            Uses body = references.ofText(self, new Expression(source.text()), null);
+            Uses body = Uses.none();
+            List<String> path = Stream.concat(
+                            routine.settings().stream()
+                                    .filter(setting -> setting.name().equals("search_path"))
+                                    .flatMap(setting -> setting.values().stream()),
+                            references.searchPath(self).stream())
+                    .distinct()
+                    .toList();
+            new TextUses(references, schema, self, body)
+                    .collect(new Mentions(routine.syntax().orElseGet(() -> Syntax.of(source.text()))), null, path);
             uses.possible().addAll(body.certain());
             uses.possible().addAll(body.possible());
         }

@@ -19,6 +19,7 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Publication;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
 import dev.pista.engine.model.Statistics;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Deals with whatever depends on an object that a move drops or retypes: it goes first, or is rebuilt, or the plan is refused. */
 final class Obstacles {
@@ -113,6 +115,13 @@ final class Obstacles {
         boolean stores = dependent.kind() == Kind.COLUMN
                 || (dependent.kind() == Kind.TYPE && draft.situation.isStored(dependent));
         if (disturbance.type() == Disturbance.Type.SET_ASIDE && stores) {
+            return;
+        }
+        Fact withoutDefault = Fact.released(TypeMoves.defaultOf(dependent.qualifiedName()));
+        if (dependent.kind() == Kind.TYPE
+                && TypeMoves.ONLY_IN_DEFAULTS.contains(target.kind())
+                && provided.contains(withoutDefault)) {
+            move.needs(withoutDefault);
             return;
         }
         boolean blocks = blocks(disturbance, dependent);
@@ -219,7 +228,20 @@ final class Obstacles {
                 .anyMatch(change -> change != null
                         && change.before() instanceof Column before
                         && change.after() instanceof Column after
-                        && !new Conversion(draft, before, after).staysComparable());
+                        && (!new Conversion(draft, before, after).staysComparable()
+                                || changesOwnCollation(before, after)));
+    }
+
+    /** Both ends must have the same collation if either's is nondeterministic, which no built-in one is. */
+    private boolean changesOwnCollation(Column before, Column after) {
+        return !Objects.equals(ownCollation(before, draft.current), ownCollation(after, draft.future));
+    }
+
+    private static @Nullable Name ownCollation(Column column, Schema schema) {
+        Name collation = column.collation() == null && schema.type(column.type().name()) instanceof Domain domain
+                ? domain.collation()
+                : column.collation();
+        return collation == null || collation.schema().isEmpty() ? null : collation;
     }
 
     /** Whether one type holds values of another, rather than only naming it in a default. */

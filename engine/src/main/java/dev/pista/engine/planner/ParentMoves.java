@@ -12,8 +12,14 @@ import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.sql.BoundCondition;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** Ties tables to their parents and row types, and unties them. */
 final class ParentMoves {
@@ -27,6 +33,9 @@ final class ParentMoves {
 
     /** Has a table wait until its parents have their final columns, and room for it. */
     Move prepare(Move move, Table table) {
+        if (table.partition() != null) {
+            refuseIfRowsLieInDefault(table, table.partition());
+        }
         for (Name ancestor : Departures.ancestors(draft.future, table.name())) {
             move.follows(Fact.about(Fact.Type.SETTLED, ancestor)).follows(Fact.about(Fact.Type.ROOM, ancestor));
             if (table.isPartitioned()) {
@@ -37,6 +46,61 @@ final class ParentMoves {
             }
         }
         return move;
+    }
+
+    /** PostgreSQL does not move rows out of the default partition; it refuses the new one. */
+    private void refuseIfRowsLieInDefault(Table table, Table.Partition place) {
+        Schema database = draft.situation.snapshot().schema();
+        for (Table fallback : draft.current.children(place.parent())) {
+            Table.Partition old = fallback.partition();
+            Table wanted = draft.future.table(fallback.name());
+            if (old == null
+                    || !old.isDefault()
+                    || wanted == null
+                    || !old.equals(wanted.partition())
+                    || draft.executesFirst()) {
+                continue;
+            }
+            Table parent = database.table(draft.situation.nameInDatabase(ObjectId.of(Kind.TABLE, place.parent())));
+            Optional.ofNullable(parent == null ? null : parent.partitionKey())
+                    .flatMap(key -> BoundCondition.of(key, place.bound()))
+                    .filter(within -> draft.situation
+                            .facts()
+                            .holdsRowWhere(draft.situation.nameInDatabase(fallback.id()), within))
+                    .ifPresent(within -> draft.refuse(
+                            table.id(),
+                            "the default partition " + fallback.name() + " holds rows that belong in " + table.name()
+                                    + ". Move them to another table under -- pista:execute-first, and insert them into "
+                                    + place.parent() + " again under -- pista:execute"));
+        }
+    }
+
+    /** A partition can leave only when no row refers to it through its parent. */
+    private void awaitReferences(Move detach, Name table) {
+        List<Name> ancestors = Departures.ancestors(draft.current, table);
+        Set<Name> family = new HashSet<>(ancestors);
+        ancestors.forEach(ancestor -> draft.current.descendants(ancestor).forEach(each -> family.add(each.name())));
+        for (Constraint constraint : draft.current.all(Constraint.class)) {
+            if (constraint.body() instanceof Constraint.ForeignKey key
+                    && ancestors.contains(key.target())
+                    && !family.contains(constraint.table())) {
+                detach.follows(Fact.released(constraint.id()));
+                draft.current
+                        .descendants(constraint.table())
+                        .forEach(child -> detach.follows(Fact.released(child.id())));
+            }
+        }
+    }
+
+    /** The rows that a foreign key refers to may be in a partition that only joins its target. */
+    private void awaitPartitions(Move move, Constraint constraint) {
+        if (constraint.body() instanceof Constraint.ForeignKey key
+                && !key.target().equals(constraint.table())
+                && !Departures.ancestors(draft.future, constraint.table()).contains(key.target())) {
+            draft.future
+                    .descendants(key.target())
+                    .forEach(partition -> move.follows(new Fact(Fact.Type.DISTURBED, partition.id())));
+        }
     }
 
     void alter(Table before, Table after) {
@@ -111,6 +175,9 @@ final class ParentMoves {
         if (!table.parents().isEmpty()) {
             move.inUnit(table.id());
         }
+        if (action instanceof TableSetting.DetachPartition) {
+            awaitReferences(move, table.name());
+        }
     }
 
     private void join(Table before, Table table, Name parent, Action action, String reason) {
@@ -126,6 +193,7 @@ final class ParentMoves {
         for (Constraint passed : Departures.passedDown(draft.future, parent, partition)) {
             Constraint own = (Constraint) Indexes.placed(passed, table.name(), passed.name(), null);
             move.needs(Fact.ready(passed.id()));
+            awaitPartitions(move, passed);
             if (draft.current.get(own.id()) instanceof Constraint existing
                     && !draft.changes.rebuilds(own.id())
                     && draft.equivalence.sameShape(existing, passed)) {
@@ -169,7 +237,8 @@ final class ParentMoves {
                 && (old == null || draft.changes.get(ObjectId.of(Kind.TYPE, old)) == null)) {
             return;
         }
-        if (old != null) {
+        // A rename may have untied it already.
+        if (old != null && !draft.isClaimed(ObjectId.of(Kind.TYPE, after.name()))) {
             draft.add(
                             new TableSetting.SetRowType(after.name(), null),
                             Phase.TABLE,

@@ -69,6 +69,7 @@ public final class Planner {
                 references(alignment.future(), alignment.declared(), options.scope()));
         Changes changes = new Changes(alignment);
         new DeclaredAccess(situation).defaultPrivileges().forEach(changes::put);
+        new StoredResults(situation, changes).markStale();
         while (true) {
             Draft draft = write(situation, changes);
             Obstacles obstacles = new Obstacles(draft);
@@ -97,7 +98,13 @@ public final class Planner {
                 facts.types(),
                 facts::lacksToast);
         return Alignment.of(
-                snapshot.schema(), selection, speller, rules, object -> Gates.mayDrop(object, options), facts::isOlder);
+                snapshot.schema(),
+                selection,
+                speller,
+                rules,
+                object -> Gates.mayDrop(object, options),
+                facts::isOlder,
+                facts::memberIds);
     }
 
     static References references(Schema schema, Declarations declared, Scope scope) {

@@ -20,6 +20,7 @@ import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Table;
+import dev.pista.engine.model.UserType;
 import dev.pista.engine.model.View;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -117,6 +118,13 @@ final class References {
                     || object instanceof Policy
                     || (object instanceof View view && !view.materialized())) {
                 open.addAll(mayUse(object));
+            } else if (object instanceof UserType type) {
+                schema.all(Definition.class).stream()
+                        .map(Definition::id)
+                        .filter(cast -> cast.kind() == Kind.CAST
+                                && cast.arguments().stream()
+                                        .anyMatch(end -> end.name().equals(type.name())))
+                        .forEach(open::add);
             } else if (object instanceof Table table && policies) {
                 schema.members(table.name(), Policy.class).forEach(policy -> open.add(policy.id()));
             }

@@ -8,15 +8,18 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.action.Action;
 import dev.pista.engine.action.ObjectAction;
+import dev.pista.engine.action.TableSetting;
 import dev.pista.engine.action.TypeAction;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Kind;
+import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Renamer;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Sequence;
+import dev.pista.engine.model.Table;
 import dev.pista.engine.sql.Designations;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -53,12 +56,55 @@ final class RenameMoves {
     void write() {
         Map<Integer, List<ObjectId>> byDepth = renames.objects().keySet().stream()
                 .collect(groupingBy(RenameMoves::depth, TreeMap::new, Collectors.toList()));
-        byDepth.values().forEach(this::renameAll);
+        byDepth.forEach((depth, ids) -> {
+            List<Table> typed = typedTables(ids);
+            List<Move> untied = typed.stream().map(this::untie).toList();
+            renameAll(ids);
+            for (int i = 0; i < typed.size(); i++) {
+                tieAgain(typed.get(i), untied.get(i));
+            }
+        });
         renames.enumValues()
                 .forEach((type, values) -> values.forEach((from, to) -> chain(draft.add(
                         new TypeAction.RenameEnumValue(type, from, to),
                         Phase.RENAME,
                         "Rename the value " + literal(from) + " of " + type))));
+    }
+
+    /** The tables that cannot stay tied to their row type while its attributes, or their columns, are renamed. */
+    private List<Table> typedTables(List<ObjectId> ids) {
+        Set<Name> parents = ids.stream()
+                .filter(id -> id.kind() == Kind.COLUMN)
+                .map(ObjectId::parentName)
+                .collect(toSet());
+        return parents.isEmpty()
+                ? List.of()
+                : database.all(Table.class).stream()
+                        .filter(table -> table.ofType() != null
+                                && (parents.contains(table.ofType()) || parents.contains(table.name())))
+                        .toList();
+    }
+
+    private Move untie(Table table) {
+        Name name = soFar.relationOrType(table.name());
+        return chain(draft.add(
+                new TableSetting.SetRowType(name, null),
+                Phase.RENAME,
+                "Untie " + name + " from its row type for a rename"));
+    }
+
+    /** A table that is to lose its row type, or to get another, stays untied. */
+    private void tieAgain(Table table, Move untie) {
+        Name name = soFar.relationOrType(table.name());
+        Name type = soFar.relationOrType(requireNonNull(table.ofType()));
+        Table wanted = draft.future.table(name);
+        if (wanted == null || type.equals(wanted.ofType())) {
+            chain(draft.add(
+                    new TableSetting.SetRowType(name, type), Phase.RENAME, "Tie " + name + " to its row type again"));
+        } else {
+            draft.claim(ObjectId.of(Kind.TYPE, name));
+        }
+        untie.alongWith(previous);
     }
 
     /** Adds the drop of an object. One that is made anew under another name has not been renamed first. */
@@ -121,12 +167,32 @@ final class RenameMoves {
             notRenamed.put(wanted, now);
             return false;
         }
-        boolean keyIndex = old.kind() == Kind.INDEX && !database.has(old);
+        // The index of a key goes with its key, and a member with its extension.
+        boolean follows = !database.has(old) && old.kind() != Kind.SEQUENCE && old.kind() != Kind.COLUMN;
         boolean inherited = database.get(old) instanceof Column column
                 && database.table(column.table()) != null
                 && requireNonNull(database.table(column.table())).parents().stream()
                         .anyMatch(parent -> database.has(ObjectId.member(Kind.COLUMN, parent, old.name())));
-        return !keyIndex && !inherited && !now.equals(wanted);
+        if (old.kind() == Kind.COLUMN && !inherited) {
+            refuseIfInheritedTwice(old);
+        }
+        return !follows && !inherited && !now.equals(wanted);
+    }
+
+    private void refuseIfInheritedTwice(ObjectId column) {
+        List<Table> below = database.descendants(column.parentName());
+        Set<Name> reached = below.stream().map(Table::name).collect(toSet());
+        for (Table child : below) {
+            child.inherits().stream()
+                    .filter(parent -> !parent.equals(column.parentName())
+                            && !reached.contains(parent)
+                            && database.has(ObjectId.member(Kind.COLUMN, parent, column.name())))
+                    .forEach(parent -> draft.refuse(
+                            renames.apply(column),
+                            "cannot rename " + column.label() + ": " + child.name() + " also inherits that column from "
+                                    + parent + ". Take " + parent
+                                    + " out of its INHERITS in one apply, and rename the column in the next"));
+        }
     }
 
     /** The object's id after the moves so far. Indexes and owned sequences have gone wherever their table went. */

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Expression;
-import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
@@ -52,7 +51,7 @@ final class RetypeMoves {
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
         refuseIfPartitionKey(column, steps);
-        refuseIfRowsAreStored(column);
+
         if (!foreign) {
             UserType replaced = own ? conversion.replacedType() : null;
             move.guards.add(new RetypeGuard(draft, column, from).sql(replaced, checked ? changes : null));
@@ -90,20 +89,6 @@ final class RetypeMoves {
                 .forEach(other -> move.needs(Fact.ready(other.id())));
         others.forEach(other -> move.provides(new Fact(Fact.Type.READ, other.id())));
         move.alone = !others.isEmpty();
-    }
-
-    private void refuseIfRowsAreStored(Column column) {
-        draft.situation.dependencies().dependents(ObjectId.of(Kind.TABLE, column.table())).stream()
-                .filter(id -> draft.current.get(id) instanceof Column holder
-                        && holder.type().name().equals(column.table())
-                        && draft.future.get(id) instanceof Column kept
-                        && kept.type().equals(holder.type()))
-                .findFirst()
-                .ifPresent(holder -> draft.refuse(
-                        column.id(),
-                        "cannot change the type of " + column.id().label() + " while " + holder.label()
-                                + " stores rows of " + column.table()
-                                + ": give that column a composite type of its own first"));
     }
 
     private void refuseIfPartitionKey(Column column, ColumnSteps steps) {

@@ -8,6 +8,8 @@ import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.DomainConstraint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
@@ -16,6 +18,7 @@ import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.View;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +31,7 @@ import java.util.stream.Stream;
  * what that reaches, and a routine that clients run never meets a table that its body does not fit.
  */
 final class RoutineOrder {
+    private static final Set<Kind> CODE = EnumSet.of(Kind.ROUTINE, Kind.OPERATOR, Kind.OPERATOR_CLASS, Kind.VIEW);
     private static final Fact RENAMED = Fact.about(Fact.Type.RENAMED, Name.bare(""));
 
     private final Draft draft;
@@ -122,15 +126,18 @@ final class RoutineOrder {
     }
 
     private void awaitReach(Move move) {
+        boolean makesValues =
+                move.action instanceof ColumnClause.AddColumn || move.action instanceof ColumnClause.ChangeType;
         Set<ObjectId> reached = new LinkedHashSet<>();
         for (Need need : move.needs) {
             ObjectId id = need.fact().id();
-            boolean isCode = id.kind() == Kind.ROUTINE || id.kind() == Kind.OPERATOR || id.kind() == Kind.VIEW;
+            boolean isCode = CODE.contains(id.kind()) || (id.kind() == Kind.TYPE && makesValues);
             if (need.fact().type() == Fact.Type.READY && isCode && !id.equals(move.action.subject())) {
                 reached.addAll(reaches.computeIfAbsent(id, this::changedReach));
             }
         }
         reached.forEach(id -> move.mayNeed(Fact.ready(id)));
+        reached.stream().filter(id -> id.kind() == Kind.VIEW).forEach(view -> move.mayNeed(Fact.usable(view)));
         if (move.action instanceof ObjectAction.Create create && create.object() instanceof Trigger trigger) {
             draft.references.columnsOf(trigger.table()).stream()
                     .filter(column -> draft.changes.creates(column.id()))
@@ -139,8 +146,24 @@ final class RoutineOrder {
     }
 
     private Set<ObjectId> changedReach(ObjectId code) {
-        Set<ObjectId> reached = draft.references.reach(List.of(code), false);
+        List<ObjectId> start = new ArrayList<>(List.of(code));
+        for (int i = 0; i < start.size(); i++) {
+            if (draft.future.get(start.get(i)) instanceof Domain domain) {
+                runBy(domain).filter(id -> !start.contains(id)).forEach(start::add);
+            }
+        }
+        Set<ObjectId> reached = draft.references.reach(start, false);
         reached.removeIf(id -> id.equals(code) || draft.changes.get(id) == null);
         return reached;
+    }
+
+    /** What making a value of the domain uses: its base type, its default and its checks. */
+    private Stream<ObjectId> runBy(Domain domain) {
+        Stream<Uses> checks = draft.future.all(DomainConstraint.class).stream()
+                .filter(check -> check.domain().equals(domain.name()))
+                .map(draft.references::of);
+        Uses value = draft.references.ofText(domain.id(), domain.defaultValue(), null);
+        return Stream.concat(Stream.of(draft.references.of(domain), value), checks)
+                .flatMap(uses -> uses.all().stream());
     }
 }

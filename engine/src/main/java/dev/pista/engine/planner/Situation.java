@@ -83,6 +83,10 @@ record Situation(
                         ? current.relationId(dependent.parentName())
                         : dependent)
                 .filter(dependent -> !dependent.equals(id))
+                // What a rename has moved to another schema no longer needs its old one.
+                .filter(dependent -> id.kind() != Kind.SCHEMA
+                        || dependent.schema().isEmpty()
+                        || dependent.schema().equals(id.name()))
                 .collect(toCollection(LinkedHashSet::new));
     }
 

@@ -74,13 +74,18 @@ final class StorageClauses {
                     .inUnit(build.unit);
         }
         if (table != null && index.equals(table.replicaIdentity().index())) {
-            draft.add(
-                            new TableSetting.SetReplicaIdentity(relation, table.replicaIdentity()),
-                            Phase.TABLE_SETTING,
-                            "Set the replica identity of " + relation)
-                    .after(build)
-                    .inUnit(build.unit)
-                    .follows(Fact.about(Fact.Type.SETTLED, relation));
+            setReplicaIdentity(table, draft).after(build).inUnit(build.unit);
         }
+    }
+
+    /** The columns of the new index must be {@code NOT NULL} by then, and those of the old one until then. */
+    static Move setReplicaIdentity(Table table, Draft draft) {
+        Move move = draft.add(
+                        new TableSetting.SetReplicaIdentity(table.name(), table.replicaIdentity()),
+                        Phase.TABLE_SETTING,
+                        "Set the replica identity of " + table.name())
+                .provides(Fact.about(Fact.Type.IDENTIFIED, table.name()));
+        table.columns().forEach(column -> move.follows(new Fact(Fact.Type.NOT_NULL, column.id())));
+        return move;
     }
 }

@@ -298,10 +298,7 @@ final class TableMoves {
         String index = after.replicaIdentity().index();
         if (!before.replicaIdentity().equals(after.replicaIdentity())
                 && (index == null || !StorageClauses.isBuilt(name, index, draft))) {
-            setting(
-                            new TableSetting.SetReplicaIdentity(name, after.replicaIdentity()),
-                            "Set the replica identity of " + name)
-                    .follows(Fact.about(Fact.Type.SETTLED, name));
+            StorageClauses.setReplicaIdentity(after, draft).needs(Fact.ready(after.id()));
         }
         if (before.foreign() != null
                 && after.foreign() != null
@@ -332,10 +329,11 @@ final class TableMoves {
                         "Make " + table.name() + (logged ? " logged" : " unlogged"))
                 .provides(Fact.about(Fact.Type.LOGGED, table.name()));
         if (!logged) {
-            move.caution(
-                    Caution.Type.SIDE_EFFECT,
-                    "PostgreSQL empties the unlogged table " + table.name()
-                            + " after a crash, and standbys and physical backups do not get its rows.");
+            move.needs(Fact.about(Fact.Type.UNPUBLISHED, table.name()))
+                    .caution(
+                            Caution.Type.SIDE_EFFECT,
+                            "PostgreSQL empties the unlogged table " + table.name()
+                                    + " after a crash, and standbys and physical backups do not get its rows.");
         }
         sequences.keepLogging(table, move);
         Stream<? extends SchemaObject> keys = logged

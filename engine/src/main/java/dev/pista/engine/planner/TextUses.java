@@ -29,14 +29,16 @@ final class TextUses {
     }
 
     void collect(@Nullable Expression text, @Nullable Name table) {
-        if (text == null) {
-            return;
+        if (text != null) {
+            collect(new Mentions(text), table, references.searchPath(self));
         }
-        Mentions mentions = new Mentions(text);
+    }
+
+    void collect(Mentions mentions, @Nullable Name table, List<String> path) {
         if (table != null) {
             mentionedColumns(table, mentions);
         }
-        List<String> path = references.searchPath(self);
+
         for (Mentions.Mention mention : mentions.all()) {
             Name written = mention.name();
             List<ObjectId> candidates = !written.schema().isEmpty()

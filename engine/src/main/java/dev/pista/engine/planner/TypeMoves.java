@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and drops enums, domains, composite types and ranges. */
 final class TypeMoves {
+    /** What a domain itself can use through nothing but its default. */
+    static final Set<Kind> ONLY_IN_DEFAULTS = Set.of(Kind.ROUTINE, Kind.OPERATOR, Kind.SEQUENCE);
+
     private final Draft draft;
     private final Map<Name, List<DomainConstraint>> changedConstraints;
 
@@ -85,9 +88,10 @@ final class TypeMoves {
                         Phase.TYPE);
             } else {
                 draft.add(
-                        new TypeAction.ValidateDomainConstraint(wanted),
-                        Phase.TYPE,
-                        "Check the existing values against " + Draft.describe(wanted));
+                                new TypeAction.ValidateDomainConstraint(wanted),
+                                Phase.TYPE,
+                                "Check the existing values against " + Draft.describe(wanted))
+                        .uses(draft.references.of(wanted));
             }
         }
     }
@@ -100,7 +104,7 @@ final class TypeMoves {
         List<DomainConstraint> inline = changedConstraints.getOrDefault(domain.name(), List.of()).stream()
                 .filter(constraint -> constraint.valid() && !draft.changes.isSeparate(constraint.id()))
                 .toList();
-        ObjectId value = ObjectId.member(Kind.DEFAULT, domain.name(), "");
+        ObjectId value = defaultOf(domain.name());
         boolean separate = draft.changes.isSeparate(value);
         Domain written = separate
                 ? new Domain(domain.name(), domain.base(), domain.collation(), null, domain.notNull())
@@ -144,6 +148,8 @@ final class TypeMoves {
                     .provides(Fact.free(id))
                     .disturbs(id, Move.Disturbance.Type.SET_ASIDE);
             takeConstraints(setAside, type);
+            dropChecksInTheWay(setAside, type);
+            dropDefaultInTheWay(setAside, type);
             SchemaObject renamed = new Renamer(new Renames(Map.of(id, spare), Map.of())).rename(type);
             move = draft.add(new ObjectAction.Drop(renamed), Phase.DROP, "Drop the old " + Draft.describe(type))
                     .inUnit(id)
@@ -167,6 +173,41 @@ final class TypeMoves {
                 .filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT
                         && part.parentName().equals(type.name()))
                 .forEach(part -> move.provides(Fact.released(part)));
+    }
+
+    /** A domain that is set aside keeps its checks, and with them the routines that they call. */
+    private void dropChecksInTheWay(Move setAside, UserType type) {
+        for (ObjectId id : draft.situation.dependents(type.id())) {
+            if (draft.current.get(id) instanceof DomainConstraint check
+                    && check.domain().equals(type.name())
+                    && draft.situation.dependencies().needs(id).stream()
+                            .anyMatch(used -> used.kind() == Kind.TYPE
+                                    ? draft.changes.is(used, Difference.Change.DROP)
+                                    : draft.changes.drops(used))) {
+                setAside.after(draft.add(
+                                new ObjectAction.Drop(check),
+                                Phase.TYPE,
+                                "Drop " + Draft.describe(check) + " from the old domain")
+                        .inUnit(type.id()));
+            }
+        }
+    }
+
+    private void dropDefaultInTheWay(Move setAside, UserType type) {
+        if (type instanceof Domain
+                && draft.situation.dependencies().needs(type.id()).stream()
+                        .anyMatch(used -> ONLY_IN_DEFAULTS.contains(used.kind()) && draft.changes.drops(used))) {
+            setAside.after(draft.add(
+                            new TypeAction.SetDomainDefault(type.name(), null),
+                            Phase.TYPE,
+                            "Drop the default of the old domain " + type.name())
+                    .provides(Fact.released(defaultOf(type.name())))
+                    .inUnit(type.id()));
+        }
+    }
+
+    static ObjectId defaultOf(Name domain) {
+        return ObjectId.member(Kind.DEFAULT, domain, "");
     }
 
     private static Optional<String> lost(UserType before, UserType after) {

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Constraint;
 import dev.pista.engine.model.Expression;
-import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.IndexShape;
+import dev.pista.engine.sql.BoundCondition;
 import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -34,16 +34,10 @@ final class RowQueries {
         return "pg_catalog.num_nulls(" + value + ") = 1";
     }
 
-    /** A key of an index or of partitioning, under the collation that it is compared by. */
-    static String compared(IndexKey key) {
-        return "(" + key.expression() + ")"
-                + (key.collation().explicit() ? " COLLATE " + key.collation().name() : "");
-    }
-
     /** Each group of equal keys, with all its rows counted. */
     static String duplicates(FutureRows rows, IndexShape shape, UnaryOperator<Expression> adapt) {
         List<String> keys = shape.keys().stream()
-                .map(key -> compared(key.withExpression(adapt.apply(key.expression()))))
+                .map(key -> BoundCondition.compared(key.withExpression(adapt.apply(key.expression()))))
                 .toList();
         String list = String.join(", ", keys);
         String condition = (shape.nullsNotDistinct() ? "true" : "pg_catalog.num_nulls(" + list + ") = 0")

@@ -26,6 +26,7 @@ import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.sql.BoundCondition;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;

@@ -85,9 +85,12 @@ final class CaseDatabase implements AutoCloseable {
 
     /** The case's check, unless it holds. */
     List<String> falseCheck() throws SQLException {
-        Connections.execute(connection, "RESET search_path");
+        // A check may start with a SET.
+        int query = migration.check().startsWith("SET ") ? migration.check().indexOf(';') + 1 : 0;
+        Connections.execute(connection, "RESET search_path;" + migration.check().substring(0, query));
         return migration.check().isBlank()
-                        || Rows.firstColumn(connection, migration.check()).equals(List.of("t"))
+                        || Rows.firstColumn(connection, migration.check().substring(query))
+                                .equals(List.of("t"))
                 ? List.of()
                 : List.of(migration.check());
     }

@@ -216,11 +216,46 @@ class PlannerTest {
             CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t | CREATE VIEW v AS SELECT a FROM t WHERE a > 0 | cannot drop table public.t: view public.v depends on it
             CREATE SEQUENCE s; SELECT setval('s', 50) | CREATE SEQUENCE s MAXVALUE 10 | it stands at 50
             CREATE TYPE r AS RANGE (subtype = int); CREATE TABLE t (a r) | CREATE TYPE r AS RANGE (subtype = int8); CREATE TABLE t (a r) | cannot change range type public.r
+            CREATE TABLE a (n int); CREATE TABLE b (n int); CREATE TABLE c () INHERITS (a, b) | CREATE TABLE a (n int8); CREATE TABLE b (n int8); CREATE TABLE c () INHERITS (a, b) | public.c also inherits that column from public.b
+            CREATE TABLE t (a int); CREATE TABLE h (r t) | CREATE TABLE t (a int, b int DEFAULT 1); CREATE TABLE h (r t) | cannot add and fill column public.t.b while public.h.r stores rows of public.t
+            CREATE TABLE t (a int); CREATE TYPE p AS (r t); CREATE TABLE h (r p[]) | CREATE UNLOGGED TABLE t (a int); CREATE TYPE p AS (r t); CREATE TABLE h (r p[]) | cannot rewrite table public.t while public.h.r stores
+            CREATE TABLE t (a int); CREATE TABLE c () INHERITS (t); CREATE TABLE h (r c) | CREATE TABLE t (a int8); CREATE TABLE c () INHERITS (t); CREATE TABLE h (r c) | while public.h.r stores rows of public.c
+            CREATE FUNCTION soundex(text) RETURNS text RETURN $1 | CREATE EXTENSION fuzzystrmatch | it has a member with the name of function public.soundex(text)
+            CREATE DOMAIN citext AS text | CREATE EXTENSION citext | it has a member with the name of domain public.citext
+            CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE d PARTITION OF t DEFAULT; INSERT INTO t VALUES (1) | CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE d PARTITION OF t DEFAULT; CREATE TABLE p PARTITION OF t FOR VALUES IN (1) | the default partition public.d holds rows that belong in public.p
+            CREATE FUNCTION f(int) RETURNS int IMMUTABLE RETURN $1 + 1; CREATE TABLE t (a int) PARTITION BY LIST (f(a)); CREATE TABLE p PARTITION OF t DEFAULT; INSERT INTO t VALUES (1) | CREATE FUNCTION f(int) RETURNS int IMMUTABLE RETURN $1 + 2; CREATE TABLE t (a int) PARTITION BY LIST (f(a)); CREATE TABLE p PARTITION OF t DEFAULT | the partition key of public.t uses it
             """)
     void anImpossibleChangeIsRefusedByName(String before, String after, String message) {
         assertThatThrownBy(() -> plan(before, after, allowing(DropKind.values())))
                 .isInstanceOf(PistaException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aColumnFromTwoParentsIsNotRenamed() {
+        String others = "CREATE TABLE b (n int); CREATE TABLE c () INHERITS (a, b);";
+
+        assertThatThrownBy(() -> plan(
+                        "CREATE TABLE a (n int);" + others,
+                        "CREATE TABLE a (\n-- pista:renamed-from n\nm int);" + others,
+                        allowing()))
+                .hasMessageContaining("cannot rename public.a.n: public.c also inherits");
+    }
+
+    @Test
+    void aFunctionDoesNotTakeThePlaceOfAMemberThatGoes() {
+        PlanOptions options = new PlanOptions(
+                Scope.of(List.of("public"), Set.of(Scope.Managed.values())),
+                Set.of(DropKind.EXTENSION),
+                Set.of(),
+                Set.of());
+        String before = "CREATE EXTENSION fuzzystrmatch";
+
+        assertThatThrownBy(() -> plan(before, "CREATE FUNCTION soundex(text) RETURNS text RETURN $1", options))
+                .hasMessageContaining("while extension fuzzystrmatch has a member of that name");
+        assertThat(plan(before, "CREATE FUNCTION soundex(int) RETURNS int RETURN $1", options)
+                        .steps())
+                .hasSize(2);
     }
 
     private static PlanOptions allowing(DropKind... kinds) {

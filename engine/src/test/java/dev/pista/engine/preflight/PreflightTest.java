@@ -189,7 +189,10 @@ class PreflightTest {
                 INSERT INTO ranged VALUES (1, '2019-12-31'), (1, '2020-01-01'), (2, '1999-01-01'), (2, NULL), (3, '1999-01-01');
                 INSERT INTO listed_a VALUES ('A'), (NULL), ('b');
                 """;
+        // Unless a statement runs first, planning itself refuses the partition whose rows lie in the default one.
         String after = kept + """
+                -- pista:execute-first
+                ANALYZE ranged;
                 CREATE TABLE ranged_new PARTITION OF ranged FOR VALUES FROM (1, '2020-01-01') TO (3, MINVALUE);
                 CREATE TABLE listed_a PARTITION OF listed FOR VALUES IN ('a', NULL);
                 CREATE TABLE hashed_0 PARTITION OF hashed FOR VALUES WITH (MODULUS 2, REMAINDER 0);

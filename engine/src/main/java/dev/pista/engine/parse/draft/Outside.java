@@ -5,6 +5,7 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.model.TypeRef;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,12 @@ public final class Outside {
                 .filter(schema -> known.has(kind, new Name(schema, name)))
                 .findFirst()
                 .orElse("");
+    }
+
+    /** The argument types of each built-in routine or operator of this name; none without a database. */
+    public List<List<TypeRef>> builtInSignatures(Kind kind, String name) {
+        Surroundings known = surroundings();
+        return known == null ? List.of() : known.builtInSignatures(kind, name);
     }
 
     /** The first schema of the path in which the files declare the name; empty if there is none. */

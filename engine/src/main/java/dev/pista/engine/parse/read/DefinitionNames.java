@@ -2,10 +2,14 @@ package dev.pista.engine.parse.read;
 
 import dev.pista.engine.model.Attributes;
 import dev.pista.engine.model.Definition;
+import dev.pista.engine.model.Domain;
+import dev.pista.engine.model.EnumType;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Parameter;
+import dev.pista.engine.model.RangeType;
+import dev.pista.engine.model.SchemaObject;
 import dev.pista.engine.model.Surroundings;
 import dev.pista.engine.model.TypeRef;
 import java.util.List;
@@ -14,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Finds what the names in a definition stand for. A routine or operator is told from its namesakes by its arguments. */
 final class DefinitionNames {
+    private static final int NO_FIT = -1;
+
     private final DefinitionStatement statement;
 
     DefinitionNames(DefinitionStatement statement) {
@@ -31,15 +37,83 @@ final class DefinitionNames {
     }
 
     Name of(Kind kind, Phrase phrase) {
-        return statement.resolve(kind, phrase.name());
+        Name written = phrase.name();
+        Name found = statement.resolve(kind, written);
+        // An estimator, a handler and the like have one signature, which a built-in one of that name has too.
+        boolean builtIn = kind == Kind.ROUTINE
+                && statement.settings().findsBuiltInBefore(written, found)
+                && !statement.builtInSignatures(kind, written.name()).isEmpty();
+        return builtIn ? written : found;
     }
 
-    /** A function that takes these arguments, if the files declare one, and otherwise any of that name. */
+    /** The function that suits these arguments best and, of equals, the first on the path. */
     Name function(Name written, List<TypeRef> arguments) {
-        Name own = statement.declaredName(written);
-        return statement.find(ObjectId.routine(own, arguments)) != null
-                ? own
-                : statement.resolve(Kind.ROUTINE, written);
+        Name best = statement.resolve(Kind.ROUTINE, written);
+        int bestFit = NO_FIT;
+        if (written.schema().isEmpty()) {
+            for (String schema : statement.settings().lookupOrder(written.name())) {
+                Name candidate = new Name(schema, written.name());
+                int fit = fit(candidate, arguments);
+                if (fit > bestFit) {
+                    best = candidate;
+                    bestFit = fit;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** A function of the name that is not known to suit is still better than none, unless it is built in. */
+    private int fit(Name function, List<TypeRef> arguments) {
+        boolean builtIn = function.schema().isEmpty();
+        List<List<TypeRef>> signatures = builtIn
+                ? statement.builtInSignatures(Kind.ROUTINE, function.name())
+                : statement.overloads(function).stream()
+                        .map(ObjectId::arguments)
+                        .toList();
+        Surroundings database = statement.surroundings();
+        boolean exists =
+                !builtIn && (!signatures.isEmpty() || (database != null && database.has(Kind.ROUTINE, function)));
+        return signatures.stream()
+                .mapToInt(parameters -> fit(parameters, arguments))
+                .reduce(exists ? 0 : NO_FIT, Math::max);
+    }
+
+    /** One more than the number of exact matches, if each argument can be passed without a conversion. */
+    private int fit(List<TypeRef> parameters, List<TypeRef> arguments) {
+        if (parameters.size() != arguments.size()) {
+            return NO_FIT;
+        }
+        int fit = 1;
+        for (int i = 0; i < parameters.size(); i++) {
+            TypeRef argument = arguments.get(i).withoutModifier();
+            if (parameters.get(i).equals(argument)) {
+                fit++;
+            } else if (!accepts(parameters.get(i), argument)) {
+                return NO_FIT;
+            }
+        }
+        return fit;
+    }
+
+    private boolean accepts(TypeRef parameter, TypeRef argument) {
+        SchemaObject declared = argument.array() ? null : statement.find(ObjectId.of(Kind.TYPE, argument.name()));
+        TypeRef base = declared instanceof Domain domain ? domain.base().withoutModifier() : argument;
+        return parameter.equals(base)
+                || switch (parameter.array() || !parameter.name().schema().isEmpty()
+                        ? ""
+                        : parameter.name().name()) {
+                    case "any", "anyelement", "anycompatible" -> true;
+                    case "anyarray", "anycompatiblearray" ->
+                        base.array() || base.name().name().endsWith("array");
+                    case "anynonarray", "anycompatiblenonarray" -> !base.array();
+                    case "anyenum" -> declared instanceof EnumType;
+                    case "anyrange", "anycompatiblerange", "anymultirange", "anycompatiblemultirange" ->
+                        declared instanceof RangeType || base.name().name().endsWith("range");
+                    case "text" -> base.isBuiltIn("character varying");
+                    case "inet" -> base.isBuiltIn("cidr");
+                    default -> false;
+                };
     }
 
     /** Reads {@code name(arguments)}. The arguments may be left out for a function that has no namesake in the files. */
@@ -65,6 +139,11 @@ final class DefinitionNames {
             return statement.resolve(Kind.OPERATOR, written);
         }
         Name own = statement.declaredName(written);
+        if (statement.builtInSignatures(Kind.OPERATOR, written.name()).contains(operands)
+                && (statement.settings().findsBuiltInBefore(written, own)
+                        || statement.find(operatorId(own, operands)) == null)) {
+            return written;
+        }
         List<Name> nearby = operands.stream()
                 .map(type -> type.name().sibling(written.name()))
                 .filter(name -> !name.schema().isEmpty())

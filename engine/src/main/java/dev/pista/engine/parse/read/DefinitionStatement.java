@@ -128,6 +128,14 @@ final class DefinitionStatement {
         return in.resolve(kind, written);
     }
 
+    FileSettings settings() {
+        return in.settings();
+    }
+
+    List<List<TypeRef>> builtInSignatures(Kind kind, String name) {
+        return draft.outside().builtInSignatures(kind, name);
+    }
+
     @Nullable
     Surroundings surroundings() {
         return draft.outside().surroundings();

@@ -11,6 +11,7 @@ import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,12 +28,19 @@ final class DirectiveArguments {
     static List<Hint> hints(StatementScope in, List<Directives.Written> directives) {
         Map<Directive, Hint> hints = new LinkedHashMap<>();
         Set<Hazard> hazards = new LinkedHashSet<>();
+        List<String> fingerprints = new ArrayList<>();
         for (Directives.Written written : directives) {
             Hint hint = switch (written.directive()) {
                 case RENAMED_FROM -> new Hint.RenamedFrom(oldName(written));
                 case RETYPE_USING -> CastReader.using(in, expression(written));
                 case RETYPE_FROM -> new Hint.RetypeFrom(type(in, written));
                 case BACKFILL -> new Hint.Backfill(expression(written));
+                case RESULTS_UNCHANGED -> {
+                    if (!written.argument().isEmpty()) {
+                        fingerprints.add(fingerprint(written));
+                    }
+                    yield new Hint.ResultsUnchanged(List.copyOf(fingerprints));
+                }
                 case NOT_NULL_VIA_CHECK -> Hint.Flag.NOT_NULL_VIA_CHECK;
                 case CONCURRENTLY -> Hint.Flag.CONCURRENTLY;
                 case ONLINE -> Hint.Flag.ONLINE;
@@ -49,6 +57,16 @@ final class DirectiveArguments {
             }
         }
         return List.copyOf(hints.values());
+    }
+
+    private static String fingerprint(Directives.Written written) {
+        String word = written.argument().split("\\s", 2)[0];
+        if (!word.matches("[0-9a-f]{8}")) {
+            throw new Mistake(
+                    written.directive() + " takes the fingerprint of eight characters that the plan shows",
+                    written.span());
+        }
+        return word;
     }
 
     /** The old value of an enum, quoted or bare. */

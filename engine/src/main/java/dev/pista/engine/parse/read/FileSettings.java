@@ -3,6 +3,7 @@ package dev.pista.engine.parse.read;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.model.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -50,6 +51,22 @@ public record FileSettings(
                         .filter(schema ->
                                 !vacated.contains(new Name(schema, name)) && !vacated.contains(new Name(schema, "")))
                         .toList();
+    }
+
+    /** The same with {@code pg_catalog}, as an empty name. It comes first unless the file puts it elsewhere. */
+    List<String> lookupOrder(String name) {
+        List<String> ahead = writtenPath == null
+                ? List.of()
+                : writtenPath.subList(0, Math.max(0, writtenPath.indexOf("pg_catalog")));
+        List<String> order = new ArrayList<>(pathFor(name));
+        order.add((int) order.stream().filter(ahead::contains).count(), "");
+        return order;
+    }
+
+    /** Whether a built-in object hides the one that a name has been taken for, if the two are alike. */
+    boolean findsBuiltInBefore(Name written, Name found) {
+        List<String> order = lookupOrder(written.name());
+        return written.schema().isEmpty() && order.indexOf("") <= order.indexOf(found.schema());
     }
 
     FileSettings withPath(@Nullable List<String> written) {

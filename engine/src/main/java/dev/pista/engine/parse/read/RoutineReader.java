@@ -61,7 +61,7 @@ final class RoutineReader {
                 body(in.source(), node, name, language),
                 usual,
                 List.of()));
-        Mark own = in.mark(node, Directive.RENAMED_FROM, Directive.IGNORE);
+        Mark own = in.mark(node, Directive.RENAMED_FROM, Directive.RESULTS_UNCHANGED, Directive.IGNORE);
         Mark mark = options.isReadable() ? own : own.with(Hint.Flag.IGNORE);
         OnClash onClash = OnClash.of(node.orReplace() != null, false);
         in.emit(node, draft -> draft.declare(settled(draft, written), mark, onClash));

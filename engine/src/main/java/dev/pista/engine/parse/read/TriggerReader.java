@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads triggers and rules, and when they fire. */
 final class TriggerReader {
+    private static final Set<String> BUILT_IN =
+            Set.of("suppress_redundant_updates_trigger", "tsvector_update_trigger", "tsvector_update_trigger_column");
     private static final List<String> EVENT_ORDER = List.of("INSERT", "DELETE", "UPDATE", "TRUNCATE");
 
     private TriggerReader() {}
@@ -54,7 +56,7 @@ final class TriggerReader {
                 transitionTable(source, node, SqlParser.OLD),
                 transitionTable(source, node, SqlParser.NEW),
                 source.optionalExpression(node.enclosed()),
-                in.resolve(Kind.ROUTINE, in.written(node.functionName())),
+                function(in, in.written(node.functionName())),
                 node.word().stream().map(word -> argument(source, word)).toList(),
                 node.CONSTRAINT() == null
                         ? null
@@ -178,5 +180,10 @@ final class TriggerReader {
             }
         }
         return actions;
+    }
+
+    private static Name function(StatementScope in, Name written) {
+        Name found = in.resolve(Kind.ROUTINE, written);
+        return BUILT_IN.contains(written.name()) && in.settings().findsBuiltInBefore(written, found) ? written : found;
     }
 }

@@ -22,6 +22,8 @@ import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.RangeType;
 import dev.pista.engine.model.TypeRef;
+import dev.pista.engine.parse.draft.Draft;
+import dev.pista.engine.parse.draft.Instruction;
 import dev.pista.engine.parse.draft.Mark;
 import dev.pista.engine.parse.draft.Mistake;
 import dev.pista.engine.parse.draft.OnClash;
@@ -200,6 +202,13 @@ final class UserTypeReader {
         Name collation = resolved(in, Kind.COLLATION, options.get("COLLATION"));
         TypeRef base = TypeReader.read(in, subtype).withoutModifier();
         Name operatorClass = resolved(in, Kind.OPERATOR_CLASS, options.get("SUBTYPE_OPCLASS"));
+        Name difference = written(in, options.get("SUBTYPE_DIFF"));
+        if (difference != null && in.settings().findsBuiltInBefore(difference, in.resolve(Kind.ROUTINE, difference))) {
+            in.emit(
+                    Instruction.Phase.DEFINITIONS,
+                    in.source().whole(),
+                    draft -> preferBuiltIn(draft, name, difference));
+        }
         // A built-in type's default class is named after it. These two types take the class of another.
         String stored = BuiltInTypes.stored(base.name().name());
         Name usualClass =
@@ -212,6 +221,23 @@ final class UserTypeReader {
                 resolved(in, Kind.ROUTINE, options.get("CANONICAL")),
                 resolved(in, Kind.ROUTINE, options.get("SUBTYPE_DIFF")),
                 multirange.equals(usual) ? null : multirange);
+    }
+
+    /** A function of the files does not hide a built-in one that takes the subtype. */
+    private static void preferBuiltIn(Draft draft, Name name, Name difference) {
+        if (draft.find(ObjectId.of(Kind.TYPE, name)) instanceof RangeType range
+                && draft.outside()
+                        .builtInSignatures(Kind.ROUTINE, difference.name())
+                        .contains(List.of(range.subtype(), range.subtype()))) {
+            draft.replace(new RangeType(
+                    name,
+                    range.subtype(),
+                    range.operatorClass(),
+                    range.collation(),
+                    range.canonical(),
+                    difference,
+                    range.multirange()));
+        }
     }
 
     private static @Nullable Name resolved(StatementScope in, Kind kind, @Nullable TypeNameContext node) {

@@ -22,6 +22,10 @@ public enum Directive {
             "<expression>",
             "a NOT NULL column",
             "Gives existing rows this value when the column is added. The column keeps no default."),
+    RESULTS_UNCHANGED(
+            "[<fingerprint>]",
+            "CREATE FUNCTION",
+            "Keeps the indexes, stored columns and checks that use the function, for the change whose fingerprint the plan shows."),
     NOT_NULL_VIA_CHECK(
             "",
             "a column",

@@ -1,15 +1,16 @@
-package dev.pista.engine.preflight;
+package dev.pista.engine.sql;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.model.Expression;
+import dev.pista.engine.model.IndexKey;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.syntax.Node;
 import java.util.List;
 import java.util.Optional;
 
 /** Writes a partition's bound as a condition on its parent's key. */
-final class BoundCondition {
+public final class BoundCondition {
     private final List<String> keys;
     private final Expression bound;
 
@@ -19,9 +20,15 @@ final class BoundCondition {
     }
 
     /** True, and never null, for the rows that belong within it. Empty for a hash bound and for {@code DEFAULT}. */
-    static Optional<String> of(Table.PartitionKey key, Expression bound) {
-        List<String> keys = key.keys().stream().map(RowQueries::compared).toList();
+    public static Optional<String> of(Table.PartitionKey key, Expression bound) {
+        List<String> keys = key.keys().stream().map(BoundCondition::compared).toList();
         return new BoundCondition(keys, bound).condition().map(sql -> "coalesce(" + sql + ", false)");
+    }
+
+    /** A key of an index or of partitioning, under the collation that it is compared by. */
+    public static String compared(IndexKey key) {
+        return "(" + key.expression() + ")"
+                + (key.collation().explicit() ? " COLLATE " + key.collation().name() : "");
     }
 
     private Optional<String> condition() {
