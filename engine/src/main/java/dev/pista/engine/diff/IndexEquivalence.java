@@ -16,7 +16,6 @@ import dev.pista.engine.model.Statistics;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.TableMember;
 import dev.pista.engine.spelling.Question;
-import dev.pista.engine.text.Tokens;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -209,6 +208,7 @@ final class IndexEquivalence {
     /** A type change leaves the casts that the server added for the old type in place, where a fresh text has none. */
     private boolean keepsCastToOldType(Name table, Expression before, Expression after) {
         Table existing = current.table(table);
+        // Only a quick way out, which spares most texts the parser: the server prints every cast so.
         Table staying = existing != null && before.sql().contains("::") ? future.table(table) : null;
         for (int i = 0;
                 existing != null && staying != null && i < existing.columns().size();
@@ -225,10 +225,8 @@ final class IndexEquivalence {
     }
 
     private static boolean losesCast(Column column, Expression before, Expression after) {
-        String cast = "::" + column.type().element().withoutModifier().sql();
-        return before.sql().contains(cast)
-                && !after.sql().contains(cast)
-                && Tokens.of(after.sql()).stream()
-                        .anyMatch(token -> token.isName() && token.value().equals(column.name()));
+        return before.castsTo(column.type())
+                && !after.castsTo(column.type())
+                && after.columns().contains(column.name());
     }
 }

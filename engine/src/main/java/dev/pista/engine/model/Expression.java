@@ -48,6 +48,17 @@ public record Expression(String sql) {
         return List.copyOf(names);
     }
 
+    /** Whether it holds a cast to the type or to an array of it, with any modifier. A bare name matches in any schema. */
+    public boolean castsTo(TypeRef type) {
+        return syntax().casts().stream()
+                .map(cast -> BuiltInTypes.read(
+                        cast.type(),
+                        written -> written.schema().isEmpty()
+                                ? new Name(type.name().schema(), written.name())
+                                : written))
+                .anyMatch(target -> target.name().equals(type.name()));
+    }
+
     /** The column, if that is all there is to the expression. */
     public Optional<String> asColumn() {
         boolean quoted = sql.length() > 2 && sql.startsWith("\"") && sql.endsWith("\"");

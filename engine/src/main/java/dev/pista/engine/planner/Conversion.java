@@ -9,8 +9,8 @@ import dev.pista.engine.model.ColumnValue;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.TypeRef;
 import dev.pista.engine.model.UserType;
+import dev.pista.engine.syntax.Node;
 import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -162,17 +162,15 @@ final class Conversion {
         boolean otherType = !before.type().name().equals(after.type().name());
         return (otherType || value.sql().startsWith("NULL"))
                 && Stream.of(before.type(), draft.current.baseType(before.type()))
-                        .anyMatch(type -> value.sql()
-                                .contains(
-                                        "::" + type.element().withoutModifier().sql()));
+                        .anyMatch(value::castsTo);
     }
 
     /** Whether the declared default is a bare string, which the server has read as a value of the old type. */
     boolean rereadsDefault() {
         Expression value = after.defaultValue();
-        List<Token> tokens = value == null ? List.of() : Tokens.of(value.sql());
-        return tokens.size() == 1
-                && tokens.get(0).type() == Token.Type.STRING
+        return value != null
+                && value.syntax().root() instanceof Node.Constant constant
+                && constant.token().type() == Token.Type.STRING
                 && !before.type().name().equals(after.type().name());
     }
 

@@ -1,18 +1,14 @@
 package dev.pista.engine.planner;
 
-import static java.util.stream.Collectors.toCollection;
-
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.Trigger;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,12 +27,7 @@ final class RoutineBodies {
     Set<String> words(Routine routine) {
         return words.computeIfAbsent(
                 routine,
-                key -> routine.body() instanceof Routine.Source source
-                        ? Tokens.of(source.text()).stream()
-                                .filter(Token::isName)
-                                .map(Token::value)
-                                .collect(toCollection(LinkedHashSet::new))
-                        : Set.of());
+                key -> routine.body() instanceof Routine.Source source ? Tokens.words(source.text()) : Set.of());
     }
 
     /** Whether the routine may hold rows of the table: from a trigger, as an argument, or by naming it or a view on it. */

@@ -9,7 +9,6 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -101,7 +100,7 @@ final class CheckedStep {
         List<Step> nowBefore = plan.steps().subList(0, index);
         Set<String> then = statements(before);
         Set<String> now = statements(nowBefore);
-        Set<String> names = names(step.sql());
+        Set<String> names = Tokens.words(step.sql());
         boolean sameStatement = plan.steps().get(index).sql().equals(step.sql());
         return Stream.concat(
                         before.stream().filter(other -> !now.contains(other.sql())),
@@ -134,7 +133,7 @@ final class CheckedStep {
                     && declarations.schema().has(served)) {
                 boolean adopts = helper.kind() == Kind.INDEX
                         && later.sql().contains(Quoting.quote(helper.name()))
-                        && names(later.sql()).contains(helper.name());
+                        && Tokens.words(later.sql()).contains(helper.name());
                 boolean proves = served.kind() == Kind.COLUMN
                         && served.parent().equals(helper.parent())
                         && definition.contains("(" + Quoting.quote(served.name()) + " IS NOT NULL)");
@@ -144,10 +143,6 @@ final class CheckedStep {
             }
         }
         return helper;
-    }
-
-    private static Set<String> names(String sql) {
-        return Tokens.of(sql).stream().filter(Token::isName).map(Token::value).collect(Collectors.toSet());
     }
 
     private static Set<String> statements(List<Step> steps) {

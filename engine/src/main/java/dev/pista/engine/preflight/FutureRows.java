@@ -8,7 +8,6 @@ import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Expression;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Table;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -94,12 +93,7 @@ final class FutureRows {
 
     /** Its columns that the text names. */
     List<String> mentioned(String text) {
-        return Tokens.of(text).stream()
-                .filter(Token::isName)
-                .map(Token::value)
-                .filter(values::containsKey)
-                .distinct()
-                .toList();
+        return Tokens.words(text).stream().filter(values::containsKey).toList();
     }
 
     /** The stored columns that an expression reads. A function, type or table is not the column of the same name. */

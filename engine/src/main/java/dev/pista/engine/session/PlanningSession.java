@@ -33,7 +33,6 @@ import dev.pista.engine.planner.Reversal;
 import dev.pista.engine.spelling.ServerSpeller;
 import dev.pista.engine.spelling.Speller;
 import dev.pista.engine.text.PistaException;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -199,9 +198,7 @@ public final class PlanningSession implements AutoCloseable {
                 return publication.tables().stream().map(Publication.Published::table);
             }
             if (object instanceof View view && view.materialized()) {
-                return Tokens.of(view.query().sql()).stream()
-                        .filter(Token::isName)
-                        .map(token -> new Name(token.value(), ""));
+                return Tokens.words(view.query().sql()).stream().map(word -> new Name(word, ""));
             }
             boolean guest =
                     (object instanceof Trigger || object instanceof Policy) && scope.manages(Scope.Managed.OTHER_KINDS);

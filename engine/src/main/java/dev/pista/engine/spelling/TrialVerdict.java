@@ -9,7 +9,6 @@ import dev.pista.engine.spelling.Part.Call;
 import dev.pista.engine.spelling.Part.Relation;
 import dev.pista.engine.spelling.Part.Text;
 import dev.pista.engine.spelling.Part.Word;
-import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.Collections;
 import java.util.HashSet;
@@ -172,7 +171,7 @@ final class TrialVerdict {
                 (Parts.at(level, i + 1).is(".") ? qualifiers : names).add(word.value());
             } else if (part instanceof Text constant) {
                 names.add(constant.value());
-                Tokens.of(constant.value()).stream().filter(Token::isName).forEach(word -> names.add(word.value()));
+                names.addAll(Tokens.words(constant.value()));
             } else if (part instanceof Relation relation && !relation.known()) {
                 names.add(relation.name().name());
             } else if (part instanceof Call call) {

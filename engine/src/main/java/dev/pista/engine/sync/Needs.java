@@ -1,7 +1,6 @@
 package dev.pista.engine.sync;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.ColumnEquivalence;
@@ -379,10 +378,7 @@ final class Needs {
     /** The server records nothing of what a body in a string uses, so the new objects that it names are taken. */
     private void addMentioned(Routine routine, @Nullable Name triggerTable, Set<ObjectId> ids) {
         if (routine.body() instanceof Routine.Source body) {
-            Set<String> words = Tokens.of(body.text()).stream()
-                    .filter(Token::isName)
-                    .map(Token::value)
-                    .collect(toCollection(LinkedHashSet::new));
+            Set<String> words = Tokens.words(body.text());
             words.stream()
                     .flatMap(word -> addedByName.getOrDefault(word, List.of()).stream())
                     .filter(id -> id.kind() == Kind.COLUMN

@@ -3,7 +3,9 @@ package dev.pista.engine.text;
 import dev.pista.engine.grammar.SqlLexer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.CodePointBuffer;
 import org.antlr.v4.runtime.CodePointCharStream;
 
@@ -21,6 +23,13 @@ public final class Tokens {
             }
         }
         return tokens;
+    }
+
+    /** The keywords and names in the text, in order, whatever they stand for. */
+    public static Set<String> words(String sql) {
+        Set<String> words = new LinkedHashSet<>();
+        of(sql).stream().filter(Token::isName).forEach(token -> words.add(token.value()));
+        return words;
     }
 
     /** A lexer whose indexes count chars, as strings and editors do, rather than code points. */
