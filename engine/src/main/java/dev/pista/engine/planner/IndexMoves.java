@@ -7,6 +7,7 @@ import dev.pista.engine.action.IndexAction;
 import dev.pista.engine.action.ObjectAction;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.model.Hint;
+import dev.pista.engine.model.Column;
 import dev.pista.engine.model.Index;
 import dev.pista.engine.model.Indexes;
 import dev.pista.engine.model.Kind;
@@ -130,6 +131,7 @@ final class IndexMoves {
         boolean usable = change.before() instanceof Index old
                 && old.valid()
                 && draft.changes.causes(index.id()).isEmpty()
+                && !holdsUpTypeChange(old)
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
         boolean guards = change.before() instanceof Index old && old.unique();
         return !draft.changes.isStale(index.id())
@@ -179,6 +181,23 @@ final class IndexMoves {
                         .needs(Fact.ready(index.id()))
                         .sortName =
                 old.table();
+    }
+
+    /** A type change builds the index again from its old text, whose operators and classes may not suit the new type. */
+    private boolean holdsUpTypeChange(Index old) {
+        boolean plain = old.shape().predicate() == null
+                && old.shape().method().equals("btree")
+                && old.shape().keys().stream()
+                        .allMatch(key -> key.expression().asColumn().isPresent()
+                                && !key.operatorClass().explicit()
+                                && !key.collation().explicit());
+        return !plain
+                && draft.situation.dependencies().needs(old.id()).stream()
+                        .map(draft.changes::get)
+                        .anyMatch(change -> change != null
+                                && change.before() instanceof Column before
+                                && change.after() instanceof Column after
+                                && !before.type().name().equals(after.type().name()));
     }
 
     private void swap(@Nullable Index old, Index index) {

@@ -20,6 +20,9 @@ enum Mode {
     /** Compare's sync, from a database that holds the end state. */
     SYNC;
 
+    /** Without {@code -Dmatrix} or {@code -Dcase}, the online plan and the sync are tried on one case in so many. */
+    private static final int SAMPLE = 8;
+
     /** Judges one pair of schemas, in databases of its own. Every fault is an {@link AssertionError} that names the case. */
     void judge(MigrationCase migration) {
         try {
@@ -59,7 +62,12 @@ enum Mode {
                         && !(this == ONLINE && migration.options().has(PlanOptions.Switch.ONLINE)));
     }
 
+    /** The sample goes by the name, so that a new case does not change it. */
     private boolean isPicked(MigrationCase migration) {
-        return this == FORWARD || this == REVERSE || Boolean.getBoolean("matrix") || System.getProperty("case") != null;
+        return this == FORWARD
+                || this == REVERSE
+                || Boolean.getBoolean("matrix")
+                || System.getProperty("case") != null
+                || migration.name().hashCode() % SAMPLE == 0;
     }
 }
