@@ -31,8 +31,11 @@ final class PartitionRules extends Rules {
         footprint.lock(partition.withPartitions(), LockMode.ACCESS_EXCLUSIVE);
         lockDefault(parent);
         for (KnownForeignKey key : parent.allForeignKeys()) {
-            footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
-            key.copyTo(partition);
+            // PostgreSQL 14 drops the partition's key to a partitioned table instead of making it its own.
+            if (picture.majorVersion >= 15 || !key.target.isPartitioned()) {
+                footprint.lock(key.target.withPartitions(), LockMode.SHARE_ROW_EXCLUSIVE);
+                key.copyTo(partition);
+            }
         }
         for (KnownForeignKey key : parent.allReferences()) {
             // No row may still point into the partition.

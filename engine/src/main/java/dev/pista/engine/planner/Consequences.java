@@ -48,6 +48,8 @@ final class Consequences {
         for (Difference difference : changes.all()) {
             if (difference.drops()) {
                 dropped(difference);
+            } else if (difference.before() instanceof Table before && difference.after() instanceof Table after) {
+                ParentMoves.lostByDetaching(before, after, draft).forEach(key -> goesAlong(key, false));
             } else if (difference.before() instanceof CompositeType) {
                 draft.situation.dependents(difference.id()).stream()
                         .filter(id -> id.kind() == Kind.TABLE)

@@ -103,6 +103,23 @@ final class ParentMoves {
         }
     }
 
+    /**
+     * The foreign keys that a partition loses as it leaves its parent. Later versions keep them all, but PostgreSQL 14
+     * drops those that refer to a partitioned table.
+     */
+    static List<Constraint> lostByDetaching(Table before, Table after, Draft draft) {
+        Table.Partition place = before.partition();
+        if (draft.situation.majorVersion() != 14 || place == null || after.parents().contains(place.parent())) {
+            return List.of();
+        }
+        return Departures.passedDown(draft.current, place.parent(), true).stream()
+                .filter(passed -> passed.body() instanceof Constraint.ForeignKey key
+                        && draft.current.get(ObjectId.of(Kind.TABLE, key.target())) instanceof Table target
+                        && target.isPartitioned())
+                .map(passed -> (Constraint) Indexes.placed(passed, before.name(), passed.name(), null))
+                .toList();
+    }
+
     void alter(Table before, Table after) {
         Table.Partition old = before.partition();
         Table.Partition wanted = after.partition();
@@ -112,10 +129,12 @@ final class ParentMoves {
             }
         } else {
             if (old != null) {
-                leave(
+                Move detach = leave(
                         after,
                         new TableSetting.DetachPartition(old.parent(), after.name()),
                         "Detach " + after.name() + " from " + old.parent());
+                lostByDetaching(before, after, draft)
+                        .forEach(key -> detach.provides(Fact.released(key.id())).provides(Fact.free(key.id())));
             }
             if (wanted != null) {
                 join(
@@ -166,7 +185,7 @@ final class ParentMoves {
                 .provides(Fact.ready(table.id()));
     }
 
-    private void leave(Table table, Action action, String reason) {
+    private Move leave(Table table, Action action, String reason) {
         Move move = draft.add(action, Phase.TABLE, reason)
                 .provides(Fact.about(Fact.Type.DETACHED, table.name()))
                 .provides(Fact.released(table.id()));
@@ -178,6 +197,7 @@ final class ParentMoves {
         if (action instanceof TableSetting.DetachPartition) {
             awaitReferences(move, table.name());
         }
+        return move;
     }
 
     private void join(Table before, Table table, Name parent, Action action, String reason) {
