@@ -109,7 +109,9 @@ final class ParentMoves {
      */
     static List<Constraint> lostByDetaching(Table before, Table after, Draft draft) {
         Table.Partition place = before.partition();
-        if (draft.situation.majorVersion() != 14 || place == null || after.parents().contains(place.parent())) {
+        if (draft.situation.majorVersion() != 14
+                || place == null
+                || after.parents().contains(place.parent())) {
             return List.of();
         }
         return Departures.passedDown(draft.current, place.parent(), true).stream()

@@ -18,6 +18,7 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.Name;
 import dev.pista.engine.model.Namespace;
 import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.model.Publication;
 import dev.pista.engine.model.Renames;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
@@ -223,9 +224,9 @@ final class Needs {
             return !old.parameters().equals(wanted.parameters())
                     || old.traits().volatility() != wanted.traits().volatility();
         } else if (after instanceof Table) {
-            return user instanceof Constraint key
-                    && key.body() instanceof Constraint.ForeignKey
-                    && changesLogging(used);
+            return changesLogging(used)
+                    && (user instanceof Publication
+                            || (user instanceof Constraint key && key.body() instanceof Constraint.ForeignKey));
         }
         return !(after instanceof Sequence)
                 && deltas.changing(used)
@@ -262,14 +263,34 @@ final class Needs {
                     .forEach(ids::add);
         }
         if (member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey key) {
-            // A table that becomes a partition of its target may hold the rows that it refers to.
-            source.descendants(key.target()).stream()
-                    .filter(table -> table.partition() != null)
-                    .map(Table::id)
-                    .filter(deltas::changesParents)
-                    .forEach(ids::add);
+            addMovingPartitions(source, key.target(), ids);
         }
         below.stream().filter(table -> clash(member, table)).forEach(table -> ids.add(table.id()));
+    }
+
+    /** A partition that joins a key's target may hold the rows referred to, and one that leaves its table those that refer. */
+    private void addMovingPartitions(Schema side, Name parent, Set<ObjectId> ids) {
+        side.descendants(parent).stream()
+                .filter(table -> table.partition() != null)
+                .map(Table::id)
+                .filter(deltas::changesParents)
+                .forEach(ids::add);
+    }
+
+    /** The partitions at the other end of the foreign keys that an existing table comes under, or leaves. */
+    private void addLinkedPartitions(Table table, Set<ObjectId> ids) {
+        List<Name> joined = Departures.ancestors(source, table.name());
+        List<Name> left = Departures.ancestors(target, table.name());
+        for (Constraint constraint : target.all(Constraint.class)) {
+            if (constraint.body() instanceof Constraint.ForeignKey key) {
+                if (joined.contains(constraint.table())) {
+                    addMovingPartitions(source, key.target(), ids);
+                }
+                if (left.contains(key.target())) {
+                    addMovingPartitions(target, constraint.table(), ids);
+                }
+            }
+        }
     }
 
     /** Whether the member is a unique index or key that lacks a column by which the table is partitioned. */
@@ -292,6 +313,9 @@ final class Needs {
                 .forEach(index -> ids.add(ObjectId.of(Kind.INDEX, table.name().sibling(index))));
         if (before != null && changesLogging(table.id())) {
             addForLogging(table, ids);
+        }
+        if (deltas.changesParents(table.id())) {
+            addLinkedPartitions(table, ids);
         }
         if (before == null || deltas.changesParents(table.id())) {
             deltas.source.parts(table.id()).forEach(ids::add);
@@ -323,8 +347,13 @@ final class Needs {
                 .forEach(ids::add);
     }
 
-    /** A logged table cannot reference one that is not. */
+    /** A logged table cannot reference one that is not, and only a logged one can be published. */
     private void addForLogging(Table table, Set<ObjectId> ids) {
+        if (table.storage().unlogged()) {
+            inTarget.dependents(table.id()).stream()
+                    .filter(id -> id.kind() == Kind.PUBLICATION)
+                    .forEach(ids::add);
+        }
         for (Constraint constraint : target.all(Constraint.class)) {
             if (constraint.body() instanceof Constraint.ForeignKey key
                     && table.name().equals(table.storage().unlogged() ? key.target() : constraint.table())) {
@@ -367,12 +396,26 @@ final class Needs {
                 ids.addAll(sequencesByColumn.getOrDefault(after.id(), List.of()));
             }
             if (before.notNull() && !after.notNull()) {
+                Stream.concat(
+                                Stream.ofNullable(target.table(after.table())),
+                                target.descendants(after.table()).stream())
+                        .filter(table -> source.has(table.id()) && identifiesRows(table, after.name()))
+                        .forEach(table -> ids.add(table.id()));
                 target.members(after.table()).stream()
                         .filter(key ->
                                 isPrimaryKey(key) && inTarget.needs(key.id()).contains(after.id()))
                         .forEach(key -> ids.add(key.id()));
             }
         }
+    }
+
+    /** Whether the column is part of the table's replica identity index in the target. */
+    private boolean identifiesRows(Table table, String column) {
+        return target.members(table.name()).stream()
+                .map(Indexes::of)
+                .anyMatch(index -> index != null
+                        && index.name().name().equals(table.replicaIdentity().index())
+                        && columnsOf(index.shape().keys()).contains(Optional.of(column)));
     }
 
     /** The server records nothing of what a body in a string uses, so the new objects that it names are taken. */
