@@ -51,15 +51,17 @@ public sealed interface ColumnClause extends TableClause {
      *
      * @param from the old type, as it is named by then
      * @param casts the types that {@code using} casts the column to in turn; null if it computes anything
-     * @param checksRows whether the step's guard reads the rows first
+     * @param changesValue the condition, on a row called {@link #ROW}, for which the step's guard searches first; null if it reads no rows
      */
     record ChangeType(
             @Override Column column,
             TypeRef from,
             @Nullable Expression using,
             @Nullable List<TypeRef> casts,
-            boolean checksRows)
+            @Nullable String changesValue)
             implements ColumnClause {
+        public static final String ROW = "t";
+
         @Override
         public String clause() {
             return alter(

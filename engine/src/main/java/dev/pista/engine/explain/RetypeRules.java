@@ -42,7 +42,7 @@ final class RetypeRules extends Rules {
                 continue;
             }
             TypeUse from = column.type;
-            if (change.checksRows()) {
+            if (change.changesValue() != null) {
                 footprint.scan(table);
             }
             if (work == Work.NONE) {

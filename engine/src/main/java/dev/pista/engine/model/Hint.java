@@ -36,8 +36,12 @@ public sealed interface Hint {
 
     record Backfill(Expression expression) implements Hint {}
 
-    /** What a {@code REVOKE} names, even if a later {@code GRANT} gives it back. A grantable one stands for its option alone. */
-    record Revoked(List<Grant> grants) implements Hint {}
+    /**
+     * What a {@code REVOKE} names, even if a later {@code GRANT} gives it back. A grantable one stands for its option alone.
+     *
+     * @param undeclared whether only the database has the object
+     */
+    record Revoked(List<Grant> grants, boolean undeclared) implements Hint {}
 
     /**
      * On an extension: a {@code GRANT} or {@code REVOKE} that reaches its members, whose names files cannot know.

@@ -91,8 +91,7 @@ final class ColumnMoves {
                 .standingAlone();
         if (requireNonNull(draft.current.table(old.table())).foreign() == null) {
             steps.add(
-                            new ColumnClause.ChangeType(
-                                    empty, old.type(), Expression.column(spare.name()), null, false),
+                            new ColumnClause.ChangeType(empty, old.type(), Expression.column(spare.name()), null, null),
                             Phase.ALTER_COLUMN,
                             "Fill " + id.label() + " with the values that it showed")
                     .standingAlone();
@@ -231,7 +230,7 @@ final class ColumnMoves {
         madeBy(add, empty, false);
         awaitChildren(add, column, steps);
         Move fill = steps.add(
-                        new ColumnClause.ChangeType(empty, column.type(), value, null, false),
+                        new ColumnClause.ChangeType(empty, column.type(), value, null, null),
                         Phase.ADD_COLUMN,
                         "Fill " + column.id().label() + " from the other columns")
                 .uses(draft.references.ofText(column.id(), value, null));

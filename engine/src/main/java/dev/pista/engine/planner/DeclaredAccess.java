@@ -20,6 +20,7 @@ import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
 import dev.pista.engine.model.Schema;
 import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.ScopeFilter;
 import dev.pista.engine.model.Table;
 import dev.pista.engine.model.Trigger;
 import dev.pista.engine.model.View;
@@ -251,8 +252,18 @@ final class DeclaredAccess {
                 .toList();
     }
 
+    /** Whether the files revoke something on an object in scope that they omit, and that stays all the same. */
+    boolean isClosedUndeclared(ObjectId id) {
+        SchemaObject object = situation.alignment().future().get(id);
+        return object != null
+                && declared.hint(id, Hint.Revoked.class)
+                        .filter(Hint.Revoked::undeclared)
+                        .isPresent()
+                && new ScopeFilter(situation.options().scope(), current).inScope(object);
+    }
+
     private List<Grant> revoked(ObjectId id) {
-        return ignored || isManaged()
+        return ignored || (isManaged() && !isClosedUndeclared(id))
                 ? List.of()
                 : declared.hint(id, Hint.Revoked.class)
                         .map(Hint.Revoked::grants)

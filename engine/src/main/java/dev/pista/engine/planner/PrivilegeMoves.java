@@ -75,7 +75,8 @@ final class PrivilegeMoves {
             }
         }
         ids.stream()
-                .filter(id -> id.kind() != Kind.DEFAULT_PRIVILEGES && annotated.stays(id))
+                .filter(id ->
+                        id.kind() != Kind.DEFAULT_PRIVILEGES && (annotated.stays(id) || access.isClosedUndeclared(id)))
                 .forEach(this::write);
         ExtensionPrivileges.write(draft);
         access.report(draft);

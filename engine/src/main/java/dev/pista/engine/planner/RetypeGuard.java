@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.action.ColumnClause;
 import dev.pista.engine.model.Column;
 import dev.pista.engine.model.CompositeType;
 import dev.pista.engine.model.Constraint;
@@ -20,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The check that runs before a type change, under its lock: the column is as planned, and no value would change. */
 final class RetypeGuard {
-    /** The alias of the table in the search for a changed value. */
-    static final String ROW = "t";
+    private static final String ROW = ColumnClause.ChangeType.ROW;
 
     private final Draft draft;
     private final Column column;

@@ -36,11 +36,15 @@ final class RetypeMoves {
         boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
         String changes = foreign || own || conversion.isRecomputed()
                 ? null
-                : conversion.changes(RetypeGuard.ROW + "." + quote(column.name()));
+                : conversion.changes(ColumnClause.ChangeType.ROW + "." + quote(column.name()));
         boolean checked = changes != null && !draft.options.allows(DropKind.PRECISION, column.id());
         Move move = steps.reshape(
                         new ColumnClause.ChangeType(
-                                column, from, foreign ? null : using, how == null ? List.of() : how.casts(), checked),
+                                column,
+                                from,
+                                foreign ? null : using,
+                                how == null ? List.of() : how.casts(),
+                                checked ? changes : null),
                         Phase.ALTER_COLUMN,
                         reason)
                 .uses(draft.references.of(column))

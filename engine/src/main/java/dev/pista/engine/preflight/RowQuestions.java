@@ -137,7 +137,20 @@ final class RowQuestions {
                             change.column(),
                             converted(change),
                             change.column().type()));
+            if (change.changesValue() != null) {
+                rows(change.table()).ifPresent(rows -> askRounded(rows, change));
+            }
         }
+    }
+
+    private void askRounded(FutureRows rows, ColumnClause.ChangeType change) {
+        String column = quote(change.column().name());
+        String condition = "(SELECT " + change.changesValue() + " FROM (SELECT " + column + ") AS "
+                + ColumnClause.ChangeType.ROW + ")";
+        ask(
+                rows,
+                "values of " + column + " that " + change.column().type() + " would change",
+                RowQueries.where(rows, true, condition, rows.sources(column)));
     }
 
     private void askAfter(Action action) {

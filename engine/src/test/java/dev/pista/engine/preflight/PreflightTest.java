@@ -8,6 +8,7 @@ import dev.pista.engine.connect.Cancellation;
 import dev.pista.engine.connect.Connections;
 import dev.pista.engine.connect.Keyword;
 import dev.pista.engine.connect.Target;
+import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.session.PlanningSession;
 import dev.pista.engine.testing.Plans;
@@ -173,6 +174,21 @@ class PreflightTest {
                         "values of d that do not fit public.positive: 1",
                         "values of a that do not fit character varying(2)[]: 1",
                         "values of fine that do not fit bigint: 0");
+    }
+
+    @Test
+    void countsTheValuesThatAGuardWouldStopAt() {
+        try (TestDatabase database = TestPostgres.create(
+                        "CREATE TABLE t (v numeric(9, 3)); INSERT INTO t VALUES (1), (1.005), (NULL)");
+                PlanningSession session = PlanningSession.open(database.target(), Plans.PUBLIC, new Cancellation())) {
+            Declarations declared = session.declarations(Plans.parse("CREATE TABLE t (v numeric(9, 2));"));
+
+            PreflightReport report = Preflight.check(
+                    session, declared, PlanOptions.of(Plans.PUBLIC), Duration.ofMinutes(1), new Cancellation());
+
+            assertThat(String.join("\n", PreflightText.lines(report)))
+                    .contains("would fail on 1 row", "values of v that numeric(9,2) would change");
+        }
     }
 
     @Test

@@ -22,11 +22,13 @@ import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The comments, owners and privileges of a draft. */
@@ -39,6 +41,9 @@ public final class Annotations {
     private final Map<ObjectId, CommentSource> commentSources = new LinkedHashMap<>();
     private final Map<ObjectId, String> owners = new LinkedHashMap<>();
     private final Map<ObjectId, Set<Grant>> grants = new LinkedHashMap<>();
+    /** The objects that only the database has, and that a {@code REVOKE} has reached. */
+    private final Set<ObjectId> undeclared = new HashSet<>();
+
     private final Map<Name, ObjectId> renamedIndexes = new HashMap<>();
 
     private final ExtensionMembers extensionMembers;
@@ -118,6 +123,10 @@ public final class Annotations {
         commentSources.put(copy, new CommentSource(source, draft.position()));
     }
 
+    void createdBy(ObjectId id, String role) {
+        owners.put(id, role);
+    }
+
     public void owner(ObjectId id, String role) {
         draft.mention(id, Mention.Aspect.PRIVILEGES);
         if (id.kind() != Kind.INDEX) {
@@ -140,6 +149,33 @@ public final class Annotations {
         }
     }
 
+    /**
+     * Lets a {@code REVOKE}, and the grants that follow it, reach objects that the database has and the files omit.
+     * Returns whether there were any.
+     */
+    public boolean changeUndeclared(String schema, Predicate<SchemaObject> named, PrivilegeChange change) {
+        Schema database =
+                draft.outside().isForeignSchema(schema) ? null : draft.outside().database(schema);
+        if (database == null
+                || change.privileges().stream()
+                        .anyMatch(privilege -> !privilege.columns().isEmpty())) {
+            return false;
+        }
+        List<ObjectId> reached = database.objects().stream()
+                .filter(object -> object.id().schema().equals(schema) && named.test(object))
+                .map(SchemaObject::id)
+                .filter(id -> draft.find(id) == null && (!change.grant() || undeclared.contains(id)))
+                .toList();
+        undeclared.addAll(reached);
+        for (ObjectId id : reached) {
+            for (PrivilegeChange.Privilege privilege : change.privileges()) {
+                change.applyTo(held(id), privilege, id.kind(), draft.outside());
+                noteRevoked(id, change, privilege, id.kind());
+            }
+        }
+        return !reached.isEmpty();
+    }
+
     /** The grants alone do not show a {@code REVOKE} of what the database, and not the files, has given. */
     private void noteRevoked(ObjectId id, PrivilegeChange change, PrivilegeChange.Privilege privilege, Kind kind) {
         if (change.grant()) {
@@ -155,7 +191,7 @@ public final class Annotations {
                 hints.add(hint);
             }
         }
-        hints.add(new Hint.Revoked(List.copyOf(revoked)));
+        hints.add(new Hint.Revoked(List.copyOf(revoked), undeclared.contains(id)));
         draft.setOrigin(id, new Origin(origin.position(), origin.searchPath(), origin.generatedName(), hints));
     }
 
@@ -276,6 +312,9 @@ public final class Annotations {
         commentSources.clear();
         before.forEach((copy, source) ->
                 commentSources.put(renames.apply(copy), new CommentSource(renames.apply(source.id()), source.like())));
+        Map<ObjectId, String> creators = new LinkedHashMap<>(owners);
+        owners.clear();
+        creators.forEach((id, role) -> owners.put(renames.apply(id), role));
         renamedIndexes.replaceAll((old, id) -> renames.apply(id));
     }
 

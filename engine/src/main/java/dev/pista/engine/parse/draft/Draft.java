@@ -39,12 +39,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema as the instructions so far have left it. */
 public final class Draft {
+    private static final Set<Kind> OWNED_BY_CREATOR =
+            Set.of(Kind.SCHEMA, Kind.TABLE, Kind.VIEW, Kind.SEQUENCE, Kind.TYPE, Kind.ROUTINE, Kind.STATISTICS);
+
     private final Outside outside;
     private final TakenNames names = new TakenNames();
     private final Map<ObjectId, SchemaObject> objects = new LinkedHashMap<>();
@@ -65,6 +69,7 @@ public final class Draft {
     private final Renaming renaming = new Renaming(this);
     private final ReadingOrder fileOrder;
 
+    private @Nullable String actingRole;
     private Site site = new Site("", 0, 1, 1, List.of(), null);
     private Span span = new Span(0, 0, 0, 0);
 
@@ -222,6 +227,19 @@ public final class Draft {
     public void add(SchemaObject object, Mark mark, boolean generatedName) {
         enlist(object);
         locate(object.id(), mark, generatedName);
+        if (actingRole != null && OWNED_BY_CREATOR.contains(object.id().kind())) {
+            annotations.createdBy(object.id(), actingRole);
+        }
+    }
+
+    /** Runs an instruction under {@code SET ROLE}. */
+    public void actAs(String role, Consumer<Draft> effect) {
+        actingRole = role;
+        try {
+            effect.accept(this);
+        } finally {
+            actingRole = null;
+        }
     }
 
     /** Declares an object at the running instruction. */

@@ -29,6 +29,14 @@ public record ObjectRef(ObjectId id, boolean hasArguments) {
         };
     }
 
+    /** Whether it stands for this object of a database. */
+    public boolean names(ObjectId other) {
+        boolean anyRelation = id.kind() == Kind.TABLE && (other.kind() == Kind.VIEW || other.kind() == Kind.SEQUENCE);
+        return (anyRelation || other.kind() == id.kind())
+                && other.qualifiedName().equals(id.qualifiedName())
+                && (id.kind() != Kind.ROUTINE || !hasArguments || other.equals(id));
+    }
+
     private @Nullable ObjectId relation(Draft draft) {
         Name name = id.qualifiedName();
         ObjectId holder = draft.names().holder(name);

@@ -109,7 +109,7 @@ public final class Renaming {
     }
 
     /** What the running instruction calls an object, after the renames below it. */
-    ObjectRef follow(ObjectRef ref) {
+    public ObjectRef follow(ObjectRef ref) {
         ObjectId id = ref.id();
         for (Renames renames : below()) {
             ObjectId named = id;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param writtenPath the path as the file sets it, or null while it has not
  * @param searchPath the schemas of the path in effect, without those that PostgreSQL provides
  * @param backslashEscapes whether {@code standard_conforming_strings} is off
+ * @param role the role that {@code SET ROLE} has chosen, which owns what is created
  * @param vacated the names that {@code SET SCHEMA} has taken out of their schemas; an empty name stands for all in a
  * schema that was renamed
  * @param afterTransaction what holds again at the end of the transaction, after a {@code SET LOCAL}
@@ -28,13 +29,14 @@ public record FileSettings(
         @Nullable String tablespace,
         @Nullable String accessMethod,
         boolean backslashEscapes,
+        @Nullable String role,
         Set<Name> vacated,
         @Nullable FileSettings afterTransaction) {
 
     public static FileSettings initial(List<String> searchPath) {
         // Interned, as the lexer's words and the catalog's names are, since every id holds one of these.
         List<String> path = searchPath.stream().map(String::intern).toList();
-        return new FileSettings(path, null, path, null, null, false, Set.of(), null);
+        return new FileSettings(path, null, path, null, null, false, null, Set.of(), null);
     }
 
     /** Where an object with a bare name is created. */
@@ -78,7 +80,7 @@ public record FileSettings(
                         .distinct()
                         .toList();
         return new FileSettings(
-                usualPath, written, path, tablespace, accessMethod, backslashEscapes, vacated, afterTransaction);
+                usualPath, written, path, tablespace, accessMethod, backslashEscapes, role, vacated, afterTransaction);
     }
 
     FileSettings withStorage(@Nullable String otherTablespace, @Nullable String otherAccessMethod) {
@@ -89,13 +91,27 @@ public record FileSettings(
                 otherTablespace,
                 otherAccessMethod,
                 backslashEscapes,
+                role,
                 vacated,
                 afterTransaction);
     }
 
     FileSettings withBackslashEscapes(boolean on) {
         return new FileSettings(
-                usualPath, writtenPath, searchPath, tablespace, accessMethod, on, vacated, afterTransaction);
+                usualPath, writtenPath, searchPath, tablespace, accessMethod, on, role, vacated, afterTransaction);
+    }
+
+    FileSettings withRole(@Nullable String other) {
+        return new FileSettings(
+                usualPath,
+                writtenPath,
+                searchPath,
+                tablespace,
+                accessMethod,
+                backslashEscapes,
+                other,
+                vacated,
+                afterTransaction);
     }
 
     FileSettings withVacated(Name name, boolean isVacated) {
@@ -112,6 +128,7 @@ public record FileSettings(
                 tablespace,
                 accessMethod,
                 backslashEscapes,
+                role,
                 names,
                 afterTransaction == null ? null : afterTransaction.withVacated(name, isVacated));
     }
@@ -128,6 +145,7 @@ public record FileSettings(
                 now.tablespace,
                 now.accessMethod,
                 now.backslashEscapes,
+                now.role,
                 vacated,
                 later);
     }

@@ -13,12 +13,17 @@ import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectClass;
 import dev.pista.engine.model.ObjectId;
 import dev.pista.engine.model.Routine;
+import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.model.View;
+import dev.pista.engine.parse.draft.Annotations;
 import dev.pista.engine.parse.draft.Instruction.Phase;
 import dev.pista.engine.parse.draft.Mark;
 import dev.pista.engine.parse.draft.ObjectRef;
 import dev.pista.engine.parse.draft.PrivilegeChange;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code GRANT}, {@code REVOKE} and {@code ALTER DEFAULT PRIVILEGES}. */
 final class PrivilegeReader {
@@ -50,11 +55,16 @@ final class PrivilegeReader {
         String what = change.grant() ? "GRANT" : "REVOKE";
         for (ObjectNameContext name : target.objectName()) {
             ObjectRef ref = ObjectNames.read(in, kind, name);
-            AnyObjectReader.annotate(in, ref, what, (annotations, id) -> annotations.change(id, change));
-            in.emit(
-                    Phase.ANNOTATIONS,
-                    in.source().whole(),
-                    draft -> draft.annotations().extensionMembers().changeOne(ref, change));
+            in.emit(Phase.ANNOTATIONS, in.source().whole(), draft -> {
+                Annotations annotations = draft.annotations();
+                boolean inDatabaseOnly = draft.renaming().follow(ref).find(draft) == null
+                        && annotations.changeUndeclared(ref.id().schema(), object -> ref.names(object.id()), change);
+                ObjectId id = inDatabaseOnly ? null : annotations.target(ref, what);
+                if (id != null) {
+                    annotations.change(id, change);
+                }
+                annotations.extensionMembers().changeOne(ref, change);
+            });
         }
     }
 
@@ -83,12 +93,22 @@ final class PrivilegeReader {
                 if (objects != ObjectClass.SCHEMAS) {
                     draft.annotations().extensionMembers().changeAll(schema, objects, change);
                 }
-                for (ObjectId id : draft.annotations().allInSchema(schema, kind)) {
-                    boolean procedure = draft.find(id) instanceof Routine routine && routine.isProcedure();
-                    if (objects != (procedure ? ObjectClass.FUNCTIONS : ObjectClass.PROCEDURES)) {
-                        draft.annotations().change(id, change);
-                    }
-                }
+                Predicate<@Nullable SchemaObject> fits = object -> objects
+                        != (object instanceof Routine routine && routine.isProcedure()
+                                ? ObjectClass.FUNCTIONS
+                                : ObjectClass.PROCEDURES);
+                draft.annotations().allInSchema(schema, kind).stream()
+                        .filter(id -> fits.test(draft.find(id)))
+                        .forEach(id -> draft.annotations().change(id, change));
+                draft.annotations()
+                        .changeUndeclared(
+                                schema,
+                                object -> (object instanceof View
+                                                        ? Kind.TABLE
+                                                        : object.id().kind())
+                                                == kind
+                                        && fits.test(object),
+                                change);
             }
         });
     }

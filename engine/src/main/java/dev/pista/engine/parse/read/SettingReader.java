@@ -27,10 +27,30 @@ final class SettingReader {
 
     static void reset(StatementScope in, ResetSettingContext node) {
         if (node.ALL() != null) {
-            in.setSettings(in.settings().changed(settings -> FileSettings.initial(settings.usualPath()), false));
+            in.setSettings(in.settings()
+                    .changed(
+                            settings ->
+                                    FileSettings.initial(settings.usualPath()).withRole(settings.role()),
+                            false));
         } else {
             apply(in, name(in.source(), node), null, false);
         }
+    }
+
+    /** Deals with {@code SET} or {@code RESET SESSION AUTHORIZATION}, which the grammar leaves out. */
+    static boolean readAuthorization(StatementScope in) {
+        Chunk chunk = in.source().chunk();
+        boolean reset = chunk.has(0, "reset");
+        int at = chunk.code().size() - (reset ? 1 : 2);
+        if (!(reset || chunk.has(0, "set"))
+                || at < 2
+                || !chunk.has(at - 1, "session")
+                || !chunk.has(at, "authorization")) {
+            return false;
+        }
+        boolean usual = reset || chunk.has(at + 1, "default");
+        apply(in, "role", usual ? null : List.of(in.source().token(at + 1).value()), chunk.has(1, "local"));
+        return true;
     }
 
     /** Deals with a {@code SELECT} that only calls {@code set_config} or {@code setval}. */
@@ -89,6 +109,7 @@ final class SettingReader {
             case "search_path" -> settings -> settings.withPath(values);
             case "default_tablespace" -> settings -> settings.withStorage(value, settings.accessMethod());
             case "default_table_access_method" -> settings -> settings.withStorage(settings.tablespace(), value);
+            case "role", "session_authorization" -> settings -> settings.withRole("none".equals(value) ? null : value);
             case "standard_conforming_strings" -> {
                 in.skip("SET");
                 yield settings -> settings.withBackslashEscapes(value != null && value.matches("(?i)off?|f.*|no?|0"));

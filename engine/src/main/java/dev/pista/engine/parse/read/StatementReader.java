@@ -59,7 +59,7 @@ public final class StatementReader {
                 OtherStatements.readScriptLine(in);
             } else if (!chunk.code().isEmpty()) {
                 TokenChecks.checkStatement(in.source());
-                if (!readExecute(in) && !OtherStatements.read(in)) {
+                if (!readExecute(in) && !SettingReader.readAuthorization(in) && !OtherStatements.read(in)) {
                     SettingReader.requireStandardStrings(in);
                     dispatch(
                             in, Grammar.parse(in.source(), SqlParser::statement).getChild(0));

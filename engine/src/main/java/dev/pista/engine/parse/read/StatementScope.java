@@ -190,7 +190,8 @@ final class StatementScope {
     }
 
     void emit(Phase phase, Span span, Consumer<Draft> effect) {
-        instructions.add(new Instruction(phase, span, effect));
+        String role = settings.role();
+        instructions.add(new Instruction(phase, span, role == null ? effect : draft -> draft.actAs(role, effect)));
     }
 
     /** Declares an object that needs no other to be there first. */
