@@ -222,4 +222,44 @@ class RenamesInFilesTest {
             assertThat(built.query("SELECT ours || ' ' || theirs FROM v")).containsExactly("1 7");
         }
     }
+
+    @Test
+    void aRenameReachesThroughStarsNamesakesAndWrites() {
+        String script = """
+                CREATE SCHEMA other;
+                CREATE TYPE st AS ENUM ('a','b'); CREATE DOMAIN d AS st DEFAULT 'a' CHECK (VALUE IN ('a','b'));
+                CREATE TYPE pair AS (x int, y int);
+                CREATE TABLE t (id int primary key, x int, s st DEFAULT ('a'), ss st[] DEFAULT '{a,b}', w text DEFAULT
+                    'a' CHECK (w <> 'a'), p pair, CHECK ('a' = ANY (ss) OR t.x > 0));
+                CREATE TABLE other.t (id int, x int);
+                CREATE TABLE pt (s st, x int) PARTITION BY LIST (s); CREATE TABLE pt1 PARTITION OF pt FOR VALUES IN
+                    ('a');
+                CREATE TABLE u (id int, y int);
+                CREATE FUNCTION f(i int, z st DEFAULT 'a') RETURNS st LANGUAGE sql RETURN CASE WHEN i > 0 THEN 'a' ELSE
+                    z END;
+                CREATE FUNCTION g(i int) RETURNS void LANGUAGE sql BEGIN ATOMIC UPDATE t SET s = 'a', x = x + i WHERE
+                    t.id = i; INSERT INTO t (id, x) VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET x = excluded.x + t.x;
+                    END;
+                CREATE VIEW v1 AS SELECT public.t.x, other.t.x AS ox FROM public.t, other.t;
+                CREATE VIEW v2 AS SELECT t.*, f(x), (p).x AS px FROM t;
+                CREATE VIEW v3 AS SELECT * FROM v2;
+                CREATE VIEW v4 AS SELECT DISTINCT ON (x) x, to_json(t) AS j FROM t, unnest(ss) e ORDER BY x, id;
+                CREATE VIEW v5 AS WITH RECURSIVE r AS (SELECT x FROM t UNION SELECT x + 1 FROM r WHERE x < 3) SELECT x
+                    FROM r;
+                CREATE VIEW v6 AS SELECT id, px FROM v2 WHERE EXISTS (SELECT * FROM t WHERE x = px) ORDER BY px;
+                CREATE VIEW v7 AS SELECT rank() OVER w, extract(year FROM now()) e FROM t GROUP BY ROLLUP (x) WINDOW w
+                    AS (ORDER BY x);
+                CREATE POLICY p ON t USING (EXISTS (SELECT FROM u WHERE y = x AND u.id = t.id));
+                CREATE RULE r AS ON UPDATE TO t WHERE old.x <> new.x DO ALSO INSERT INTO u VALUES (new.x, old.x);
+                ALTER TABLE t RENAME x TO xx; ALTER TYPE st RENAME VALUE 'a' TO 'aa'; ALTER TYPE pair RENAME ATTRIBUTE x
+                    TO q;
+                ALTER VIEW v2 RENAME px TO pq; ALTER FUNCTION f RENAME TO ff; ALTER TABLE t RENAME TO tt; ALTER TYPE st
+                    RENAME TO mood;
+                """;
+        try (TestDatabase ran = TestPostgres.create(script)) {
+            shell(ran)
+                    .run("plan", "--check", "--schemas=public,other", shell(ran).file("schema.sql", script))
+                    .ok();
+        }
+    }
 }
