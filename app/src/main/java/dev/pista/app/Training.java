@@ -63,6 +63,7 @@ public final class Training {
                 schemaFile,
                 schema.replace("quantity int", "note text, quantity bigint").replace("lower(", "upper("));
         run("plan", "--explain", "--allow-drop=all", "schema.sql");
+        run("plan", "--manage-routine", "schema.sql");
         run("plan", "--online", "--manage-all", "--format=json", "schema.sql");
         run("dump");
         run("dump", "--manage-all");
