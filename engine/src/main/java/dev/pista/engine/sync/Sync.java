@@ -7,6 +7,7 @@ import dev.pista.engine.catalog.Snapshot;
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.diff.Masks;
 import dev.pista.engine.model.Declarations;
+import dev.pista.engine.model.Domain;
 import dev.pista.engine.model.Hint;
 import dev.pista.engine.model.Kind;
 import dev.pista.engine.model.ObjectId;
@@ -151,6 +152,7 @@ public final class Sync {
                 .filter(object -> object.id().schema().isEmpty()
                         || schemas.contains(object.id().schema())
                         || taken.contains(object.id()))
+                .map(object -> taken.contains(object.id()) ? object : withOwnDefault(object, base))
                 .toList();
         Schema wanted = new Schema(
                 objects,
@@ -158,6 +160,13 @@ public final class Sync {
                 annotations(Aspect.OWNER, Schema::owners, base),
                 annotations(Aspect.GRANTS, Schema::grants, base));
         return new Declarations(wanted, origins(taken, base), List.of(), List.of());
+    }
+
+    /** A domain that is left alone must not follow a new default of the domain under it. */
+    private static SchemaObject withOwnDefault(SchemaObject object, Schema base) {
+        return object instanceof Domain domain && base.type(domain.base().name()) instanceof Domain
+                ? domain.withDefault(domain.effectiveDefault(base::type))
+                : object;
     }
 
     private Renames chosenRenames() {
