@@ -93,6 +93,14 @@ public sealed interface ColumnClause extends TableClause {
         }
     }
 
+    /** Checks the rows against a {@code NOT NULL} that was added {@code NOT VALID}, which PostgreSQL 18 allows. */
+    record ValidateNotNull(@Override Column column, String name) implements ColumnClause {
+        @Override
+        public String clause() {
+            return "VALIDATE CONSTRAINT " + quote(name);
+        }
+    }
+
     record DropNotNull(@Override Column column) implements ColumnClause {
         @Override
         public String clause() {

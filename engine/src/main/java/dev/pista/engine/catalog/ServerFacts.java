@@ -106,6 +106,13 @@ public final class ServerFacts {
               pg_read_file(stem || concat_ws('--', versions[i - 1], versions[i]) || '.sql'), chr(10) ORDER BY i), '')
             FROM route, generate_subscripts(versions, 1) i""";
 
+    private static final String UNVALIDATED_NOT_NULLS = """
+            SELECT nspname, relname, attname, conname FROM pg_constraint
+            JOIN pg_class c ON c.oid = conrelid
+            JOIN pg_namespace n ON n.oid = relnamespace
+            JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]
+            WHERE contype = 'n' AND NOT convalidated""";
+
     private static final String ROLES = "SELECT rolname, pg_has_role(oid, 'USAGE') AS ours FROM pg_roles";
 
     private static final String WITHOUT_TOAST = """
@@ -195,6 +202,20 @@ public final class ServerFacts {
                     return Map.entry(row.number("oid"), member);
                 })
                 .values();
+    }
+
+    /** The name of the column's {@code NOT NULL} if that is {@code NOT VALID}, where a snapshot shows none. */
+    public Optional<String> unvalidatedNotNull(ObjectId column) {
+        return Optional.ofNullable(ask(
+                        "the catalog",
+                        UNVALIDATED_NOT_NULLS,
+                        row -> Map.entry(
+                                ObjectId.member(
+                                        Kind.COLUMN,
+                                        new Name(row.text("nspname"), row.text("relname")),
+                                        row.text("attname")),
+                                row.text("conname")))
+                .get(column));
     }
 
     /** The members of an installed extension that have a name in a schema. */

@@ -84,6 +84,7 @@ final class AlterTableRules extends Rules {
             return lockToSet(parameters.names());
         }
         if (clause instanceof ConstraintClause.ValidateConstraint
+                || clause instanceof ColumnClause.ValidateNotNull
                 || clause instanceof TableSetting.ClusterOn
                 || clause instanceof TableSetting.AttachPartition
                 || (clause instanceof ColumnClause.Tune tune

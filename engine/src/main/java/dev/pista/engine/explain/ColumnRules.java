@@ -33,6 +33,9 @@ final class ColumnRules extends Rules {
                     .setExpression(reached, name, set.generated().stored());
         } else if (clause instanceof ColumnClause.SetNotNull || clause instanceof ColumnClause.AddNamedNotNull) {
             setNotNull(reached, name);
+        } else if (clause instanceof ColumnClause.ValidateNotNull) {
+            reached.forEach(footprint::scan);
+            reached.forEach(relation -> markNotNull(relation, name, true));
         } else if (clause instanceof ColumnClause.DropNotNull) {
             // Since version 18 a child may have a NOT NULL of its own, which stays; the planner then drops that too.
             reached.forEach(relation -> markNotNull(relation, name, false));

@@ -40,7 +40,7 @@ final class NotNullMoves {
     void tighten(Column before, Column after, ColumnSteps steps) {
         if (before.notNull() && after.notNull()) {
             rename(before, after, steps);
-        } else if (after.notNull()) {
+        } else if (after.notNull() && !validates(after, steps)) {
             Constraint check = check(after);
             Constraint leftover = draft.current.get(check.id()) instanceof Constraint existing
                             && columnProvedBy(existing).isPresent()
@@ -52,6 +52,38 @@ final class NotNullMoves {
                     : set(after, steps);
             steps.reached().forEach(id -> set.provides(new Fact(Fact.Type.NOT_NULL, id)));
         }
+    }
+
+    /** Validates the constraint that the column has already, if it has one, and gives it its declared name. */
+    private boolean validates(Column column, ColumnSteps steps) {
+        if (draft.situation.majorVersion() < 18 || draft.changes.creates(column.id())) {
+            return false;
+        }
+        ObjectId inDatabase = draft.situation.alignment().renames().inverse().apply(column.id());
+        String name = draft.situation.facts().unvalidatedNotNull(inDatabase).orElse(null);
+        if (name != null) {
+            Move validate = steps.add(
+                            new ColumnClause.ValidateNotNull(column, name),
+                            Phase.ALTER_COLUMN,
+                            "Look for nulls in " + column.id().label() + " while writes go on")
+                    .standingAlone();
+            steps.reached().forEach(id -> validate.provides(new Fact(Fact.Type.NOT_NULL, id)));
+            String chosen = name.matches(".*_not_null\\d*") && column.notNullName() == null ? null : name;
+            rename(
+                    new Column(
+                            column.table(),
+                            column.name(),
+                            column.type(),
+                            column.collation(),
+                            true,
+                            chosen,
+                            column.value(),
+                            column.tuning(),
+                            column.local()),
+                    column,
+                    steps);
+        }
+        return name != null;
     }
 
     void loosen(Column before, Column after, ColumnSteps steps) {

@@ -160,7 +160,9 @@ final class Protections {
                 && !change.column().type().name().schema().isEmpty()) {
             // An enum or a domain often takes over from a check.
             return List.of(new Protected(change.table(), Family.CHECK));
-        } else if (action instanceof ColumnClause.SetNotNull || action instanceof ColumnClause.AddNamedNotNull) {
+        } else if (action instanceof ColumnClause.SetNotNull
+                || action instanceof ColumnClause.AddNamedNotNull
+                || action instanceof ColumnClause.ValidateNotNull) {
             return List.of(new Protected(((ColumnClause) action).table(), Family.CHECK));
         } else if (action instanceof ConstraintClause clause && !(action instanceof ConstraintClause.DropConstraint)) {
             // A foreign key to a list of values is the usual successor of a check.

@@ -156,6 +156,7 @@ final class RowQuestions {
     private void askAfter(Action action) {
         if (action instanceof ColumnClause.SetNotNull
                 || action instanceof ColumnClause.AddNamedNotNull
+                || action instanceof ColumnClause.ValidateNotNull
                 || (action instanceof ColumnClause.AddColumn add && add.column().notNull() && !isNumbered(add))) {
             rows(((ColumnClause) action).table())
                     .ifPresent(rows -> askNulls(rows, action.subject().name()));
