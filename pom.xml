@@ -161,7 +161,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pista -XepOpt:NullAway:UnannotatedSubPackages=dev.pista.engine.grammar</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pista -XepOpt:NullAway:UnannotatedSubPackages=dev.pista.engine.text.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,11 +1,11 @@
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.model.Scope;
-import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.source.SchemaParser;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.workflow.session.PlanningSession;
 import dev.pista.engine.text.SourceFile;
 import java.io.IOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

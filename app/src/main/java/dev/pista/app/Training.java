@@ -3,9 +3,9 @@ package dev.pista.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.cli.Terminal;
-import dev.pista.engine.embedded.EmbeddedServer;
-import dev.pista.engine.files.AtomicFiles;
-import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.database.embedded.EmbeddedServer;
+import dev.pista.engine.source.files.AtomicFiles;
+import dev.pista.engine.source.files.SchemaFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;

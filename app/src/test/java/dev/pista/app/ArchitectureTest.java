@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,6 +23,23 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/engine/testing/"))
             .importPackages("dev.pista");
+
+    /** A class outside the layers fails the rule too, so there can be no ninth. */
+    @Test
+    void eachLayerOfTheEngineUsesOnlyThoseBeforeIt() {
+        List<String> layers = List.of("text", "schema", "source", "database", "diff", "plan", "apply", "workflow");
+        Architectures.LayeredArchitecture rule = Architectures.layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitectureIgnoring("dev.pista.engine", "dev.pista.app..");
+        for (String layer : layers) {
+            rule = rule.layer(layer).definedBy("dev.pista.engine." + layer + "..");
+        }
+        for (int i = 0; i < layers.size(); i++) {
+            rule = rule.whereLayer(layers.get(i))
+                    .mayOnlyAccessLayers(layers.subList(0, i + 1).toArray(String[]::new));
+        }
+        rule.check(PRODUCT);
+    }
 
     @Test
     void theEngineKnowsNoFrontEnd() {
@@ -49,10 +67,10 @@ class ArchitectureTest {
     void parseTreesStayInTheParser() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..engine.grammar..", "..engine.text..", "..engine.parse..", "..engine.edit..")
+                .resideOutsideOfPackages("..engine.text..", "..engine.source..", "..workflow.edit..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("org.antlr..", "..engine.grammar..")
+                .resideInAnyPackage("org.antlr..", "..text.grammar..")
                 .check(PRODUCT);
     }
 
@@ -63,7 +81,7 @@ class ArchitectureTest {
                 .resideInAPackage("dev.pista.app..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..engine.action..", "..engine.sql..", "..engine.spelling..")
+                .resideInAnyPackage("..plan.action..", "..schema.ddl..", "..text.syntax..", "..diff.spelling..")
                 .check(PRODUCT);
     }
 

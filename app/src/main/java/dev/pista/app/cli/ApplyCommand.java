@@ -1,11 +1,11 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.report.PreSql;
+import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.PlanSource;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.DesiredSchema;
 import java.util.List;
 
 /** {@code pista apply} */

@@ -1,12 +1,12 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.saved.PlanFile;
-import dev.pista.engine.saved.SavedPlan;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.PlanSource.OnDrift;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.saved.PlanFile;
+import dev.pista.engine.workflow.saved.SavedPlan;
 import java.util.List;
 
 /** {@code pista apply-from} */

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.Backend;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Secrets;
 
 /**

@@ -2,11 +2,11 @@ package dev.pista.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.Project;
+import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.Project;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.InvalidPathException;

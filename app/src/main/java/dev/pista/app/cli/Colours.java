@@ -1,7 +1,7 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.edit.Highlight;
-import dev.pista.engine.edit.Highlighting;
+import dev.pista.engine.workflow.edit.Highlight;
+import dev.pista.engine.workflow.edit.Highlighting;
 import java.util.stream.Stream;
 
 /** Colours for a terminal. Each stands beside words that say the same. */

@@ -1,7 +1,7 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.util.List;
 
 /** One command of {@code pista}. Its help is in {@code help.properties}, and {@link Cli} lists them all. */

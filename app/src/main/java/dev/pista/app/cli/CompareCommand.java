@@ -1,18 +1,18 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.compare.ComparisonReport;
-import dev.pista.engine.compare.ComparisonSession;
-import dev.pista.engine.compare.Listing;
-import dev.pista.engine.compare.Side;
-import dev.pista.engine.compare.Sides;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.report.PlanText;
-import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.plan.print.PlanText;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.workflow.compare.ComparisonReport;
+import dev.pista.engine.workflow.compare.ComparisonSession;
+import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.compare.Side;
+import dev.pista.engine.workflow.compare.Sides;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.sync.Hiding;
 import java.util.ArrayList;
 import java.util.List;
 

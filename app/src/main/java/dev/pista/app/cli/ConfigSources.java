@@ -2,13 +2,13 @@ package dev.pista.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigFile;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.ConfigValues;
-import dev.pista.engine.project.Project;
+import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigFile;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.ConfigValues;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,12 +1,12 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.files.GitRevisions;
-import dev.pista.engine.model.Declarations;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.report.PlanText;
-import dev.pista.engine.session.OfflinePlanner;
+import dev.pista.engine.plan.print.PlanText;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.source.files.GitRevisions;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.session.OfflinePlanner;
 import java.util.List;
 
 /** {@code pista diff} */

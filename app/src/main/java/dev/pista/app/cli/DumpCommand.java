@@ -1,13 +1,13 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.dump.Dump;
-import dev.pista.engine.dump.Dumper;
-import dev.pista.engine.dump.SplitFolder;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.workflow.dump.Dump;
+import dev.pista.engine.workflow.dump.Dumper;
+import dev.pista.engine.workflow.dump.SplitFolder;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;

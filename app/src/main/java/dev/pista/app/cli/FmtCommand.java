@@ -1,11 +1,11 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.edit.SqlFormatter;
-import dev.pista.engine.files.AtomicFiles;
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.source.files.AtomicFiles;
+import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.edit.SqlFormatter;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.nio.file.Path;
 import java.util.List;
 

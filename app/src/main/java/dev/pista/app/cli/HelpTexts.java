@@ -3,7 +3,7 @@ package dev.pista.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

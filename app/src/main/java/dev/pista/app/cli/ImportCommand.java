@@ -1,9 +1,9 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.rehearse.Importer;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.rehearse.Importer;
 import java.nio.file.Path;
 import java.util.List;
 

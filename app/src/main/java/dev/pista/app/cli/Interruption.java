@@ -1,6 +1,6 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;

@@ -1,16 +1,16 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.parse.SchemaParser;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.project.Project;
-import dev.pista.engine.report.PreSql;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.source.SchemaParser;
+import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.util.ArrayList;
 import java.util.List;
 

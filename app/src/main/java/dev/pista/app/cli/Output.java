@@ -2,7 +2,7 @@ package dev.pista.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pista.engine.report.DiagnosticText;
+import dev.pista.engine.plan.print.DiagnosticText;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Secrets;
 import dev.pista.engine.text.SourceFile;

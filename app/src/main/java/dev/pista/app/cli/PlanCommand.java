@@ -1,26 +1,26 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.explain.Explainer;
-import dev.pista.engine.explain.Hazards;
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.model.Declarations;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.planner.Blueprint;
-import dev.pista.engine.preflight.Preflight;
-import dev.pista.engine.preflight.PreflightReport;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.report.PlanText;
-import dev.pista.engine.report.PreSql;
-import dev.pista.engine.saved.PlanFile;
-import dev.pista.engine.saved.SavedPlan;
-import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.plan.locks.Hazards;
+import dev.pista.engine.plan.locks.LockAnalyzer;
+import dev.pista.engine.plan.print.PlanText;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.plan.steps.Blueprint;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.RefusedException;
+import dev.pista.engine.workflow.preflight.Preflight;
+import dev.pista.engine.workflow.preflight.PreflightReport;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.saved.PlanFile;
+import dev.pista.engine.workflow.saved.SavedPlan;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -121,7 +121,7 @@ final class PlanCommand implements Command {
                 .findFirst()
                 .ifPresent(obstacle ->
                         invocation.output().warnings(List.of(Diagnostic.warning(obstacle.refusal(), null))));
-        return plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan;
+        return plan.obstacles().isEmpty() ? LockAnalyzer.asOneTransaction(plan) : plan;
     }
 
     private static @Nullable PreflightReport preflight(

@@ -1,13 +1,13 @@
 package dev.pista.app.cli;
 
 import dev.pista.engine.apply.ApplyOptions;
-import dev.pista.engine.preflight.PreflightReport;
-import dev.pista.engine.preflight.PreflightText;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.report.PlanJson;
-import dev.pista.engine.report.PlanScript;
-import dev.pista.engine.report.PlanText;
+import dev.pista.engine.plan.print.PlanJson;
+import dev.pista.engine.plan.print.PlanScript;
+import dev.pista.engine.plan.print.PlanText;
+import dev.pista.engine.workflow.preflight.PreflightReport;
+import dev.pista.engine.workflow.preflight.PreflightText;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.rehearse.Rehearsal;
-import dev.pista.engine.rehearse.RehearsalText;
-import dev.pista.engine.rehearse.Rehearser;
-import dev.pista.engine.report.PlanText;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.print.PlanText;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Secrets;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.rehearse.Rehearsal;
+import dev.pista.engine.workflow.rehearse.RehearsalText;
+import dev.pista.engine.workflow.rehearse.Rehearser;
 import java.util.List;
 
 /** {@code pista rehearse} */

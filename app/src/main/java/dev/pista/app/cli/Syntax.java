@@ -1,8 +1,8 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.io.File;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pista.app.cli;
 
-import dev.pista.engine.connect.PasswordPrompt;
+import dev.pista.engine.database.connect.PasswordPrompt;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;

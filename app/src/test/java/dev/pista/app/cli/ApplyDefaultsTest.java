@@ -3,8 +3,8 @@ package dev.pista.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.services.UserDirectories;
-import dev.pista.engine.history.ApplyRecord;
-import dev.pista.engine.history.History;
+import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.apply.history.History;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.pista.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.connect.Connections;
+import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.testing.Eventually;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;

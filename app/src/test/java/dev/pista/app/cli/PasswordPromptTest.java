@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.Main;
-import dev.pista.engine.connect.ConnectionString;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.ConnectionString;
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.testing.Eventually;
 import dev.pista.engine.testing.SystemPrograms;
 import dev.pista.engine.testing.TestDatabase;

@@ -2,7 +2,7 @@ package dev.pista.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.testing.CaseFile;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.history.ApplyRecord;
+import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.testing.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;

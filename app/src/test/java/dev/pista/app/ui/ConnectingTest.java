@@ -3,8 +3,8 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.connections.PasswordSource;
-import dev.pista.engine.connect.ConnectionString;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.ConnectionString;
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.testing.Eventually;
 import java.nio.file.Files;
 import java.nio.file.Path;

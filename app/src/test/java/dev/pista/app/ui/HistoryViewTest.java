@@ -3,7 +3,7 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.shell.Shell;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.Keyword;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
-import dev.pista.engine.connect.Connections;
+import dev.pista.engine.database.connect.Connections;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -3,7 +3,7 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.services.Errors;
-import dev.pista.engine.history.ApplyRecord;
+import dev.pista.engine.apply.history.ApplyRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,7 +13,7 @@ import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import java.sql.Connection;
 import java.util.function.Consumer;

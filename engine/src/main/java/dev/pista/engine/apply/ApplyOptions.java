@@ -1,7 +1,7 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.report.PreSql;
-import dev.pista.engine.report.Timeouts;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.plan.print.Timeouts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

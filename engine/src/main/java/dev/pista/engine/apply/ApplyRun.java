@@ -1,10 +1,10 @@
 package dev.pista.engine.apply;
 
 import dev.pista.engine.apply.ApplyOutcome.Status;
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.CancelledException;
-import dev.pista.engine.connect.ServerErrors;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.CancelledException;
+import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.PistaException;

@@ -1,9 +1,9 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.ServerErrors;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.PistaException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,7 +1,7 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.CancelledException;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.CancelledException;
 import dev.pista.engine.text.Durations;
 import dev.pista.engine.text.PistaException;
 import java.sql.SQLException;

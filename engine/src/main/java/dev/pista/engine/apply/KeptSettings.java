@@ -3,7 +3,7 @@ package dev.pista.engine.apply;
 import static dev.pista.engine.text.Quoting.literal;
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.connect.Connections;
+import dev.pista.engine.database.connect.Connections;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

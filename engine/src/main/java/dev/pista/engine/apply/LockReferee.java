@@ -1,7 +1,7 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.ServerErrors;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.pista.engine.connect.Rows;
-import dev.pista.engine.model.Name;
+import dev.pista.engine.database.connect.Rows;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.schema.Name;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

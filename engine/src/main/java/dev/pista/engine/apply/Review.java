@@ -1,10 +1,10 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.schema.Name;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -4,10 +4,10 @@ import static dev.pista.engine.text.Quoting.literal;
 
 import dev.pista.engine.apply.LockReferee.Ruling;
 import dev.pista.engine.apply.StepResult.Status;
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.CancelledException;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.ServerErrors;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.CancelledException;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.ServerErrors;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.PistaException;

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.apply.LockSurvey.Need;
 import dev.pista.engine.apply.LockSurvey.Rival;
-import dev.pista.engine.connect.ServerErrors;
-import dev.pista.engine.model.Name;
+import dev.pista.engine.database.connect.ServerErrors;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.schema.Name;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

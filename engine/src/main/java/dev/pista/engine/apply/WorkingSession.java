@@ -2,12 +2,12 @@ package dev.pista.engine.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.CopyOut;
-import dev.pista.engine.connect.Poolers;
-import dev.pista.engine.connect.ServerErrors;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.CopyOut;
+import dev.pista.engine.database.connect.Poolers;
+import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import java.sql.Connection;

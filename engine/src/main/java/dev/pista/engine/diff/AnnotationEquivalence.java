@@ -1,14 +1,14 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.catalog.BuiltIns;
-import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.model.Extension;
-import dev.pista.engine.model.Grant;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.Surroundings;
+import dev.pista.engine.database.catalog.BuiltIns;
+import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.schema.Extension;
+import dev.pista.engine.schema.Grant;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Surroundings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

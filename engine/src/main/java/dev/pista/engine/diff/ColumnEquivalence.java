@@ -1,16 +1,16 @@
 package dev.pista.engine.diff;
 
 import dev.pista.engine.diff.Difference.Change;
-import dev.pista.engine.model.Column;
-import dev.pista.engine.model.ColumnValue;
-import dev.pista.engine.model.EnumType;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.model.UserType;
-import dev.pista.engine.model.View;
-import dev.pista.engine.spelling.Question;
+import dev.pista.engine.diff.spelling.Question;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.EnumType;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.TypeRef;
+import dev.pista.engine.schema.UserType;
+import dev.pista.engine.schema.View;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

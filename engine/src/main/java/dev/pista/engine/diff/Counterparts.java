@@ -1,9 +1,9 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Column;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Table;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

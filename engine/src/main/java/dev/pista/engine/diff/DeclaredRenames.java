@@ -2,21 +2,21 @@ package dev.pista.engine.diff;
 
 import static dev.pista.engine.text.Quoting.literal;
 
-import dev.pista.engine.model.CompositeType;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.EnumType;
-import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Index;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.Namespace;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Renamer;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Table;
-import dev.pista.engine.model.TableMember;
+import dev.pista.engine.schema.CompositeType;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Directive;
+import dev.pista.engine.schema.EnumType;
+import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.Namespace;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Renamer;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import java.util.ArrayList;
@@ -97,12 +97,12 @@ final class DeclaredRenames {
     }
 
     private void consider(ObjectId id) {
-        declared.hint(id, Hint.RenamedFrom.class).ifPresent(hint -> rename(id, hint.old()));
+        declared.hint(id, Directive.RenamedFrom.class).ifPresent(hint -> rename(id, hint.old()));
         if (database.get(back.apply(id)) instanceof EnumType current
                 && declared.schema().get(id) instanceof EnumType wanted) {
             declared.hints(id).stream()
-                    .filter(Hint.ValueRenamedFrom.class::isInstance)
-                    .forEach(hint -> renameValue(current, wanted, (Hint.ValueRenamedFrom) hint));
+                    .filter(Directive.ValueRenamedFrom.class::isInstance)
+                    .forEach(hint -> renameValue(current, wanted, (Directive.ValueRenamedFrom) hint));
         }
     }
 
@@ -169,8 +169,8 @@ final class DeclaredRenames {
     }
 
     private @Nullable ObjectId source(ObjectId id) {
-        return declared.hint(id, Hint.RenamedFrom.class)
-                .map(Hint.RenamedFrom::old)
+        return declared.hint(id, Directive.RenamedFrom.class)
+                .map(Directive.RenamedFrom::old)
                 .filter(old -> old.schema().isEmpty() || old.schema().equals(id.schema()))
                 .map(old -> id.withName(old.name()))
                 .orElse(null);
@@ -204,7 +204,7 @@ final class DeclaredRenames {
                 .toList();
     }
 
-    private void renameValue(EnumType current, EnumType wanted, Hint.ValueRenamedFrom hint) {
+    private void renameValue(EnumType current, EnumType wanted, Directive.ValueRenamedFrom hint) {
         boolean hasOld = current.values().contains(hint.old());
         boolean hasNew = current.values().contains(hint.value());
         if (hasOld && !hasNew) {
@@ -234,7 +234,7 @@ final class DeclaredRenames {
 
     /** Files must still build an empty database, but a misspelt old name must not turn a rename into a drop. */
     private void refuseIfAnotherWouldGo(ObjectId id, Renames renames, Predicate<SchemaObject> omitted) {
-        Name old = declared.hint(id, Hint.RenamedFrom.class).orElseThrow().old();
+        Name old = declared.hint(id, Directive.RenamedFrom.class).orElseThrow().old();
         if (id.kind() == Kind.COLUMN) {
             boolean attribute = declared.schema().type(id.parentName()) != null;
             fail(

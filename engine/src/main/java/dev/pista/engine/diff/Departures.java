@@ -1,14 +1,14 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Constraint;
-import dev.pista.engine.model.Dependencies;
-import dev.pista.engine.model.Indexes;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Table;
+import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Dependencies;
+import dev.pista.engine.schema.Indexes;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.pista.engine.diff;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Extension;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Origin;
-import dev.pista.engine.model.Renamer;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Schema;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Extension;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Origin;
+import dev.pista.engine.schema.Renamer;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

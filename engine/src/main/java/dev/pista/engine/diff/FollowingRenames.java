@@ -3,24 +3,24 @@ package dev.pista.engine.diff;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.pista.engine.model.Column;
-import dev.pista.engine.model.ColumnValue;
-import dev.pista.engine.model.Constraint;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.DomainConstraint;
-import dev.pista.engine.model.GeneratedNames;
-import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Index;
-import dev.pista.engine.model.Indexes;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.Table;
-import dev.pista.engine.model.TableMember;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Directive;
+import dev.pista.engine.schema.DomainConstraint;
+import dev.pista.engine.schema.GeneratedNames;
+import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.Indexes;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class FollowingRenames {
         // A directive counts even after its own rename is done, so that a run that was cut short can be finished.
         declared.hinted().forEach((id, origin) -> {
             if (origin.hints().stream()
-                    .anyMatch(hint -> hint instanceof Hint.RenamedFrom || hint instanceof Hint.FormerName)) {
+                    .anyMatch(hint -> hint instanceof Directive.RenamedFrom || hint instanceof Directive.FormerName)) {
                 onceRenamed.add(id.isMember() ? id.parentName() : id.qualifiedName());
             }
         });

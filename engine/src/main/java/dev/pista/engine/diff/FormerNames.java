@@ -2,16 +2,16 @@ package dev.pista.engine.diff;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.EnumType;
-import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Index;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Origin;
-import dev.pista.engine.model.Renames;
-import dev.pista.engine.model.Schema;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Directive;
+import dev.pista.engine.schema.EnumType;
+import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Origin;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.Schema;
 import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,17 +40,17 @@ final class FormerNames {
     static Declarations resolve(Declarations declared, Schema database) {
         boolean any = declared.hinted().values().stream()
                 .flatMap(origin -> origin.hints().stream())
-                .anyMatch(hint -> hint instanceof Hint.FormerName || hint instanceof Hint.FormerValue);
+                .anyMatch(hint -> hint instanceof Directive.FormerName || hint instanceof Directive.FormerValue);
         return any ? new FormerNames(declared, database).resolve() : declared;
     }
 
     /** The names that the files say an object has had, the latest first. */
     static List<Name> of(Declarations declared, ObjectId id) {
         List<Name> names = new ArrayList<>();
-        for (Hint hint : declared.hints(id)) {
-            if (hint instanceof Hint.FormerName former) {
+        for (Directive hint : declared.hints(id)) {
+            if (hint instanceof Directive.FormerName former) {
                 names.add(0, former.old());
-            } else if (hint instanceof Hint.RenamedFrom directive) {
+            } else if (hint instanceof Directive.RenamedFrom directive) {
                 names.add(0, directive.old());
             }
         }
@@ -69,11 +69,11 @@ final class FormerNames {
         Map<ObjectId, Origin> origins = new LinkedHashMap<>(declared.origins());
         for (ObjectId id : ids) {
             Origin origin = requireNonNull(origins.get(id));
-            List<Hint> hints = new ArrayList<>(origin.hints());
-            if (declared.hint(id, Hint.FormerName.class).isPresent()) {
-                hints.removeIf(Hint.RenamedFrom.class::isInstance);
+            List<Directive> hints = new ArrayList<>(origin.hints());
+            if (declared.hint(id, Directive.FormerName.class).isPresent()) {
+                hints.removeIf(Directive.RenamedFrom.class::isInstance);
                 Optional.ofNullable(undone.get(id))
-                        .ifPresent(old -> hints.add(new Hint.RenamedFrom(old.qualifiedName())));
+                        .ifPresent(old -> hints.add(new Directive.RenamedFrom(old.qualifiedName())));
             }
             hints.addAll(valueRenames(id));
             origins.put(id, new Origin(origin.position(), origin.searchPath(), origin.generatedName(), hints));
@@ -142,16 +142,16 @@ final class FormerNames {
         return new ObjectId(id.kind(), schema, id.parent(), name.name(), id.arguments());
     }
 
-    private List<Hint> valueRenames(ObjectId id) {
-        Map<String, Hint> byValue = new LinkedHashMap<>();
+    private List<Directive> valueRenames(ObjectId id) {
+        Map<String, Directive> byValue = new LinkedHashMap<>();
         if (database.get(back.apply(id)) instanceof EnumType current
                 && declared.schema().get(id) instanceof EnumType wanted) {
-            for (Hint hint : declared.hints(id)) {
-                if (hint instanceof Hint.FormerValue former
+            for (Directive hint : declared.hints(id)) {
+                if (hint instanceof Directive.FormerValue former
                         && current.values().contains(former.old())
                         && (!current.values().contains(former.value())
                                 || !wanted.values().contains(former.old()))) {
-                    byValue.put(former.value(), new Hint.ValueRenamedFrom(former.old(), former.value()));
+                    byValue.put(former.value(), new Directive.ValueRenamedFrom(former.old(), former.value()));
                 }
             }
         }

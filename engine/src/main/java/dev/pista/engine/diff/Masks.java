@@ -1,15 +1,15 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Column;
-import dev.pista.engine.model.Constraint;
-import dev.pista.engine.model.Index;
-import dev.pista.engine.model.IndexShape;
-import dev.pista.engine.model.Indexes;
-import dev.pista.engine.model.Options;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Storage;
-import dev.pista.engine.model.Table;
-import dev.pista.engine.model.View;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.IndexShape;
+import dev.pista.engine.schema.Indexes;
+import dev.pista.engine.schema.Options;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Storage;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.View;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

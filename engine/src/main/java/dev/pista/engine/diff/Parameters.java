@@ -1,6 +1,6 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Options;
+import dev.pista.engine.schema.Options;
 import dev.pista.engine.text.Booleans;
 import java.math.BigDecimal;
 import java.util.Locale;

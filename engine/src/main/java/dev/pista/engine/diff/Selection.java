@@ -3,21 +3,21 @@ package dev.pista.engine.diff;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.DefaultPrivileges;
-import dev.pista.engine.model.Hint;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.Namespace;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Policy;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Scope;
-import dev.pista.engine.model.ScopeFilter;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.TableMember;
-import dev.pista.engine.model.Trigger;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.DefaultPrivileges;
+import dev.pista.engine.schema.Directive;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.Namespace;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Policy;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.schema.ScopeFilter;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.TableMember;
+import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,7 +46,7 @@ public final class Selection {
         all.hinted().keySet().stream()
                 .filter(id -> id.kind() != Kind.COLUMN
                         && all.schema().has(id)
-                        && all.hints(id).contains(Hint.Flag.IGNORE))
+                        && all.hints(id).contains(Directive.Flag.IGNORE))
                 .forEach(ignored::add);
         List<SchemaObject> objects = new ArrayList<>();
         Map<String, List<SchemaObject>> elsewhere = new LinkedHashMap<>();

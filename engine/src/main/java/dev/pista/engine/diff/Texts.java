@@ -1,13 +1,13 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Expression;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.TypeRef;
-import dev.pista.engine.spelling.Answer;
-import dev.pista.engine.spelling.Question;
-import dev.pista.engine.spelling.Speller;
+import dev.pista.engine.diff.spelling.Answer;
+import dev.pista.engine.diff.spelling.Question;
+import dev.pista.engine.diff.spelling.Speller;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Expression;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;

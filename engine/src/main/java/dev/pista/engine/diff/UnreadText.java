@@ -1,8 +1,8 @@
 package dev.pista.engine.diff;
 
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.Routine;
-import dev.pista.engine.model.UnreadStatement;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.UnreadStatement;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;

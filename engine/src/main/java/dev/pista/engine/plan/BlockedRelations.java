@@ -1,6 +1,6 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.model.Name;
+import dev.pista.engine.schema.Name;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

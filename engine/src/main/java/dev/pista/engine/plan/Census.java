@@ -1,15 +1,15 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.model.CompositeType;
-import dev.pista.engine.model.Domain;
-import dev.pista.engine.model.EnumType;
-import dev.pista.engine.model.Routine;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.Scope;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.Serials;
-import dev.pista.engine.model.Table;
-import dev.pista.engine.model.View;
+import dev.pista.engine.schema.CompositeType;
+import dev.pista.engine.schema.Domain;
+import dev.pista.engine.schema.EnumType;
+import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Serials;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.View;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.TableSize;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.TableSize;
 import org.jspecify.annotations.Nullable;
 
 /**

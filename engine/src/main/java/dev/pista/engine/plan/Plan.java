@@ -1,6 +1,6 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.action.Action;
+import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;

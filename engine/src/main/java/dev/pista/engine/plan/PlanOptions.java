@@ -1,8 +1,8 @@
 package dev.pista.engine.plan;
 
 import dev.pista.engine.diff.Aspect;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Scope;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Scope;
 import java.util.Set;
 
 /**

@@ -1,5 +1,5 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.model.Name;
+import dev.pista.engine.schema.Name;
 
 public record RelationLock(Name relation, LockMode lock) {}

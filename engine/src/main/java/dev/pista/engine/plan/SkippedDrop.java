@@ -1,6 +1,6 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.Position;
 import org.jspecify.annotations.Nullable;
 

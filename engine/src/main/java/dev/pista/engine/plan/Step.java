@@ -1,7 +1,7 @@
 package dev.pista.engine.plan;
 
-import dev.pista.engine.action.Action;
-import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.plan.action.Action;
+import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.Position;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.pista.engine.text;
 
-import dev.pista.engine.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlLexer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

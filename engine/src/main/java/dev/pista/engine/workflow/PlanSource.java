@@ -1,13 +1,13 @@
 package dev.pista.engine.workflow;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.model.Declarations;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.preflight.Preflight;
-import dev.pista.engine.preflight.PreflightReport;
-import dev.pista.engine.saved.SavedPlan;
-import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.workflow.preflight.Preflight;
+import dev.pista.engine.workflow.preflight.PreflightReport;
+import dev.pista.engine.workflow.saved.SavedPlan;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.pista.engine.workflow;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.pista.engine.explain.Hazards;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.report.PlanText;
-import dev.pista.engine.report.PreSql;
+import dev.pista.engine.plan.locks.Hazards;
+import dev.pista.engine.plan.print.PlanText;
+import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.text.PistaException;
 import java.util.LinkedHashSet;
 import java.util.Set;

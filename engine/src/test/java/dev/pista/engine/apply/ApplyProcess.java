@@ -1,8 +1,8 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.history.History;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.SystemPrograms;

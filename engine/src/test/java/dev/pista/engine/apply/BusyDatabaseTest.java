@@ -3,7 +3,7 @@ package dev.pista.engine.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pista.engine.connect.Connections;
+import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.apply.ApplyOptions.Exclusion;
 import dev.pista.engine.apply.ApplyOutcome.Status;
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.embedded.EmbeddedServer;
-import dev.pista.engine.history.ApplyRecord;
-import dev.pista.engine.history.History;
+import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.database.embedded.EmbeddedServer;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;

@@ -1,8 +1,8 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.connect.Background;
-import dev.pista.engine.connect.Keyword;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Background;
+import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.database.connect.Target;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

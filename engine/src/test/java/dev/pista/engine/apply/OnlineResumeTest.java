@@ -2,7 +2,7 @@ package dev.pista.engine.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.testing.TestDatabase;

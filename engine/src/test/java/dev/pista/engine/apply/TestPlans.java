@@ -1,14 +1,14 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.parse.ParsedFiles;
 import dev.pista.engine.plan.Census;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.TransactionObstacle;
-import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.testing.Plans;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.sql.Connection;
 import java.util.List;
 import java.util.function.Function;

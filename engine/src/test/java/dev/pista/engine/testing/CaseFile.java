@@ -3,7 +3,7 @@ package dev.pista.engine.testing;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.files.SchemaFiles;
+import dev.pista.engine.source.files.SchemaFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

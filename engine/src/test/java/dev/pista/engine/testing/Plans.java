@@ -2,16 +2,16 @@ package dev.pista.engine.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.model.Scope;
-import dev.pista.engine.parse.ParsedFiles;
-import dev.pista.engine.parse.SchemaParser;
+import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.session.PlanningSession;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.source.ParsedFiles;
+import dev.pista.engine.source.SchemaParser;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.List;
 import java.util.Set;
 

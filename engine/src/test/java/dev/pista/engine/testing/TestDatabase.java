@@ -2,11 +2,11 @@ package dev.pista.engine.testing;
 
 import static dev.pista.engine.text.Quoting.quote;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Keyword;
-import dev.pista.engine.connect.ServerErrors;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.database.connect.Target;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -4,8 +4,8 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.embedded.EmbeddedServer;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.database.embedded.EmbeddedServer;
 import java.sql.Connection;
 import java.util.ArrayDeque;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.project.Config;
+import dev.pista.engine.workflow.project.Config;
 import javafx.application.Platform;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.binding.StringBinding;

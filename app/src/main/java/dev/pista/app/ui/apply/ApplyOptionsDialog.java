@@ -5,7 +5,7 @@ import dev.pista.app.ui.apply.ApplyOptionsViewModel.Rivalry;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.util.List;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.pista.app.ui.apply;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOptions.Exclusion;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.ConfigKey;
-import dev.pista.engine.report.Timeouts;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -13,21 +13,21 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.Review;
-import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.explain.Explainer;
-import dev.pista.engine.explain.Hazards;
-import dev.pista.engine.history.History;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Hazard;
-import dev.pista.engine.model.Schema;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.preflight.CheckResults;
-import dev.pista.engine.preflight.KnownFailure;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.Project;
-import dev.pista.engine.report.PreSql;
-import dev.pista.engine.report.Timeouts;
+import dev.pista.engine.plan.locks.Hazards;
+import dev.pista.engine.plan.locks.LockAnalyzer;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Hazard;
+import dev.pista.engine.schema.Schema;
 import dev.pista.engine.workflow.ApplyWorkflow;
+import dev.pista.engine.workflow.preflight.CheckResults;
+import dev.pista.engine.workflow.preflight.KnownFailure;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -108,7 +108,7 @@ public final class ApplyViewModel {
     public ObservableValue<Plan> asItWouldRun(Plan plan) {
         return workspace
                 .oneTransactionProperty()
-                .map(whole -> whole && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan);
+                .map(whole -> whole && plan.obstacles().isEmpty() ? LockAnalyzer.asOneTransaction(plan) : plan);
     }
 
     /** Runs the plan, once the user has confirmed what needs it. It does nothing while another run is going on. */

@@ -1,15 +1,15 @@
 package dev.pista.app.ui.apply;
 
 import dev.pista.app.ui.jobs.PlanChecks;
-import dev.pista.engine.model.Name;
 import dev.pista.engine.plan.BlockedRelations;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.preflight.CheckResults;
-import dev.pista.engine.preflight.KnownFailure;
-import dev.pista.engine.preflight.PreflightReport;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.workflow.preflight.CheckResults;
+import dev.pista.engine.workflow.preflight.KnownFailure;
+import dev.pista.engine.workflow.preflight.PreflightReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.ApplyOutcome.Status;
 import dev.pista.engine.apply.StepResult;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;

@@ -3,9 +3,9 @@ package dev.pista.app.ui.apply;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import java.util.List;
 
 /**

@@ -5,7 +5,7 @@ import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.preflight.KnownFailure;
+import dev.pista.engine.workflow.preflight.KnownFailure;
 import java.util.List;
 import java.util.Optional;
 import javafx.beans.binding.Bindings;

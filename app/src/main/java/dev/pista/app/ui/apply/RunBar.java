@@ -12,7 +12,7 @@ import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.sessions.SessionList;
 import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.engine.apply.ApplyOutcome;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.time.Instant;
 import java.util.List;
 import javafx.animation.Animation;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.Backend;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.ApplyWorkflow;

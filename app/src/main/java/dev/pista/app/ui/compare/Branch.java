@@ -1,12 +1,12 @@
 package dev.pista.app.ui.compare;
 
-import dev.pista.engine.compare.ComparedObject;
-import dev.pista.engine.compare.Counts;
 import dev.pista.engine.diff.Aspect;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.sync.Delta;
-import dev.pista.engine.sync.Status;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.workflow.compare.ComparedObject;
+import dev.pista.engine.workflow.compare.Counts;
+import dev.pista.engine.workflow.sync.Delta;
+import dev.pista.engine.workflow.sync.Status;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

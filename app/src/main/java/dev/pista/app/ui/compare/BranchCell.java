@@ -3,9 +3,9 @@ package dev.pista.app.ui.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.report.Words;
-import dev.pista.engine.sync.Status;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.workflow.sync.Status;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

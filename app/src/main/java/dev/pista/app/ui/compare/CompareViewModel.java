@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.compare.Comparison;
-import dev.pista.engine.compare.Listing;
-import dev.pista.engine.compare.Sides;
-import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.workflow.compare.Comparison;
+import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.compare.Sides;
+import dev.pista.engine.workflow.sync.Hiding;
 import java.util.Optional;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.property.BooleanProperty;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.services.Background;
-import dev.pista.engine.compare.Comparison;
-import dev.pista.engine.compare.ComparisonSession;
-import dev.pista.engine.compare.Sides;
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.workflow.compare.Comparison;
+import dev.pista.engine.workflow.compare.ComparisonSession;
+import dev.pista.engine.workflow.compare.Sides;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;

@@ -2,10 +2,10 @@ package dev.pista.app.ui.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.compare.TableGraph;
-import dev.pista.engine.model.Name;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.sync.Status;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.workflow.compare.TableGraph;
+import dev.pista.engine.workflow.sync.Status;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

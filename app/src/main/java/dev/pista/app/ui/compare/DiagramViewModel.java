@@ -1,10 +1,10 @@
 package dev.pista.app.ui.compare;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.compare.ComparedObject;
-import dev.pista.engine.compare.Listing;
-import dev.pista.engine.compare.TableGraph;
-import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.workflow.compare.ComparedObject;
+import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.compare.TableGraph;
 import java.util.List;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;

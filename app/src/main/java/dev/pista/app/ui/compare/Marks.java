@@ -2,8 +2,8 @@ package dev.pista.app.ui.compare;
 
 import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.engine.report.Words;
-import dev.pista.engine.sync.Status;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.workflow.sync.Status;
 import javafx.scene.Node;
 
 /** How a status looks: always a sign or a word, with a colour beside it. */

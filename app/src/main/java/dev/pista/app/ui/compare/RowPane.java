@@ -2,8 +2,8 @@ package dev.pista.app.ui.compare;
 
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.SqlStyles;
-import dev.pista.engine.compare.SideBySide;
-import dev.pista.engine.sync.Status;
+import dev.pista.engine.workflow.compare.SideBySide;
+import dev.pista.engine.workflow.sync.Status;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.connections.TargetLine;
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.compare.Listing;
+import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.workflow.compare.Listing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

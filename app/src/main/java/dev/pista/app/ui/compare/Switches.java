@@ -3,8 +3,8 @@ package dev.pista.app.ui.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.diff.Aspect;
-import dev.pista.engine.mapping.SchemaMap;
-import dev.pista.engine.sync.Hiding;
+import dev.pista.engine.schema.mapping.SchemaMap;
+import dev.pista.engine.workflow.sync.Hiding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

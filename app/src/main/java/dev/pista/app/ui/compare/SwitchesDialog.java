@@ -7,7 +7,7 @@ import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.diff.Aspect;
-import dev.pista.engine.mapping.SchemaMap;
+import dev.pista.engine.schema.mapping.SchemaMap;
 import dev.pista.engine.text.PistaException;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.pista.app.ui.compare;
 
-import dev.pista.engine.compare.ComparedObject;
-import dev.pista.engine.compare.Listing;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.report.Words;
-import dev.pista.engine.sync.Delta;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.workflow.compare.ComparedObject;
+import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.sync.Delta;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;

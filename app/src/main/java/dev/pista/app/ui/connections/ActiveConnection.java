@@ -2,9 +2,9 @@ package dev.pista.app.ui.connections;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.connect.Endpoint;
-import dev.pista.engine.connect.Keyword;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Endpoint;
+import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.database.connect.Target;
 
 /** A saved connection with its service read and its password found, ready to be opened. */
 public record ActiveConnection(SavedConnection saved, Target target) {

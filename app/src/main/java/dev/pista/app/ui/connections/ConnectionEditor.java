@@ -4,7 +4,7 @@ import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Dialogs;
-import dev.pista.engine.connect.ConnectionTest;
+import dev.pista.engine.database.connect.ConnectionTest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;

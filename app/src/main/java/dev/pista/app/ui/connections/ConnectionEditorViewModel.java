@@ -1,10 +1,10 @@
 package dev.pista.app.ui.connections;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.CancelledException;
-import dev.pista.engine.connect.ConnectionTest;
-import dev.pista.engine.connect.ServiceFiles;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.CancelledException;
+import dev.pista.engine.database.connect.ConnectionTest;
+import dev.pista.engine.database.connect.ServiceFiles;
 import dev.pista.engine.text.PistaException;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.services.Dialogs;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.Keyword;
 import java.util.List;
 import javafx.collections.ObservableList;
 import javafx.scene.Node;

@@ -3,8 +3,8 @@ package dev.pista.app.ui.connections;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pista.engine.connect.ConnectionString;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.ConnectionString;
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.text.PistaException;
 import java.util.EnumMap;
 import java.util.List;

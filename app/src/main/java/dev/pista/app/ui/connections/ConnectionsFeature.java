@@ -5,7 +5,7 @@ import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.OpenProject;
-import dev.pista.engine.project.ConfigKey;
+import dev.pista.engine.workflow.project.ConfigKey;
 import java.util.Optional;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Dialog;

@@ -1,8 +1,8 @@
 package dev.pista.app.ui.connections;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.connect.CancelledException;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.CancelledException;
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.text.PistaException;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package dev.pista.app.ui.connections;
 
-import dev.pista.engine.connect.ConnectionString;
-import dev.pista.engine.connect.Keyword;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.ConnectionString;
+import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.PistaException;
 import java.util.Map;
 import java.util.Objects;

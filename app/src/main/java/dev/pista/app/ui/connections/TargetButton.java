@@ -7,7 +7,7 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.catalog.ServerInfo;
+import dev.pista.engine.database.catalog.ServerInfo;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.scene.Scene;

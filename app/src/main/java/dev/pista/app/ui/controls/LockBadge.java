@@ -1,7 +1,7 @@
 package dev.pista.app.ui.controls;
 
-import dev.pista.engine.explain.LockHelp;
 import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.locks.LockHelp;
 import java.util.EnumMap;
 import java.util.Map;
 import javafx.scene.control.Tooltip;

@@ -1,7 +1,7 @@
 package dev.pista.app.ui.controls;
 
-import dev.pista.engine.edit.Highlight;
-import dev.pista.engine.edit.Highlighting;
+import dev.pista.engine.workflow.edit.Highlight;
+import dev.pista.engine.workflow.edit.Highlighting;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

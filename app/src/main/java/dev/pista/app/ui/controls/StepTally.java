@@ -5,7 +5,7 @@ import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.util.Optional;
 
 /** A kind of step that deserves a second look. */

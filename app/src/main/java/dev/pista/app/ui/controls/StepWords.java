@@ -2,11 +2,11 @@ package dev.pista.app.ui.controls;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pista.engine.model.TableSize;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.TableSize;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

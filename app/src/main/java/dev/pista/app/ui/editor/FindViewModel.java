@@ -1,7 +1,7 @@
 package dev.pista.app.ui.editor;
 
 import dev.pista.app.ui.workspace.Document;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.pista.app.ui.editor;
 
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.engine.edit.DirectiveEdits;
-import dev.pista.engine.explain.LockHelp;
 import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.locks.LockHelp;
+import dev.pista.engine.workflow.edit.DirectiveEdits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package dev.pista.app.ui.history;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.files.AtomicFiles;
-import dev.pista.engine.history.ApplyRecord;
-import dev.pista.engine.history.History;
-import dev.pista.engine.history.HistoryExport;
+import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.HistoryExport;
+import dev.pista.engine.source.files.AtomicFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -11,7 +11,7 @@ import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.SqlArea;
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.engine.history.ApplyRecord;
+import dev.pista.engine.apply.history.ApplyRecord;
 import java.util.List;
 import java.util.stream.IntStream;
 import javafx.scene.Node;

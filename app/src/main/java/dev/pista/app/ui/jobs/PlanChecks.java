@@ -1,7 +1,7 @@
 package dev.pista.app.ui.jobs;
 
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.preflight.CheckResults;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.workflow.preflight.CheckResults;
 import java.util.function.UnaryOperator;
 import javafx.beans.Observable;
 import javafx.collections.FXCollections;

@@ -5,7 +5,7 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.Review;
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.connect.Cancellation;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;

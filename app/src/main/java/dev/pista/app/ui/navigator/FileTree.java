@@ -4,7 +4,7 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.Documents;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.util.HashMap;
 import java.util.Map;
 import javafx.beans.InvalidationListener;

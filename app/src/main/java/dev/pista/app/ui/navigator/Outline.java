@@ -1,15 +1,15 @@
 package dev.pista.app.ui.navigator;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.SchemaObject;
-import dev.pista.engine.model.Sequence;
-import dev.pista.engine.model.Table;
-import dev.pista.engine.model.TableMember;
-import dev.pista.engine.model.View;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
+import dev.pista.engine.schema.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

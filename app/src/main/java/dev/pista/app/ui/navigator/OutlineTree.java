@@ -3,8 +3,8 @@ package dev.pista.app.ui.navigator;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.engine.model.Kind;
-import dev.pista.engine.model.ObjectId;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

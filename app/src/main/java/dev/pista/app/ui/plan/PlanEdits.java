@@ -6,18 +6,18 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.edit.DirectiveEdits;
-import dev.pista.engine.edit.RenameEdits;
-import dev.pista.engine.parse.SchemaParser;
-import dev.pista.engine.parse.script.Directive;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.report.Words;
-import dev.pista.engine.suggest.RenameSuggestion;
-import dev.pista.engine.suggest.SpentDirective;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.source.SchemaParser;
+import dev.pista.engine.source.script.DirectiveKind;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.edit.DirectiveEdits;
+import dev.pista.engine.workflow.edit.RenameEdits;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.suggest.RenameSuggestion;
+import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,7 +26,7 @@ import java.util.function.Function;
 /** The edits that the plan offers. Each is worked out from the text that was planned, and made only to that text. */
 record PlanEdits(Workspace workspace, ProjectEdits edits, Services services, Consumer<String> announce) {
     void makeOnline(Step.OnlineEdit edit) {
-        edits.writeAbove(edit.position(), Directive.PREFIX + edit.directive());
+        edits.writeAbove(edit.position(), DirectiveKind.PREFIX + edit.directive());
     }
 
     void fix(Diagnostic error) {

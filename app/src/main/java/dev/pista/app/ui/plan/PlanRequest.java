@@ -1,10 +1,10 @@
 package dev.pista.app.ui.plan;
 
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.suggest.Consent;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.suggest.Consent;
 import java.util.List;
 import java.util.Set;
 

@@ -5,7 +5,7 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.StepTally;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

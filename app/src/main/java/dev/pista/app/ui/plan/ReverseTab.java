@@ -13,7 +13,7 @@ import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 import java.util.function.Supplier;

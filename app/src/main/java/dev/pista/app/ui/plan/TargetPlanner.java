@@ -7,23 +7,23 @@ import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ReviewedPlan;
-import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.connect.Cancellation;
+import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.diff.Alignment;
-import dev.pista.engine.explain.Explainer;
-import dev.pista.engine.explain.Hazards;
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.model.Scope;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.planner.Blueprint;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.session.PlanningSession;
-import dev.pista.engine.suggest.Consent;
-import dev.pista.engine.suggest.RenameSuggestions;
-import dev.pista.engine.suggest.SpentDirective;
+import dev.pista.engine.plan.locks.Hazards;
+import dev.pista.engine.plan.locks.LockAnalyzer;
+import dev.pista.engine.plan.steps.Blueprint;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.session.PlanningSession;
+import dev.pista.engine.workflow.suggest.Consent;
+import dev.pista.engine.workflow.suggest.RenameSuggestions;
+import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -110,7 +110,8 @@ final class TargetPlanner {
         }
         Plan plan = blueprint.plan();
         Schema current = open.snapshot().schema();
-        Plan shown = request.oneTransaction() && plan.obstacles().isEmpty() ? Explainer.asOneTransaction(plan) : plan;
+        Plan shown =
+                request.oneTransaction() && plan.obstacles().isEmpty() ? LockAnalyzer.asOneTransaction(plan) : plan;
         PlanResult.Review review = new PlanResult.Review(
                 new ReviewedPlan(
                         target,

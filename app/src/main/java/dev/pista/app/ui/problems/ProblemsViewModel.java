@@ -1,7 +1,7 @@
 package dev.pista.app.ui.problems;
 
 import dev.pista.app.ui.workspace.Workspace;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import java.util.List;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.text.PistaException;
 import java.io.CharConversionException;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.pista.app.ui.sessions;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.engine.apply.Backend;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.engine.apply.Backend;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Quoting;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;

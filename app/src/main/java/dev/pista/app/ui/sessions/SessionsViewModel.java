@@ -3,7 +3,7 @@ package dev.pista.app.ui.sessions;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.apply.Backend;
 import dev.pista.engine.apply.Backends;
-import dev.pista.engine.connect.Target;
+import dev.pista.engine.database.connect.Target;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 

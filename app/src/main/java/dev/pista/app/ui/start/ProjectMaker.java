@@ -1,15 +1,15 @@
 package dev.pista.app.ui.start;
 
-import dev.pista.engine.connect.Cancellation;
-import dev.pista.engine.connect.Connections;
-import dev.pista.engine.connect.Target;
-import dev.pista.engine.dump.Dump;
-import dev.pista.engine.dump.Dumper;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.NewProject;
-import dev.pista.engine.rehearse.Importer;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.dump.Dump;
+import dev.pista.engine.workflow.dump.Dumper;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.NewProject;
+import dev.pista.engine.workflow.rehearse.Importer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.pista.app.ui.workspace;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.model.Schema;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Schema;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package dev.pista.app.ui.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pista.engine.files.FileErrors;
-import dev.pista.engine.files.SchemaFiles;
-import dev.pista.engine.parse.script.LineEnds;
+import dev.pista.engine.source.files.FileErrors;
+import dev.pista.engine.source.files.SchemaFiles;
+import dev.pista.engine.source.script.LineEnds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

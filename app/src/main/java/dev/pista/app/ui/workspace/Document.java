@@ -1,7 +1,7 @@
 package dev.pista.app.ui.workspace;
 
-import dev.pista.engine.project.Project;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -3,7 +3,7 @@ package dev.pista.app.ui.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.files.AtomicFiles;
+import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;

@@ -2,8 +2,8 @@ package dev.pista.app.ui.workspace;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.Project;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 
 /**

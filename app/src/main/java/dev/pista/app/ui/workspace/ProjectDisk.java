@@ -2,12 +2,12 @@ package dev.pista.app.ui.workspace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.files.AtomicFiles;
-import dev.pista.engine.files.FileErrors;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.Project;
+import dev.pista.engine.source.files.AtomicFiles;
+import dev.pista.engine.source.files.FileErrors;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.Project;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

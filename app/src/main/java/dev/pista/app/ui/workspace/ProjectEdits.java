@@ -1,10 +1,10 @@
 package dev.pista.app.ui.workspace;
 
-import dev.pista.engine.edit.DirectiveEdits;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.TextEdit;
+import dev.pista.engine.workflow.edit.DirectiveEdits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.pista.app.ui.workspace;
 
-import dev.pista.engine.model.Declarations;
-import dev.pista.engine.parse.ParsedFiles;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.project.Config;
-import dev.pista.engine.project.DesiredSchema;
-import dev.pista.engine.suggest.RenameSuggestion;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.workflow.PlanSource;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import java.util.List;
 
 /**

@@ -2,10 +2,10 @@ package dev.pista.app.ui.workspace;
 
 import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Services;
-import dev.pista.engine.catalog.ServerInfo;
-import dev.pista.engine.model.Schema;
-import dev.pista.engine.report.Timeouts;
-import dev.pista.engine.report.Words;
+import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Schema;
 import dev.pista.engine.text.Position;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.WorkbenchTestBase;
 import dev.pista.app.ui.services.Errors;
-import dev.pista.engine.connect.Keyword;
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.text.PistaException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,0 +1,2 @@
+/** Local records of applies: one file for each, written as it runs. */
+package dev.pista.engine.apply.history;

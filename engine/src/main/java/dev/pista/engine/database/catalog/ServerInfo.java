@@ -1,0 +1,25 @@
+package dev.pista.engine.database.catalog;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The server and the session that a snapshot was read through.
+ *
+ * @param extensionComments the comment that each available extension is installed with
+ * @param unreadSchemas the schemas whose objects the snapshot leaves out
+ */
+public record ServerInfo(
+        int majorVersion,
+        String version,
+        String database,
+        String user,
+        String defaultTablespace,
+        boolean standby,
+        Map<String, String> extensionComments,
+        Set<String> unreadSchemas) {
+    public ServerInfo {
+        extensionComments = Map.copyOf(extensionComments);
+        unreadSchemas = Set.copyOf(unreadSchemas);
+    }
+}

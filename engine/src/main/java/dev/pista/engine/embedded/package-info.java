@@ -1,2 +1,0 @@
-/** A private, temporary PostgreSQL server for the demo, rehearsals, imports and tests. */
-package dev.pista.engine.embedded;

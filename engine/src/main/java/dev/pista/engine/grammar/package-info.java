@@ -1,2 +1,0 @@
-/** The lexer and parser that ANTLR generates from {@code src/main/antlr4}, and the code that the lexer builds on. */
-package dev.pista.engine.grammar;

@@ -1,2 +1,0 @@
-/** Local records of applies: one file for each, written as it runs. */
-package dev.pista.engine.history;

@@ -1,9 +1,0 @@
-package dev.pista.engine.model;
-
-import java.util.List;
-
-public record CompositeType(Name name, List<Attribute> attributes) implements UserType {
-    public CompositeType {
-        attributes = List.copyOf(attributes);
-    }
-}

@@ -1,8 +1,0 @@
-package dev.pista.engine.model;
-
-public record DomainConstraint(Name domain, String name, Expression check, boolean valid) implements SchemaObject {
-    @Override
-    public ObjectId id() {
-        return ObjectId.member(Kind.DOMAIN_CONSTRAINT, domain, name);
-    }
-}

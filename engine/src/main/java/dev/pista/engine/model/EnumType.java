@@ -1,9 +1,0 @@
-package dev.pista.engine.model;
-
-import java.util.List;
-
-public record EnumType(Name name, List<String> values) implements UserType {
-    public EnumType {
-        values = List.copyOf(values);
-    }
-}

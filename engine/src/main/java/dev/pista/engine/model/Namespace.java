@@ -1,9 +1,0 @@
-package dev.pista.engine.model;
-
-/** What PostgreSQL calls a schema. */
-public record Namespace(String name) implements SchemaObject {
-    @Override
-    public ObjectId id() {
-        return ObjectId.global(Kind.SCHEMA, name);
-    }
-}

@@ -1,2 +1,0 @@
-/** What psql does to a script before the server sees it: variables, conditions and includes. */
-package dev.pista.engine.parse.psql;

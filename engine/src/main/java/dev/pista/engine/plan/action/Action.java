@@ -1,0 +1,11 @@
+package dev.pista.engine.plan.action;
+
+import dev.pista.engine.schema.ObjectId;
+
+/** One statement. The objects in it go by the names that they have when it runs. */
+public sealed interface Action permits ObjectAction, IndexAction, TypeAction, TableClause, BulkAlter {
+    ObjectId subject();
+
+    /** With its closing semicolon. */
+    String sql();
+}

@@ -1,0 +1,194 @@
+package dev.pista.engine.plan.steps;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.pista.engine.database.catalog.ServerFacts;
+import dev.pista.engine.database.catalog.Snapshot;
+import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.spelling.Answer;
+import dev.pista.engine.diff.spelling.Question;
+import dev.pista.engine.diff.spelling.Speller;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.action.Action;
+import dev.pista.engine.plan.action.ColumnClause;
+import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.TypeAction;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Directive;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Namespace;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Origin;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Position;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The plan that undoes another: from the database as that one will leave it, back to the database as it is. */
+public final class Reversal {
+    private final Snapshot before;
+    private final Blueprint forward;
+    private final Alignment alignment;
+    private final Snapshot after;
+
+    public Reversal(Snapshot before, Blueprint forward, Scope scope) {
+        this.before = before;
+        this.forward = forward;
+        alignment = forward.alignment();
+        after = new SchemaAfterPlan(before, forward, scope).snapshot();
+    }
+
+    /** The database that the way back starts from. */
+    public Snapshot start() {
+        return after;
+    }
+
+    public Blueprint blueprint(ServerFacts facts, PlanOptions asked) {
+        Set<DropKind> drops = EnumSet.allOf(DropKind.class);
+        if (!asked.allowedDrops().contains(DropKind.PRECISION)) {
+            // Values that were written since the plan ran may need the wider type.
+            drops.remove(DropKind.PRECISION);
+        }
+        Plan plan = forward.plan();
+        List<String> schemas = Stream.concat(
+                        plan.schemas().stream(),
+                        Stream.of(before.schema(), after.schema())
+                                .flatMap(schema -> schema.all(Namespace.class).stream())
+                                .map(Namespace::name))
+                .distinct()
+                .toList();
+        PlanOptions options =
+                new PlanOptions(Scope.of(schemas, EnumSet.allOf(Scope.Managed.class)), drops, Set.of(), Set.of());
+        Blueprint back;
+        try {
+            back = new Planner(Reversal::compareTexts, facts)
+                    .plan(after, new Declarations(before.schema(), renameDirectives(), List.of(), List.of()), options);
+        } catch (PistaException e) {
+            throw new PistaException("no single plan undoes this one: " + e.getMessage(), e);
+        }
+        return noteLosses(back);
+    }
+
+    private Blueprint noteLosses(Blueprint back) {
+        Plan plan = forward.plan();
+        List<Step> steps = back.plan().steps().stream().map(this::noteLoss).toList();
+        List<Diagnostic> warnings = plan.steps().stream()
+                .filter(step -> step.role().isExecute())
+                .map(step ->
+                        Diagnostic.warning("the reverse plan does not undo this execute statement", step.position()))
+                .toList();
+        Plan reverse = new Plan(
+                plan.schemas(),
+                plan.searchPath(),
+                plan.census(),
+                steps,
+                List.of(),
+                plan.ignored(),
+                List.of(),
+                warnings,
+                back.plan().obstacles());
+        return back.withPlan(reverse);
+    }
+
+    /** What the plan left alone has the same text on both sides, and what it changed is known to differ. */
+    private static Map<Question, Answer> compareTexts(Collection<Question> questions, Speller.Context context) {
+        return questions.stream().distinct().collect(toMap(Function.identity(), Reversal::compareTexts));
+    }
+
+    private static Answer compareTexts(Question question) {
+        if (question instanceof Question.ViewQuery view) {
+            return view.current().query().equals(view.declared().query())
+                            && view.current()
+                                    .columnNames()
+                                    .equals(view.declared().columnNames())
+                    ? Answer.SAME
+                    : Answer.RESHAPED;
+        }
+        if (question instanceof Question.RoutineBody routine) {
+            return routine.current().body().equals(routine.declared().body()) ? Answer.SAME : Answer.DIFFERENT;
+        }
+        return Objects.equals(question.current(), question.declared()) ? Answer.SAME : Answer.DIFFERENT;
+    }
+
+    private Map<ObjectId, Origin> renameDirectives() {
+        Map<ObjectId, List<Directive>> hints = new LinkedHashMap<>();
+        Renames renames = alignment.renames();
+        renames.objects().forEach((old, renamed) -> {
+            if (!(before.schema().get(old) instanceof Column column) || column.local()) {
+                hints.computeIfAbsent(old, id -> new ArrayList<>())
+                        .add(new Directive.RenamedFrom(renamed.qualifiedName()));
+            }
+        });
+        renames.inverse()
+                .enumValues()
+                .forEach((type, values) -> values.forEach(
+                        (from, to) -> hints.computeIfAbsent(ObjectId.of(Kind.TYPE, type), id -> new ArrayList<>())
+                                .add(new Directive.ValueRenamedFrom(from, to))));
+        Map<ObjectId, Origin> origins = new LinkedHashMap<>();
+        hints.forEach((id, list) ->
+                origins.put(id, new Origin(new Position("the database", 1, 1, 0, 0), List.of(), false, list)));
+        return origins;
+    }
+
+    private Step noteLoss(Step step) {
+        Step placed = step.withoutSource();
+        return loss(requireNonNull(step.action()))
+                .map(message -> placed.withCaution(new Caution(Caution.Type.DATA_NOT_RESTORED, message)))
+                .orElse(placed);
+    }
+
+    private Optional<String> loss(Action action) {
+        String name = action.subject().label();
+        if (action instanceof ObjectAction.CreateTable create
+                && !create.table().isPartitioned()
+                && create.table().foreign() == null) {
+            return Optional.of("The rows of " + name + " do not come back.");
+        }
+        if (action instanceof ColumnClause.AddColumn add && !(add.column().value() instanceof ColumnValue.Generated)) {
+            boolean fails = add.column().notNull() && add.column().value() instanceof ColumnValue.None;
+            return Optional.of("The values of " + name + " do not come back."
+                    + (fails ? " It is NOT NULL, so the step fails if the table has rows." : ""));
+        }
+        if (action instanceof ObjectAction.Create create && create.object() instanceof Sequence) {
+            return Optional.of("The counter of " + name + " does not come back.");
+        }
+        if (action instanceof TypeAction.ChangeAttribute change && change.before() == null && change.after() != null) {
+            return Optional.of(
+                    "The values of " + name + "." + quote(change.after().name()) + " do not come back.");
+        }
+        ObjectId column = alignment.renames().apply(action.subject());
+        boolean lossy = action instanceof ColumnClause.ChangeType
+                && (alignment
+                                .declared()
+                                .hint(column, Directive.RetypeUsing.class)
+                                .isPresent()
+                        || forward.plan().steps().stream()
+                                .anyMatch(step -> column.equals(step.subject())
+                                        && step.cautions().stream()
+                                                .anyMatch(caution -> caution.type() == Caution.Type.LOSES_PRECISION)));
+        return lossy
+                ? Optional.of("What the conversion took from the values of " + name + " does not come back.")
+                : Optional.empty();
+    }
+}

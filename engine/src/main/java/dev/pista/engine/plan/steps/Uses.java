@@ -1,0 +1,40 @@
+package dev.pista.engine.plan.steps;
+
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What an object's definition refers to.
+ *
+ * @param possible what a word in its text may or may not stand for
+ * @param wholeRows the relations whose every column it takes
+ * @param wholeValues the tables and composite types whose values it builds or takes apart, and so needs in their final shape
+ * @param called the names of the routines that it calls
+ * @param unknown the names that a relation which it reads, and which is not there, could have
+ */
+record Uses(
+        Set<ObjectId> certain,
+        Set<ObjectId> possible,
+        Set<Name> wholeRows,
+        Set<Name> wholeValues,
+        Set<Name> called,
+        Set<Name> unknown) {
+    static Uses none() {
+        return new Uses(
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>());
+    }
+
+    /** What it uses or may use. */
+    List<ObjectId> all() {
+        return Stream.concat(certain.stream(), possible.stream()).toList();
+    }
+}

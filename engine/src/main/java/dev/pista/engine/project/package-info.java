@@ -1,5 +1,0 @@
-/**
- * The options of a run, and {@code pista.yml}, which stores them. The command line and the window both go through
- * {@link dev.pista.engine.project.Config}, so they plan alike.
- */
-package dev.pista.engine.project;

@@ -1,2 +1,0 @@
-/** Plans that are reviewed now and applied later: their file, and the check that the database has not moved on. */
-package dev.pista.engine.saved;

@@ -1,2 +1,0 @@
-/** The model as DDL text. Whole statements end in a semicolon; clauses do not. */
-package dev.pista.engine.sql;

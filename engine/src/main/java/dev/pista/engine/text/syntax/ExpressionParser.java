@@ -1,0 +1,354 @@
+package dev.pista.engine.text.syntax;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.syntax.Node.Cast;
+import dev.pista.engine.text.syntax.Node.Collate;
+import dev.pista.engine.text.syntax.Node.Column;
+import dev.pista.engine.text.syntax.Node.Constant;
+import dev.pista.engine.text.syntax.Node.Opaque;
+import dev.pista.engine.text.syntax.Node.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads expressions by PostgreSQL's precedence. Each method returns null, with nothing read, where none starts. */
+final class ExpressionParser {
+    private static final int OR = 1;
+    private static final int AND = 2;
+    private static final int NOT = 3;
+    private static final int IS = 4;
+    private static final int COMPARISON = 5;
+    private static final int PATTERN = 6;
+    private static final int OTHER = 7;
+    private static final int SUM = 8;
+    private static final int PRODUCT = 9;
+    private static final int POWER = 10;
+    private static final int ZONE = 11;
+    private static final int COLLATE = 12;
+    private static final int SIGN = 13;
+    private static final int POSTFIX = 14;
+
+    /** A longer chain of operators is cut into pieces, so that the tree stays shallow. */
+    private static final int MAX_LINKS = 100;
+
+    private static final Set<String> PUNCTUATION =
+            Set.of("", ",", ".", "..", ";", ":", ":=", "=>", "::", "(", ")", "[", "]");
+    private static final Set<String> PATTERNS = Set.of("in", "like", "ilike", "between", "similar");
+    private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
+    private static final Set<String> TESTS = Set.of(
+            "null",
+            "true",
+            "false",
+            "unknown",
+            "document",
+            "normalized",
+            "nfc",
+            "nfd",
+            "nfkc",
+            "nfkd",
+            "json",
+            "value",
+            "scalar",
+            "array",
+            "object");
+    private static final Set<String> CONSTANTS = Set.of(
+            "null",
+            "true",
+            "false",
+            "default",
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "current_user",
+            "current_role",
+            "session_user",
+            "system_user",
+            "user",
+            "current_schema",
+            "current_catalog");
+
+    /** Reserved, and yet the names of functions. */
+    private static final Set<String> FUNCTIONS =
+            Set.of("left", "right", "current_schema", "overlaps", "like", "isnull");
+
+    private final Cursor in;
+    private final Parser parser;
+
+    ExpressionParser(Cursor in, Parser parser) {
+        this.in = in;
+        this.parser = parser;
+    }
+
+    @Nullable
+    Node expression() {
+        return expression(OR);
+    }
+
+    /** Expressions between commas, each perhaps with a sort order. */
+    List<Node> list() {
+        return parser.commaList(() -> {
+            Node value = expression();
+            if (!in.take("asc") && !in.take("desc") && in.take("using")) {
+                operatorName();
+            }
+            if (in.take("nulls")) {
+                in.skip();
+            }
+            return value;
+        });
+    }
+
+    /** A subquery, a row, or an expression in parentheses. */
+    Node parenthesized() {
+        int start = in.at;
+        List<Node> items = parser.enclosed(this::queryOrList);
+        return operation(start, items.size() == 1 ? "()" : "row", items);
+    }
+
+    private List<Node> queryOrList() {
+        return parser.queries.startsHere() ? List.of(parser.queries.query()) : list();
+    }
+
+    private @Nullable Node expression(int weakest) {
+        return in.nested(() -> {
+            int first = in.at;
+            int start = first;
+            Node left = operand();
+            if (left == null) {
+                return null;
+            }
+            List<Node> pieces = new ArrayList<>(0);
+            int links = 0;
+            for (int level = level(); level >= weakest; level = level()) {
+                if (++links > MAX_LINKS && level >= OTHER && level <= POWER) {
+                    pieces.add(left);
+                    start = in.at;
+                    left = infix(start, new ArrayList<>(), level);
+                    links = 0;
+                } else {
+                    left = follow(start, left, level);
+                }
+            }
+            pieces.add(left);
+            return pieces.size() == 1 ? left : new Opaque(in.since(first), pieces);
+        });
+    }
+
+    /** How tightly the next token binds, as an operator after a value; 0 if it is none. */
+    private int level() {
+        String word = in.word(0);
+        int negated = word.equals("not") ? 1 : 0;
+        if (PATTERNS.contains(in.word(negated))) {
+            // Without these, the words belong to POSITION or SUBSTRING.
+            String needed = in.peek(negated).is("in") ? "(" : in.peek(negated).is("similar") ? "to" : null;
+            return needed == null || in.peek(negated + 1).is(needed) ? PATTERN : 0;
+        }
+        return switch (word) {
+            case "or" -> OR;
+            case "and" -> AND;
+            case "is", "isnull", "notnull" -> IS;
+            case "=", "<>", "!=", "<", ">", "<=", ">=" -> COMPARISON;
+            case "overlaps" -> OTHER;
+            case "operator" -> in.peek(1).is("(") ? OTHER : 0;
+            case "+", "-" -> SUM;
+            case "*", "/", "%" -> PRODUCT;
+            case "^" -> POWER;
+            case "at" -> in.is("at", "time", "zone") || in.is("at", "local") ? ZONE : 0;
+            case "collate" -> in.peek(1).isName() ? COLLATE : 0;
+            case "::" -> in.peek(1).isName() ? POSTFIX : 0;
+            case "." -> in.peek(1).isName() || in.peek(1).is("*") ? POSTFIX : 0;
+            case "[" -> POSTFIX;
+            default -> isSymbol() ? OTHER : 0;
+        };
+    }
+
+    private Node follow(int start, Node left, int level) {
+        List<Node> operands = new ArrayList<>(List.of(left));
+        if (in.take("::")) {
+            Node.Type type = requireNonNull(TypeParser.read(in));
+            return new Cast(in.since(start), left, type);
+        } else if (in.take("collate")) {
+            QualifiedName collation = in.name();
+            return new Collate(in.since(start), left, collation);
+        } else if (in.take(".")) {
+            in.skip();
+            return operation(start, ".", operands);
+        } else if (in.is("[")) {
+            operands.addAll(in.inside(parser::rest));
+            return operation(start, "[]", operands);
+        } else if (level == ZONE) {
+            return operation(
+                    start,
+                    in.take("at", "local") || (in.take("at", "time", "zone") && add(operands, COLLATE)) ? "at" : "",
+                    operands);
+        } else if (level <= AND) {
+            String word = in.word(0);
+            boolean whole = true;
+            while (in.take(word)) {
+                whole &= add(operands, level + 1);
+            }
+            return operation(start, whole ? word : "", operands);
+        }
+        return level == IS
+                ? test(start, operands)
+                : level == PATTERN ? pattern(start, operands) : infix(start, operands, level);
+    }
+
+    private Node infix(int start, List<Node> operands, int level) {
+        QualifiedName symbol = operatorName();
+        String operator = (symbol.name().equals("!=") ? "<>" : symbol.name()) + quantifier();
+        boolean whole = add(operands, level + 1) && operands.size() == 2;
+        return new Operation(in.since(start), whole ? operator : "", symbol, operands);
+    }
+
+    private String quantifier() {
+        return in.peek(1).is("(") && in.takeAny(QUANTIFIERS) ? (in.peek(-1).is("all") ? " all" : " any") : "";
+    }
+
+    private QualifiedName operatorName() {
+        if (!in.is("operator", "(") || in.length(1) == 2) {
+            return new QualifiedName(List.of(in.skip()));
+        }
+        in.skip();
+        return in.inside(() -> new QualifiedName(
+                in.peek(1).is(".") && !in.word(2).isEmpty() ? List.of(in.peek(0), in.peek(2)) : List.of(in.peek(0))));
+    }
+
+    private Node test(int start, List<Node> operands) {
+        if (!in.take("is")) {
+            return operation(start, in.skip().is("isnull") ? "is null" : "is not null", operands);
+        }
+        StringBuilder operator = new StringBuilder(in.take("not") ? "is not" : "is");
+        if (in.take("distinct", "from")) {
+            return operation(start, add(operands, IS + 1) ? operator + " distinct from" : "", operands);
+        }
+        for (boolean more = true; more && in.takeAny(TESTS); ) {
+            operator.append(' ').append(in.word(-1));
+            more = in.word(-1).equals("json") || in.word(-1).startsWith("nf");
+        }
+        if ((in.is("with", "unique") || in.is("without", "unique")) && in.take(in.word(0), "unique")) {
+            in.take("keys");
+        }
+        return operation(start, operator.toString(), operands);
+    }
+
+    private Node pattern(int start, List<Node> operands) {
+        String operator = (in.take("not") ? "not " : "") + in.skip().value();
+        boolean whole = true;
+        if (operator.endsWith("in")) {
+            operands.addAll(parser.enclosed(this::queryOrList));
+        } else if (operator.endsWith("between")) {
+            in.take("asymmetric");
+            operator += in.take("symmetric") ? " symmetric" : "";
+            whole = add(operands, OTHER) && in.take("and") && add(operands, OTHER);
+        } else {
+            in.take("to");
+            operator += quantifier();
+            whole = add(operands, OTHER) && (!in.take("escape") || add(operands, OTHER));
+        }
+        return operation(start, whole ? operator : "", operands);
+    }
+
+    private @Nullable Node operand() {
+        int start = in.at;
+        Token token = in.peek(0);
+        List<Node> operands = new ArrayList<>();
+        if (in.is("(")) {
+            return parenthesized();
+        } else if (in.take("*")) {
+            return new Column(in.since(start), new QualifiedName(List.of(token)));
+        } else if (isSymbol() || in.is("operator", "(")) {
+            QualifiedName symbol = operatorName();
+            boolean whole = add(operands, token.is("-") || token.is("+") ? SIGN : OTHER + 1);
+            return new Operation(in.since(start), whole ? symbol.name() : "", symbol, operands);
+        } else if (in.take("not")) {
+            return operation(start, add(operands, NOT) ? "not" : "", operands);
+        } else if (in.take("case")) {
+            return caseExpression(start);
+        } else if (in.is("cast", "(") || in.is("treat", "(")) {
+            return cast();
+        } else if (in.is("array", "[") || in.is("[")) {
+            in.take("array");
+            return operation(start, "array", parser.enclosed(this::list));
+        } else if (in.peek(1).is("(") && in.takeAny(Set.of("array", "exists", "row"))) {
+            return operation(
+                    start, token.is("array") ? "array query" : token.value(), parser.enclosed(this::queryOrList));
+        } else if (in.is("grouping", "sets", "(") || in.is("collation", "for", "(")) {
+            in.at += 2;
+            return operation(start, token.value(), parser.enclosed(this::list));
+        } else if (in.isName(0) || (FUNCTIONS.contains(in.word(0)) && in.peek(1).is("("))) {
+            return named();
+        } else if (token.isName() ? !CONSTANTS.contains(token.value()) : token.type() == Token.Type.SYMBOL) {
+            return null;
+        }
+        in.skip();
+        if (token.isName() && token.value().contains("time") && in.is("(")) {
+            in.skip();
+        }
+        return new Constant(in.since(start));
+    }
+
+    private Node named() {
+        int start = in.at;
+        Node constant = TypeParser.typedConstant(in);
+        if (constant != null) {
+            return constant;
+        }
+        QualifiedName name = in.name();
+        if (in.is("(")) {
+            return parser.calls.call(start, name);
+        } else if (in.take(".", "*")) {
+            name = new QualifiedName(
+                    Stream.concat(name.parts().stream(), Stream.of(in.peek(-1))).toList());
+        }
+        return new Column(in.since(start), name);
+    }
+
+    private Node cast() {
+        int start = in.at++;
+        List<Node> parts = parser.enclosed(() -> {
+            List<Node> found = new ArrayList<>();
+            if (add(found, OR) && in.take("as")) {
+                Optional.ofNullable(TypeParser.read(in)).ifPresent(found::add);
+            }
+            return found;
+        });
+        return parts.size() == 2 && parts.get(1) instanceof Node.Type type
+                ? new Cast(in.since(start), parts.get(0), type)
+                : new Opaque(in.since(start), parts);
+    }
+
+    /** The operator is {@code case else} if the last operand is that of {@code ELSE}. */
+    private Node caseExpression(int start) {
+        List<Node> operands = new ArrayList<>();
+        add(operands, OR);
+        while (in.take("when") || in.take("then")) {
+            add(operands, OR);
+        }
+        boolean otherwise = in.take("else") && add(operands, OR);
+        return operation(start, !in.take("end") ? "" : otherwise ? "case else" : "case", operands);
+    }
+
+    private boolean add(List<Node> operands, int weakest) {
+        Node operand = expression(weakest);
+        return operand != null && operands.add(operand);
+    }
+
+    /** An empty operator stands for a construct that lacks a part. */
+    private Node operation(int start, String operator, List<Node> operands) {
+        return operator.isEmpty()
+                ? new Opaque(in.since(start), operands)
+                : new Operation(in.since(start), operator, null, operands);
+    }
+
+    private boolean isSymbol() {
+        return in.peek(0).type() == Token.Type.SYMBOL && !PUNCTUATION.contains(in.word(0));
+    }
+}

@@ -1,0 +1,138 @@
+package dev.pista.engine.workflow.preflight;
+
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.workflow.preflight.KnownFailure.Check;
+import dev.pista.engine.workflow.rehearse.Rehearsal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * What preflights and rehearsals have shown about one database. A finding belongs to a step and not to a plan: it
+ * outlasts edits that leave that step in the plan, and ends when the same check passes it.
+ */
+public final class CheckResults {
+    public static final CheckResults NONE = new CheckResults(List.of(), List.of());
+
+    private final List<Finding> findings;
+    private final List<CheckedStep> rowsSearched;
+
+    private record Finding(CheckedStep step, Check check, String cause) {}
+
+    /**
+     * How far the rows have been checked for a plan.
+     *
+     * @param needed how many of its steps read rows
+     * @param unchecked the indexes of those for which no search has finished
+     */
+    public record RowCoverage(int needed, List<Integer> unchecked) {}
+
+    private CheckResults(List<Finding> findings, List<CheckedStep> rowsSearched) {
+        this.findings = List.copyOf(findings);
+        this.rowsSearched = List.copyOf(rowsSearched);
+    }
+
+    /** After a preflight of the plan. One that leaves the rows alone, or runs out of time, clears no failing rows. */
+    public CheckResults after(PreflightReport report, boolean withRows, Plan plan, Declarations declarations) {
+        Set<Integer> unfinished = new HashSet<>();
+        report.rows().stream().filter(rows -> rows.unchecked() != null).forEach(rows -> unfinished.add(rows.step()));
+        IntPredicate searched = step -> withRows && !unfinished.contains(step);
+        CheckedStep.Lookup lookup = new CheckedStep.Lookup(plan, declarations);
+        List<Finding> all = without(Check.OWNERSHIP, lookup, step -> true);
+        all.removeIf(old -> old.check() == Check.ROWS && isAt(old, lookup, searched));
+        for (PreflightReport.NotOwned object : report.notOwned()) {
+            String cause =
+                    "The role does not own " + object.object() + ", which belongs to " + quote(object.owner()) + ".";
+            object.steps().stream()
+                    .filter(step -> step < plan.steps().size())
+                    .forEach(step ->
+                            all.add(new Finding(new CheckedStep(plan, step, declarations), Check.OWNERSHIP, cause)));
+        }
+        report.rows().stream()
+                .filter(PreflightReport.RowCheck::fails)
+                .forEach(rows -> all.add(new Finding(
+                        new CheckedStep(plan, rows.step(), declarations),
+                        Check.ROWS,
+                        "Preflight searched " + rows.table() + " for " + rows.problem() + ", and found "
+                                + Words.count(rows.count(), "row") + ".")));
+        return new CheckResults(
+                all,
+                withRows
+                        ? IntStream.range(0, plan.steps().size())
+                                .filter(searched)
+                                .mapToObj(step -> new CheckedStep(plan, step, declarations))
+                                .toList()
+                        : rowsSearched);
+    }
+
+    /** After a rehearsal, which says nothing about the steps that follow a failed one. */
+    public CheckResults after(Rehearsal rehearsal, Declarations declarations) {
+        int tried = rehearsal.steps().size();
+        List<Finding> all =
+                without(Check.REHEARSAL, new CheckedStep.Lookup(rehearsal.plan(), declarations), step -> step < tried);
+        rehearsal
+                .failure()
+                .ifPresent(error -> all.add(new Finding(
+                        new CheckedStep(rehearsal.plan(), tried - 1, declarations),
+                        Check.REHEARSAL,
+                        "It failed in the rehearsal: "
+                                + error.lines().findFirst().orElse(""))));
+        return new CheckResults(all, rowsSearched);
+    }
+
+    /**
+     * The findings that hold for a plan, in the order of its steps, and each cause once.
+     *
+     * @param declarations what the plan leads to; without them, a step is known only by its statement
+     */
+    public List<KnownFailure> failures(Plan plan, Declarations declarations) {
+        CheckedStep.Lookup lookup = new CheckedStep.Lookup(plan, declarations);
+        List<KnownFailure> failures = new ArrayList<>();
+        for (Finding finding : findings) {
+            OptionalInt index = finding.step().in(lookup);
+            // Rows and owners stay as they are whatever the files say, but a rehearsal depends on the earlier steps.
+            if (index.isPresent()
+                    && !(finding.check() == Check.REHEARSAL
+                            && finding.step().isPreparedDifferently(plan, index.getAsInt()))) {
+                failures.add(new KnownFailure(index.getAsInt(), finding.check(), finding.cause()));
+            }
+        }
+        failures.sort(Comparator.comparingInt(KnownFailure::step));
+        Set<String> causes = new HashSet<>();
+        return failures.stream().filter(failure -> causes.add(failure.cause())).toList();
+    }
+
+    public RowCoverage rowCoverage(Plan plan, Declarations declarations) {
+        CheckedStep.Lookup lookup = new CheckedStep.Lookup(plan, declarations);
+        Set<Integer> covered = new HashSet<>();
+        rowsSearched.forEach(step -> step.in(lookup).ifPresent(covered::add));
+        List<Step> steps = plan.steps();
+        List<Integer> needed = IntStream.range(0, steps.size())
+                .filter(step -> CheckedStep.readsRows(steps.get(step)))
+                .boxed()
+                .toList();
+        return new RowCoverage(
+                needed.size(),
+                needed.stream().filter(step -> !covered.contains(step)).toList());
+    }
+
+    private List<Finding> without(Check check, CheckedStep.Lookup plan, IntPredicate checkedAgain) {
+        List<Finding> kept = new ArrayList<>(findings);
+        kept.removeIf(old -> old.check() == check && isAt(old, plan, checkedAgain));
+        return kept;
+    }
+
+    private static boolean isAt(Finding finding, CheckedStep.Lookup plan, IntPredicate steps) {
+        return finding.step().in(plan).stream().anyMatch(steps);
+    }
+}

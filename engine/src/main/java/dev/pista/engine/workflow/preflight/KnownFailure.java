@@ -1,0 +1,21 @@
+package dev.pista.engine.workflow.preflight;
+
+/**
+ * A step that a check has shown to fail.
+ *
+ * @param step its index in the plan that would run, which may be a later one than was checked
+ * @param cause in full sentences
+ */
+public record KnownFailure(int step, Check check, String cause) {
+    /** What found it, and so what can clear it. */
+    public enum Check {
+        OWNERSHIP,
+        ROWS,
+        REHEARSAL
+    }
+
+    /** Such as {@code Step 3 would fail. Preflight found 2 rows of ...} */
+    public String message() {
+        return "Step " + (step + 1) + " would fail. " + cause;
+    }
+}

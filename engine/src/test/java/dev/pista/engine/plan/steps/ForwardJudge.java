@@ -1,0 +1,83 @@
+package dev.pista.engine.plan.steps;
+
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Work;
+import dev.pista.engine.plan.steps.MigrationCase.Expected;
+import dev.pista.engine.workflow.rehearse.Rehearsal;
+import dev.pista.engine.workflow.rehearse.RehearsalText;
+import dev.pista.engine.workflow.rehearse.Trials;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The plan must run, reach the schema that the file builds when it is run directly, keep the data, and leave nothing
+ * for a second plan. Every step must lock, scan and rewrite what it announces.
+ */
+final class ForwardJudge {
+    /** Every table in these folders has rows, so each scan must show on the very table that it is announced for. */
+    private static final Pattern EXACT_SCANS = Pattern.compile("(locks|labels)/.*");
+
+    private ForwardJudge() {}
+
+    static void judge(MigrationCase migration) throws SQLException {
+        try (CaseDatabase database = CaseDatabase.before(migration)) {
+            Plan plan = database.plan();
+            Findings findings = new Findings(migration.name(), plan);
+            if (migration.expected() == Expected.NO_CHANGES) {
+                findings.addIf(!plan.isEmpty(), "the plan is not empty").requireNone();
+                return;
+            }
+            findings.addIf(plan.isEmpty() && migration.expected() == Expected.CHANGES, "the plan is empty")
+                    .requireNone();
+
+            List<Rehearsal.RehearsedStep> steps = Trials.measure(database.connection(), database.target(), plan);
+            findings.add("a label is false", falseLabels(migration, steps));
+            for (Rehearsal.RehearsedStep step : steps) {
+                if (step.error() != null) {
+                    findings.add("the plan does not run", List.of(step.step().sql(), step.error()))
+                            .requireNone();
+                }
+            }
+            findings.add("this is not true", database.falseCheck())
+                    .add("a second plan is not empty", Findings.statements(database.plan()))
+                    .add("the schema differs", SchemaListing.difference(expectedSchema(migration), database.listing()))
+                    .requireNone();
+
+            // Measuring runs each step alone, which cannot show that the steps of a group can share a transaction.
+            if (plan.steps().stream().anyMatch(step -> step.group() != 0)) {
+                try (CaseDatabase second = CaseDatabase.before(migration)) {
+                    findings.add("a group does not run as one transaction", second.apply(plan))
+                            .requireNone();
+                }
+            }
+        }
+    }
+
+    private static Set<String> expectedSchema(MigrationCase migration) throws SQLException {
+        try (CaseDatabase reference = CaseDatabase.reference(migration)) {
+            return reference.listing();
+        }
+    }
+
+    private static List<String> falseLabels(MigrationCase migration, List<Rehearsal.RehearsedStep> steps) {
+        boolean exact = EXACT_SCANS.matcher(migration.name()).matches();
+        boolean mayBeUnsure = steps.stream().anyMatch(step -> step.step().sql().startsWith("CREATE EXTENSION"));
+        List<String> wrong = new ArrayList<>();
+        for (Rehearsal.RehearsedStep step : steps) {
+            for (Rehearsal.Observation table : step.tables()) {
+                boolean workIsWrong = table.announcedWork() == Work.MAY_REWRITE
+                        ? !mayBeUnsure
+                        : exact && table.announcedWork() != table.measuredWork();
+                if (workIsWrong || !table.agrees()) {
+                    wrong.add(step.step().sql() + "\n    " + table.table() + ": announced "
+                            + RehearsalText.label(table.announcedLock(), table.announcedWork()) + "; measured "
+                            + RehearsalText.label(table.measuredLock(), table.measuredWork()));
+                }
+            }
+        }
+        return wrong;
+    }
+}
