@@ -71,7 +71,7 @@ public final class Masks {
                 ? other.shape().parameters()
                 : Options.NONE;
         String place = other == null ? null : other.shape().tablespace();
-        return withShape(
+        return Indexes.withShape(
                 object,
                 new IndexShape(
                         own.method(),
@@ -92,15 +92,5 @@ public final class Masks {
                 own.clusterIndex());
     }
 
-    private static SchemaObject withShape(SchemaObject object, IndexShape shape) {
-        if (object instanceof Index index) {
-            return new Index(index.name(), index.table(), index.unique(), shape, index.parent(), index.valid());
-        }
-        Constraint constraint = (Constraint) object;
-        Constraint.Body body = constraint.body() instanceof Constraint.Key key
-                ? new Constraint.Key(key.primary(), shape, key.withoutOverlaps(), key.parentIndex())
-                : new Constraint.Exclusion(
-                        shape, ((Constraint.Exclusion) constraint.body()).operators(), Indexes.parent(constraint));
-        return constraint.withBody(body);
-    }
+    
 }
