@@ -1,7 +1,6 @@
 package dev.pista.engine.diff;
 
 import dev.pista.engine.schema.Column;
-import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Index;
 import dev.pista.engine.schema.IndexShape;
 import dev.pista.engine.schema.Indexes;
@@ -91,6 +90,4 @@ public final class Masks {
                 own.accessMethod(),
                 own.clusterIndex());
     }
-
-    
 }

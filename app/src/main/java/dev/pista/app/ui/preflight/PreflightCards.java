@@ -1,6 +1,7 @@
 package dev.pista.app.ui.preflight;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Badge;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,13 @@ final class PreflightCards {
         } else if (report.rows().isEmpty()) {
             cards.add(() -> clear("No step can fail because of the existing rows"));
         }
+        // A search that found nothing does not speak for a step that another search has put in doubt.
+        Set<Integer> inDoubt = report.rows().stream()
+                .filter(PreflightCards::isFinding)
+                .map(PreflightReport.RowCheck::step)
+                .collect(toSet());
         report.rows().stream()
+                .filter(check -> isFinding(check) || !inDoubt.contains(check.step()))
                 .sorted(Comparator.comparing(check -> !check.fails()))
                 .forEach(check -> cards.add(() -> rows(check)));
         report.notes()
@@ -79,6 +87,10 @@ final class PreflightCards {
     private static Node notOwned(PreflightReport.NotOwned object, String role) {
         return Card.marked(Feather.USER_X, Tone.DANGER, role + " does not own " + object.object())
                 .withText("It belongs to " + object.owner() + ", so " + steps(object.steps()) + " would fail.");
+    }
+
+    private static boolean isFinding(PreflightReport.RowCheck check) {
+        return check.fails() || check.unchecked() != null;
     }
 
     private static Node rowsNotChecked() {
