@@ -48,7 +48,7 @@ class UnreadObjectsTest {
             15 | ALTER SEQUENCE t_id_seq SET UNLOGGED                            | the UNLOGGED setting of sequence
             18 | ALTER TABLE t ADD NOT NULL m NOT VALID                          | the unvalidated NOT NULL of constraint
             18 | ALTER TABLE t ALTER CONSTRAINT present NO INHERIT               | NO INHERIT of constraint present
-            18 | COMMENT ON CONSTRAINT present ON t IS 'why'                     | the comment of constraint present
+            18 | ALTER TABLE t ADD z int NOT NULL; COMMENT ON CONSTRAINT t_z_not_null ON t IS 'why' | the comment of constraint t_z_not_null
             """)
     void whatIsNotReadIsNamed(int since, String statement, String named) {
         assumeTrue(TestPostgres.majorVersion() >= since);

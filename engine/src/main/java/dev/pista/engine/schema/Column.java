@@ -1,6 +1,7 @@
 package dev.pista.engine.schema;
 
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,13 @@ public record Column(
     @Override
     public ObjectId id() {
         return ObjectId.member(Kind.COLUMN, table, name);
+    }
+
+    /** Its own {@code NOT NULL} constraint, if that has a chosen name and so can have a comment. */
+    public Optional<ObjectId> notNullId() {
+        return notNullName == null || !local
+                ? Optional.empty()
+                : Optional.of(ObjectId.member(Kind.CONSTRAINT, table, notNullName));
     }
 
     /** The same column in another table, as its own or as an inherited one. */

@@ -148,6 +148,9 @@ public final class Schema {
             }
             for (Table table : all(Table.class)) {
                 for (Column column : table.columns()) {
+                    if (column.notNullId().isPresent()) {
+                        byPart.put(column.notNullId().get(), column.id());
+                    }
                     if (column.value() instanceof ColumnValue.Identity identity) {
                         byPart.put(ObjectId.of(Kind.SEQUENCE, identity.sequence()), column.id());
                     }

@@ -73,13 +73,15 @@ final class AnnotationReader {
     }
 
     /** All that has been read. */
-    Schema schema() {
+    Schema schema(Map<ObjectId, String> moreComments) {
+        Map<ObjectId, String> allComments = byId(comments);
+        allComments.putAll(moreComments);
         Map<ObjectId, List<Grant>> unusual = byId(grants);
         unusual.entrySet()
                 .removeIf(held ->
                         held.getValue().equals(Grant.builtIn(held.getKey().kind()))
                                 && !BuiltIns.isBuiltIn(held.getKey()));
-        return new Schema(reading.objects(), byId(comments), byId(owners), unusual);
+        return new Schema(reading.objects(), allComments, byId(owners), unusual);
     }
 
     /** In the order of the ids, so that it does not depend on where the rows happen to be stored. */

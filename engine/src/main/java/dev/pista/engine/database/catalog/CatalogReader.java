@@ -120,7 +120,7 @@ public final class CatalogReader {
                 .command("COMMIT")
                 .run(connection);
         columns.finish();
-        Schema schema = annotations.schema();
+        Schema schema = annotations.schema(columns.notNullComments());
         return new Snapshot(
                 schema,
                 dependencies.dependencies(schema),

@@ -41,7 +41,8 @@ final class ColumnReader {
             "d.adbin", "CASE WHEN strpos(d.adbin::text, '{VAR ') > 0 THEN d.adrelid ELSE 0 END"));
 
     private static final String NOT_NULLS = """
-            SELECT conrelid AS relation, conkey[1] AS attnum, conname, convalidated FROM pg_constraint
+            SELECT conrelid AS relation, conkey[1] AS attnum, conname, convalidated, obj_description(oid, 'pg_constraint') AS comment
+            FROM pg_constraint
             WHERE contype = 'n' AND connamespace = :schemas AND conrelid <> 0
               AND (right(rtrim(conname, '0123456789'), 9) <> '_not_null' OR NOT convalidated)""";
 
@@ -77,13 +78,15 @@ final class ColumnReader {
 
     private record StoredExpression(long oid, Expression expression) {}
 
-    private record NotNull(String name, boolean valid) {}
+    private record NotNull(
+            String name, boolean valid, @Nullable String comment) {}
 
     private final CatalogContents reading;
     private final List<StoredSequence> sequences = new ArrayList<>();
     private final Map<Place, StoredSequence> identities = new HashMap<>();
     private final Map<Place, StoredExpression> expressions = new HashMap<>();
     private final Map<Place, NotNull> notNulls = new HashMap<>();
+    private final Map<ObjectId, String> notNullComments = new HashMap<>();
 
     ColumnReader(CatalogContents reading) {
         this.reading = reading;
@@ -99,8 +102,16 @@ final class ColumnReader {
                                 Place.of(row), new StoredExpression(row.number("oid"), row.expression("expression")))),
                 reading.query(
                         NOT_NULLS,
-                        row -> notNulls.put(Place.of(row), new NotNull(row.text("conname"), row.flag("convalidated")))),
+                        row -> notNulls.put(
+                                Place.of(row),
+                                new NotNull(
+                                        row.text("conname"), row.flag("convalidated"), row.optionalText("comment")))),
                 reading.memberQuery(COLUMNS, this::column));
+    }
+
+    /** These constraints are no objects of the model, so their comments are not found by address. */
+    Map<ObjectId, String> notNullComments() {
+        return notNullComments;
     }
 
     /** Adds the sequences, now that the columns that own them are known. */
@@ -163,6 +174,10 @@ final class ColumnReader {
                 value(ObjectId.member(Kind.DEFAULT, relation.name(), name), place, row),
                 row.flag("tuned") ? tuning(row) : Column.Tuning.DEFAULT,
                 row.flag("local"));
+        if (constraint != null && constraint.comment() != null) {
+            String comment = constraint.comment();
+            column.notNullId().ifPresent(id -> notNullComments.put(id, comment));
+        }
         relation.addColumn(place.column(), column, row.number("atttypid"), collation);
         Expression defaultValue = column.defaultValue();
         if (relation.id().kind() == Kind.VIEW && defaultValue != null) {

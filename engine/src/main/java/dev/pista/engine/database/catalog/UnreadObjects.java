@@ -43,7 +43,10 @@ final class UnreadObjects {
             UNION ALL SELECT k.tableoid, k.oid, 0, 'the comment'
                 FROM pg_description d JOIN pg_constraint k ON k.oid = d.objoid AND d.classoid = 'pg_constraint'::regclass
                 WHERE k.connamespace = :asked
-                  AND (k.contype IN ('n', 't') OR k.contype = 'c' AND NOT k.conislocal OR k.contype = 'f' AND k.conparentid <> 0)
+                  AND (k.contype = 't' OR k.contype IN ('c', 'n') AND NOT k.conislocal OR k.contype = 'f' AND k.conparentid <> 0
+                       OR k.contype = 'n' AND (k.conrelid = 0 OR NOT k.convalidated
+                           OR right(rtrim(k.conname, '0123456789'), 9) = '_not_null'
+                           OR EXISTS (SELECT FROM pg_class c WHERE c.oid = k.conrelid AND c.relispartition)))
             UNION ALL SELECT t.tableoid, t.oid, 0, aspect
                 FROM pg_trigger t JOIN pg_trigger parent ON parent.oid = t.tgparentid JOIN pg_class c ON c.oid = t.tgrelid,
                 LATERAL (SELECT 'the enabled state' WHERE t.tgenabled <> parent.tgenabled

@@ -6,7 +6,9 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Parameter;
 import dev.pista.engine.schema.Routine;
 import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Table;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,7 @@ public record ObjectRef(ObjectId id, boolean hasArguments) {
             case COLUMN -> draft.origin(id) != null || hasUnknownColumns(draft) ? id : null;
             default -> {
                 draft.partitionIndexes().keep(id);
-                yield draft.find(id) != null ? id : null;
+                yield draft.find(id) != null || isNamedNotNull(draft) ? id : null;
             }
         };
     }
@@ -49,6 +51,15 @@ public record ObjectRef(ObjectId id, boolean hasArguments) {
             case COLUMN -> ObjectId.of(Kind.SEQUENCE, name);
             default -> holder;
         };
+    }
+
+    /** Before PostgreSQL 18, a {@code NOT NULL} is no constraint that a name could find. */
+    private boolean isNamedNotNull(SchemaDraft draft) {
+        return id.kind() == Kind.CONSTRAINT
+                && draft.outside().majorVersion() >= 18
+                && draft.find(ObjectId.of(Kind.TABLE, id.parentName())) instanceof Table table
+                && table.columns().stream()
+                        .anyMatch(column -> column.notNullId().equals(Optional.of(id)));
     }
 
     private boolean hasUnknownColumns(SchemaDraft draft) {

@@ -71,6 +71,7 @@ final class RelationBlock {
 
     private void addTable(Table table) {
         table.columns().forEach(column -> annotated.add(column.id()));
+        table.columns().forEach(column -> column.notNullId().ifPresent(annotated::add));
         List<Constraint> inline = new ArrayList<>();
         List<Constraint> later = new ArrayList<>();
         List<Constraint> foreignKeys = new ArrayList<>();

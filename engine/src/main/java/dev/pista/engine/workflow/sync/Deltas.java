@@ -79,7 +79,9 @@ public final class Deltas {
             // A target whose files declare no owner accepts any too.
             boolean accepted = difference.aspects().contains(Aspect.OWNER)
                     && !target.schema().owners().containsKey(id);
-            if (difference.isAnnotation() && !accepted && isOn(source, id) && isOn(target, id)) {
+            // A named NOT NULL can be new while its column is not.
+            boolean reached = isOn(target, id) || (id.kind() == Kind.CONSTRAINT && isOn(target, backer(id)));
+            if (difference.isAnnotation() && !accepted && isOn(source, id) && reached) {
                 difference.aspects().forEach(aspect -> addAspect(backer(id), aspect));
             }
         }
