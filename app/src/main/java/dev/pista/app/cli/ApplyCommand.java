@@ -39,6 +39,9 @@ final class ApplyCommand implements Command {
         DesiredSchema desired = invocation.parse(files).after(preSql);
         Config config = invocation.config();
         return new ApplyPrinter(invocation, config)
-                .apply(new PlanSource.Declared(desired::declarations, config.planOptions()), preSql);
+                .apply(
+                        new PlanSource.Declared(desired::declarations, config.planOptions()),
+                        preSql,
+                        () -> invocation.provenance(invocation.fileNames()));
     }
 }

@@ -33,6 +33,9 @@ final class ApplyFromCommand implements Command {
         Config config = invocation.config().with(ConfigKey.ONLINE, saved.online());
         OnDrift onDrift = config.isOn(ConfigKey.FORCE) ? OnDrift.APPLY : OnDrift.OFFER_FORCE;
         return new ApplyPrinter(invocation, config)
-                .apply(new PlanSource.Saved(saved, file.name(), onDrift, null), saved.preSql());
+                .apply(
+                        new PlanSource.Saved(saved, file.name(), onDrift, null),
+                        saved.preSql(),
+                        () -> invocation.provenance(invocation.operands()));
     }
 }

@@ -2,12 +2,11 @@ package dev.pista.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.app.ui.services.UserDirectories;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
-import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.PlanText;
@@ -19,10 +18,10 @@ import dev.pista.engine.workflow.ApplyWorkflow;
 import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an apply, and prints its statements as they start. */
@@ -48,9 +47,11 @@ final class ApplyPrinter {
         progress = new ApplyProgress(output);
     }
 
-    Exit apply(PlanSource source, PreSql preSql) {
+    /** The provenance is asked for only if a record is kept. */
+    Exit apply(PlanSource source, PreSql preSql, Supplier<Provenance> provenance) {
         ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
-        ApplyOutcome outcome = new ApplyWorkflow(target, source, options, config.refusedHazards(), null, log())
+        ApplyOutcome outcome = new ApplyWorkflow(
+                        target, source, options, config.refusedHazards(), null, log(provenance))
                 .run(invocation.cancellation(), this::print);
         PistaException error = outcome.error();
         if (error == null) {
@@ -73,14 +74,11 @@ final class ApplyPrinter {
         return Exit.of(error);
     }
 
-    private ApplyWorkflow.@Nullable Log log() {
-        if (config.isOn(ConfigKey.NO_HISTORY)) {
-            return null;
-        }
-        Path folder =
-                UserDirectories.locate(invocation.terminal().environment()).history();
-        return new ApplyWorkflow.Log(
-                new History(invocation.resolve(folder)), target.database() + ", from the command line");
+    private ApplyWorkflow.@Nullable Log log(Supplier<Provenance> provenance) {
+        return config.isOn(ConfigKey.NO_HISTORY)
+                ? null
+                : new ApplyWorkflow.Log(
+                        invocation.history(), target.database() + ", from the command line", provenance.get());
     }
 
     private void print(ApplyEvent event) {

@@ -1,5 +1,8 @@
 package dev.pista.app.cli;
 
+import dev.pista.app.ui.services.UserDirectories;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.print.PreSql;
@@ -83,6 +86,20 @@ final class Invocation {
 
     Path resolve(Path path) {
         return terminal.folder().resolve(path);
+    }
+
+    History history() {
+        return new History(
+                resolve(UserDirectories.locate(terminal.environment()).history()));
+    }
+
+    /** Who is applying these files and folders, from which commit, and with what note. */
+    Provenance provenance(List<String> names) {
+        List<String> onDisk =
+                names.stream().filter(name -> !name.equals(STANDARD_INPUT)).toList();
+        return Provenance.of(terminal.folder(), paths(onDisk))
+                .withUnsaved(onDisk.size() < names.size() ? List.of("<stdin>") : List.of())
+                .withNote(config.text(ConfigKey.NOTE).orElse(""));
     }
 
     PreSql preSql() {

@@ -63,6 +63,7 @@ final class OptionGroups {
             ConfigKey.STATEMENT_TIMEOUT,
             ConfigKey.TIMING,
             ConfigKey.NO_HISTORY,
+            ConfigKey.NOTE,
             ConfigKey.DSQL_NO_WAIT_JOB);
 
     private OptionGroups() {}

@@ -4,7 +4,9 @@ import dev.pista.engine.apply.Applier;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.history.ApplyRecord;
 import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.apply.history.Recording;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
@@ -29,8 +31,17 @@ public record ApplyWorkflow(
         List<Hazard> refusedHazards,
         @Nullable Plan reviewed,
         @Nullable Log log) {
-    /** The label says in History who or what ran the apply. */
-    public record Log(History history, String label) {}
+    /**
+     * Where and how the apply is recorded.
+     *
+     * @param label says in History where the apply went and where it came from
+     * @param part null unless it belongs to a rollout
+     */
+    public record Log(History history, String label, Provenance provenance, ApplyRecord.@Nullable Part part) {
+        public Log(History history, String label, Provenance provenance) {
+            this(history, label, provenance, null);
+        }
+    }
 
     public ApplyWorkflow {
         options = source instanceof PlanSource.Saved file
@@ -49,7 +60,7 @@ public record ApplyWorkflow(
         }
         Recording recording;
         try {
-            recording = log.history().start(target, log.label());
+            recording = log.history().start(target, log.label(), log.provenance(), log.part());
         } catch (PistaException failure) {
             events.accept(new ApplyEvent.Warning("This run is not in History: " + failure.getMessage()));
             return apply(cancellation, events, null);

@@ -1,6 +1,7 @@
 package dev.pista.engine.apply;
 
 import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
@@ -39,6 +40,6 @@ final class ApplyProcess {
                 .apply(
                         connection -> TestPlans.of(steps.toArray(Step[]::new)),
                         new Cancellation(),
-                        new History(Path.of(arguments[1])).start(target, "test"));
+                        new History(Path.of(arguments[1])).start(target, "test", Provenance.UNKNOWN, null));
     }
 }

@@ -14,6 +14,7 @@ import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.Review;
 import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.locks.Hazards;
@@ -227,9 +228,21 @@ public final class ApplyViewModel {
         List<Hazard> hazards = refusedHazards();
         String label = "%s (%s), from %s"
                 .formatted(connection.saved().name(), connection.environment().label(), request.title());
-        ApplyWorkflow.Log log = new ApplyWorkflow.Log(history(), label);
-        return () -> new ApplyWorkflow(
-                connection.target(), request.source(), chosen.options(), hazards, request.reviewed(), log);
+        History history = history();
+        OpenProject project = workspace.projectProperty().get();
+        return () -> {
+            Provenance provenance = (project == null
+                            ? Provenance.of(Path.of(""), List.of())
+                            : Provenance.of(project.folder(), List.of(project.folder())))
+                    .withUnsaved(request.origin().unsavedFiles());
+            return new ApplyWorkflow(
+                    connection.target(),
+                    request.source(),
+                    chosen.options(),
+                    hazards,
+                    request.reviewed(),
+                    new ApplyWorkflow.Log(history, label, provenance));
+        };
     }
 
     private List<Hazard> refusedHazards() {

@@ -4,43 +4,54 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.plan.Work;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.TableSize;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One apply, as far as it was recorded.
  *
  * @param label the name by which the user knows the connection
- * @param took from the start to the end, waits included; zero if it has not ended
+ * @param part null unless it belongs to a rollout
  * @param setup the timeouts and pre-SQL that were sent
  * @param reverseScript empty if there is none. It undoes the whole plan, however much of that ran
  * @param error empty if there was none
+ * @param version of the record's format
+ * @param hasBaseline whether {@link History#definitions} has what a revert needs
  */
 public record ApplyRecord(
-        Path file,
-        Instant started,
-        String label,
+        @Override Path file,
+        @Override Instant started,
+        @Override String label,
         String target,
         String role,
-        Status status,
-        Duration took,
+        @Override Provenance provenance,
+        @Nullable Part part,
+        @Override Status status,
+        @Override Duration took,
         Duration exclusiveWait,
         List<String> setup,
         List<RecordedStep> steps,
         String reverseScript,
         String error,
-        List<String> leftBehind) {
+        List<String> leftBehind,
+        int version,
+        boolean hasBaseline)
+        implements HistoryItem {
     public ApplyRecord {
         setup = List.copyOf(setup);
         steps = List.copyOf(steps);
         leftBehind = List.copyOf(leftBehind);
     }
 
-    /** Those of {@link ApplyOutcome.Status}, and two for a run without an outcome. */
+    /** Those of {@link ApplyOutcome.Status}, and three for a run without an outcome. */
     public enum Status {
         APPLIED,
         NO_CHANGES,
@@ -50,30 +61,51 @@ public record ApplyRecord(
         UNKNOWN,
         RUNNING,
         /** Its process died. The step that was under way is unknown. */
-        CUT_OFF;
+        CUT_OFF,
+        /** A target that its rollout has not reached. */
+        NOT_STARTED;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT).replace('_', ' ');
         }
     }
 
-    /** The reason says in plain words what the statement does. */
-    public record RecordedStep(String sql, String reason, List<String> guards, StepResult result) {
+    /** A rollout, by its id, and the name of one of its targets. */
+    public record Part(String rollout, String target) {}
+
+    /**
+     * One statement and what became of it.
+     *
+     * @param reason says in plain words what it does
+     * @param tables those that it locks, reads or rewrites; none in a record older than version 3
+     */
+    public record RecordedStep(
+            String sql, String reason, List<String> guards, List<TableWork> tables, StepResult result) {
         RecordedStep with(StepResult other) {
-            return new RecordedStep(sql, reason, guards, other);
+            return new RecordedStep(sql, reason, guards, tables, other);
         }
     }
 
-    /** Whether each word occurs, in any case, in its time, names, status, error or statements. */
+    /** The size is the catalog's estimate before the run, and null if the table was never analyzed. */
+    public record TableWork(Name table, Work work, @Nullable TableSize size, int indexesRebuilt) {}
+
+    @Override
     public boolean matches(String search) {
-        String text = Stream.of(
+        return holdsAll(words(), search);
+    }
+
+    Stream<String> words() {
+        return Stream.of(
                         Stream.of(started.toString(), label, target, role, status.label(), error),
+                        provenance.words(),
                         setup.stream(),
                         steps.stream().map(RecordedStep::sql),
                         steps.stream().map(RecordedStep::reason))
-                .flatMap(parts -> parts)
-                .collect(joining("\n"))
-                .toLowerCase(Locale.ROOT);
+                .flatMap(parts -> parts);
+    }
+
+    static boolean holdsAll(Stream<String> words, String search) {
+        String text = words.collect(joining("\n")).toLowerCase(Locale.ROOT);
         return Stream.of(search.toLowerCase(Locale.ROOT).split("\\s+")).allMatch(text::contains);
     }
 }

@@ -39,7 +39,14 @@ public final class HistoryExport {
                 .put("status", run.status().label())
                 .put("millis", run.took().toMillis())
                 .put("exclusive_wait_millis", run.exclusiveWait().toMillis())
-                .put("error", run.error());
+                .put("error", run.error())
+                .put("id", run.id())
+                .put("person", run.provenance().person())
+                .put("commit", run.provenance().commit())
+                .put("note", run.provenance().note())
+                .put("reverts", run.provenance().reverts())
+                .put("rollout", run.part() == null ? "" : run.part().rollout());
+        run.provenance().uncommitted().forEach(node.putArray("uncommitted")::add);
         run.setup().forEach(node.putArray("setup")::add);
         ArrayNode steps = node.putArray("statements");
         for (RecordedStep step : run.steps()) {
@@ -62,6 +69,12 @@ public final class HistoryExport {
         lines.add(
                 Quoting.comment("Started " + run.started() + ": " + run.status().label() + clause(" after ", run.took())
                         + clause(", waited for the exclusive lock ", run.exclusiveWait())));
+        Provenance source = run.provenance();
+        lines.addAll(commented("Run by ", source.person()));
+        lines.addAll(commented("From ", source.describeFiles()));
+        source.uncommitted().forEach(file -> lines.addAll(commented("Uncommitted: ", file)));
+        lines.addAll(commented("Reverts ", source.reverts()));
+        lines.addAll(commented("Note: ", source.note()));
         run.setup().forEach(sql -> lines.add(PreSql.terminated(sql)));
         for (RecordedStep step : run.steps()) {
             StepResult result = step.result();

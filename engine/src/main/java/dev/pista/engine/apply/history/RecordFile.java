@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.apply.history.ApplyRecord.RecordedStep;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.TableSize;
 import dev.pista.engine.source.files.FileErrors;
 import dev.pista.engine.text.PistaException;
 import java.io.IOException;
@@ -23,7 +25,9 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a file's entries back into a record. */
@@ -40,12 +44,20 @@ final class RecordFile {
 
     static final String SUFFIX = ".jsonl";
     private static final String INCOMPLETE = ".incomplete" + SUFFIX;
+    private static final String BEFORE = "{\"entry\":\"before\",";
+    private static final String AFTER = "{\"entry\":\"after\",";
 
     private final Path file;
     private final List<String> setup = new ArrayList<>();
     private final List<RecordedStep> steps = new ArrayList<>();
     private Duration exclusiveWait = Duration.ZERO;
     private String reverse = "";
+    private Provenance provenance = Provenance.UNKNOWN;
+    private ApplyRecord.@Nullable Part part;
+    private boolean hasBaseline;
+    /** Null unless the file is that of a rollout. */
+    private @Nullable Map<String, RolloutRecord.Line> targets;
+
     private Entry.@Nullable Ended ended;
 
     private RecordFile(Path file) {
@@ -53,12 +65,36 @@ final class RecordFile {
     }
 
     /** A failure names the file and what is wrong with it. */
-    static ApplyRecord read(Path file) {
-        try {
-            return new RecordFile(file).replay(completeLines(Files.readAllBytes(file)));
-        } catch (IOException failure) {
-            throw FileErrors.of("read", file, failure);
+    static HistoryItem read(Path file) {
+        return new RecordFile(file).replay(completeLines(file));
+    }
+
+    static History.RunDefinitions definitions(Path file) {
+        List<String> lines = completeLines(file);
+        Baseline before = null;
+        Definitions after = null;
+        for (int line = 0; line < lines.size(); line++) {
+            String text = lines.get(line);
+            try {
+                if (text.startsWith(BEFORE)) {
+                    before = ModelJson.read(
+                            entry(text, Entry.VERSION, Entry.Before.class).baseline(), Baseline.class);
+                } else if (text.startsWith(AFTER)) {
+                    after = ModelJson.read(
+                            entry(text, Entry.VERSION, Entry.After.class).definitions(), Definitions.class);
+                }
+            } catch (JsonProcessingException damage) {
+                throw damaged(file, line, damage);
+            }
         }
+        if (before == null) {
+            throw new PistaException(file + " holds no definitions");
+        }
+        return new History.RunDefinitions(before, after);
+    }
+
+    static String id(Path file) {
+        return String.valueOf(file.getFileName()).replace(INCOMPLETE, "").replace(SUFFIX, "");
     }
 
     /** The name for a record whose run went on after it could no longer be written. */
@@ -71,12 +107,20 @@ final class RecordFile {
     }
 
     /** A last line without its end is being written, or was when the process died. */
-    private static List<String> completeLines(byte[] bytes) {
-        String text = new String(bytes, UTF_8);
-        return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    private static List<String> completeLines(Path file) {
+        try {
+            String text = new String(Files.readAllBytes(file), UTF_8);
+            return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+        } catch (IOException failure) {
+            throw FileErrors.of("read", file, failure);
+        }
     }
 
-    private ApplyRecord replay(List<String> lines) {
+    private static PistaException damaged(Path file, int line, Exception damage) {
+        return new PistaException(file + ":" + (line + 1) + ": this record is damaged", damage);
+    }
+
+    private HistoryItem replay(List<String> lines) {
         int line = 0;
         try {
             int version = JSON.readTree(lines.get(0)).path("version").asInt(Entry.VERSION);
@@ -87,15 +131,33 @@ final class RecordFile {
             Entry.Started started = entry(lines.get(0), version, Entry.Started.class);
             Instant at = Instant.parse(started.at());
             for (line = 1; line < lines.size(); line++) {
-                play(entry(lines.get(line), version, Entry.class));
+                String text = lines.get(line);
+                hasBaseline |= text.startsWith(BEFORE);
+                if (!text.startsWith(BEFORE) && !text.startsWith(AFTER)) {
+                    play(entry(text, version, Entry.class));
+                }
             }
             Entry.Ended end = ended != null ? ended : inferEnd(started);
+            if (targets != null) {
+                return new RolloutRecord(
+                        file,
+                        at,
+                        started.label(),
+                        started.target(),
+                        provenance,
+                        end.status(),
+                        Duration.ofMillis(end.millis()),
+                        end.error(),
+                        List.copyOf(targets.values()));
+            }
             return new ApplyRecord(
                     file,
                     at,
                     started.label(),
                     started.target(),
                     started.role(),
+                    provenance,
+                    part,
                     end.status(),
                     Duration.ofMillis(end.millis()),
                     exclusiveWait,
@@ -103,9 +165,11 @@ final class RecordFile {
                     steps,
                     reverse,
                     end.error(),
-                    end.leftBehind());
+                    end.leftBehind(),
+                    version,
+                    hasBaseline);
         } catch (JsonProcessingException | IndexOutOfBoundsException | DateTimeException damage) {
-            throw new PistaException(file + ":" + (line + 1) + ": this record is damaged", damage);
+            throw damaged(file, line, damage);
         }
     }
 
@@ -131,10 +195,11 @@ final class RecordFile {
 
     private static <T extends Entry> T entry(String line, int version, Class<T> type) throws JsonProcessingException {
         JsonNode tree = JSON.readTree(line);
-        if (version == 1) {
-            for (JsonNode statement : tree.path("statements")) {
-                if (statement instanceof ObjectNode unguarded) {
-                    unguarded.putArray("guards");
+        for (JsonNode statement : tree.path("statements")) {
+            if (version < 3 && statement instanceof ObjectNode older) {
+                older.putArray("tables");
+                if (version == 1) {
+                    older.putArray("guards");
                 }
             }
         }
@@ -148,8 +213,12 @@ final class RecordFile {
     private void play(Entry entry) {
         if (entry instanceof Entry.Planned planned) {
             planned.statements()
-                    .forEach(each ->
-                            steps.add(new RecordedStep(each.sql(), each.reason(), each.guards(), StepResult.NOT_RUN)));
+                    .forEach(each -> steps.add(new RecordedStep(
+                            each.sql(),
+                            each.reason(),
+                            each.guards(),
+                            each.tables().stream().map(RecordFile::tableWork).toList(),
+                            StepResult.NOT_RUN)));
             exclusiveWait = Duration.ofMillis(planned.exclusiveWaitMillis());
         } else if (entry instanceof Entry.Reverse way) {
             reverse = way.script();
@@ -162,9 +231,29 @@ final class RecordFile {
                     Duration.ofMillis(step.waitedMillis()),
                     step.attempts());
             steps.set(step.index(), steps.get(step.index()).with(result));
+        } else if (entry instanceof Entry.Source source) {
+            provenance = new Provenance(
+                    source.person(), source.commit(), source.uncommitted(), source.note(), source.reverts());
+        } else if (entry instanceof Entry.Member member) {
+            part = new ApplyRecord.Part(member.rollout(), member.target());
+        } else if (entry instanceof Entry.Rollout rollout) {
+            targets = new LinkedHashMap<>();
+            for (String target : rollout.targets()) {
+                targets.put(target, new RolloutRecord.Line(target, ApplyRecord.Status.NOT_STARTED, "", null));
+            }
+        } else if (entry instanceof Entry.TargetEnded end && targets != null) {
+            targets.put(end.target(), new RolloutRecord.Line(end.target(), end.status(), end.error(), null));
         } else if (entry instanceof Entry.Ended end) {
             ended = end;
         }
+    }
+
+    private static ApplyRecord.TableWork tableWork(Entry.TableWork stored) {
+        return new ApplyRecord.TableWork(
+                new Name(stored.schema(), stored.table()),
+                stored.work(),
+                stored.bytes() < 0 ? null : new TableSize(stored.rows(), stored.bytes(), null),
+                stored.indexesRebuilt());
     }
 
     private static boolean isAlive(Entry.Started writer) {

@@ -186,7 +186,7 @@ public final class GitRevisions {
         return file;
     }
 
-    private String git(String... arguments) {
+    String git(String... arguments) {
         return run(List.of(arguments), "", out -> new String(out.readAllBytes(), UTF_8));
     }
 

@@ -64,6 +64,7 @@ public enum ConfigKey {
     LOCK_RETRIES(Type.NUMBER),
     LOCK_RETRY_DELAY(Type.DURATION),
     NO_HISTORY(Type.SWITCH),
+    NOTE(Type.TEXT),
     FORCE(Type.SWITCH),
 
     SPLIT(Type.PATH),

@@ -33,7 +33,7 @@ class HistoryTest {
 
     private ApplyRecord apply(TestDatabase database, Step... steps) {
         History history = new History(folder);
-        try (Recording recording = history.start(database.target(), "staging")) {
+        try (Recording recording = history.start(database.target(), "staging", Provenance.UNKNOWN, null)) {
             recording.reverse(TestPlans.of(ddl("DROP TABLE\nnotes;")), Timeouts.NONE);
             recording.finish(new Applier(
                             database.target(),
@@ -120,7 +120,7 @@ class HistoryTest {
     void damagedFilesAreNamedAndKept() throws IOException {
         Files.writeString(folder.resolve("a.jsonl"), "");
         Files.writeString(folder.resolve("b.jsonl"), sample().replace("\"index\":1", "\"index\":7"));
-        Files.writeString(folder.resolve("c.jsonl"), sample().replace("\"version\":1", "\"version\":3"));
+        Files.writeString(folder.resolve("c.jsonl"), sample().replace("\"version\":1", "\"version\":4"));
         Files.writeString(folder.resolve("d.jsonl"), sample().replace("\"staging\"", "null"));
         Files.writeString(folder.resolve("e.jsonl"), "null\n");
         Files.writeString(folder.resolve("good.jsonl"), sample());
@@ -131,7 +131,7 @@ class HistoryTest {
                 .containsExactly(
                         "a.jsonl:1: this record is damaged",
                         "b.jsonl:9: this record is damaged",
-                        "c.jsonl is a version 3 record, and this program reads up to version 2",
+                        "c.jsonl is a version 4 record, and this program reads up to version 3",
                         "d.jsonl:1: this record is damaged",
                         "e.jsonl:1: this record is damaged");
         assertThat(folder.toFile().list()).hasSize(6);
@@ -139,7 +139,8 @@ class HistoryTest {
 
     @Test
     void anInterruptDoesNotEndTheRecord() {
-        try (Recording recording = new History(folder).start(Target.parse("host=db", Map.of()), "x")) {
+        try (Recording recording =
+                new History(folder).start(Target.parse("host=db", Map.of()), "x", Provenance.UNKNOWN, null)) {
             Thread.currentThread().interrupt();
             recording.reverse(TestPlans.of(ddl("DROP TABLE notes;")), Timeouts.NONE);
             assertThat(Thread.interrupted()).isTrue();
@@ -154,7 +155,8 @@ class HistoryTest {
     @Test
     void aFolderThatCannotBeWrittenIsNamed() throws IOException {
         Path file = Files.createFile(folder.resolve("history"));
-        assertThatThrownBy(() -> new History(file).start(Target.parse("host=db", Map.of()), "x"))
+        assertThatThrownBy(
+                        () -> new History(file).start(Target.parse("host=db", Map.of()), "x", Provenance.UNKNOWN, null))
                 .isInstanceOf(PistaException.class)
                 .hasMessageContaining(file.toString());
     }
