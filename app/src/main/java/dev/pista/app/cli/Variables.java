@@ -16,7 +16,8 @@ final class Variables {
         }
         return switch (key) {
             case CONN_STRING -> Optional.of("PISTA_CONN_STR");
-            case SCHEMA_MAP, FORCE, SPLIT, OMIT_SCHEMA, SORT_BY_DEPS -> Optional.empty();
+            case ENV, TARGET, SKIP_AFTER, ALLOW_SSH, SCHEMA_MAP, FORCE, SPLIT, OMIT_SCHEMA, SORT_BY_DEPS ->
+                Optional.empty();
             default -> Optional.of(prefix + key.name());
         };
     }

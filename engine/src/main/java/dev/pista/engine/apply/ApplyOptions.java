@@ -24,13 +24,21 @@ public record ApplyOptions(
      * Whether to take the advisory lock that keeps applies apart.
      *
      * @param patience how long to wait for it: null for not at all, zero for ever
+     * @param held the lock, if it has been taken already for several applies
      */
-    public record Exclusion(boolean wanted, @Nullable Duration patience) {
-        public static final Exclusion NONE = new Exclusion(false, null);
-        public static final Exclusion AT_ONCE = new Exclusion(true, null);
+    public record Exclusion(
+            boolean wanted,
+            @Nullable Duration patience,
+            @Nullable SharedLock held) {
+        public static final Exclusion NONE = new Exclusion(false, null, null);
+        public static final Exclusion AT_ONCE = new Exclusion(true, null, null);
 
         public static Exclusion waiting(Duration patience) {
-            return new Exclusion(true, patience);
+            return new Exclusion(true, patience, null);
+        }
+
+        public static Exclusion under(SharedLock held) {
+            return new Exclusion(false, null, held);
         }
     }
 

@@ -62,6 +62,8 @@ final class ApplyRun {
     private void runExclusively(WorkingSession session, Function<Connection, Plan> planner) throws SQLException {
         if (options.exclusion().wanted()) {
             ExclusiveLock.acquire(session, options.exclusion().patience(), cancellation, ledger::announce);
+        } else if (options.exclusion().held() != null) {
+            options.exclusion().held().requireHeld();
         }
         try {
             Plan made = plan(session, planner);
@@ -109,7 +111,8 @@ final class ApplyRun {
     private void execute(Plan made, WorkingSession session) throws SQLException {
         Leftovers before = Leftovers.read(session.connection(), session.pid());
         LockReferee referee = new LockReferee(session);
-        Watcher watcher = Watcher.start(target, session.pid(), ledger, referee, cancellation);
+        Watcher watcher =
+                Watcher.start(target, options.exclusion().held(), session.pid(), ledger, referee, cancellation);
         Stopwatch clock = Stopwatch.start();
         try (watcher) {
             new StepRunner(session, referee, made, options, ledger, cancellation).run();

@@ -1,5 +1,7 @@
 package dev.pista.engine.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
@@ -14,6 +16,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A second connection that sees who blocks the working one and how far an index has got, and tells the {@link
@@ -61,9 +64,16 @@ final class Watcher implements AutoCloseable {
         this.pid = pid;
     }
 
-    static Watcher start(Target target, int pid, Ledger ledger, LockReferee referee, Cancellation cancellation) {
+    /** It borrows the connection of a shared lock, if there is one. */
+    static Watcher start(
+            Target target,
+            @Nullable SharedLock lock,
+            int pid,
+            Ledger ledger,
+            LockReferee referee,
+            Cancellation cancellation) {
         Watcher watcher = new Watcher(ledger, referee, pid);
-        Background.start("pista-watcher", () -> watcher.watch(target));
+        Background.start("pista-watcher", () -> watcher.watch(target, lock));
         Cancellation.Registration impatience = cancellation.onRequest(watcher.ready::request);
         try (impatience) {
             watcher.ready.await(HEAD_START);
@@ -78,8 +88,9 @@ final class Watcher implements AutoCloseable {
         }
     }
 
-    private void watch(Target target) {
-        try (Connection connection = Connections.openDetached(target, true, stopped)) {
+    private void watch(Target target, @Nullable SharedLock lock) {
+        try (Connection own = lock == null ? Connections.openDetached(target, true, stopped) : null) {
+            Connection connection = lock == null ? requireNonNull(own) : lock.connection();
             referee.setWatched(true);
             ready.request();
             Stopwatch sinceLook = Stopwatch.start();

@@ -40,6 +40,13 @@ public final class CatalogReader {
      * @param connection in autocommit mode; it is left as it was found
      */
     public static Snapshot read(Connection connection, List<String> schemas, TextStyle style) {
+        return survey(connection, schemas, style).snapshot();
+    }
+
+    /** A snapshot, with the ties between schemas that decided what it holds. */
+    record Surveyed(Snapshot snapshot, Survey survey) {}
+
+    static Surveyed survey(Connection connection, List<String> schemas, TextStyle style) {
         try {
             return readUntilUndisturbed(connection, schemas, style);
         } catch (SQLException e) {
@@ -52,7 +59,7 @@ public final class CatalogReader {
         return List.copyOf(Survey.ofSchemaNames(connection).schemas().values());
     }
 
-    private static Snapshot readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
+    private static Surveyed readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
             throws SQLException {
         LockWait lockWait = new LockWait(connection);
         String disturbance = "";
@@ -61,7 +68,7 @@ public final class CatalogReader {
             Survey survey = new Survey(schemas);
             Batch.begin().queries(survey.queries(), List.of()).run(connection);
             try {
-                return readObjects(connection, survey, style);
+                return new Surveyed(readObjects(connection, survey, style), survey);
             } catch (CatalogChanged e) {
                 disturbance = String.valueOf(e.getMessage());
                 failures++;

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers from a snapshot where it can, and otherwise asks the server: once for all names, and only when needed. */
@@ -22,10 +23,17 @@ public final class DatabaseSurroundings implements Surroundings {
     private final Snapshot snapshot;
     private final ServerInfo server;
     private final ServerFacts facts;
+    private final Function<List<String>, Snapshot> reader;
     private final Map<String, Schema> otherSchemas = new HashMap<>();
     private @Nullable Schema everything;
 
     public DatabaseSurroundings(ServerFacts facts, Snapshot snapshot) {
+        this(facts, snapshot, schemas -> CatalogReader.read(facts.connection(), schemas));
+    }
+
+    /** The reader gives the schemas that the snapshot leaves out. */
+    public DatabaseSurroundings(ServerFacts facts, Snapshot snapshot, Function<List<String>, Snapshot> reader) {
+        this.reader = reader;
         this.facts = facts;
         connection = facts.connection();
         this.snapshot = snapshot;
@@ -49,8 +57,7 @@ public final class DatabaseSurroundings implements Surroundings {
         if (everything == null) {
             everything = server.unreadSchemas().isEmpty()
                     ? snapshot.schema()
-                    : CatalogReader.read(connection, CatalogReader.schemaNames(connection))
-                            .schema();
+                    : reader.apply(CatalogReader.schemaNames(connection)).schema();
         }
         return everything;
     }
@@ -59,8 +66,7 @@ public final class DatabaseSurroundings implements Surroundings {
     public Schema schema(String namespace) {
         return server.unreadSchemas().contains(namespace)
                 ? otherSchemas.computeIfAbsent(
-                        namespace,
-                        name -> CatalogReader.read(connection, List.of(name)).schema())
+                        namespace, name -> reader.apply(List.of(name)).schema())
                 : snapshot.schema();
     }
 

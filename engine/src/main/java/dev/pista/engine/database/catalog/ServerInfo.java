@@ -22,4 +22,9 @@ public record ServerInfo(
         extensionComments = Map.copyOf(extensionComments);
         unreadSchemas = Set.copyOf(unreadSchemas);
     }
+
+    ServerInfo withUnreadSchemas(Set<String> others) {
+        return new ServerInfo(
+                majorVersion, version, database, user, defaultTablespace, standby, extensionComments, others);
+    }
 }

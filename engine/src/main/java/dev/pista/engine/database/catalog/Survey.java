@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -135,7 +136,17 @@ final class Survey {
     }
 
     Set<Long> askedSchemas() {
-        Set<String> names = Set.copyOf(asked);
+        return oids(Set.copyOf(asked));
+    }
+
+    /** The schema, those that depend on it, the further ones, and what all these need. */
+    List<String> tiedTo(String schema, Collection<String> further) {
+        Set<Long> start = closure(oids(Set.of(schema)), dependents);
+        start.addAll(oids(Set.copyOf(further)));
+        return closure(start, needs).stream().map(schemas::get).toList();
+    }
+
+    private Set<Long> oids(Set<String> names) {
         return schemas.entrySet().stream()
                 .filter(schema -> names.contains(schema.getValue()))
                 .map(Map.Entry::getKey)

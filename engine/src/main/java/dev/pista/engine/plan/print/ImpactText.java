@@ -33,6 +33,9 @@ public final class ImpactText {
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", tables, Integer.MAX_VALUE));
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", impact.otherLocks(), Integer.MAX_VALUE));
         lines.addAll(locks("still holds", heldBeyondItsOwn(impact), MOST_HELD_LOCKS));
+        if (sizes && impact.estimate() != null) {
+            lines.add("estimate: " + impact.estimate().textWithBasis());
+        }
         return lines;
     }
 

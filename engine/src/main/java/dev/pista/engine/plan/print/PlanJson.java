@@ -3,6 +3,7 @@ package dev.pista.engine.plan.print;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Effect;
+import dev.pista.engine.plan.Estimate;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.SkippedDrop;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as one JSON document, for programs. Keys may be added; those that exist keep their meaning. */
 public final class PlanJson {
@@ -33,10 +35,15 @@ public final class PlanJson {
     public static String of(PlanText text, JsonText.Content further) {
         return JsonText.of(json -> {
             json.writeStartObject();
-            new PlanJson(json, text).write();
+            writeFields(json, text);
             further.writeTo(json);
             json.writeEndObject();
         });
+    }
+
+    /** Writes the plan's keys into an object that the caller has started. */
+    public static void writeFields(JsonGenerator json, PlanText text) throws IOException {
+        new PlanJson(json, text).write();
     }
 
     private void write() throws IOException {
@@ -72,6 +79,7 @@ public final class PlanJson {
             effect(effect);
         }
         json.writeEndArray();
+        estimate(step.impact().estimate());
         locks("other_locks", step.impact().otherLocks());
         locks("held_locks", step.impact().heldLocks());
         json.writeArrayFieldStart("cautions");
@@ -98,6 +106,17 @@ public final class PlanJson {
         json.writeNumberField("partitions", effect.partitions());
         json.writeNumberField("children", effect.children());
         json.writeEndObject();
+    }
+
+    private void estimate(@Nullable Estimate estimate) throws IOException {
+        if (estimate != null) {
+            json.writeObjectFieldStart("estimate");
+            json.writeNumberField("seconds", estimate.time().toMillis() / 1000.0);
+            json.writeStringField("text", estimate.text());
+            json.writeStringField("basis", label(estimate.basis()));
+            json.writeStringField("source", estimate.source());
+            json.writeEndObject();
+        }
     }
 
     private void locks(String key, List<RelationLock> locks) throws IOException {

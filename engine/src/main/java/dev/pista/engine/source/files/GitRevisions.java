@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,55 @@ public final class GitRevisions {
     private static final String SYMBOLIC_LINK_MODE = "120000";
 
     private final Path folder;
+    private final boolean mayFetch;
 
     /** Paths are relative to the folder, which is anywhere in a working tree. */
     public GitRevisions(Path folder) {
+        this(folder, true);
+    }
+
+    private GitRevisions(Path folder, boolean mayFetch) {
         this.folder = folder.toAbsolutePath();
+        this.mayFetch = mayFetch;
+    }
+
+    /**
+     * For reading that the user has not asked for by name. A partial clone would fetch what it lacks, through whatever
+     * command its configuration names.
+     */
+    public static GitRevisions withoutFetching(Path folder) {
+        return new GitRevisions(folder, false);
+    }
+
+    /** The date is the committer's, as {@code 2026-09-30}. */
+    public record Commit(String id, String date, String subject) {
+        public String shortId() {
+            return id.substring(0, 7);
+        }
+    }
+
+    /** The commits up to {@code HEAD} that changed the paths, newest first. */
+    public List<Commit> log(List<Path> paths, int most) {
+        // Unlike git log, this command heeds no setting that runs a program, such as log.showSignature.
+        List<String> command = new ArrayList<>(List.of(
+                "rev-list",
+                "--date-order",
+                "--encoding=UTF-8",
+                "--max-count=" + most,
+                "--format=%H %cs %s",
+                "HEAD",
+                "--"));
+        paths.forEach(path -> command.add(path.toString().isEmpty() ? "." : path.toString()));
+        return Arrays.stream(git(command.toArray(String[]::new)).split("\n"))
+                .filter(line -> !line.isEmpty() && !line.startsWith("commit "))
+                .map(line -> line.split(" ", 3))
+                .map(fields -> new Commit(fields[0], fields[1], fields[2]))
+                .toList();
+    }
+
+    /** Whether the clone lacks the older part of its history. */
+    public boolean isShallow() {
+        return git("rev-parse", "--is-shallow-repository").strip().equals("true");
     }
 
     /** The two sides of a comparison of revisions. */
@@ -195,11 +241,15 @@ public final class GitRevisions {
     }
 
     private <T> T run(List<String> arguments, String input, OutputReader<T> reader) {
-        List<String> command = new ArrayList<>(List.of("git", "--literal-pathspecs"));
+        List<String> command = new ArrayList<>(List.of("git", "--literal-pathspecs", "-c", "core.fsmonitor=false"));
         command.addAll(arguments);
         Process process = null;
         try {
-            process = new ProcessBuilder(command).directory(folder.toFile()).start();
+            ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+            if (!mayFetch) {
+                builder.environment().put("GIT_ALLOW_PROTOCOL", "");
+            }
+            process = builder.start();
             OutputStream in = process.getOutputStream();
             // Git stops reading while its answers go unread, so the questions need a thread of their own.
             new Thread(() -> send(input, in), "git input").start();

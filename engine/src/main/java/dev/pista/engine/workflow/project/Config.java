@@ -96,6 +96,13 @@ public final class Config {
         return new Config(changed);
     }
 
+    /** With the other's options in place of these. A list is replaced whole. */
+    public Config overriddenBy(Config other) {
+        Map<ConfigKey, List<String>> changed = new EnumMap<>(values);
+        changed.putAll(other.values);
+        return new Config(changed);
+    }
+
     /** Only the given options. */
     public Config only(Collection<ConfigKey> keys) {
         Map<ConfigKey, List<String>> changed = new EnumMap<>(values);

@@ -66,11 +66,9 @@ public final class ConfigFile {
             ConfigKey key = ConfigKey.named(name).orElse(null);
             if (!seen.add(name)) {
                 throw error(entry.getKeyNode(), name + " is set twice");
-            } else if (key == ConfigKey.FORCE) {
-                throw error(entry.getKeyNode(), "force cannot be set in a config file; pass --force");
             } else if (key != null) {
                 config = with(config, key, entry.getValueNode());
-            } else if (!name.equals(VERSION_KEY)) {
+            } else if (!name.equals(VERSION_KEY) && !name.equals(EnvironmentSection.KEY)) {
                 unknown.add(name);
             }
         }
@@ -78,6 +76,22 @@ public final class ConfigFile {
             throw new PistaException(file.name() + ": unknown config key(s): " + String.join(", ", unknown));
         }
         return config;
+    }
+
+    /** Checks what the section {@code environments} says, which {@link #config()} passes over. */
+    public Environments environments() {
+        return new EnvironmentSection(this).read();
+    }
+
+    /**
+     * The text of the file with one environment added, changed or removed. All other lines stay as they are.
+     *
+     * @param name what the environment is called now; null for a new one
+     * @param wanted null to remove it
+     */
+    public String textWithEnvironment(@Nullable String name, @Nullable Environment wanted) {
+        return new EnvironmentSection(new ConfigFile(new SourceFile(file.name(), textFor(config()))))
+                .textWith(name, wanted);
     }
 
     /**
@@ -114,7 +128,7 @@ public final class ConfigFile {
 
     /** Lines are edited on the assumption of one option after another; YAML has other layouts. */
     private String verified(String text, Config wanted) {
-        String refusal = "cannot change " + file.name() + " without disturbing its layout; edit it by hand";
+        String refusal = layoutRefusal();
         Config written;
         try {
             written = new ConfigFile(new SourceFile(file.name(), text)).config();
@@ -130,19 +144,27 @@ public final class ConfigFile {
         return text;
     }
 
+    String layoutRefusal() {
+        return "cannot change " + file.name() + " without disturbing its layout; edit it by hand";
+    }
+
+    SourceFile file() {
+        return file;
+    }
+
     /** Just past the last line of the entry's own text. */
-    private static int endLine(NodeTuple entry) {
+    static int endLine(NodeTuple entry) {
         Node last = entry.getValueNode();
         if (last instanceof SequenceNode list && list.getFlowStyle() == DumperOptions.FlowStyle.BLOCK) {
             last = list.getValue().get(list.getValue().size() - 1);
-        } else if (last instanceof MappingNode map && map.getFlowStyle() == DumperOptions.FlowStyle.BLOCK) {
-            last = map.getValue().get(map.getValue().size() - 1).getValueNode();
         }
-        int end = last.getEndMark().getLine() + (last.getEndMark().getColumn() == 0 ? 0 : 1);
+        int end = last instanceof MappingNode map && map.getFlowStyle() == DumperOptions.FlowStyle.BLOCK
+                ? endLine(map.getValue().get(map.getValue().size() - 1))
+                : last.getEndMark().getLine() + (last.getEndMark().getColumn() == 0 ? 0 : 1);
         return Math.max(end, entry.getKeyNode().getStartMark().getLine() + 1);
     }
 
-    private static List<String> yaml(ConfigKey key, List<String> values) {
+    static List<String> yaml(ConfigKey key, List<String> values) {
         if (values.isEmpty()) {
             return List.of();
         }
@@ -154,15 +176,22 @@ public final class ConfigFile {
             case LIST, PATHS, PATTERNS -> values;
             case PAIRS -> SchemaMap.parse(values).pairs();
         };
+        return yaml(key.key(), value);
+    }
+
+    static List<String> yaml(String key, Object value) {
         DumperOptions layout = new DumperOptions();
         layout.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
         layout.setIndicatorIndent(2);
+        layout.setSplitLines(false);
         layout.setIndentWithIndicator(true);
-        return new Yaml(layout).dump(Map.of(key.key(), value)).lines().toList();
+        return new Yaml(layout).dump(Map.of(key, value)).lines().toList();
     }
 
-    private Config with(Config config, ConfigKey key, Node node) {
-        if (isNull(node)) {
+    Config with(Config config, ConfigKey key, Node node) {
+        if (key.isFlagOnly()) {
+            throw error(node, key.key() + " cannot be set in a config file; pass " + key.flag());
+        } else if (isNull(node)) {
             return config;
         }
         List<String> texts = new ArrayList<>();
@@ -190,7 +219,7 @@ public final class ConfigFile {
         });
     }
 
-    private Optional<NodeTuple> entry(String name) {
+    Optional<NodeTuple> entry(String name) {
         return entries.stream()
                 .filter(entry -> scalar(entry.getKeyNode()).equals(name))
                 .findFirst();
@@ -214,18 +243,18 @@ public final class ConfigFile {
         }
     }
 
-    private String scalar(Node node) {
+    String scalar(Node node) {
         if (node instanceof ScalarNode scalar) {
             return scalar.getValue();
         }
         throw error(node, "expected a single value");
     }
 
-    private static boolean isNull(Node node) {
+    static boolean isNull(Node node) {
         return node.getTag().equals(Tag.NULL);
     }
 
-    private PistaException error(Node node, String message) {
+    PistaException error(Node node, String message) {
         return new PistaException(file.name() + ":" + (node.getStartMark().getLine() + 1) + ": " + message);
     }
 }

@@ -67,6 +67,14 @@ public enum ConfigKey {
     NOTE(Type.TEXT),
     FORCE(Type.SWITCH),
 
+    ENV(Type.TEXT),
+    TARGET(Type.PATTERNS),
+    JOBS(Type.NUMBER),
+    KEEP_GOING(Type.SWITCH),
+    SKIP_AFTER(Type.SWITCH),
+    DEPTH(Type.NUMBER),
+    ALLOW_SSH(Type.SWITCH),
+
     SPLIT(Type.PATH),
     STALE(Type.TEXT, "refuse", "remove", "keep"),
     OMIT_SCHEMA(Type.SWITCH),
@@ -123,6 +131,11 @@ public enum ConfigKey {
 
     public Type type() {
         return type;
+    }
+
+    /** Whether only the person who runs the command may set it, and so no config file. */
+    public boolean isFlagOnly() {
+        return this == FORCE || this == ENV || this == TARGET || this == SKIP_AFTER || this == ALLOW_SSH;
     }
 
     /** The only values that it takes; empty if it takes any. */

@@ -60,7 +60,7 @@ public final class ConfigValues {
             case TEXT -> choice(key, text);
             case LIST -> choice(key, notEmpty(text.strip()));
             case PATH, PATHS -> path(text);
-            case NUMBER -> number(text.strip());
+            case NUMBER -> number(key, text.strip());
             case DURATION -> {
                 Durations.parse(text.strip());
                 yield text.strip();
@@ -73,7 +73,7 @@ public final class ConfigValues {
         };
     }
 
-    private static boolean isTrue(String text) {
+    static boolean isTrue(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "1", "yes", "on" -> true;
             case "false", "0", "no", "off" -> false;
@@ -104,10 +104,12 @@ public final class ConfigValues {
         }
     }
 
-    private static String number(String text) {
+    private static String number(ConfigKey key, String text) {
         try {
             if (Integer.parseInt(text) < 0) {
                 throw new PistaException("must not be negative: " + text);
+            } else if (key == ConfigKey.JOBS && Integer.parseInt(text) == 0) {
+                throw new PistaException("must be at least 1");
             }
             return text;
         } catch (NumberFormatException e) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A folder of schema files, with the options of its {@code pista.yml}. Paths in that file are relative to it. */
 public record Project(Path folder, Config config) {
@@ -50,6 +51,21 @@ public record Project(Path folder, Config config) {
     /** Writes {@code pista.yml}, keeping the comments and layout of what does not change, and never a secret. */
     public void save() {
         AtomicFiles.write(folder.resolve(FILE_NAME), configFile(folder).textFor(config));
+    }
+
+    /** Reads them from {@code pista.yml}. */
+    public Environments environments() {
+        return configFile(folder).environments();
+    }
+
+    /**
+     * Adds, changes or removes one environment in {@code pista.yml}, and leaves the rest of the file as it is.
+     *
+     * @param name what the environment is called now; null for a new one
+     * @param wanted null to remove it
+     */
+    public void saveEnvironment(@Nullable String name, @Nullable Environment wanted) {
+        AtomicFiles.write(folder.resolve(FILE_NAME), configFile(folder).textWithEnvironment(name, wanted));
     }
 
     /** Those that {@code files} names, or else all in the folder, but for its pre-SQL files. May be empty. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.database.catalog.CatalogReader;
 import dev.pista.engine.database.catalog.DatabaseSurroundings;
 import dev.pista.engine.database.catalog.ServerFacts;
+import dev.pista.engine.database.catalog.SharedCatalog;
 import dev.pista.engine.database.catalog.Snapshot;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
@@ -61,10 +62,13 @@ public final class PlanningSession implements AutoCloseable {
     private final Connection connection;
     private final boolean ownsConnection;
     private final Set<String> schemas;
+    private final @Nullable SharedCatalog shared;
     private Speller speller;
     private @Nullable Reading reading;
 
-    private PlanningSession(Connection connection, boolean ownsConnection, Scope scope) {
+    private PlanningSession(
+            Connection connection, boolean ownsConnection, Scope scope, @Nullable SharedCatalog shared) {
+        this.shared = shared;
         this.connection = connection;
         this.ownsConnection = ownsConnection;
         schemas = new LinkedHashSet<>(scope.schemas());
@@ -80,12 +84,17 @@ public final class PlanningSession implements AutoCloseable {
             Connections.close(connection);
             throw new PistaException("failed to connect to database: " + ServerErrors.describe(e), e);
         }
-        return new PlanningSession(connection, true, scope);
+        return new PlanningSession(connection, true, scope, null);
     }
 
     /** Borrows a connection in autocommit mode, and leaves it as it was. */
     public static PlanningSession on(Connection connection, Scope scope) {
-        return new PlanningSession(connection, false, scope);
+        return new PlanningSession(connection, false, scope, null);
+    }
+
+    /** A session for one schema of a catalog that has been read on this session's connection. It cannot be refreshed. */
+    public PlanningSession forSchema(SharedCatalog catalog, String schema) {
+        return new PlanningSession(connection, false, Scope.of(List.of(schema), Set.of()), catalog);
     }
 
     public Connection connection() {
@@ -151,6 +160,11 @@ public final class PlanningSession implements AutoCloseable {
         return blueprint.withPlan(reading().checks().settle(blueprint.plan()));
     }
 
+    /** The steps alone, for a plan that is not to be run: they have no locks, and nobody has asked whether they can run. */
+    public Blueprint sketch(Declarations declared, PlanOptions options) {
+        return new Planner(speller, facts()).plan(snapshot(), declared, options);
+    }
+
     public Plan reverse(ParsedFiles files, PlanOptions options) {
         return reverse(declarations(files), options);
     }
@@ -179,7 +193,7 @@ public final class PlanningSession implements AutoCloseable {
                         .toList())) {
             reading = null;
         }
-        Blueprint blueprint = new Planner(speller, facts()).plan(snapshot(), declared, options);
+        Blueprint blueprint = sketch(declared, options);
         reading().planCheck().require(blueprint, options);
         return blueprint;
     }
@@ -209,11 +223,17 @@ public final class PlanningSession implements AutoCloseable {
         return Stream.concat(scope.schemas().stream(), tables.map(Name::schema));
     }
 
+    private Snapshot read(List<String> names) {
+        return shared == null
+                ? CatalogReader.read(connection, names)
+                : shared.snapshot(schemas.iterator().next(), names);
+    }
+
     private Reading reading() {
         if (reading == null) {
-            Snapshot snapshot = CatalogReader.read(connection, List.copyOf(schemas));
-            ServerFacts facts = new ServerFacts(connection);
-            Surroundings surroundings = new DatabaseSurroundings(facts, snapshot);
+            Snapshot snapshot = read(List.copyOf(schemas));
+            ServerFacts facts = shared == null ? new ServerFacts(connection) : shared.facts();
+            Surroundings surroundings = new DatabaseSurroundings(facts, snapshot, this::read);
             reading = new Reading(
                     snapshot,
                     surroundings,
