@@ -74,7 +74,7 @@ public final class StepWords {
         return size != null
                         && size.asOf() != null
                         && LocalDate.parse(size.asOf()).isAfter(fresh)
-                ? new TableSize(size.rows(), size.bytes(), null)
+                ? new TableSize(size.rows(), size.bytes(), null, size.partial())
                 : size;
     }
 

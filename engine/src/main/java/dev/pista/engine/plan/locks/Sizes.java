@@ -22,12 +22,15 @@ final class Sizes {
 
     /** The sum over those that have been analyzed, as of the oldest date; null if none has. */
     static @Nullable TableSize sum(List<SimulatedRelation> relations) {
+        boolean partial = relations.stream()
+                .anyMatch(relation -> relation.hasRows() && relation.existed && relation.size == null);
         return relations.stream()
                 .filter(SimulatedRelation::hasRows)
                 .map(relation -> relation.size)
                 .filter(Objects::nonNull)
                 .reduce((one, other) -> new TableSize(
                         one.rows() + other.rows(), one.bytes() + other.bytes(), older(one.asOf(), other.asOf())))
+                .map(sum -> new TableSize(sum.rows(), sum.bytes(), sum.asOf(), partial))
                 .orElse(null);
     }
 

@@ -93,7 +93,7 @@ final class ChangeSteps {
             case SCHEMA, EXTENSION, PUBLICATION, DEFAULT_PRIVILEGES -> database::write;
         };
         if (!draft.isClaimed(change.id())) {
-            writer.accept(change);
+            draft.serve(change.id(), () -> writer.accept(change));
         }
     }
 }

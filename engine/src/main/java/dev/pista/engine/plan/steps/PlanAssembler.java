@@ -92,7 +92,9 @@ final class PlanAssembler {
                 draft.inputs.alignment(),
                 draft.changes.all().stream()
                         .filter(change -> !held.contains(change.id()))
-                        .toList());
+                        .toList(),
+                draft.rebuilds(),
+                draft.helpers());
     }
 
     /** Cuts a block wherever one of its steps cannot share a transaction. */

@@ -1,7 +1,6 @@
 package dev.pista.engine.plan.steps;
 
 import static dev.pista.engine.text.Quoting.quote;
-import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Equivalence;
@@ -28,9 +27,13 @@ import dev.pista.engine.schema.ddl.Designations;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,7 @@ final class PlanDraft {
     private final Set<Diagnostic> errors = new LinkedHashSet<>();
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private final Set<ObjectId> handled = new HashSet<>();
+    private final Map<ObjectId, ObjectId> helpers = new HashMap<>();
     private boolean outdated;
 
     PlanDraft(PlanInputs inputs, Changes changes) {
@@ -100,6 +104,36 @@ final class PlanDraft {
         step.unit = unitOf(subject);
         steps.add(step);
         return step;
+    }
+
+    /** Runs what writes the steps for one change, and notes the helper objects that they make on the way. */
+    void serve(ObjectId change, Runnable writer) {
+        int first = steps.size();
+        writer.run();
+        for (PendingStep step : steps.subList(first, steps.size())) {
+            ObjectId subject = step.action.subject();
+            if (!future.has(subject) && !current.has(subject)) {
+                helpers.putIfAbsent(subject, change);
+            }
+        }
+    }
+
+    Map<ObjectId, ObjectId> helpers() {
+        return Collections.unmodifiableMap(helpers);
+    }
+
+    Map<ObjectId, Blueprint.Rebuild> rebuilds() {
+        Map<ObjectId, Blueprint.Rebuild> rebuilds = new HashMap<>();
+        for (Difference change : changes.all()) {
+            ObjectId id = change.id();
+            if (changes.rebuilds(id)) {
+                List<ObjectId> causes = List.copyOf(changes.stale().getOrDefault(id, changes.causes(id)));
+                String because = obstacle(id)
+                        .orElse(isInvalid(id) ? "it is invalid" : "PostgreSQL cannot make this change in place");
+                rebuilds.put(id, new Blueprint.Rebuild(because, causes));
+            }
+        }
+        return Collections.unmodifiableMap(rebuilds);
     }
 
     /** Adds the step that creates an object, once what it uses is there and what it made way for is done. */
@@ -281,23 +315,26 @@ final class PlanDraft {
     }
 
     private String whyDropped(ObjectId id) {
+        Optional<String> obstacle = obstacle(id);
+        if (obstacle.isPresent()) {
+            return " for now: " + obstacle.get();
+        } else if (!changes.rebuilds(id)) {
+            return ", which the desired schema lacks";
+        }
+        return isInvalid(id) ? ", which is invalid, to build it again" : ", since this change cannot be made in place";
+    }
+
+    /** Why the object is in the way of another change, if it is. */
+    private Optional<String> obstacle(ObjectId id) {
         Set<ObjectId> changed = changes.stale().get(id);
-        if (changed != null) {
-            return " for now: it rests on the results of "
-                    + describe(changed.iterator().next());
-        }
-        if (!changes.causes(id).isEmpty()) {
-            return " for now: it depends on "
-                    + describe(changes.causes(id).iterator().next());
-        }
-        if (changes.get(id) != null
-                && requireNonNull(changes.get(id)).before() instanceof Index index
-                && !index.valid()
-                && changes.rebuilds(id)) {
-            return ", which is invalid, to build it again";
-        }
-        return changes.rebuilds(id)
-                ? ", since this change cannot be made in place"
-                : ", which the desired schema lacks";
+        return changed != null
+                ? Optional.of("it rests on the results of "
+                        + describe(changed.iterator().next()))
+                : changes.causes(id).stream().findFirst().map(cause -> "it depends on " + describe(cause));
+    }
+
+    private boolean isInvalid(ObjectId id) {
+        Difference change = changes.get(id);
+        return change != null && change.before() instanceof Index index && !index.valid();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.workflow.sync.Definitions;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Deltas;
 import dev.pista.engine.workflow.sync.Hiding;
@@ -56,7 +57,7 @@ public final class Listing {
             objects.add(new ComparedObject(holder, deltas.noun(holder), own));
         });
         objects.sort(Comparator.comparing(ComparedObject::id, ORDER));
-        definitions = new Definitions(this);
+        definitions = new Definitions(shown);
     }
 
     public Comparison comparison() {

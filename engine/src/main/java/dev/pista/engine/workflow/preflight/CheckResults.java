@@ -8,6 +8,7 @@ import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.workflow.preflight.KnownFailure.Check;
 import dev.pista.engine.workflow.rehearse.Rehearsal;
+import dev.pista.engine.workflow.rehearse.RehearsalText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,7 +28,11 @@ public final class CheckResults {
     private final List<Finding> findings;
     private final List<CheckedStep> rowsSearched;
 
-    private record Finding(CheckedStep step, Check check, String cause) {}
+    private record Finding(CheckedStep step, Check check, boolean fails, String cause, List<String> sample) {
+        Finding(CheckedStep step, Check check, boolean fails, String cause) {
+            this(step, check, fails, cause, List.of());
+        }
+    }
 
     /**
      * How far the rows have been checked for a plan.
@@ -49,22 +54,42 @@ public final class CheckResults {
         IntPredicate searched = step -> withRows && !unfinished.contains(step);
         CheckedStep.Lookup lookup = new CheckedStep.Lookup(plan, declarations);
         List<Finding> all = without(Check.OWNERSHIP, lookup, step -> true);
-        all.removeIf(old -> old.check() == Check.ROWS && isAt(old, lookup, searched));
+        all.removeIf(old -> old.check() == Check.SESSIONS);
+        all.removeIf(old -> old.check() == Check.ROWS && isAt(old, lookup, old.fails() ? searched : step -> withRows));
+        for (PreflightReport.Blocker blocker : report.blockers()) {
+            String cause =
+                    "It would wait for " + (blocker.pid() == 0 ? "a prepared transaction" : "session " + blocker.pid())
+                            + ", which " + blocker.reason() + ".";
+            blocker.steps().stream()
+                    .filter(step -> step < plan.steps().size())
+                    .forEach(step -> all.add(
+                            new Finding(new CheckedStep(plan, step, declarations), Check.SESSIONS, false, cause)));
+        }
+        report.rows().stream()
+                .filter(rows -> rows.unchecked() != null)
+                .forEach(rows -> all.add(new Finding(
+                        new CheckedStep(plan, rows.step(), declarations),
+                        Check.ROWS,
+                        false,
+                        "Preflight could not search " + rows.table() + " for " + rows.problem() + ": "
+                                + rows.unchecked())));
         for (PreflightReport.NotOwned object : report.notOwned()) {
             String cause =
                     "The role does not own " + object.object() + ", which belongs to " + quote(object.owner()) + ".";
             object.steps().stream()
                     .filter(step -> step < plan.steps().size())
-                    .forEach(step ->
-                            all.add(new Finding(new CheckedStep(plan, step, declarations), Check.OWNERSHIP, cause)));
+                    .forEach(step -> all.add(
+                            new Finding(new CheckedStep(plan, step, declarations), Check.OWNERSHIP, true, cause)));
         }
         report.rows().stream()
                 .filter(PreflightReport.RowCheck::fails)
                 .forEach(rows -> all.add(new Finding(
                         new CheckedStep(plan, rows.step(), declarations),
                         Check.ROWS,
+                        true,
                         "Preflight searched " + rows.table() + " for " + rows.problem() + ", and found "
-                                + Words.count(rows.count(), "row") + ".")));
+                                + Words.count(rows.count(), "row") + ".",
+                        rows.sample())));
         return new CheckResults(
                 all,
                 withRows
@@ -85,31 +110,57 @@ public final class CheckResults {
                 .ifPresent(error -> all.add(new Finding(
                         new CheckedStep(rehearsal.plan(), tried - 1, declarations),
                         Check.REHEARSAL,
+                        true,
                         "It failed in the rehearsal: "
                                 + error.lines().findFirst().orElse(""))));
+        for (int step = 0; step < tried; step++) {
+            for (Rehearsal.Observation table : rehearsal.steps().get(step).tables()) {
+                if (!table.agrees()) {
+                    all.add(new Finding(
+                            new CheckedStep(rehearsal.plan(), step, declarations),
+                            Check.REHEARSAL,
+                            false,
+                            "The rehearsal measured " + RehearsalText.label(table.measuredLock(), table.measuredWork())
+                                    + " on " + table.table() + ", where the plan says "
+                                    + RehearsalText.label(table.announcedLock(), table.announcedWork()) + "."));
+                }
+            }
+        }
         return new CheckResults(all, rowsSearched);
     }
 
     /**
-     * The findings that hold for a plan, in the order of its steps, and each cause once.
+     * All that was found and holds for a plan, in the order of its steps.
      *
      * @param declarations what the plan leads to; without them, a step is known only by its statement
      */
-    public List<KnownFailure> failures(Plan plan, Declarations declarations) {
+    public List<StepFinding> findings(Plan plan, Declarations declarations) {
+        if (findings.isEmpty()) {
+            return List.of();
+        }
         CheckedStep.Lookup lookup = new CheckedStep.Lookup(plan, declarations);
-        List<KnownFailure> failures = new ArrayList<>();
+        List<StepFinding> holding = new ArrayList<>();
         for (Finding finding : findings) {
             OptionalInt index = finding.step().in(lookup);
             // Rows and owners stay as they are whatever the files say, but a rehearsal depends on the earlier steps.
             if (index.isPresent()
                     && !(finding.check() == Check.REHEARSAL
                             && finding.step().isPreparedDifferently(plan, index.getAsInt()))) {
-                failures.add(new KnownFailure(index.getAsInt(), finding.check(), finding.cause()));
+                holding.add(new StepFinding(
+                        index.getAsInt(), finding.check(), finding.fails(), finding.cause(), finding.sample()));
             }
         }
-        failures.sort(Comparator.comparingInt(KnownFailure::step));
+        holding.sort(Comparator.comparingInt(StepFinding::step));
+        return List.copyOf(holding);
+    }
+
+    /** The {@link #findings} that would stop the plan, and each cause once. */
+    public List<KnownFailure> failures(Plan plan, Declarations declarations) {
         Set<String> causes = new HashSet<>();
-        return failures.stream().filter(failure -> causes.add(failure.cause())).toList();
+        return findings(plan, declarations).stream()
+                .filter(finding -> finding.fails() && causes.add(finding.message()))
+                .map(finding -> new KnownFailure(finding.step(), finding.check(), finding.message()))
+                .toList();
     }
 
     public RowCoverage rowCoverage(Plan plan, Declarations declarations) {

@@ -9,6 +9,7 @@ package dev.pista.engine.workflow.preflight;
 public record KnownFailure(int step, Check check, String cause) {
     /** What found it, and so what can clear it. */
     public enum Check {
+        SESSIONS,
         OWNERSHIP,
         ROWS,
         REHEARSAL

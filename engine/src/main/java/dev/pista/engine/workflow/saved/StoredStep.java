@@ -3,6 +3,7 @@ package dev.pista.engine.workflow.saved;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
@@ -110,7 +111,7 @@ record StoredStep(
                     StoredName.of(effect.table()),
                     effect.lock().name(),
                     effect.work().name(),
-                    size == null ? null : new StoredSize(size.rows(), size.bytes(), size.asOf()),
+                    size == null ? null : new StoredSize(size.rows(), size.bytes(), size.asOf(), size.partial()),
                     effect.indexesRebuilt(),
                     effect.partitions(),
                     effect.children());
@@ -121,14 +122,18 @@ record StoredStep(
                     table.restore(),
                     LockMode.valueOf(lock),
                     Work.valueOf(work),
-                    size == null ? null : new TableSize(size.rows(), size.bytes(), size.asOf()),
+                    size == null ? null : new TableSize(size.rows(), size.bytes(), size.asOf(), size.partial()),
                     indexesRebuilt,
                     partitions,
                     children);
         }
     }
 
-    record StoredSize(long rows, long bytes, @Nullable String asOf) {}
+    record StoredSize(
+            long rows,
+            long bytes,
+            @Nullable String asOf,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean partial) {}
 
     record StoredLock(StoredName relation, String lock) {
         static StoredLock of(RelationLock lock) {

@@ -145,6 +145,18 @@ public final class Deltas {
         return needs;
     }
 
+    /** The differences that must be synced along with this one, for its statements to run and its object to work. */
+    public Set<Delta> needed(Delta delta) {
+        return needs().of(delta);
+    }
+
+    /** The source's objects and columns that the other schema has too, and that no delta changes. */
+    Stream<ObjectId> unchanged(Schema other) {
+        return source.schema().objects().stream()
+                .flatMap(object -> Stream.concat(Stream.of(object.id()), source.parts(object.id())))
+                .filter(id -> other.has(id) && changing(id).isEmpty());
+    }
+
     Collection<Delta> all() {
         return deltas.values();
     }

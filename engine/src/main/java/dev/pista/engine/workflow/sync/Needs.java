@@ -82,7 +82,8 @@ final class Needs {
                 .filter(id -> id.kind() == Kind.CAST && !target.has(id))
                 .toList();
         deltas.all().stream()
-                .filter(delta -> delta.status() == Status.ADDED)
+                .filter(delta ->
+                        delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME))
                 .forEach(delta -> addedByName
                         .computeIfAbsent(delta.id().name(), name -> new ArrayList<>())
                         .add(delta.id()));
@@ -418,7 +419,7 @@ final class Needs {
                         && columnsOf(index.shape().keys()).contains(Optional.of(column)));
     }
 
-    /** The server records nothing of what a body in a string uses, so the new objects that it names are taken. */
+    /** The server records nothing of what a body in a string uses, so the new and renamed objects that it names are taken. */
     private void addMentioned(Routine routine, @Nullable Name triggerTable, Set<ObjectId> ids) {
         if (routine.body() instanceof Routine.Source body) {
             Set<String> words = Tokens.words(body.text());

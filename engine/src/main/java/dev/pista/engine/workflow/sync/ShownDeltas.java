@@ -41,6 +41,17 @@ public final class ShownDeltas {
         }
     }
 
+    private ShownDeltas(ShownDeltas other, Predicate<Delta> stays) {
+        deltas = other.deltas;
+        hiding = other.hiding;
+        other.all().stream().filter(stays).forEach(delta -> shown.put(delta.id(), delta));
+    }
+
+    /** Only some of them, such as those that a plan carries out. */
+    public ShownDeltas only(Predicate<Delta> stays) {
+        return new ShownDeltas(this, stays);
+    }
+
     public Collection<Delta> all() {
         return Collections.unmodifiableCollection(shown.values());
     }

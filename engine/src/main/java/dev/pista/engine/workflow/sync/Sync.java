@@ -141,10 +141,7 @@ public final class Sync {
         chosen.values().stream().filter(Delta::isStructural).forEach(delta -> taken.addAll(deltas.parts(delta)));
         if (renamesAll) {
             // The target's texts still have the old names, so what is otherwise the same needs the source's.
-            source.objects().stream()
-                    .flatMap(object -> Stream.concat(Stream.of(object.id()), deltas.source.parts(object.id())))
-                    .filter(id -> base.has(id) && deltas.changing(id).isEmpty())
-                    .forEach(taken::add);
+            deltas.unchanged(base).forEach(taken::add);
         }
         taken.addAll(deltas.needs().sameOver(taken));
         List<String> schemas = deltas.scope.schemas();

@@ -1,4 +1,4 @@
-package dev.pista.engine.workflow.compare;
+package dev.pista.engine.workflow.sync;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -20,10 +20,6 @@ import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.workflow.dump.ObjectDdl;
-import dev.pista.engine.workflow.sync.Delta;
-import dev.pista.engine.workflow.sync.Deltas;
-import dev.pista.engine.workflow.sync.State;
-import dev.pista.engine.workflow.sync.Status;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,29 +31,28 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Prints both sides of a listing, so that their texts differ only where it shows a difference. */
-final class Definitions {
-    private final Listing listing;
+/** Prints the objects of both sides, so that their texts differ only where a difference is shown. */
+public final class Definitions {
+    private final ShownDeltas listed;
     private final Deltas deltas;
     private final Set<ObjectId> differing = new HashSet<>();
     private final Renames toTarget;
     private final ObjectDdl source;
     private final ObjectDdl target;
 
-    Definitions(Listing listing) {
-        this.listing = listing;
-        deltas = listing.comparison().deltas;
-        listing.deltas().stream().filter(Delta::isStructural).forEach(delta -> differing.addAll(deltas.parts(delta)));
+    public Definitions(ShownDeltas listed) {
+        this.listed = listed;
+        deltas = listed.deltas;
+        listed.all().stream().filter(Delta::isStructural).forEach(delta -> differing.addAll(deltas.parts(delta)));
         toTarget = deltas.renames.inverse();
         Scope scope = deltas.scope.managingAll();
         source = new ObjectDdl(shown(deltas.source, deltas.target, false), scope);
-        Schema renamed =
-                shown(deltas.target, deltas.source, listing.shown.hiding().hides(Aspect.COLUMN_ORDER));
+        Schema renamed = shown(deltas.target, deltas.source, listed.hiding().hides(Aspect.COLUMN_ORDER));
         target = new ObjectDdl(toTarget.isEmpty() ? renamed : new Renamer(toTarget).rename(renamed), scope);
     }
 
     /** Empty if the side lacks the object. */
-    String of(ObjectId id, boolean ofSource) {
+    public String of(ObjectId id, boolean ofSource) {
         Schema schema = (ofSource ? deltas.source : deltas.target).schema();
         List<String> lines = new ArrayList<>(List.of(ofSource ? source.of(id) : target.of(toTarget.apply(id))));
         // A dump has no statement for these, and yet they can be all that differs.
@@ -111,20 +106,20 @@ final class Definitions {
                 return null;
             }
         }
-        return Masks.apply(listing.shown.hiddenAspects(id), chosen, null);
+        return Masks.apply(listed.hiddenAspects(id), chosen, null);
     }
 
-    /** Where the listing shows no difference, both sides get the source's. */
+    /** Where no difference is shown, both sides get the source's. */
     private <T> Map<ObjectId, T> annotations(
             Aspect aspect, Function<Schema, Map<ObjectId, T>> kind, State side, State other) {
         Map<ObjectId, T> shown = new HashMap<>();
         kind.apply(side.schema()).forEach((id, value) -> {
             boolean differs = deltas.annotating(id)
-                    .flatMap(delta -> listing.delta(delta.id()))
+                    .flatMap(delta -> listed.delta(delta.id()))
                     .filter(delta ->
                             delta.status() != Status.CHANGED || delta.aspects().contains(aspect))
                     .isPresent();
-            if (!listing.shown.hides(aspect, id)
+            if (!listed.hides(aspect, id)
                     && (differs || value.equals(kind.apply(other.schema()).get(id)))) {
                 shown.put(id, value);
             }

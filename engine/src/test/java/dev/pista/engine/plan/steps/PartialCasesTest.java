@@ -1,0 +1,102 @@
+package dev.pista.engine.plan.steps;
+
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.workflow.review.Change;
+import dev.pista.engine.workflow.review.PlanReview;
+import dev.pista.engine.workflow.session.PlanningSession;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/**
+ * Leaves each change out of each migration case in turn. The rest must run, must leave just what was left out to do,
+ * and a second plan must then reach the end state.
+ */
+@EnabledIfSystemProperty(named = "matrix", matches = "true")
+class PartialCasesTest {
+    /** Without {@code -Dcase}, one case in so many is tried, since each change needs a database of its own. */
+    private static final int SAMPLE = 10;
+
+    @TestFactory
+    Stream<DynamicTest> anyChangeCanBeLeftOutAndAppliedLater() {
+        return MigrationCase.files().stream()
+                .filter(migration -> migration.expected() == MigrationCase.Expected.CHANGES)
+                .filter(migration ->
+                        System.getProperty("case") != null || migration.name().hashCode() % SAMPLE == 0)
+                .map(migration -> DynamicTest.dynamicTest(migration.name(), () -> {
+                    Assumptions.assumeTrue(TestPostgres.majorVersion() >= migration.minVersion());
+                    judge(migration);
+                }));
+    }
+
+    private static void judge(MigrationCase migration) throws SQLException {
+        Map<Change, PlanReview> parts = new LinkedHashMap<>();
+        Set<String> end;
+        try (CaseDatabase database = CaseDatabase.before(migration)) {
+            try (PlanningSession session = database.planning()) {
+                PlanReview whole = review(session, migration, Set.of());
+                Set<List<String>> seen = new HashSet<>();
+                for (Change change : changes(whole)) {
+                    PlanReview part = review(session, migration, Set.of(change));
+                    if (!part.plan().isEmpty() && seen.add(Findings.statements(part.plan()))) {
+                        parts.put(change, part);
+                    }
+                }
+                assertThat(Findings.statements(
+                                review(session, migration, whole.changes().allBut(Set.of()))
+                                        .plan()))
+                        .as("%s with nothing kept", migration)
+                        .isEmpty();
+            }
+            assertThat(database.apply(database.plan())).isEmpty();
+            end = database.listing();
+        }
+        for (Map.Entry<Change, PlanReview> part : parts.entrySet()) {
+            applyInTwo(migration, part.getValue(), end, migration + " without " + part.getKey());
+        }
+    }
+
+    private static void applyInTwo(MigrationCase migration, PlanReview part, Set<String> end, String subject)
+            throws SQLException {
+        try (CaseDatabase database = CaseDatabase.before(migration)) {
+            Findings findings = new Findings(subject, part.plan());
+            findings.add("the plan does not run", database.apply(part.plan())).requireNone();
+            PlanReview rest;
+            try (PlanningSession session = database.planning()) {
+                rest = review(session, migration, Set.of());
+            }
+            Set<Change> undone = changes(rest);
+            part.leftOut().forEach(left -> undone.remove(left.change()));
+            undone.removeIf(Change.Execute.class::isInstance);
+            findings.add(
+                            "this was not left out, and is still to do",
+                            undone.stream().map(Change::toString).toList())
+                    .addIf(rest.plan().isEmpty(), "what was left out was done")
+                    .add("the rest does not run", database.apply(rest.plan()))
+                    .add("the schema differs", SchemaListing.difference(end, database.listing()))
+                    .requireNone();
+        }
+    }
+
+    private static Set<Change> changes(PlanReview review) {
+        return review.items().stream()
+                .flatMap(item -> item.changes().stream())
+                .collect(toCollection(LinkedHashSet::new));
+    }
+
+    private static PlanReview review(PlanningSession session, MigrationCase migration, Set<Change> leftOut) {
+        return PlanReview.of(session, session.declarations(migration.parse()), migration.options(), leftOut);
+    }
+}
