@@ -56,6 +56,37 @@ public sealed interface ApplyEvent {
     /** The phase is the server's. The per cent is of that phase, and null if it has no measure. */
     record IndexProgress(int index, String phase, @Nullable Integer percent) implements ApplyEvent {}
 
+    /**
+     * How far the copy of one table has got, about ten times a second. The rows include those of earlier applies.
+     *
+     * @param percent of the table's pages
+     * @param left null until there is something to go on
+     */
+    record CopyProgress(
+            int index,
+            long rows,
+            int percent,
+            long rowsPerSecond,
+            @Nullable Duration left) implements ApplyEvent {}
+
+    /**
+     * An online rewrite stands still, and blocks nobody meanwhile. {@link RewriteContinues} ends the wait.
+     *
+     * @param detail a phrase that says what it waits for, such as {@code standby s1 is 14s behind}
+     */
+    record RewriteWaits(int index, Reason reason, String detail) implements ApplyEvent {
+        public enum Reason {
+            PAUSED,
+            /** Until {@link RewriteControl#go}. The index is that of the swap's first step, which has not started. */
+            HELD_BEFORE_SWAP,
+            STANDBY_LAG,
+            /** For transactions whose snapshots are older than some of the copied rows. */
+            OLD_SNAPSHOTS
+        }
+    }
+
+    record RewriteContinues(int index) implements ApplyEvent {}
+
     /** The step hit the lock timeout. Retries count from 1. */
     record Retrying(int index, int retry, int retries, Duration delay) implements ApplyEvent {}
 

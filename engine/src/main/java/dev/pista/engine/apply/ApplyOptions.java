@@ -7,10 +7,15 @@ import org.jspecify.annotations.Nullable;
 
 /** How to run a plan. */
 public record ApplyOptions(
-        Transaction transaction, Exclusion exclusion, Timeouts timeouts, Retries retries, PreSql preSql) {
+        Transaction transaction,
+        Exclusion exclusion,
+        Timeouts timeouts,
+        Retries retries,
+        PreSql preSql,
+        Pacing pacing) {
     /** What the command line does without flags. */
-    public static final ApplyOptions DEFAULTS =
-            new ApplyOptions(Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE);
+    public static final ApplyOptions DEFAULTS = new ApplyOptions(
+            Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE, Pacing.DEFAULT);
 
     public enum Transaction {
         PER_STATEMENT,
@@ -57,23 +62,41 @@ public record ApplyOptions(
         }
     }
 
+    /**
+     * What holds an online rewrite up.
+     *
+     * @param standbyLag the copy waits while a standby is further behind than this; zero for no limit
+     * @param control null if nobody can pause the run or hold it before the swap
+     */
+    public record Pacing(Duration standbyLag, @Nullable RewriteControl control) {
+        public static final Pacing DEFAULT = new Pacing(Duration.ofSeconds(10), null);
+    }
+
+    public ApplyOptions with(Pacing other) {
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, other);
+    }
+
+    public ApplyOptions with(RewriteControl control) {
+        return with(new Pacing(pacing.standbyLag(), control));
+    }
+
     public ApplyOptions with(Transaction other) {
-        return new ApplyOptions(other, exclusion, timeouts, retries, preSql);
+        return new ApplyOptions(other, exclusion, timeouts, retries, preSql, pacing);
     }
 
     public ApplyOptions with(Exclusion other) {
-        return new ApplyOptions(transaction, other, timeouts, retries, preSql);
+        return new ApplyOptions(transaction, other, timeouts, retries, preSql, pacing);
     }
 
     public ApplyOptions with(Timeouts other) {
-        return new ApplyOptions(transaction, exclusion, other, retries, preSql);
+        return new ApplyOptions(transaction, exclusion, other, retries, preSql, pacing);
     }
 
     public ApplyOptions with(Retries other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql);
+        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql, pacing);
     }
 
     public ApplyOptions with(PreSql other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, retries, other);
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, other, pacing);
     }
 }

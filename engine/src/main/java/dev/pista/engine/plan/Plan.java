@@ -75,4 +75,14 @@ public record Plan(
     public Plan withSteps(List<Step> others) {
         return new Plan(schemas, searchPath, census, others, skipped, ignored, invalidIndexes, warnings, obstacles);
     }
+
+    /** Its online rewrites, in the order in which they start. */
+    public List<Rewrite> rewrites() {
+        return steps.stream()
+                .map(Step::rewrite)
+                .filter(Objects::nonNull)
+                .map(Rewrite.Part::rewrite)
+                .distinct()
+                .toList();
+    }
 }

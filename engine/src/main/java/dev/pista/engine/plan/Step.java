@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param check for an {@code execute} statement, the query that decides at its turn whether it runs
  * @param guards whole statements that run just before it, in its transaction, and raise an error if it must not run
  * @param onlineEdit where a directive would give it a low-lock form
+ * @param rewrite its place in an online rewrite, if it belongs to one
  */
 public record Step(
         @Nullable Action action,
@@ -34,7 +35,8 @@ public record Step(
         List<String> guards,
         Impact impact,
         List<Caution> cautions,
-        @Nullable OnlineEdit onlineEdit) {
+        @Nullable OnlineEdit onlineEdit,
+        Rewrite.@Nullable Part rewrite) {
     /** A guard must see the rows that were committed while it waited for its lock, which an older snapshot hides. */
     public static final String ISOLATION_FOR_GUARDS = "SET default_transaction_isolation = 'read committed';";
 
@@ -44,11 +46,45 @@ public record Step(
         cautions = List.copyOf(cautions);
     }
 
+    /** A step outside any online rewrite. */
+    public Step(
+            @Nullable Action action,
+            String sql,
+            String reason,
+            @Nullable ObjectId subject,
+            @Nullable Position position,
+            Role role,
+            int group,
+            List<String> searchPath,
+            @Nullable String check,
+            List<String> guards,
+            Impact impact,
+            List<Caution> cautions,
+            @Nullable OnlineEdit onlineEdit) {
+        this(
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                role,
+                group,
+                searchPath,
+                check,
+                guards,
+                impact,
+                cautions,
+                onlineEdit,
+                null);
+    }
+
     /** What the applier must know about a statement. */
     public enum Role {
         DDL,
         /** Cannot run in a transaction, and is never retried. */
         CONCURRENT_INDEX,
+        /** Commits as it goes, so it cannot run in a transaction. Run again, it goes on where it stopped. */
+        BATCHES,
         EXECUTE_FIRST,
         EXECUTE;
 
@@ -79,7 +115,8 @@ public record Step(
                 others,
                 impact,
                 cautions,
-                onlineEdit);
+                onlineEdit,
+                rewrite);
     }
 
     public Step withImpact(Impact other) {
@@ -96,7 +133,27 @@ public record Step(
                 guards,
                 other,
                 cautions,
-                onlineEdit);
+                onlineEdit,
+                rewrite);
+    }
+
+    public Step withRewrite(Rewrite.@Nullable Part part) {
+        Role other = part != null && part.batch() != null ? Role.BATCHES : role;
+        return new Step(
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                other,
+                group,
+                searchPath,
+                check,
+                guards,
+                impact,
+                cautions,
+                onlineEdit,
+                part);
     }
 
     public Step withCaution(Caution added) {
@@ -114,17 +171,32 @@ public record Step(
                 guards,
                 impact,
                 all,
-                onlineEdit);
+                onlineEdit,
+                rewrite);
     }
 
     public Step withoutOnlineEdit() {
         return new Step(
-                action, sql, reason, subject, position, role, group, searchPath, check, guards, impact, cautions, null);
+                action,
+                sql,
+                reason,
+                subject,
+                position,
+                role,
+                group,
+                searchPath,
+                check,
+                guards,
+                impact,
+                cautions,
+                null,
+                rewrite);
     }
 
     /** The same step for objects that no file declares. */
     public Step withoutSource() {
         return new Step(
-                action, sql, reason, subject, null, role, group, List.of(), check, guards, impact, cautions, null);
+                action, sql, reason, subject, null, role, group, List.of(), check, guards, impact, cautions, null,
+                rewrite);
     }
 }

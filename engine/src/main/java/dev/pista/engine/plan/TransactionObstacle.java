@@ -2,6 +2,7 @@ package dev.pista.engine.plan;
 
 /** A reason why a plan cannot run as one transaction. */
 public enum TransactionObstacle {
+    ONLINE_REWRITE("an online rewrite of a table", "an online rewrite of a table"),
     CONCURRENT_INDEX("CONCURRENTLY index operations", "CONCURRENTLY index DDL"),
     NOT_NULL_VIA_CHECK("NOT NULL added through a CHECK constraint", "NOT NULL added through a CHECK constraint"),
     ONLINE_VALIDATION("a constraint validated online", "a constraint validated online"),

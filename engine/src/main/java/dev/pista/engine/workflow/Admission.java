@@ -36,6 +36,13 @@ record Admission(
     private static final int MOST_DIFFERENCES_SHOWN = 10;
 
     Plan plan(PlanSource source, Connection connection) {
+        if (source instanceof PlanSource.AbandonRewrites abandon) {
+            try (PlanningSession session = PlanningSession.on(connection, abandon.scope())) {
+                Plan plan = session.abandonRewrites(abandon.scope());
+                events.accept(new ApplyEvent.PlanMade(plan, false));
+                return plan;
+            }
+        }
         return source instanceof PlanSource.Saved saved
                 ? fromFile(saved, connection)
                 : fromDeclarations((PlanSource.Declared) source, connection);

@@ -4,6 +4,7 @@ import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Scope;
 import dev.pista.engine.workflow.preflight.Preflight;
 import dev.pista.engine.workflow.preflight.PreflightReport;
 import dev.pista.engine.workflow.saved.SavedPlan;
@@ -37,6 +38,14 @@ public sealed interface PlanSource {
         @Override
         public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
             return twin == null ? Optional.empty() : twin.preflight(target, cancellation);
+        }
+    }
+
+    /** Takes away the helpers of the unfinished online rewrites in the scope's schemas. */
+    record AbandonRewrites(Scope scope) implements PlanSource {
+        @Override
+        public Optional<PreflightReport> preflight(Target target, Cancellation cancellation) {
+            return Optional.empty();
         }
     }
 

@@ -117,6 +117,7 @@ public final class CatalogReader {
         queries.addAll(new TableReader(reading, indexes, keys, sizes).queries());
         queries.addAll(new MemberReader(reading).queries());
         queries.addAll(annotations.queries());
+        queries.addAll(survey.helperQueries());
         queries.add(unread.query(survey.askedSchemas()));
 
         // Whoever holds a lock is changing something, so the wait for it is outside the snapshot, which then starts

@@ -22,7 +22,8 @@ final class MemberReader {
                    t.tgfoid::regproc AS function, t.tgconstraint <> 0 AS is_constraint, t.tgdeferrable, t.tginitdeferred,
                    t.tgconstrrelid::regclass AS source, t.tgqual IS NOT NULL AS conditional, pg_get_triggerdef(t.oid) AS definition
             FROM pg_trigger t JOIN pg_class c ON c.oid = t.tgrelid
-            WHERE c.relnamespace = :schemas AND NOT t.tgisinternal AND t.tgparentid = 0 ORDER BY t.tgname""";
+            WHERE c.relnamespace = :schemas AND NOT t.tgisinternal AND t.tgparentid = 0
+              AND NOT starts_with(t.tgname, '%s') ORDER BY t.tgname""".formatted(UnfinishedRewrite.TRIGGER_PREFIX);
 
     private static final String RULES = """
             SELECT r.oid, r.ev_class AS relation, r.rulename, r.ev_type, r.ev_enabled, r.is_instead, pg_get_ruledef(r.oid) AS definition

@@ -1,5 +1,6 @@
 package dev.pista.engine.database.catalog;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,14 +18,37 @@ public record ServerInfo(
         String defaultTablespace,
         boolean standby,
         Map<String, String> extensionComments,
-        Set<String> unreadSchemas) {
+        Set<String> unreadSchemas,
+        List<UnfinishedRewrite> unfinishedRewrites) {
     public ServerInfo {
         extensionComments = Map.copyOf(extensionComments);
         unreadSchemas = Set.copyOf(unreadSchemas);
+        unfinishedRewrites = List.copyOf(unfinishedRewrites);
     }
 
     ServerInfo withUnreadSchemas(Set<String> others) {
         return new ServerInfo(
-                majorVersion, version, database, user, defaultTablespace, standby, extensionComments, others);
+                majorVersion,
+                version,
+                database,
+                user,
+                defaultTablespace,
+                standby,
+                extensionComments,
+                others,
+                unfinishedRewrites);
+    }
+
+    public ServerInfo withoutUnfinishedRewrites() {
+        return new ServerInfo(
+                majorVersion,
+                version,
+                database,
+                user,
+                defaultTablespace,
+                standby,
+                extensionComments,
+                unreadSchemas,
+                List.of());
     }
 }

@@ -5,6 +5,7 @@ import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Surroundings;
 import dev.pista.engine.schema.TableSize;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,5 +38,18 @@ public record Snapshot(
 
     public Snapshot withSchema(Schema other) {
         return new Snapshot(other, dependencies, sizes, indexesBeingBuilt, unread, server);
+    }
+
+    /** Those of the whole database. */
+    public List<UnfinishedRewrite> unfinishedRewrites() {
+        return server == null ? List.of() : server.unfinishedRewrites();
+    }
+
+    /** Those of the tables in some schemas, and those that have lost their table. */
+    public List<UnfinishedRewrite> unfinishedRewrites(Collection<String> schemas) {
+        return unfinishedRewrites().stream()
+                .filter(rewrite -> rewrite.table() == null
+                        || schemas.contains(rewrite.table().schema()))
+                .toList();
     }
 }

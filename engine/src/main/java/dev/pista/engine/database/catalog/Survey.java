@@ -73,6 +73,8 @@ final class Survey {
     private final Map<Long, String> schemas = new LinkedHashMap<>();
     private final Map<Long, List<Long>> dependents = new HashMap<>();
     private final Map<Long, List<Long>> needs = new HashMap<>();
+    private final List<UnfinishedRewrite> rewrites = new ArrayList<>();
+    private boolean hasHelpers;
     private @Nullable Session session;
 
     Survey(List<String> asked) {
@@ -93,7 +95,21 @@ final class Survey {
     private Query schemaQuery() {
         return new Query(
                 "SELECT oid, nspname FROM pg_namespace WHERE " + IS_USER_SCHEMA + " ORDER BY nspname",
-                row -> schemas.put(row.number("oid"), row.identifier("nspname")));
+                this::readSchema);
+    }
+
+    private void readSchema(Row row) throws SQLException {
+        String name = row.identifier("nspname");
+        if (UnfinishedRewrite.isHelperSchema(name)) {
+            hasHelpers = true;
+        } else {
+            schemas.put(row.number("oid"), name);
+        }
+    }
+
+    /** What to ask later about the private schemas of online rewrites, which {@link #schemas} leaves out. */
+    List<Query> helperQueries() {
+        return hasHelpers ? List.of(UnfinishedRewrite.query(rewrites)) : List.of();
     }
 
     List<Query> queries() {
@@ -170,7 +186,8 @@ final class Survey {
                 known.tablespace(),
                 known.standby(),
                 extensionComments,
-                Set.copyOf(unread.values()));
+                Set.copyOf(unread.values()),
+                rewrites);
     }
 
     private static Set<Long> closure(Set<Long> start, Map<Long, List<Long>> edges) {

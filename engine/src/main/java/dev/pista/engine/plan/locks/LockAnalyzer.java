@@ -9,6 +9,7 @@ import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.BulkAlter;
 import dev.pista.engine.plan.action.IndexAction;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.plan.action.TableClause;
 import dev.pista.engine.plan.action.TypeAction;
 import java.util.ArrayList;
@@ -64,6 +65,8 @@ public final class LockAnalyzer {
             new AlterTableRules(context).explain(bulk.table(), bulk.clauses());
         } else if (action instanceof IndexAction index) {
             new IndexRules(context).explain(index);
+        } else if (action instanceof RewriteAction rewrite) {
+            new RewriteRules(context).explain(rewrite);
         } else if (action instanceof TypeAction type) {
             new DomainRules(context).explain(type);
         } else {

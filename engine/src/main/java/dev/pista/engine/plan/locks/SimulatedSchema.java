@@ -17,6 +17,7 @@ import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableSize;
 import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -58,7 +59,7 @@ final class SimulatedSchema {
         schema.all(Table.class).forEach(this::joinParents);
         schema.all(View.class).forEach(view -> add(view, true, snapshot.sizes().get(view.name())));
         loadViewReads(schema);
-        loadIndexesAndConstraints(schema);
+        loadIndexesAndConstraints(schema.objects());
     }
 
     /** The relation that an action names. One that is neither here nor on the server is taken for a plain table. */
@@ -145,6 +146,13 @@ final class SimulatedSchema {
         relations.remove(relation.name);
     }
 
+    /** Frees the names of a table that another replaces. It keeps its partitions, for which its lock still speaks. */
+    void retire(SimulatedRelation relation) {
+        relation.indexes.forEach(index -> indexes.remove(index.qualifiedName()));
+        relation.columns.values().forEach(KnownColumn::forget);
+        relations.remove(relation.name);
+    }
+
     void rename(KnownIndex index, String name) {
         indexes.remove(index.qualifiedName());
         index.name = name;
@@ -210,9 +218,9 @@ final class SimulatedSchema {
         }
     }
 
-    private void loadIndexesAndConstraints(Schema schema) {
+    void loadIndexesAndConstraints(Collection<? extends SchemaObject> objects) {
         Map<KnownIndex, Name> parents = new LinkedHashMap<>();
-        for (SchemaObject object : schema.objects()) {
+        for (SchemaObject object : objects) {
             Index index = Indexes.of(object);
             if (index != null) {
                 KnownIndex known = addIndex(index, object instanceof Constraint);

@@ -79,7 +79,13 @@ final class SchemaAfterPlan {
                 object -> presumedNeeds(object, references, known));
         Map<Name, TableSize> sizes = new HashMap<>();
         before.sizes().forEach((name, size) -> sizes.put(alignment.renames().relationOrType(name), size));
-        after = new Snapshot(schema, dependencies, sizes, Set.of(), List.of(), before.server());
+        after = new Snapshot(
+                schema,
+                dependencies,
+                sizes,
+                Set.of(),
+                List.of(),
+                before.server() == null ? null : before.server().withoutUnfinishedRewrites());
     }
 
     /** A rebuilt view's {@code *} may mean more than before, and a partition's copy of an index can outlive its parent. */

@@ -18,6 +18,7 @@ import dev.pista.engine.diff.spelling.Speller;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.locks.LockAnalyzer;
+import dev.pista.engine.plan.rewrite.Abandoning;
 import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.plan.steps.Planner;
 import dev.pista.engine.plan.steps.Reversal;
@@ -175,6 +176,11 @@ public final class PlanningSession implements AutoCloseable {
         Reversal reversal =
                 new Reversal(snapshot(), forward.withPlan(reading().checks().settle(forward.plan())), options.scope());
         return explained(reversal.blueprint(facts(), options), reversal.start()).plan();
+    }
+
+    /** The plan that takes away the helpers of the unfinished online rewrites in the scope's schemas. */
+    public Plan abandonRewrites(Scope scope) {
+        return LockAnalyzer.explain(Abandoning.plan(snapshot(), scope), snapshot(), facts());
     }
 
     @Override
