@@ -24,7 +24,9 @@ final class ApplyCommand implements Command {
                 OptionGroups.PLANNING,
                 OptionGroups.CHECKING,
                 OptionGroups.PRE_SQL,
-                OptionGroups.APPLYING);
+                OptionGroups.APPLYING,
+                OptionGroups.TARGETING,
+                OptionGroups.ROLLING_OUT);
     }
 
     @Override
@@ -34,6 +36,9 @@ final class ApplyCommand implements Command {
 
     @Override
     public Exit run(Invocation invocation) {
+        if (invocation.sources().usesEnvironments()) {
+            return new RolloutPrinter(invocation).apply();
+        }
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
         DesiredSchema desired = invocation.parse(files).after(preSql);

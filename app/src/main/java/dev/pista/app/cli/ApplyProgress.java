@@ -13,11 +13,18 @@ import dev.pista.engine.text.Secrets;
  */
 final class ApplyProgress {
     private final Output output;
+    private final String prefix;
 
     /** What the last line was about, so that a wait that goes on, or comes back on a retry, is not repeated. */
     private String subject = "";
 
     ApplyProgress(Output output) {
+        this(output, "");
+    }
+
+    /** The prefix names the target, where several run at once. */
+    ApplyProgress(Output output, String prefix) {
+        this.prefix = prefix;
         this.output = output;
     }
 
@@ -30,11 +37,11 @@ final class ApplyProgress {
             if (!output.hasStatusLine()) {
                 noteOnce(index.index() + " " + index.phase(), index.phase());
             }
-            output.status(index.phase() + (index.percent() == null ? "" : " " + index.percent() + "%"));
+            output.status(prefix + index.phase() + (index.percent() == null ? "" : " " + index.percent() + "%"));
         } else if (event instanceof ApplyEvent.Unblocked) {
-            output.status("running");
+            output.status(prefix + "running");
         } else if (event instanceof ApplyEvent.Warning warning) {
-            output.note("warning: " + Secrets.hideInMessage(warning.message()));
+            output.note("warning: " + prefix + Secrets.hideInMessage(warning.message()));
         }
     }
 
@@ -44,7 +51,7 @@ final class ApplyProgress {
             noteOnce("holder " + holder.pid(), "the other apply is " + holder.describe());
         }
         String limit = waiting.limit().isZero() ? "" : " of " + Words.clock(waiting.limit());
-        output.status("waited " + Words.clock(waiting.waited()) + limit + "; Ctrl-C cancels");
+        output.status(prefix + "waited " + Words.clock(waiting.waited()) + limit + "; Ctrl-C cancels");
     }
 
     private void show(ApplyEvent.Blocked blocked) {
@@ -57,13 +64,13 @@ final class ApplyProgress {
                             + blocked.blockers().stream().map(Backend::pid).toList(),
                     "waiting for a lock" + queue + "; blocked by " + blockers);
         }
-        output.status("waited " + Words.clock(blocked.waited()) + " for a lock" + queue + "; Ctrl-C cancels");
+        output.status(prefix + "waited " + Words.clock(blocked.waited()) + " for a lock" + queue + "; Ctrl-C cancels");
     }
 
     private void noteOnce(String about, String line) {
         if (!about.equals(subject)) {
             subject = about;
-            output.note(line);
+            output.note(prefix + line);
         }
     }
 }

@@ -32,6 +32,7 @@ public final class Cli {
         commands.add(new PlanCommand());
         commands.add(new ApplyCommand());
         commands.add(new ApplyFromCommand());
+        commands.add(new StatusCommand());
         commands.add(new DumpCommand());
         commands.add(new DiffCommand());
         commands.add(new CompareCommand());
@@ -95,8 +96,8 @@ public final class Cli {
                 output.note("warning: " + command.name() + " does not use " + key.flag());
             }
         }
-        ConfigSources sources = new ConfigSources(arguments, terminal);
-        Config config = sources.configFor(command);
+        ConfigSources sources = new ConfigSources(arguments, terminal, command);
+        Config config = sources.config();
         String pagerCommand = terminal.variable("PISTA_PAGER");
         if (!pagerCommand.isBlank()
                 && !sources.pagerDisabled()
@@ -106,7 +107,8 @@ public final class Cli {
             interruption.outlast(pager::isOpen);
         }
         Project project = sources.project().orElse(null);
-        return command.run(new Invocation(terminal, config, arguments.operands(), project, output, interruption));
+        return command.run(
+                new Invocation(terminal, config, arguments.operands(), project, sources, output, interruption));
     }
 
     private Arguments parse(List<String> given) {

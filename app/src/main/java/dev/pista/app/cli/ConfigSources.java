@@ -8,7 +8,10 @@ import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigFile;
 import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.ConfigValues;
+import dev.pista.engine.workflow.project.Environment;
+import dev.pista.engine.workflow.project.Environments;
 import dev.pista.engine.workflow.project.Project;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -21,16 +24,69 @@ import org.jspecify.annotations.Nullable;
 final class ConfigSources {
     private final Arguments arguments;
     private final Terminal terminal;
+    private final Command command;
     private Config fromFile = Config.EMPTY;
+    private Environments environments = Environments.NONE;
+    private boolean versioned;
     private @Nullable Project project;
 
-    ConfigSources(Arguments arguments, Terminal terminal) {
+    ConfigSources(Arguments arguments, Terminal terminal, Command command) {
+        this.command = command;
         this.arguments = arguments;
         this.terminal = terminal;
         List<String> given = arguments.values(Syntax.CONFIG);
         String file = given.isEmpty() ? terminal.variable("PISTA_CONFIG") : given.get(given.size() - 1);
+        if (file.isEmpty() && usesEnvironments()) {
+            if (!Files.exists(terminal.folder().resolve(Project.FILE_NAME))) {
+                throw new UsageException("environments are named in " + Project.FILE_NAME
+                        + ", and this folder has none; name one with --config");
+            }
+            file = Project.FILE_NAME;
+        }
         if (!file.isEmpty()) {
             read(Config.expandHome(file));
+        }
+        checkEnvironmentFlags();
+    }
+
+    /** Whether the command works on environments rather than on the database that the connection options name. */
+    boolean usesEnvironments() {
+        return command instanceof StatusCommand || arguments.has(ConfigKey.ENV.flag());
+    }
+
+    /** None unless the command uses them. */
+    Environments environments() {
+        return environments;
+    }
+
+    /** The one that {@code --env} names. */
+    Optional<Environment> environment() {
+        List<String> names = arguments.values(ConfigKey.ENV.flag());
+        if (names.stream().distinct().count() > 1) {
+            throw new UsageException("--env takes one environment");
+        }
+        return names.stream().findFirst().map(environments::named);
+    }
+
+    /** The project as an environment sees it, which may have files of its own. */
+    Project project(Environment environment) {
+        Project whole = requireNonNull(project);
+        return new Project(whole.folder(), environment.optionsOver(whole.config()));
+    }
+
+    /** Ignoring any of these would send the command to databases that the user did not mean. */
+    private void checkEnvironmentFlags() {
+        for (ConfigKey key :
+                usesEnvironments() ? List.of(ConfigKey.CONN_STRING, ConfigKey.DBNAME) : OptionGroups.ENVIRONMENTS) {
+            if (arguments.has(key.flag())) {
+                throw new UsageException(key.flag()
+                        + (usesEnvironments()
+                                ? " cannot be used with an environment, which names its own databases"
+                                : " needs --env"));
+            }
+        }
+        if (arguments.values(ConfigKey.TARGET.flag()).stream().anyMatch(String::isBlank)) {
+            throw new UsageException("--target: expected a pattern");
         }
     }
 
@@ -48,8 +104,23 @@ final class ConfigSources {
         return arguments.has(Syntax.NO_PAGER) || offInFile;
     }
 
-    Config configFor(Command command) {
-        Config config = fromFile.only(command.options());
+    Config config() {
+        return environment().map(this::config).orElseGet(() -> over(fromFile));
+    }
+
+    /** An environment's options come between the variables and the rest of the file. */
+    Config config(Environment environment) {
+        Config inFile = environment.optionsOver(fromFile);
+        return over(versioned
+                        ? inFile.withPathsUnder(requireNonNull(project).folder().toAbsolutePath())
+                        : inFile)
+                .without(ConfigKey.CONN_STRING)
+                .without(ConfigKey.DBNAME)
+                .overriddenBy(environment.options().only(List.of(ConfigKey.DBNAME)));
+    }
+
+    private Config over(Config inFile) {
+        Config config = inFile.only(command.options());
         Set<ConfigKey> flagged = EnumSet.noneOf(ConfigKey.class);
         for (ConfigKey key : command.options()) {
             String variable = Variables.of(command.name(), key).orElse("");
@@ -77,10 +148,17 @@ final class ConfigSources {
         ConfigFile file = new ConfigFile(SchemaFiles.read(terminal.folder().resolve(path), path.toString()));
         fromFile = file.config();
         // In a file written for pistachio, paths are relative to the working directory, as they are there.
-        if (file.isVersioned() || fromFile.isOn(ConfigKey.FILES) || path.endsWith(Project.FILE_NAME)) {
+        versioned = file.isVersioned();
+        if (usesEnvironments()) {
+            environments = file.environments();
+            if (environments.all().isEmpty()) {
+                throw new PistaException(path + " has no environments");
+            }
+        }
+        if (versioned || usesEnvironments() || fromFile.isOn(ConfigKey.FILES) || path.endsWith(Project.FILE_NAME)) {
             Path folder = requireNonNull(terminal.folder().resolve(path).getParent());
             project = new Project(folder, fromFile);
-            if (file.isVersioned()) {
+            if (versioned) {
                 fromFile = fromFile.withPathsUnder(folder);
             }
         }

@@ -13,6 +13,7 @@ import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.project.Environment;
 import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class Invocation {
     private final Config config;
     private final List<String> operands;
     private final @Nullable Project project;
+    private final ConfigSources sources;
     private final Output output;
     private final Interruption interruption;
 
@@ -37,14 +39,32 @@ final class Invocation {
             Config config,
             List<String> operands,
             @Nullable Project project,
+            ConfigSources sources,
             Output output,
             Interruption interruption) {
         this.terminal = terminal;
         this.config = config;
         this.operands = List.copyOf(operands);
         this.project = project;
+        this.sources = sources;
         this.output = output;
         this.interruption = interruption;
+    }
+
+    /** The same run, with an environment's own options and files. */
+    Invocation in(Environment environment) {
+        return new Invocation(
+                terminal,
+                sources.config(environment),
+                operands,
+                sources.project(environment),
+                sources,
+                output,
+                interruption);
+    }
+
+    ConfigSources sources() {
+        return sources;
     }
 
     Terminal terminal() {

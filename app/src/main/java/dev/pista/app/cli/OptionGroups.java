@@ -66,6 +66,14 @@ final class OptionGroups {
             ConfigKey.NOTE,
             ConfigKey.DSQL_NO_WAIT_JOB);
 
+    /** Those of a command that can work on an environment. */
+    static final List<ConfigKey> TARGETING =
+            List.of(ConfigKey.ENV, ConfigKey.TARGET, ConfigKey.JOBS, ConfigKey.ALLOW_SSH);
+
+    static final List<ConfigKey> ROLLING_OUT = List.of(ConfigKey.KEEP_GOING, ConfigKey.SKIP_AFTER);
+
+    static final List<ConfigKey> ENVIRONMENTS = join(TARGETING, ROLLING_OUT, List.of(ConfigKey.DEPTH));
+
     private OptionGroups() {}
 
     /** What an option stands under in the help; empty for one that is particular to its command. */
@@ -76,6 +84,8 @@ final class OptionGroups {
             return "What is managed";
         } else if (PLANNING.contains(key) || CHECKING.contains(key) || PRE_SQL.contains(key)) {
             return "Planning";
+        } else if (ENVIRONMENTS.contains(key)) {
+            return "Environments";
         }
         return APPLYING.contains(key) ? "Applying" : "";
     }

@@ -13,6 +13,7 @@ import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.RefusedException;
+import dev.pista.engine.workflow.estimate.Estimates;
 import dev.pista.engine.workflow.preflight.Preflight;
 import dev.pista.engine.workflow.preflight.PreflightReport;
 import dev.pista.engine.workflow.project.Config;
@@ -48,6 +49,7 @@ final class PlanCommand implements Command {
                 OptionGroups.CHECKING,
                 OptionGroups.PRE_SQL,
                 OptionGroups.PRINTING,
+                OptionGroups.TARGETING,
                 List.of(
                         ConfigKey.WITH_TX,
                         ConfigKey.OUT,
@@ -63,6 +65,9 @@ final class PlanCommand implements Command {
 
     @Override
     public Exit run(Invocation invocation) {
+        if (invocation.sources().usesEnvironments()) {
+            return new FleetPlanPrinter(invocation).plan();
+        }
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
         invocation.config().path(ConfigKey.OUT).map(invocation::resolve).ifPresent(PlanCommand::spareSchemaFile);
@@ -92,6 +97,7 @@ final class PlanCommand implements Command {
         Blueprint forward = reverse ? null : session.blueprint(declarations, config.planOptions());
         Plan plan = asApplied(
                 invocation, forward == null ? session.reverse(declarations, config.planOptions()) : forward.plan());
+        plan = withEstimates(invocation, plan, target);
         Optional<Hazards.Refusal> refusal = Hazards.refused(
                 plan, config.refusedHazards(), declarations, session.snapshot().schema());
         Optional<Path> out = config.path(ConfigKey.OUT);
@@ -101,8 +107,7 @@ final class PlanCommand implements Command {
         }
 
         PlanPrinter printer = new PlanPrinter(invocation);
-        Set<Step> refused =
-                refusal.map(found -> RefusedException.steps(plan, found)).orElse(Set.of());
+        Set<Step> refused = refusal.isPresent() ? RefusedException.steps(plan, refusal.get()) : Set.of();
         Exit exit = printer.print(
                 PlanText.header(target.describe(), reverse ? "Reverse plan for" : "Plan for", plan),
                 new PlanText(plan, printer.detail(), preSql, refused),
@@ -113,7 +118,15 @@ final class PlanCommand implements Command {
         return exit;
     }
 
-    private static Plan asApplied(Invocation invocation, Plan plan) {
+    /** Reading History takes time, which is not worth spending on small tables unless a program asks. */
+    private static Plan withEstimates(Invocation invocation, Plan plan, Target target) {
+        Config config = invocation.config();
+        boolean wanted = config.isOn(ConfigKey.EXPLAIN)
+                && (config.text(ConfigKey.FORMAT).orElse("").equals("json") || Estimates.mayTakeLong(plan));
+        return wanted ? Estimates.from(invocation.history()).addTo(plan, target) : plan;
+    }
+
+    static Plan asApplied(Invocation invocation, Plan plan) {
         if (!invocation.config().isOn(ConfigKey.WITH_TX)) {
             return plan;
         }

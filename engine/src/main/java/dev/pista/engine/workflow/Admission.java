@@ -89,8 +89,7 @@ record Admission(
         return plan;
     }
 
-    private void admit(
-            Plan plan, PlanningSession session, Declarations declared, PlanOptions planning, Blueprint blueprint) {
+    void admit(Plan plan, PlanningSession session, Declarations declared, PlanOptions planning, Blueprint blueprint) {
         refuseHazards(plan, declared, session.snapshot().schema());
         if (blueprint.plan().actions().isEmpty()) {
             return;

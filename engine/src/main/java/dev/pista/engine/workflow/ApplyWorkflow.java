@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.apply.Applier;
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
@@ -11,9 +13,16 @@ import dev.pista.engine.apply.history.Recording;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.steps.Blueprint;
+import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Hazard;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +83,27 @@ public record ApplyWorkflow(
                             new ApplyEvent.Warning("History has only part of this run: " + problem.getMessage())));
             return outcome;
         }
+    }
+
+    /** Throws what would stop an apply of this plan before its first step, as far as a read-only session can tell. */
+    public static void requireRunnable(
+            Target target, ApplyOptions options, PlanningSession session, Blueprint blueprint) {
+        Plan plan = blueprint.plan();
+        if (target.readOnly()) {
+            throw new PistaException("this connection is marked read-only, so nothing can be applied through it");
+        } else if (requireNonNull(session.snapshot().server()).standby()) {
+            throw new PistaException(target.describe() + " is a standby: apply to the primary");
+        } else if (options.transaction() == ApplyOptions.Transaction.REQUIRED
+                && !plan.obstacles().isEmpty()) {
+            throw new PistaException(plan.obstacles().get(0).refusal());
+        }
+        new Admission(target, options, List.of(), null, event -> {}, null)
+                .admit(
+                        plan,
+                        session,
+                        Declarations.of(Schema.EMPTY),
+                        PlanOptions.of(Scope.of(plan.schemas(), Set.of())),
+                        blueprint);
     }
 
     private ApplyOutcome apply(Cancellation cancellation, Consumer<ApplyEvent> events, @Nullable Recording recording) {

@@ -83,6 +83,22 @@ public final class History {
         return new Listing(gatherRollouts(items), List.copyOf(damaged));
     }
 
+    /** The applies in the newest files, newest first. A damaged file is passed over, since {@link #list} names it. */
+    public List<ApplyRecord> recent(int mostFiles) {
+        List<Path> files = files();
+        List<ApplyRecord> runs = new ArrayList<>();
+        for (int i = files.size() - 1; i >= Math.max(0, files.size() - mostFiles); i--) {
+            try {
+                if (RecordFile.read(files.get(i)) instanceof ApplyRecord run) {
+                    runs.add(run);
+                }
+            } catch (PistaException damaged) {
+                // It has nothing to tell.
+            }
+        }
+        return runs;
+    }
+
     /** Reads them from the run's file, since they are too big to come with every listing. */
     public static RunDefinitions definitions(ApplyRecord run) {
         return RecordFile.definitions(run.file());

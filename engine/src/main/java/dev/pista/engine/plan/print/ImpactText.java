@@ -33,7 +33,7 @@ public final class ImpactText {
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", tables, Integer.MAX_VALUE));
         lines.addAll(locks(lines.isEmpty() ? "brief" : "also locks", impact.otherLocks(), Integer.MAX_VALUE));
         lines.addAll(locks("still holds", heldBeyondItsOwn(impact), MOST_HELD_LOCKS));
-        if (sizes && impact.estimate() != null) {
+        if (sizes && impact.estimate() != null && impact.estimate().time().toSeconds() > 0) {
             lines.add("estimate: " + impact.estimate().textWithBasis());
         }
         return lines;

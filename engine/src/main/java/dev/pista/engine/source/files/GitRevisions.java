@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -52,10 +53,11 @@ public final class GitRevisions {
         }
     }
 
-    /** The commits up to {@code HEAD} that changed the paths, newest first. */
+    /** The commits up to {@code HEAD} that changed the files, or the schema files in the folders, newest first. */
     public List<Commit> log(List<Path> paths, int most) {
         // Unlike git log, this command heeds no setting that runs a program, such as log.showSignature.
         List<String> command = new ArrayList<>(List.of(
+                "--no-literal-pathspecs",
                 "rev-list",
                 "--date-order",
                 "--encoding=UTF-8",
@@ -63,7 +65,19 @@ public final class GitRevisions {
                 "--format=%H %cs %s",
                 "HEAD",
                 "--"));
-        paths.forEach(path -> command.add(path.toString().isEmpty() ? "." : path.toString()));
+        Path top = Path.of(git("rev-parse", "--show-toplevel").strip());
+        int options = command.size();
+        for (Path path : paths) {
+            Path real = Path.of(SchemaFiles.identity(absolute(path)));
+            if (real.startsWith(top)) {
+                String name = top.relativize(real).toString().replace(File.separatorChar, '/');
+                String glob = name.replaceAll("[\\\\*?\\[]", "\\\\$0") + (name.isEmpty() ? "" : "/") + "**/*.sql";
+                command.add(Files.isDirectory(real) ? ":(top,glob,icase)" + glob : ":(top,literal)" + name);
+            }
+        }
+        if (command.size() == options) {
+            return List.of();
+        }
         return Arrays.stream(git(command.toArray(String[]::new)).split("\n"))
                 .filter(line -> !line.isEmpty() && !line.startsWith("commit "))
                 .map(line -> line.split(" ", 3))
@@ -256,8 +270,8 @@ public final class GitRevisions {
             T result = reader.read(process.getInputStream());
             String errors = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
             if (process.waitFor() != 0) {
-                throw new PistaException(
-                        "git " + arguments.get(0) + " failed" + (errors.isEmpty() ? "" : ": " + errors));
+                throw new PistaException("git " + arguments.get(arguments.get(0).startsWith("--") ? 1 : 0) + " failed"
+                        + (errors.isEmpty() ? "" : ": " + errors));
             }
             return result;
         } catch (IOException e) {
