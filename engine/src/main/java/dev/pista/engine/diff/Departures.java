@@ -55,7 +55,7 @@ public final class Departures {
                     ? null
                     : alignment.declared().schema().table(table.name());
             for (Name parent : table.parents()) {
-                if (wanted != null && !wanted.parents().contains(parent)) {
+                if (wanted != null && !keptParents(table, wanted).contains(parent)) {
                     passedDown(current, parent, table.partition() != null)
                             .forEach(original -> kept.put(
                                     ObjectId.member(Kind.CONSTRAINT, table.name(), original.name()),
@@ -91,8 +91,8 @@ public final class Departures {
         Map<ObjectId, SchemaObject> changed = new LinkedHashMap<>();
         for (Table table : current.all(Table.class)) {
             Table wanted = declared.table(table.name());
-            if (wanted != null && !wanted.parents().containsAll(table.parents())) {
-                leave(table, wanted.parents(), current).forEach(object -> changed.put(object.id(), object));
+            if (wanted != null && !keptParents(table, wanted).containsAll(table.parents())) {
+                leave(table, keptParents(table, wanted), current).forEach(object -> changed.put(object.id(), object));
             }
         }
         if (changed.isEmpty()) {
@@ -102,6 +102,11 @@ public final class Departures {
                 .map(object -> changed.getOrDefault(object.id(), object))
                 .distinct()
                 .toList());
+    }
+
+    /** A partition is detached even if it is to inherit from the same table afterwards. */
+    private static List<Name> keptParents(Table table, Table wanted) {
+        return table.partition() != null && wanted.partition() == null ? List.of() : wanted.parents();
     }
 
     private static List<SchemaObject> leave(Table table, List<Name> wanted, Schema current) {

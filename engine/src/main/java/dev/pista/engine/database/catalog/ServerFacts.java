@@ -113,6 +113,10 @@ public final class ServerFacts {
             JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]
             WHERE contype = 'n' AND NOT convalidated""";
 
+    private static final String SUBSCRIBED = """
+            SELECT nspname, relname FROM pg_subscription_rel
+            JOIN pg_class c ON c.oid = srrelid JOIN pg_namespace n ON n.oid = relnamespace""";
+
     private static final String ROLES = "SELECT rolname, pg_has_role(oid, 'USAGE') AS ours FROM pg_roles";
 
     private static final String WITHOUT_TOAST = """
@@ -163,6 +167,15 @@ public final class ServerFacts {
                 "(SELECT rolsuper OR has_table_privilege(oid, to_regclass(%s), 'SELECT') FROM pg_roles WHERE rolname = %s)"
                         .formatted(literal(relation.sql()), literal(role));
         return isOffline() || holds("the privileges on " + relation, condition);
+    }
+
+    /** Whether a subscription writes to the table. It knows the table by its OID, and would miss a successor. */
+    public boolean isSubscribed(Name table) {
+        return ask(
+                        "the subscriptions",
+                        SUBSCRIBED,
+                        row -> Map.entry(new Name(row.text("nspname"), row.text("relname")), true))
+                .containsKey(table);
     }
 
     /** Whether an object is known to have been made before another of its kind. */

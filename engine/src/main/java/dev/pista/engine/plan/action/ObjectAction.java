@@ -2,9 +2,12 @@ package dev.pista.engine.plan.action;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Expression;
 import dev.pista.engine.schema.Grant;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -19,8 +22,11 @@ import dev.pista.engine.schema.ddl.Designations;
 import dev.pista.engine.schema.ddl.LockedBlock;
 import dev.pista.engine.schema.ddl.PrivilegeDdl;
 import dev.pista.engine.schema.ddl.TableDdl;
+import dev.pista.engine.text.Quoting;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -181,6 +187,64 @@ public sealed interface ObjectAction extends Action {
         @Override
         public String sql() {
             return "SELECT setval(" + literal(to.sql()) + ", last_value, is_called) FROM " + from + ";";
+        }
+    }
+
+    /**
+     * Copies all rows of a table, and of its partitions, into a new table that takes its place.
+     *
+     * @param kept the columns whose values stay as they are
+     * @param added the columns that have no old values, each with a default or an expression for its first ones
+     * @param backfilled those of the added columns whose default is only for these rows
+     */
+    record MoveRows(
+            Name from,
+            Name to,
+            List<String> kept,
+            List<ColumnClause.ChangeType> converted,
+            List<ColumnClause.AddColumn> added,
+            Set<String> backfilled)
+            implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return ObjectId.of(Kind.TABLE, to);
+        }
+
+        /** The columns that the statement fills, each with its value over an old row. */
+        public Map<String, Expression> values() {
+            Map<String, Expression> values = new LinkedHashMap<>();
+            kept.forEach(name -> values.put(name, Expression.column(name)));
+            for (ColumnClause.ChangeType change : converted) {
+                String name = change.column().name();
+                values.put(name, change.using() == null ? Expression.column(name) : change.using());
+            }
+            added.stream()
+                    .map(ColumnClause.AddColumn::column)
+                    .filter(column -> backfilled.contains(column.name()))
+                    .forEach(column -> values.put(column.name(), requireNonNull(column.defaultValue())));
+            return values;
+        }
+
+        @Override
+        public String sql() {
+            Map<String, Expression> values = values();
+            String columns = values.isEmpty()
+                    ? ""
+                    : " (" + Quoting.quoteAll(List.copyOf(values.keySet())) + ") OVERRIDING SYSTEM VALUE";
+            return "INSERT INTO " + to + columns + "\nSELECT "
+                    + values.values().stream().map(Expression::sql).collect(joining(", ")) + " FROM " + from + ";";
+        }
+    }
+
+    record Analyze(Name table) implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return ObjectId.of(Kind.TABLE, table);
+        }
+
+        @Override
+        public String sql() {
+            return "ANALYZE " + table + ";";
         }
     }
 

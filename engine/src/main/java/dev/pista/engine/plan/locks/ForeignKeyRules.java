@@ -86,7 +86,7 @@ final class ForeignKeyRules extends Rules {
 
     /** Joins the rows of one table to the referenced ones. A table that the plan has just made has none to look up. */
     private void check(KnownForeignKey key, SimulatedRelation table) {
-        if (table.existed && table.hasRows()) {
+        if ((table.existed || table.filled) && table.hasRows()) {
             footprint.scan(table);
             key.target.withPartitions().forEach(footprint::scan);
         }

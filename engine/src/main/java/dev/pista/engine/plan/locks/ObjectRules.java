@@ -1,6 +1,7 @@
 package dev.pista.engine.plan.locks;
 
 import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.action.ObjectAction;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Constraint;
@@ -54,10 +55,25 @@ final class ObjectRules extends Rules {
                 footprint.lock(simulated.relation(count.column().table()).family(), LockMode.ACCESS_EXCLUSIVE);
             }
             findFurthestValue(count.column());
+        } else if (action instanceof ObjectAction.MoveRows move) {
+            moveRows(simulated.relation(move.from()), simulated.relation(move.to()));
+        } else if (action instanceof ObjectAction.Analyze analyze) {
+            footprint.lock(simulated.relation(analyze.table()).withPartitions(), LockMode.SHARE_UPDATE_EXCLUSIVE);
         } else if (action instanceof ObjectAction.Refresh refresh) {
             fill(simulated.relation(refresh.view().name()));
         } else if (action instanceof ObjectAction.AlterView alter) {
             new AlterTableRules(context).explain(alter.view().name(), List.of(alter.change()));
+        }
+    }
+
+    /** To its clients, a table whose rows move to a successor of the same name is rewritten. */
+    private void moveRows(SimulatedRelation old, SimulatedRelation successor) {
+        footprint.lock(old.family(), LockMode.ACCESS_EXCLUSIVE);
+        footprint.announce(old, successor.name);
+        old.family().forEach(table -> footprint.work(table, Work.REWRITE));
+        for (SimulatedRelation table : successor.withPartitions()) {
+            table.filled = true;
+            table.allForeignKeys().forEach(key -> key.target.withPartitions().forEach(footprint::scan));
         }
     }
 

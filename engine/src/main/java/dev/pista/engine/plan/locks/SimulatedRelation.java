@@ -44,6 +44,9 @@ final class SimulatedRelation {
     final Map<String, KnownForeignKey> foreignKeys = new LinkedHashMap<>();
     final Set<KnownForeignKey> referencedBy = new LinkedHashSet<>();
 
+    /** Whether the plan has made it and moved rows into it. */
+    boolean filled;
+
     Name name;
     List<Expression> partitionKey = List.of();
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers what one statement does, relation by relation, and sums it up as an {@link Impact}. */
 final class StatementEffects {
     private static final class Touch {
-        final Name name;
+        Name name;
         LockMode lock = LockMode.ACCESS_SHARE;
         Work work = Work.NONE;
         int indexesRebuilt;
@@ -45,6 +45,11 @@ final class StatementEffects {
                 touch.through = family.get(0);
             }
         }
+    }
+
+    /** Lists the relation under another name than it has for the moment. */
+    void announce(SimulatedRelation relation, Name name) {
+        touch(relation).name = name;
     }
 
     /** Locks an index, view or sequence. */

@@ -3,6 +3,7 @@ package dev.pista.engine.plan.steps;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.schema.Index;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Hands each change to the class that knows its kind. */
@@ -35,6 +36,10 @@ final class ChangeSteps {
 
     void write() {
         renames.write();
+        List<RepartitionSteps> repartitions = draft.repartitions.all().stream()
+                .map(repartition -> new RepartitionSteps(draft, tables, sequences, repartition))
+                .toList();
+        repartitions.forEach(steps -> draft.serve(steps.table(), steps::write));
         draft.changes.all().stream()
                 .sorted(Comparator.comparingInt(this::turn))
                 .filter(change -> !draft.isClaimed(change.id()))
@@ -44,6 +49,7 @@ final class ChangeSteps {
         Annotated annotated = new Annotated(draft);
         new CommentSteps(draft, annotated).write();
         new PrivilegeSteps(draft, annotated).write();
+        repartitions.forEach(RepartitionSteps::putRowsFirst);
         new Protections(draft).keep();
         new StoredRows(draft).settle();
         new StoredResults(draft.inputs, draft.changes).tie(draft);

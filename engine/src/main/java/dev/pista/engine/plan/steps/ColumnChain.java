@@ -39,7 +39,8 @@ final class ColumnChain {
         return draft.current.children(parent).stream()
                 .filter(child -> {
                     Table wanted = draft.future.table(child.name());
-                    return wanted == null || wanted.parents().contains(parent);
+                    return (wanted == null || wanted.parents().contains(parent))
+                            && !draft.repartitions.covers(child.name());
                 })
                 .toList();
     }

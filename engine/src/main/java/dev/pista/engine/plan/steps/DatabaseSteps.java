@@ -98,8 +98,9 @@ final class DatabaseSteps {
     /** A table whose columns or filter change leaves and comes back in one transaction, so that no change to it is missed. */
     private void alterPublication(Publication before, Publication after) {
         ObjectId id = after.id();
-        Predicate<Publication.Published> inTheWay = table -> draft.changes.resets(id)
-                && (table.filter() != null || !table.columns().isEmpty());
+        Predicate<Publication.Published> inTheWay = table -> draft.repartitions.covers(table.table())
+                || (draft.changes.resets(id)
+                        && (table.filter() != null || !table.columns().isEmpty()));
         BiPredicate<Publication.Published, Publication.Published> stays =
                 (old, wanted) -> !inTheWay.test(old) && draft.equivalence.code().samePublished(id, old, wanted);
         Publication bare = withTables(after);

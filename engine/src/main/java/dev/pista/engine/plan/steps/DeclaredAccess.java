@@ -27,6 +27,7 @@ import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.schema.View;
 import dev.pista.engine.schema.ddl.PrivilegeDdl;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -54,6 +55,8 @@ final class DeclaredAccess {
     private final Map<ObjectId, Set<String>> definers = new LinkedHashMap<>();
     /** The identity column that each new serial's sequence takes over. */
     private final Map<ObjectId, Column> identities = new LinkedHashMap<>();
+    /** The table whose rows each new partition takes over. */
+    private final Map<ObjectId, ObjectId> predecessors = new HashMap<>();
     /** The roles that the server lacks, each with the first object that names it. */
     private final Map<String, ObjectId> missing = new LinkedHashMap<>();
 
@@ -121,6 +124,14 @@ final class DeclaredAccess {
         identities.put(sequence, column);
     }
 
+    /** The rows keep their owner, unless the files name one for the table and none for the partition. */
+    void succeedsTable(ObjectId partition, ObjectId table) {
+        Map<ObjectId, String> owners = declared.schema().owners();
+        if (owners.containsKey(partition) || !owners.containsKey(table)) {
+            predecessors.put(partition, table);
+        }
+    }
+
     /** The objects whose access may have to change although they stay as they are. */
     Set<ObjectId> subjects() {
         Set<ObjectId> subjects = new LinkedHashSet<>(owned);
@@ -135,7 +146,9 @@ final class DeclaredAccess {
         String wanted = inputs.options().manages(Aspect.OWNER) || owned.contains(id)
                 ? declared.schema().owners().get(id)
                 : null;
-        return wanted != null ? wanted : current.owners().getOrDefault(id, inputs.user());
+        return wanted != null
+                ? wanted
+                : current.owners().getOrDefault(predecessors.getOrDefault(id, id), inputs.user());
     }
 
     /** What others should hold on an object whose privileges are not managed, given what they would hold otherwise. */

@@ -43,9 +43,13 @@ final class ImpliedChanges {
 
     void settle() {
         changes.all().forEach(this::escalate);
+        draft.repartitions.settle();
         untieRingsThatChangeLogging();
         rebuildViewsOnGrowingResults();
         for (Difference difference : changes.all()) {
+            if (isRepartitioned(difference)) {
+                continue;
+            }
             if (difference.drops()) {
                 dropped(difference);
             } else if (difference.before() instanceof Table before && difference.after() instanceof Table after) {
@@ -56,6 +60,13 @@ final class ImpliedChanges {
                         .forEach(id -> changes.force(id, Change.ALTER));
             }
         }
+    }
+
+    private boolean isRepartitioned(Difference difference) {
+        ObjectId id = difference.before() instanceof Sequence sequence && sequence.owner() != null
+                ? sequence.owner()
+                : difference.id();
+        return draft.repartitionOf(id) != null;
     }
 
     /** Some changes can be made in place only while nothing is stored. */

@@ -64,13 +64,15 @@ final class IndexCopies {
 
     /** Whether the table has the same partitions before the plan and after it, at every level. */
     boolean arePartitionsSettled(Name table) {
-        return Stream.of(draft.inputs.snapshot().schema(), draft.current, draft.future)
-                        .map(schema -> schema.descendants(table).stream()
-                                .map(Table::name)
-                                .collect(toSet()))
-                        .distinct()
-                        .count()
-                == 1;
+        return draft.current.descendants(table).stream()
+                        .noneMatch(partition -> draft.repartitions.covers(partition.name()))
+                && Stream.of(draft.inputs.snapshot().schema(), draft.current, draft.future)
+                                .map(schema -> schema.descendants(table).stream()
+                                        .map(Table::name)
+                                        .collect(toSet()))
+                                .distinct()
+                                .count()
+                        == 1;
     }
 
     /** Whether a constraint of a new table is written inside its {@code CREATE TABLE}. */
@@ -170,7 +172,9 @@ final class IndexCopies {
         return predicted.contains(name)
                 || Stream.of(Kind.INDEX, Kind.TABLE, Kind.VIEW, Kind.SEQUENCE)
                         .map(kind -> ObjectId.of(kind, name))
-                        .anyMatch(id -> draft.current.has(id) && !going.contains(id));
+                        .anyMatch(id -> draft.current.has(id)
+                                && !going.contains(id)
+                                && (id.kind() != Kind.INDEX || draft.repartitionOf(id) == null));
     }
 
     private @Nullable Set<ObjectId> droppedIndexes;

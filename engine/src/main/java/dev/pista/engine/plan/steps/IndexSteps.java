@@ -97,6 +97,7 @@ final class IndexSteps {
     boolean isConcurrent(TableMember index) {
         if (draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY)
                 || draft.isRebuiltAtOnce(index.id())
+                || draft.repartitions.covers(index.table())
                 || (draft.changes.isKeyedPlainly(index.table())
                         && requireNonNull(Indexes.of(index)).unique())) {
             return false;

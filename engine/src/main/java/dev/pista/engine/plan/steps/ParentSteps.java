@@ -38,7 +38,7 @@ final class ParentSteps {
         }
         for (Name ancestor : Departures.ancestors(draft.future, table.name())) {
             step.follows(Fact.about(Fact.Type.SETTLED, ancestor)).follows(Fact.about(Fact.Type.ROOM, ancestor));
-            if (table.isPartitioned()) {
+            if (table.isPartitioned() && !draft.repartitions.covers(ancestor)) {
                 // A key that is on its way out may lack the columns that this table is partitioned by.
                 draft.current.members(ancestor, Constraint.class).stream()
                         .filter(key -> key.body() instanceof Constraint.Key)
@@ -58,7 +58,8 @@ final class ParentSteps {
                     || !old.isDefault()
                     || wanted == null
                     || !old.equals(wanted.partition())
-                    || draft.executesFirst()) {
+                    || draft.executesFirst()
+                    || draft.repartitions.covers(table.name())) {
                 continue;
             }
             Table parent = database.table(draft.inputs.nameInDatabase(ObjectId.of(Kind.TABLE, place.parent())));

@@ -24,6 +24,7 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.Diagnostic;
+import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Puts ordered steps together as a plan. */
@@ -55,6 +57,7 @@ final class PlanAssembler {
                 .filter(block -> !consent.holds(block.get(0)))
                 .flatMap(block -> transactions(block).stream())
                 .toList();
+        transactions.forEach(this::refuseIfRowsAreStranded);
         executes(true);
         BulkAlters.merge(transactions, draft).forEach(this::addTransaction);
         executes(false);
@@ -92,6 +95,8 @@ final class PlanAssembler {
                 draft.inputs.alignment(),
                 draft.changes.all().stream()
                         .filter(change -> !held.contains(change.id()))
+                        .filter(change ->
+                                draft.repartitionOf(change.id()) == null || !held.contains(draft.unitOf(change.id())))
                         .toList(),
                 draft.rebuilds(),
                 draft.helpers());
@@ -115,6 +120,21 @@ final class PlanAssembler {
             cut = pending.commitsAlone();
         }
         return transactions;
+    }
+
+    /** A table that is set aside must have its successor in place, with all its rows, by the next commit. */
+    private void refuseIfRowsAreStranded(List<PendingStep> transaction) {
+        for (Repartition repartition : draft.repartitions.all()) {
+            Predicate<PendingStep> part = step -> repartition.unit().equals(step.unit);
+            if (transaction.stream().anyMatch(part)
+                    && !transaction.containsAll(
+                            draft.steps().stream().filter(part).toList())) {
+                throw new PistaException(List.of(Diagnostic.error(
+                        "cannot change how " + repartition.oldRoot().name() + " is partitioned: another change would"
+                                + " have to commit in the middle of it. Make the other changes in an earlier apply",
+                        draft.position(repartition.unit()))));
+            }
+        }
     }
 
     private void addTransaction(List<PendingStep> pendingSteps) {

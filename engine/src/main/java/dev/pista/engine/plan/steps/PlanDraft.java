@@ -49,6 +49,7 @@ final class PlanDraft {
     final References references;
     final PlanOptions options;
     final DeclaredAccess access;
+    final Repartitions repartitions = new Repartitions(this);
 
     private final List<PendingStep> steps = new ArrayList<>();
     private final Set<Diagnostic> errors = new LinkedHashSet<>();
@@ -150,7 +151,8 @@ final class PlanDraft {
         }
         if (object instanceof TableMember member) {
             // A child that leaves afterwards would take a copy with it, and one that is dropped may not even allow one.
-            for (Table child : current.descendants(member.table())) {
+            for (Table child :
+                    repartitions.covers(member.table()) ? List.<Table>of() : current.descendants(member.table())) {
                 step.follows(Fact.about(Fact.Type.DETACHED, child.name()));
                 if (object instanceof Constraint && changes.is(child.id(), Difference.Change.DROP)) {
                     step.follows(Fact.released(child.id()));
@@ -285,10 +287,22 @@ final class PlanDraft {
     /** The unit of the rebuild that an object is part of, if any. */
     @Nullable
     ObjectId unitOf(ObjectId id) {
+        Repartition repartition = repartitionOf(id);
+        if (repartition != null) {
+            return repartition.unit();
+        }
         ObjectId whole = id.isMember() || id.kind() == Kind.INDEX || id.kind() == Kind.STATISTICS
                 ? future.relationId(holder(id))
                 : id;
         return changes.rebuilds(whole) ? whole : changes.rebuilds(id) ? id : null;
+    }
+
+    /** The change of a partition key that rebuilds the object, or the table that it belongs to. */
+    @Nullable
+    Repartition repartitionOf(ObjectId id) {
+        boolean ofTable =
+                id.isMember() || id.kind() == Kind.TABLE || id.kind() == Kind.INDEX || id.kind() == Kind.STATISTICS;
+        return ofTable && !repartitions.all().isEmpty() ? repartitions.of(holder(id)) : null;
     }
 
     /** The table, view or type that an object belongs to, or else its own name. */

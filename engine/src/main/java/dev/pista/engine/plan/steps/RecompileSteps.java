@@ -34,7 +34,12 @@ final class RecompileSteps {
     void write() {
         Map<String, List<PendingStep>> retypes = new HashMap<>();
         for (PendingStep step : draft.steps()) {
-            if (changesType(step)) {
+            if (step.action instanceof ObjectAction.MoveRows move) {
+                move.converted()
+                        .forEach(change -> retypes.computeIfAbsent(
+                                        change.column().name(), name -> new ArrayList<>())
+                                .add(step));
+            } else if (changesType(step)) {
                 ObjectId id = step.action.subject();
                 String word = step.action instanceof TypeAction.ChangeAttribute change
                         ? requireNonNull(change.after()).name()

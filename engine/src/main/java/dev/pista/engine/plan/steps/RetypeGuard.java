@@ -11,6 +11,7 @@ import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.EnumType;
 import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.schema.UserType;
@@ -26,8 +27,11 @@ final class RetypeGuard {
     private final PlanDraft draft;
     private final Column column;
     private final TypeRef from;
+    private final Name table;
 
-    RetypeGuard(PlanDraft draft, Column column, TypeRef from) {
+    /** The table is the column's, under the name that it has when the check runs. */
+    RetypeGuard(PlanDraft draft, Column column, TypeRef from, Name table) {
+        this.table = table;
         this.draft = draft;
         this.column = column;
         this.from = from;
@@ -41,8 +45,8 @@ final class RetypeGuard {
      */
     String sql(@Nullable UserType replaced, @Nullable String changes) {
         String label = column.id().label();
-        String planned = hasAttribute(literal(column.table().sql()) + "::regclass", column.name(), from);
-        LockedBlock block = new LockedBlock(column.table())
+        String planned = hasAttribute(literal(table.sql()) + "::regclass", column.name(), from);
+        LockedBlock block = new LockedBlock(table)
                 .failIf(
                         "NOT (" + planned + (replaced == null ? "" : " AND " + isDefinedAs(replaced)) + ")",
                         literal("column " + label + " no longer has the type that this step was planned for ("
@@ -52,8 +56,8 @@ final class RetypeGuard {
             block.declare("pista_row text")
                     .readingAllRows(
                             draft.forcesRowSecurity(column.table()),
-                            "pista_row := (SELECT " + key() + " FROM " + column.table() + " AS " + ROW + "\n    WHERE "
-                                    + changes + " LIMIT 1);")
+                            "pista_row := (SELECT " + key() + " FROM " + table + " AS " + ROW + "\n    WHERE " + changes
+                                    + " LIMIT 1);")
                     .failIf(
                             "pista_row IS NOT NULL",
                             literal("converting " + label + " to " + column.type()

@@ -9,6 +9,8 @@ import dev.pista.engine.plan.action.ColumnClause;
 import dev.pista.engine.plan.steps.PendingStep.Disturbance;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Expression;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TypeRef;
@@ -34,19 +36,8 @@ final class RetypeSteps {
                 : "Change the type of " + column.id().label() + " from " + from + " to " + column.type();
         // A foreign table has no values to convert, and takes no USING.
         boolean foreign = requireNonNull(draft.current.table(column.table())).foreign() != null;
-        String changes = foreign || own || conversion.isRecomputed()
-                ? null
-                : conversion.changes(ColumnClause.ChangeType.ROW + "." + quote(column.name()));
-        boolean checked = changes != null && !draft.options.allows(DropKind.PRECISION, column.id());
-        PendingStep step = chain.reshape(
-                        new ColumnClause.ChangeType(
-                                column,
-                                from,
-                                foreign ? null : using,
-                                how == null ? List.of() : how.casts(),
-                                checked ? changes : null),
-                        Phase.ALTER_COLUMN,
-                        reason)
+        ColumnClause.ChangeType action = action(column, conversion, how, foreign);
+        PendingStep step = chain.reshape(action, Phase.ALTER_COLUMN, reason)
                 .uses(draft.references.of(column))
                 .uses(draft.references.ofText(column.id(), using, null));
         for (ObjectId id : chain.reached()) {
@@ -54,24 +45,8 @@ final class RetypeSteps {
                     .provides(Fact.released(id))
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
-        refuseIfPartitionKey(column, chain);
-
-        if (!foreign) {
-            UserType replaced = own ? conversion.replacedType() : null;
-            step.guards.add(new RetypeGuard(draft, column, from).sql(replaced, checked ? changes : null));
-        }
-        if (checked) {
-            step.caution(
-                    Caution.Type.CHECKS_VALUES,
-                    "Checks the rows first, and stops if a value of "
-                            + column.id().label() + " would be rounded or lose a part.");
-        } else if (changes != null) {
-            step.caution(
-                    Caution.Type.LOSES_PRECISION,
-                    "Values of " + column.id().label() + " can be rounded or lose a part on the way from " + from
-                            + " to " + column.type() + ".");
-        }
-        if (changes != null ? !checked : how != null && own && how.casts() == null) {
+        boolean rounds = !foreign && guard(step, action, conversion, how, column.table());
+        if (rounds || (how != null && own && how.casts() == null)) {
             // As in one statement, another column's expression reads this one as it was.
             step.follows(new Fact(Fact.Type.READ, column.id()));
         }
@@ -95,17 +70,52 @@ final class RetypeSteps {
         step.alone = !others.isEmpty();
     }
 
-    private void refuseIfPartitionKey(Column column, ColumnChain chain) {
-        for (ObjectId id : chain.reached()) {
-            Table.PartitionKey key =
-                    requireNonNull(draft.current.table(id.parentName())).partitionKey();
-            if (key != null
-                    && key.keys().stream().anyMatch(part -> new Mentions(part.expression()).has(column.name()))) {
-                draft.refuse(
-                        column.id(),
-                        "cannot change the type of " + column.id().label() + ", which is in the partition key of "
-                                + id.parentName() + ": " + TableSteps.WAY_OUT);
-            }
+    ColumnClause.ChangeType action(
+            Column column, Conversion conversion, Conversion.@Nullable Using how, boolean foreign) {
+        // The step that moves the rows of a whole table is about that table.
+        boolean unchecked = foreign
+                || draft.options.allows(DropKind.PRECISION, column.id())
+                || draft.options.allows(DropKind.PRECISION, ObjectId.of(Kind.TABLE, column.table()));
+        return new ColumnClause.ChangeType(
+                column,
+                conversion.from(),
+                foreign || how == null ? null : how.expression(),
+                how == null ? List.of() : how.casts(),
+                unchecked ? null : changes(column, conversion, how));
+    }
+
+    /**
+     * Gives the step that converts a column its guard and its cautions, and says whether values may be rounded.
+     *
+     * @param rows the table that holds the old values by then
+     */
+    boolean guard(
+            PendingStep step,
+            ColumnClause.ChangeType action,
+            Conversion conversion,
+            Conversion.@Nullable Using how,
+            Name rows) {
+        Column column = action.column();
+        UserType replaced = how != null && how.own() ? conversion.replacedType() : null;
+        step.guards.add(new RetypeGuard(draft, column, action.from(), rows).sql(replaced, action.changesValue()));
+        if (action.changesValue() != null) {
+            step.caution(
+                    Caution.Type.CHECKS_VALUES,
+                    "Checks the rows first, and stops if a value of "
+                            + column.id().label() + " would be rounded or lose a part.");
+        } else if (changes(column, conversion, how) != null) {
+            step.caution(
+                    Caution.Type.LOSES_PRECISION,
+                    "Values of " + column.id().label() + " can be rounded or lose a part on the way from "
+                            + action.from() + " to " + column.type() + ".");
+            return true;
         }
+        return false;
+    }
+
+    private static @Nullable String changes(Column column, Conversion conversion, Conversion.@Nullable Using how) {
+        return (how != null && how.own()) || conversion.isRecomputed()
+                ? null
+                : conversion.changes(ColumnClause.ChangeType.ROW + "." + quote(column.name()));
     }
 }

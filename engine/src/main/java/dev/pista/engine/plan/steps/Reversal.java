@@ -3,10 +3,12 @@ package dev.pista.engine.plan.steps;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.database.catalog.ServerFacts;
 import dev.pista.engine.database.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.spelling.Answer;
 import dev.pista.engine.diff.spelling.Question;
 import dev.pista.engine.diff.spelling.Speller;
@@ -24,6 +26,7 @@ import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Directive;
 import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Namespace;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Origin;
@@ -92,7 +95,12 @@ public final class Reversal {
 
     private Blueprint noteLosses(Blueprint back) {
         Plan plan = forward.plan();
-        List<Step> steps = back.plan().steps().stream().map(this::noteLoss).toList();
+        Set<Name> moved = back.plan().actions().stream()
+                .filter(ObjectAction.MoveRows.class::isInstance)
+                .map(move -> move.subject().qualifiedName())
+                .collect(toSet());
+        List<Step> steps =
+                back.plan().steps().stream().map(step -> noteLoss(step, moved)).toList();
         List<Diagnostic> warnings = plan.steps().stream()
                 .filter(step -> step.role().isExecute())
                 .map(step ->
@@ -151,14 +159,25 @@ public final class Reversal {
         return origins;
     }
 
-    private Step noteLoss(Step step) {
+    private Step noteLoss(Step step, Set<Name> moved) {
         Step placed = step.withoutSource();
+        if (step.action() instanceof ObjectAction.CreateTable create
+                && (moved.contains(create.table().name())
+                        || Departures.ancestors(before.schema(), create.table().name()).stream()
+                                .anyMatch(moved::contains))) {
+            return placed;
+        }
         return loss(requireNonNull(step.action()))
                 .map(message -> placed.withCaution(new Caution(Caution.Type.DATA_NOT_RESTORED, message)))
                 .orElse(placed);
     }
 
     private Optional<String> loss(Action action) {
+        if (action instanceof ObjectAction.MoveRows move) {
+            return Stream.<Action>concat(move.added().stream(), move.converted().stream())
+                    .flatMap(clause -> loss(clause).stream())
+                    .reduce((one, other) -> one + " " + other);
+        }
         String name = action.subject().label();
         if (action instanceof ObjectAction.CreateTable create
                 && !create.table().isPartitioned()

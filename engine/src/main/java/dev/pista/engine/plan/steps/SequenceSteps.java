@@ -128,16 +128,19 @@ final class SequenceSteps {
                     after.unlogged() ? "SET UNLOGGED" : "SET LOGGED",
                     "Make " + after.name() + (after.unlogged() ? " unlogged" : " logged"));
         }
-        if (!Objects.equals(before.owner(), after.owner())) {
+        Repartition moved = before.owner() == null ? null : draft.repartitionOf(before.owner());
+        if (moved != null || !Objects.equals(before.owner(), after.owner())) {
             PendingStep release = null;
-            if (before.owner() != null && (after.owner() == null || !draft.future.has(before.owner()))) {
+            if (before.owner() != null
+                    && (moved != null || after.owner() == null || !draft.future.has(before.owner()))) {
                 release = change(
                                 before,
                                 new Sequence(after.name(), before.options(), before.unlogged(), null),
                                 "OWNED BY NONE",
                                 "Untie " + after.name() + " from its column")
                         .provides(Fact.about(Fact.Type.DETACHED, after.name()))
-                        .provides(Fact.released(after.id()));
+                        .provides(Fact.released(after.id()))
+                        .inUnit(moved == null ? null : moved.unit());
             }
             own(after, release);
         }
@@ -176,6 +179,7 @@ final class SequenceSteps {
         Table wanted = old == null ? null : draft.future.table(old.name());
         return old != null
                 && wanted != null
+                && !draft.repartitions.covers(old.name())
                 && old.storage().unlogged() != after.unlogged()
                 && wanted.storage().unlogged() == after.unlogged();
     }
@@ -195,7 +199,11 @@ final class SequenceSteps {
             return;
         }
         ObjectId table = ObjectId.of(Kind.TABLE, column.parentName());
-        String tableOwner = draft.current.owners().getOrDefault(table, draft.inputs.user());
+        // A table that is made again gets its owner first, and the sequence is tied to it then.
+        Repartition moved = draft.repartitionOf(table);
+        String tableOwner = moved != null
+                ? draft.access.ownerAfter(table)
+                : draft.current.owners().getOrDefault(table, draft.inputs.user());
         String owner = draft.changes.creates(sequence.id())
                 ? draft.inputs.user()
                 : draft.current.owners().getOrDefault(sequence.id(), draft.inputs.user());
@@ -210,12 +218,16 @@ final class SequenceSteps {
                     .provides(Fact.usable(sequence.id()));
         }
         Sequence free = new Sequence(sequence.name(), sequence.options(), sequence.unlogged(), null);
-        draft.add(
+        PendingStep tie = draft.add(
                         new ObjectAction.Alter(free, sequence, SequenceDdl.ownedBy(sequence.name(), column)),
                         Phase.SEQUENCE_OWNER,
                         "Tie " + sequence.name() + " to " + column.label())
                 .after(ready)
-                .needs(Fact.ready(column))
-                .provides(new Fact(Fact.Type.OWNED, table));
+                .needs(Fact.ready(column));
+        if (moved == null) {
+            tie.provides(new Fact(Fact.Type.OWNED, table));
+        } else {
+            tie.needs(Fact.usable(table)).inUnit(moved.unit());
+        }
     }
 }

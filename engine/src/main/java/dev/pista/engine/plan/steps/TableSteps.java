@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and drops tables as a whole. */
 final class TableSteps {
-    static final String WAY_OUT =
+    private static final String WAY_OUT =
             "PostgreSQL cannot alter it. Declare the new table under another name, copy the rows with -- pista:execute,"
                     + " then drop the old one and take its name with -- pista:renamed-from";
 
@@ -62,7 +62,7 @@ final class TableSteps {
         }
     }
 
-    private void create(Table table) {
+    void create(Table table) {
         List<Constraint> constraints = draft.future.members(table.name(), Constraint.class).stream()
                 .filter(copies::isInline)
                 .toList();
@@ -223,13 +223,8 @@ final class TableSteps {
             boolean foreignKey =
                     member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey;
             if (foreignKey || draft.changes.isSeparate(member.id())) {
-                Action action = member instanceof Constraint constraint
-                        ? new ConstraintClause.DropConstraint(constraint)
-                        : member instanceof Index index
-                                ? new IndexAction.DropIndex(index, false)
-                                : new ObjectAction.Drop(member);
                 drop.after(draft.add(
-                                action,
+                                dropOf(member),
                                 Phase.DROP_FOREIGN_KEY,
                                 "Drop " + PlanDraft.describe(member) + ", whose table goes")
                         .removes(member.id())
@@ -244,11 +239,8 @@ final class TableSteps {
         for (Column column : table.columns()) {
             ObjectId value = column.id().withKind(Kind.DEFAULT);
             if (draft.changes.isSeparate(value)) {
-                Action action = column.defaultValue() != null
-                        ? new ColumnClause.SetDefault(column, null)
-                        : new ColumnClause.DropExpression(column);
                 drop.after(draft.add(
-                                action,
+                                dropOfValue(column),
                                 Phase.DROP,
                                 "Drop the expression of " + column.id().label() + ", whose table goes")
                         .provides(Fact.released(value))
@@ -260,21 +252,29 @@ final class TableSteps {
         }
     }
 
+    static Action dropOf(TableMember member) {
+        return member instanceof Constraint constraint
+                ? new ConstraintClause.DropConstraint(constraint)
+                : member instanceof Index index
+                        ? new IndexAction.DropIndex(index, false)
+                        : new ObjectAction.Drop(member);
+    }
+
+    static Action dropOfValue(Column column) {
+        return column.defaultValue() != null
+                ? new ColumnClause.SetDefault(column, null)
+                : new ColumnClause.DropExpression(column);
+    }
+
     private void alter(Table before, Table after) {
-        if (!draft.equivalence.samePartitionKey(before, after)) {
-            refuseRebuild(after, "the partition key of");
-        } else if (!Objects.equals(
+        if (!Objects.equals(
                 before.foreign() == null ? null : before.foreign().server(),
                 after.foreign() == null ? null : after.foreign().server())) {
-            refuseRebuild(after, "the foreign server of");
+            draft.refuse(after.id(), "cannot change the foreign server of table " + after.name() + ": " + WAY_OUT);
         } else {
             parents.alter(before, after);
             settings(before, after, draft.equivalence.effective(before.storage(), after.storage(), false));
         }
-    }
-
-    private void refuseRebuild(Table table, String what) {
-        draft.refuse(table.id(), "cannot change " + what + " table " + table.name() + ": " + WAY_OUT);
     }
 
     private void settings(Table before, Table after, Storage storage) {

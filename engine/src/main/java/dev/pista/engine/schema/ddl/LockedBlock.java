@@ -46,6 +46,13 @@ public final class LockedBlock {
         return this;
     }
 
+    /** Lets the owner see every row from here on, for a table that is about to be dropped. */
+    public LockedBlock liftingRowSecurity() {
+        String active = "row_security_active(" + literal(table.sql()) + "::regclass)";
+        lines.add("IF " + active + " THEN ALTER TABLE " + table + " NO FORCE ROW LEVEL SECURITY; END IF;");
+        return this;
+    }
+
     /** The message is an expression, and the hint is plain text. */
     public LockedBlock failIf(String condition, String message, String hint) {
         lines.add("IF " + condition + " THEN");

@@ -50,6 +50,10 @@ final class FutureRows {
         return name;
     }
 
+    Name stored() {
+        return stored;
+    }
+
     void rename(Name other) {
         name = other;
     }

@@ -89,6 +89,9 @@ final class Replication {
                 || action instanceof ColumnClause.DropNotNull) {
             return Stream.of(action.subject().parentName());
         }
+        if (action instanceof ObjectAction.MoveRows move) {
+            return Stream.of(move.to());
+        }
         boolean renamedOrDropped = action instanceof ObjectAction.Rename || action instanceof ObjectAction.Drop;
         ObjectId id = action.subject();
         if (renamedOrDropped && (id.kind() == Kind.TABLE || id.kind() == Kind.COLUMN)) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.ColumnClause;
@@ -47,7 +48,10 @@ final class RowQuestions {
     private final Map<Name, FutureRows> tables = new HashMap<>();
     private final Map<Name, FutureRows> byStoredName = new HashMap<>();
     private final List<RowQuestion> questions = new ArrayList<>();
-    private final Set<Name> newTables = new HashSet<>();
+    private final Map<Name, ObjectAction.CreateTable> newTables = new HashMap<>();
+    /** The new tables that have taken over the rows of an old one. */
+    private final Set<Name> filled = new HashSet<>();
+
     private int step;
     private List<String> searchPath = List.of();
 
@@ -83,8 +87,9 @@ final class RowQuestions {
         for (NumberedAction numbered : actions) {
             step = numbered.step();
             searchPath = numbered.searchPath();
-            // A step that goes through no rows cannot fail on any.
-            if (plan.steps().get(step).impact().heaviestWork() != Work.NONE) {
+            if (numbered.action() instanceof ObjectAction.MoveRows move) {
+                moveRows(move);
+            } else if (goesThroughRows(numbered.action(), plan.steps().get(step))) {
                 askBefore(numbered.action());
                 follow(numbered.action());
                 askAfter(numbered.action());
@@ -93,6 +98,61 @@ final class RowQuestions {
             }
         }
         return questions;
+    }
+
+    /** A step that goes through no rows cannot fail on any. Labels leave out the tables that the plan makes. */
+    private boolean goesThroughRows(Action action, Step labelled) {
+        return labelled.impact().heaviestWork() != Work.NONE
+                || (action instanceof ConstraintClause clause && filled.contains(clause.table()))
+                || (action instanceof IndexAction.CreateIndex create
+                        && filled.contains(create.index().table()));
+    }
+
+    /** The rows must suit the new table's columns, its constraints and one of its partitions. */
+    private void moveRows(ObjectAction.MoveRows move) {
+        move(move.from(), move.to());
+        FutureRows rows = tables.get(move.to());
+        ObjectAction.CreateTable created = newTables.remove(move.to());
+        if (rows == null || created == null) {
+            return;
+        }
+        filled.add(move.to());
+        move.converted().forEach(this::askBefore);
+        move.added().stream()
+                .filter(add -> !(add.column().value() instanceof ColumnValue.Generated))
+                .forEach(this::follow);
+        move.converted().forEach(this::follow);
+        move.added().stream()
+                .filter(add -> add.column().value() instanceof ColumnValue.Generated)
+                .forEach(this::follow);
+
+        Table old = database.table(rows.stored());
+        move.added().forEach(this::askAfter);
+        for (Column column : created.table().columns()) {
+            boolean known = move.kept().contains(column.name())
+                    && old != null
+                    && old.column(column.name()).filter(Column::notNull).isPresent();
+            if (column.notNull()
+                    && !known
+                    && move.added().stream()
+                            .noneMatch(add -> add.column().name().equals(column.name()))) {
+                askNulls(rows, column.name());
+            }
+        }
+        for (Constraint constraint : created.constraints()) {
+            if (constraint.body() instanceof Constraint.Key key && !key.withoutOverlaps()) {
+                askDuplicates(rows, key.index(), constraint.name());
+            } else {
+                askConstraint(rows, new ConstraintClause.AddConstraint(constraint, false));
+            }
+        }
+        Optional<String> placed = BoundCondition.anyPartition(created.table(), future);
+        if (!placed.equals(Optional.of("true"))) {
+            askWhere(
+                    rows,
+                    "rows that fit no partition",
+                    placed.map(condition -> "NOT " + adapted(new Expression(condition))));
+        }
     }
 
     private void follow(Action action) {
@@ -107,8 +167,8 @@ final class RowQuestions {
             List.copyOf(tables.keySet()).stream()
                     .filter(table -> table.schema().equals(rename.from().name()))
                     .forEach(table -> move(table, new Name(id.name(), table.name())));
-        } else if (action instanceof ObjectAction.CreateTable) {
-            newTables.add(id.qualifiedName());
+        } else if (action instanceof ObjectAction.CreateTable create) {
+            newTables.put(id.qualifiedName(), create);
         } else if (action instanceof ObjectAction.Drop && id.kind() == Kind.TABLE) {
             tables.remove(id.qualifiedName());
         } else if (action instanceof ColumnClause.AddColumn add) {
@@ -320,7 +380,7 @@ final class RowQuestions {
 
     /** A table outside the snapshot is known only by the columns that the key names. Null for one that the plan creates. */
     private @Nullable FutureRows target(Constraint.ForeignKey key) {
-        return newTables.contains(key.target())
+        return newTables.containsKey(key.target())
                 ? null
                 : rows(key.target())
                         .orElseGet(() -> new FutureRows(key.target(), key.targetColumns(), true, List.of()));

@@ -1,5 +1,6 @@
 package dev.pista.engine.workflow.rehearse;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +23,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
@@ -63,6 +63,8 @@ final class LockMeter {
     private final int pid;
     private final Map<Long, State> states;
     private final Set<Long> existed;
+    /** The name that each relation had before it moved to another schema. */
+    private final Map<Long, Name> formerNames = new HashMap<>();
 
     /** The connection is to the database, and in autocommit mode. */
     LockMeter(Connection connection, Target database, Cancellation cancellation) throws SQLException {
@@ -136,16 +138,31 @@ final class LockMeter {
         String oids = locks.keySet().stream().map(String::valueOf).collect(joining(",", "'{", "}'::oid[]"));
         Map<Long, State> now = read(RELATIONS + " AND c.oid = ANY (" + oids + ")");
         List<Measurement> measurements = new ArrayList<>();
+        Map<Long, Name> replaced = replaced(locks);
         locks.forEach((oid, lock) -> {
             State before = states.getOrDefault(oid, now.get(oid));
             if (before != null) {
                 State after = now.getOrDefault(oid, before);
-                Work work = after.file() != before.file() ? Work.REWRITE : scanned.test(oid) ? Work.SCAN : Work.NONE;
+                if (!after.name().schema().equals(before.name().schema())) {
+                    formerNames.put(oid, before.name());
+                }
+                List<Long> line = ancestors(oid);
+                boolean copied = scanned.test(oid)
+                        && (replaced.containsKey(oid) || line.stream().anyMatch(replaced::containsKey));
+                Work work = copied || after.file() != before.file()
+                        ? Work.REWRITE
+                        : scanned.test(oid) ? Work.SCAN : Work.NONE;
                 measurements.add(new Measurement(
-                        Stream.of(before.name(), after.name()).distinct().toList(),
+                        Stream.of(replaced.getOrDefault(oid, before.name()), before.name(), after.name())
+                                .distinct()
+                                .toList(),
                         before.table(),
                         existed.contains(oid),
-                        ancestors(before),
+                        line.stream()
+                                .map(parent -> replaced.getOrDefault(
+                                        parent,
+                                        requireNonNull(states.get(parent)).name()))
+                                .toList(),
                         lock,
                         before.hasRows() ? work : Work.NONE));
             }
@@ -158,15 +175,29 @@ final class LockMeter {
         return measurements;
     }
 
-    private List<Name> ancestors(State relation) {
-        List<State> line = new ArrayList<>(List.of(relation));
+    /** The tables that were set aside, where the statement writes to a new table of their former name. */
+    private Map<Long, Name> replaced(Map<Long, LockMode> locks) {
+        Set<Name> written = new HashSet<>();
+        locks.forEach((oid, lock) -> {
+            State state = states.get(oid);
+            if (state != null && !existed.contains(oid) && lock == LockMode.ROW_EXCLUSIVE) {
+                written.add(state.name());
+            }
+        });
+        Map<Long, Name> replaced = new HashMap<>(formerNames);
+        replaced.values().retainAll(written);
+        return replaced;
+    }
+
+    private List<Long> ancestors(long relation) {
+        List<Long> line = new ArrayList<>(List.of(relation));
         for (int i = 0; i < line.size(); i++) {
-            line.get(i).parents().stream()
-                    .map(states::get)
-                    .filter(Objects::nonNull)
+            Stream.ofNullable(states.get(line.get(i)))
+                    .flatMap(state -> state.parents().stream())
+                    .filter(states::containsKey)
                     .forEach(line::add);
         }
-        return line.stream().skip(1).map(State::name).toList();
+        return line.subList(1, line.size());
     }
 
     private Map<Long, State> read(String sql) throws SQLException {

@@ -115,6 +115,7 @@ final class Needs {
         Set<ObjectId> ids = new LinkedHashSet<>();
         if (delta.isStructural()) {
             addForHolder(delta.holder(), ids);
+            addForPartitionKey(delta.holder().qualifiedName(), ids);
             for (ObjectId part : deltas.parts(delta)) {
                 SchemaObject after = source.get(part);
                 SchemaObject before = target.get(part);
@@ -151,6 +152,29 @@ final class Needs {
                         target.children(holder.qualifiedName()).stream().map(Table::id))
                 .filter(deltas::changesParents)
                 .forEach(ids::add);
+    }
+
+    /** A table whose partition key changes is made again, with its partitions and all their parts, or not at all. */
+    private void addForPartitionKey(Name table, Set<ObjectId> ids) {
+        List<Name> line = new ArrayList<>(List.of(table));
+        line.addAll(Departures.ancestors(source, table));
+        line.addAll(Departures.ancestors(target, table));
+        for (Name root : line) {
+            Table after = source.table(root);
+            Table before = target.table(root);
+            if (after != null
+                    && before != null
+                    && !Objects.equals(after.partitionKey(), before.partitionKey())
+                    && deltas.changing(after.id()).isPresent()) {
+                Stream.of(List.of(after), source.descendants(root), target.descendants(root))
+                        .flatMap(List::stream)
+                        .map(Table::id)
+                        .flatMap(id -> Stream.concat(
+                                Stream.of(id),
+                                Stream.of(deltas.source, deltas.target).flatMap(side -> side.parts(id))))
+                        .forEach(ids::add);
+            }
+        }
     }
 
     private void addUsed(SchemaObject after, @Nullable SchemaObject before, Set<ObjectId> ids) {

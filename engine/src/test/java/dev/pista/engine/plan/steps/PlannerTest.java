@@ -210,8 +210,8 @@ class PlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            CREATE TABLE t (a int, b int) PARTITION BY LIST (a) | CREATE TABLE t (a int, b int) PARTITION BY LIST (b) | cannot change the partition key of table public.t
-            CREATE TABLE t (a int) PARTITION BY LIST (a) | CREATE TABLE t (a bigint) PARTITION BY LIST (a) | partition key
+            CREATE TABLE t (a serial) | CREATE TABLE t (a int GENERATED ALWAYS AS IDENTITY) PARTITION BY LIST (a) | its column a also gets another sequence
+            CREATE TABLE t (a int); CREATE TABLE u (r t) | CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE u (r t) | column public.u.r depends on it
             CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t | CREATE VIEW v AS SELECT a FROM t | cannot drop table public.t: view public.v depends on it
             CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t | CREATE VIEW v AS SELECT a FROM t WHERE a > 0 | cannot drop table public.t: view public.v depends on it
             CREATE SEQUENCE s; SELECT setval('s', 50) | CREATE SEQUENCE s MAXVALUE 10 | it stands at 50

@@ -1,0 +1,489 @@
+package dev.pista.engine.plan.steps;
+
+import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pista.engine.diff.Departures;
+import dev.pista.engine.diff.Difference;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.action.Action;
+import dev.pista.engine.plan.action.ColumnClause;
+import dev.pista.engine.plan.action.ConstraintClause;
+import dev.pista.engine.plan.action.IndexAction;
+import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.TableSetting;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Firing;
+import dev.pista.engine.schema.Indexes;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.Namespace;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Publication;
+import dev.pista.engine.schema.Renamer;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Statistics;
+import dev.pista.engine.schema.Storage;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
+import dev.pista.engine.schema.Trigger;
+import dev.pista.engine.schema.View;
+import dev.pista.engine.schema.ddl.Ddl;
+import dev.pista.engine.schema.ddl.Designations;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of a {@link Repartition}, all in one transaction: the old tables are set aside in a schema of their own, the
+ * new ones are made as any new table is, the rows move, and the old tables are dropped.
+ */
+final class RepartitionSteps {
+    private final PlanDraft draft;
+    private final TableSteps tables;
+    private final IdentitySteps identities;
+    private final Repartition repartition;
+    private final Table root;
+    /** Holds once the new tables have their rows. */
+    private final Fact filled;
+    /** The old tables with their columns and members. */
+    private final Set<ObjectId> parts = new LinkedHashSet<>();
+
+    RepartitionSteps(PlanDraft draft, TableSteps tables, SequenceSteps sequences, Repartition repartition) {
+        this.draft = draft;
+        this.tables = tables;
+        this.repartition = repartition;
+        identities = new IdentitySteps(draft, sequences);
+        root = repartition.oldRoot();
+        filled = Fact.about(Fact.Type.REWRITTEN, root.name());
+        for (Table table : repartition.before()) {
+            parts.add(table.id());
+            table.columns()
+                    .forEach(column ->
+                            parts.addAll(List.of(column.id(), column.id().withKind(Kind.DEFAULT))));
+            draft.current.members(table.name()).forEach(member -> parts.add(member.id()));
+        }
+    }
+
+    ObjectId table() {
+        return root.id();
+    }
+
+    void write() {
+        draft.repartitions.refuseIfUnsound(repartition);
+        refuseColumnChanges();
+        claimChanges();
+        List<Namespace> helpers = repartition.before().stream()
+                .map(table -> new Namespace(repartition.aside(table.name()).schema()))
+                .distinct()
+                .toList();
+        setAside(helpers);
+        List<Table> unlogged = create();
+        PendingStep move = move(unlogged);
+        PendingStep last = drop(carryCounters(move));
+        for (Namespace helper : helpers) {
+            last = add(new ObjectAction.Drop(helper), Phase.DROP, "Drop the schema that held the old table")
+                    .after(last);
+        }
+        add(new ObjectAction.Analyze(root.name()), Phase.DROP, "Gather statistics on the new " + root.name())
+                .after(last);
+    }
+
+    /** To be called once all steps are written. Triggers must not fire for the rows, and indexes are built faster afterwards. */
+    void putRowsFirst() {
+        List<Name> ancestors = Departures.ancestors(draft.future, root.name());
+        for (PendingStep step : draft.steps()) {
+            Action action = step.action;
+            SchemaObject made = action instanceof ObjectAction.Create create
+                    ? create.object()
+                    : action instanceof ObjectAction.Alter alter ? alter.after() : null;
+            if (action instanceof IndexAction.CreateIndex create
+                    && isMoved(create.index().table())) {
+                step.mayNeed(filled);
+            } else if (action instanceof ConstraintClause.AddConstraint add) {
+                Constraint constraint = add.constraint();
+                if (isMoved(constraint.table()) && constraint.valid()) {
+                    step.mayNeed(filled);
+                } else if (isMoved(constraint.table())
+                        || (constraint.body() instanceof Constraint.ForeignKey key && isMoved(key.target()))) {
+                    step.needs(filled);
+                }
+            } else if ((made instanceof TableMember member && isMoved(member.table()))
+                    || (made instanceof Trigger trigger && ancestors.contains(trigger.table()))
+                    || (action instanceof TableSetting.EnableRowSecurity enable && isMoved(enable.table()))
+                    || (made instanceof Publication publication
+                            && step.phase == Phase.PUBLICATION
+                            && lists(publication))) {
+                step.needs(filled);
+            } else if (made instanceof View view && view.materialized() && reads(view)) {
+                step.follows(filled);
+            }
+        }
+    }
+
+    private boolean isMoved(Name table) {
+        return draft.repartitions.isPartOf(table, repartition);
+    }
+
+    private boolean lists(Publication publication) {
+        return publication.tables().stream().anyMatch(published -> isMoved(published.table()));
+    }
+
+    private boolean reads(View view) {
+        return draft.references.reach(draft.references.of(view).all(), false).stream()
+                .anyMatch(id -> id.kind() == Kind.TABLE && isMoved(id.qualifiedName()));
+    }
+
+    private void refuseColumnChanges() {
+        Table wanted = repartition.newRoot();
+        boolean keepsParent = root.parents().stream().anyMatch(wanted.parents()::contains);
+        for (Difference change : draft.changes.all()) {
+            if (change.id().kind() != Kind.COLUMN || !change.id().parentName().equals(root.name())) {
+                continue;
+            }
+            if (keepsParent) {
+                draft.repartitions.refuse(
+                        root,
+                        "its column " + quote(change.id().name())
+                                + " changes too, and it is a partition. Make the two changes in two applies");
+            } else if (change.before() instanceof Column before
+                    && change.after() instanceof Column after
+                    && identities.changesCounter(before, after)) {
+                draft.repartitions.refuse(
+                        root,
+                        "its column " + quote(after.name())
+                                + " also gets another sequence. Make the two changes in two applies");
+            }
+        }
+    }
+
+    private void claimChanges() {
+        for (Difference change : draft.changes.all()) {
+            ObjectId id = change.id();
+            boolean covered = id.kind() == Kind.TABLE
+                    ? isMoved(id.qualifiedName())
+                    : id.kind() == Kind.COLUMN
+                            ? isMoved(id.parentName())
+                            : change.change() == Difference.Change.DROP
+                                    && (parts.contains(id) || goesAlong(change.before()));
+            if (covered) {
+                draft.claim(id);
+            }
+        }
+    }
+
+    private boolean goesAlong(@Nullable SchemaObject object) {
+        return object instanceof Sequence sequence && parts.contains(sequence.owner());
+    }
+
+    private void setAside(List<Namespace> helpers) {
+        PendingStep last = null;
+        for (Namespace helper : helpers) {
+            last = add(new ObjectAction.Create(helper), Phase.DROP_VIEW, "Make room for the old " + root.name())
+                    .after(last);
+        }
+        PendingStep first = leaveParents(dropWhatStaysBehind(requireNonNull(last)));
+        last = first;
+        for (Table table : repartition.before()) {
+            ObjectId aside = ObjectId.of(Kind.TABLE, repartition.aside(table.name()));
+            last = add(
+                            new ObjectAction.Rename(table.id(), aside, Designations.of(table)),
+                            Phase.TABLE,
+                            "Set " + table.name() + " aside, since PostgreSQL cannot change how it is partitioned")
+                    .after(last)
+                    .needs(Fact.about(Fact.Type.UNPUBLISHED, table.name()));
+            for (ObjectId dependent : draft.inputs.dependents(table.id())) {
+                if (!parts.contains(dependent) && dependent.kind() != Kind.PUBLICATION) {
+                    last.needs(Fact.released(dependent));
+                }
+            }
+            if (table.name().equals(root.name())) {
+                // The statements that untie them name the table as it was.
+                PendingStep rename = last;
+                draft.current.all(Sequence.class).stream()
+                        .filter(this::goesAlong)
+                        .forEach(sequence -> rename.needs(Fact.about(Fact.Type.DETACHED, sequence.name())));
+            }
+        }
+        for (ObjectId part : parts) {
+            last.provides(Fact.free(part));
+            SchemaObject object = part.kind() == Kind.DEFAULT ? null : draft.current.get(part);
+            if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Indexed) {
+                last.provides(Fact.free(Indexes.indexId(constraint)));
+            } else if (object instanceof Column column && column.value() instanceof ColumnValue.Identity identity) {
+                last.provides(Fact.free(ObjectId.of(Kind.SEQUENCE, identity.sequence())));
+            }
+        }
+    }
+
+    /** Statistics objects do not follow their table to another schema, and the rest would hold on to other objects. */
+    private PendingStep dropWhatStaysBehind(PendingStep previous) {
+        PendingStep last = previous;
+        for (Table table : repartition.before()) {
+            for (TableMember member : draft.current.members(table.name())) {
+                boolean inTheWay = member instanceof Statistics
+                        || (member instanceof Constraint constraint
+                                && constraint.body() instanceof Constraint.ForeignKey)
+                        || draft.changes.isSeparate(member.id());
+                if (inTheWay && draft.repartitions.isOwn(member)) {
+                    last = add(
+                                    TableSteps.dropOf(member),
+                                    Phase.DROP_VIEW,
+                                    "Drop " + PlanDraft.describe(member) + " from the old table")
+                            .after(last)
+                            .removes(member.id());
+                    parts.remove(member.id());
+                }
+            }
+            for (Column column : table.columns()) {
+                ObjectId value = column.id().withKind(Kind.DEFAULT);
+                if (draft.changes.isSeparate(value) && !(column.value() instanceof ColumnValue.None)) {
+                    last = add(
+                                    TableSteps.dropOfValue(column),
+                                    Phase.DROP_VIEW,
+                                    "Drop the expression of " + column.id().label() + " from the old table")
+                            .after(last)
+                            .provides(Fact.released(value));
+                    parts.remove(value);
+                }
+            }
+        }
+        return last;
+    }
+
+    private PendingStep leaveParents(PendingStep previous) {
+        PendingStep last = previous;
+        for (Name parent : root.parents()) {
+            Action leave = root.partition() != null
+                    ? new TableSetting.DetachPartition(parent, root.name())
+                    : new TableSetting.Inherit(root.name(), parent, false);
+            PendingStep step = add(leave, Phase.TABLE, "Take the old " + root.name() + " out of " + parent)
+                    .after(last);
+            Departures.ancestors(draft.current, root.name())
+                    .forEach(ancestor -> step.provides(Fact.about(Fact.Type.ROOM, ancestor)));
+            repartition.before().forEach(table -> step.provides(Fact.about(Fact.Type.DETACHED, table.name())));
+            draft.inputs.dependents(root.id()).stream()
+                    .filter(id -> id.kind() == Kind.CONSTRAINT && !parts.contains(id))
+                    .forEach(key -> step.needs(Fact.released(key)));
+            last = step;
+        }
+        return last;
+    }
+
+    /** Returns the tables that are unlogged until they have their rows, so that no subscriber takes those for new ones. */
+    private List<Table> create() {
+        List<Name> ancestors = Departures.ancestors(draft.future, root.name());
+        Set<String> schemas = Stream.concat(
+                        ancestors.stream(), repartition.after().stream().map(Table::name))
+                .map(Name::schema)
+                .collect(toSet());
+        boolean published = draft.current.all(Publication.class).stream()
+                .anyMatch(publication -> publication.allTables()
+                        || publication.schemas().stream().anyMatch(schemas::contains)
+                        || publication.tables().stream().anyMatch(listed -> ancestors.contains(listed.table())));
+        List<Table> unlogged = new ArrayList<>();
+        for (Table table : repartition.after()) {
+            Storage storage = table.storage();
+            if (published && !table.isPartitioned() && !storage.unlogged()) {
+                unlogged.add(table);
+                storage = new Storage(
+                        true,
+                        storage.parameters(),
+                        storage.tablespace(),
+                        storage.accessMethod(),
+                        storage.clusterIndex());
+            }
+            tables.create(table.withStorage(storage));
+            if (!draft.current.has(table.id())) {
+                draft.access.succeedsTable(table.id(), root.id());
+            }
+        }
+        return unlogged;
+    }
+
+    private PendingStep move(List<Table> unlogged) {
+        PendingStep move = new MovedValues(draft, repartition).write().provides(filled);
+        for (Table table : repartition.after()) {
+            move.needs(Fact.ready(table.id())).needs(Fact.about(Fact.Type.SETTLED, table.name()));
+        }
+        repartition.joining().forEach(table -> move.needs(new Fact(Fact.Type.DISTURBED, table.id())));
+        Stream.concat(repartition.after().stream(), repartition.joining().stream())
+                .filter(table -> !table.isPartitioned())
+                .forEach(leaf -> silenceTriggers(leaf, move));
+        for (Table table : unlogged) {
+            add(
+                            new TableSetting.SetLogged(table.name(), true),
+                            Phase.TABLE_SETTING,
+                            "Make " + table.name() + " logged, now that no publication can send its rows again")
+                    .after(move)
+                    .provides(filled);
+        }
+        for (Publication publication : draft.future.all(Publication.class)) {
+            if ((publication.allTables()
+                            || lists(publication)
+                            || publication.schemas().contains(root.name().schema()))
+                    && publication.options().get("publish_via_partition_root") == null) {
+                move.caution(
+                        Caution.Type.SIDE_EFFECT,
+                        "Publication " + quote(publication.name())
+                                + " sends changes under the names of the partitions, and those change. Set"
+                                + " publish_via_partition_root, or give the subscribers the same tables and refresh them.");
+            }
+        }
+        return move;
+    }
+
+    /** A partition has the row triggers of the tables above it, and an existing one has its own. */
+    private void silenceTriggers(Table leaf, PendingStep move) {
+        List<Trigger> triggers = Stream.concat(
+                        Stream.of(leaf.name()), Departures.ancestors(draft.future, leaf.name()).stream())
+                .filter(table -> !isMoved(table))
+                .flatMap(table -> draft.current.members(table, Trigger.class).stream())
+                .filter(trigger -> trigger.forEachRow() && trigger.events().contains("INSERT"))
+                .toList();
+        for (Trigger trigger : triggers) {
+            ObjectId id = ObjectId.member(Kind.TRIGGER, leaf.name(), trigger.name());
+            if (draft.changes.get(trigger.id()) != null) {
+                draft.repartitions.refuse(
+                        root, PlanDraft.describe(trigger) + " changes too. Make the two changes in two applies");
+            } else if (trigger.firing() != Firing.DISABLED) {
+                move.after(add(
+                                new TableSetting.SetFiring(id, Firing.DISABLED),
+                                Phase.TABLE_SETTING,
+                                "Keep trigger " + quote(id.name()) + " from firing for the rows that move")
+                        .needs(
+                                isMoved(leaf.name())
+                                        ? Fact.ready(leaf.id())
+                                        : new Fact(Fact.Type.DISTURBED, leaf.id())));
+                add(
+                                new TableSetting.SetFiring(id, trigger.firing()),
+                                Phase.TABLE_SETTING,
+                                "Have trigger " + quote(id.name()) + " fire again")
+                        .after(move);
+            }
+        }
+    }
+
+    /** A serial keeps its sequence. That of an identity is a part of its column, and so is made again. */
+    private PendingStep carryCounters(PendingStep move) {
+        PendingStep last = move;
+        for (Table table : repartition.before()) {
+            for (Column column : table.columns()) {
+                if (column.value() instanceof ColumnValue.Identity old
+                        && draft.future.get(column.id()) instanceof Column wanted
+                        && wanted.value() instanceof ColumnValue.Identity identity) {
+                    last = add(
+                                    new ObjectAction.CarryCounter(
+                                            repartition.aside(old.sequence()), identity.sequence()),
+                                    Phase.TABLE_SETTING,
+                                    "Have the identity of " + column.id().label() + " count on")
+                            .after(last);
+                }
+            }
+        }
+        return last;
+    }
+
+    /** The last drop speaks for the whole family, whose parts depend on each other. */
+    private PendingStep drop(PendingStep previous) {
+        PendingStep last = previous;
+        for (int i = repartition.before().size() - 1; i >= 0; i--) {
+            Table table = repartition.before().get(i);
+            ObjectId aside = ObjectId.of(Kind.TABLE, repartition.aside(table.name()));
+            SchemaObject old = new Renamer(new Renames(Map.of(table.id(), aside), Map.of())).rename(table);
+            last = add(
+                            new ObjectAction.Drop(old),
+                            Phase.DROP,
+                            "Drop the old " + table.name() + ", whose rows have moved")
+                    .after(last);
+            askConsent(last, table);
+        }
+        for (ObjectId part : parts) {
+            last.provides(Fact.released(part));
+            if (part.kind() == Kind.TABLE
+                    || (part.kind() == Kind.COLUMN && draft.changes.is(part, Difference.Change.DROP))) {
+                last.disturbs(part, PendingStep.Disturbance.Type.DROP);
+            }
+        }
+        for (Sequence sequence : draft.current.all(Sequence.class)) {
+            if (goesAlong(sequence) && !draft.future.has(sequence.id())) {
+                last.removes(sequence.id());
+            }
+        }
+        return last;
+    }
+
+    /** Whatever does not come back needs the consent that its own drop would. */
+    private void askConsent(PendingStep drop, Table table) {
+        List<PendingStep.Gate> gates = new ArrayList<>();
+        boolean comesBack = draft.declared.schema().has(table.id());
+        if (!comesBack) {
+            gates.add(new PendingStep.Gate(DropKind.TABLE, table.id(), Ddl.drop(table)));
+        }
+        for (Column column : table.columns()) {
+            Column wanted =
+                    (Column) draft.declared.schema().get(ObjectId.member(Kind.COLUMN, root.name(), column.name()));
+            boolean overwritten = wanted != null
+                    && wanted.value() instanceof ColumnValue.Generated
+                    && !(column.value() instanceof ColumnValue.Generated);
+            if ((column.local() || table.name().equals(root.name())) && (wanted == null || overwritten)) {
+                gates.add(new PendingStep.Gate(DropKind.COLUMN, column.id(), Ddl.drop(column)));
+                drop.caution(
+                        Caution.Type.DISCARDS_DATA,
+                        "Discards the values of " + column.id().label() + ".");
+            } else if (column.value() instanceof ColumnValue.Identity identity
+                    && !(draft.future.get(column.id()) instanceof Column kept
+                            && kept.value() instanceof ColumnValue.Identity)) {
+                ObjectId sequence = ObjectId.of(Kind.SEQUENCE, identity.sequence());
+                gates.add(
+                        new PendingStep.Gate(DropKind.SEQUENCE, sequence, new ColumnClause.DropIdentity(column).sql()));
+                drop.caution(Caution.Type.DISCARDS_DATA, "Discards the counter of " + sequence.label() + ".");
+            }
+        }
+        Stream<Sequence> sequences = draft.current.all(Sequence.class).stream()
+                .filter(sequence -> sequence.owner() != null
+                        && sequence.owner().parentName().equals(table.name())
+                        && draft.declared.schema().has(sequence.owner()));
+        Stream.concat(draft.current.members(table.name()).stream(), sequences)
+                .filter(omitted -> draft.changes.is(omitted.id(), Difference.Change.DROP))
+                .forEach(omitted -> {
+                    DropConsent.kind(omitted, false)
+                            .ifPresent(kind -> gates.add(new PendingStep.Gate(kind, omitted.id(), Ddl.drop(omitted))));
+                    drop.caution(
+                            Caution.Type.SIDE_EFFECT,
+                            "The new table does not get " + PlanDraft.describe(omitted)
+                                    + ", which the desired schema lacks.");
+                });
+        if (draft.future.get(table.id()) instanceof Table wanted
+                && comesBack
+                && ((table.rowSecurity().enabled() && !wanted.rowSecurity().enabled())
+                        || (table.rowSecurity().forced()
+                                && !wanted.rowSecurity().forced()))) {
+            Action weaken = wanted.rowSecurity().enabled()
+                    ? new TableSetting.ForceRowSecurity(table.name(), false)
+                    : new TableSetting.EnableRowSecurity(table.name(), false);
+            gates.add(new PendingStep.Gate(DropKind.POLICY, table.id(), weaken.sql()));
+        }
+        drop.gate = gates.stream()
+                .min(Comparator.comparing(gate -> draft.options.allows(gate.kind(), gate.subject())))
+                .orElse(null);
+    }
+
+    private PendingStep add(Action action, Phase phase, String reason) {
+        PendingStep step =
+                draft.add(action, phase, reason).inUnit(repartition.unit()).standingAlone();
+        step.sortName = root.name();
+        return step;
+    }
+}
