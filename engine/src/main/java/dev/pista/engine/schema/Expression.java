@@ -32,6 +32,12 @@ public record Expression(String sql) {
         return Objects.requireNonNullElse(TREES.putIfAbsent(sql, parsed), parsed);
     }
 
+    /** The same for a reader that is likely to be the only one. Trees that stay are much of a plan's memory. */
+    public Syntax syntaxOnce() {
+        Syntax known = TREES.get(sql);
+        return known != null ? known : Syntax.of(sql);
+    }
+
     /** A column, as the key of an index or of statistics. */
     public static Expression column(String name) {
         return new Expression(Quoting.quoteLikeServer(name));

@@ -28,6 +28,7 @@ public final class Schema {
     private final Map<ObjectId, Column> columnsOfWideTables = new HashMap<>();
 
     private final Map<Name, List<Table>> children = new HashMap<>();
+    private final Set<Class<?>> classes = new HashSet<>();
     private final Map<Class<?>, List<SchemaObject>> byType = new ConcurrentHashMap<>();
     private final Map<ObjectId, String> comments;
     private final Map<ObjectId, String> owners;
@@ -59,6 +60,7 @@ public final class Schema {
 
     private void add(SchemaObject object) {
         objects.put(object.id(), object);
+        classes.add(object.getClass());
         if (object instanceof Table table) {
             if (table.columns().size() > FEW_COLUMNS) {
                 table.columns().forEach(column -> columnsOfWideTables.put(column.id(), column));
@@ -80,11 +82,15 @@ public final class Schema {
         return found;
     }
 
+    /** Most schemas lack most kinds, and then need no search. */
     private List<SchemaObject> select(Class<?> type) {
         List<SchemaObject> found = new ArrayList<>();
-        for (SchemaObject object : objects.values()) {
-            if (type.isInstance(object)) {
-                found.add(object);
+        if (classes.stream().anyMatch(type::isAssignableFrom)) {
+            boolean exact = type.isRecord();
+            for (SchemaObject object : objects.values()) {
+                if (exact ? object.getClass() == type : type.isInstance(object)) {
+                    found.add(object);
+                }
             }
         }
         return List.copyOf(found);

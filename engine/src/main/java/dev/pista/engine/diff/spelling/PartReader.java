@@ -45,7 +45,7 @@ final class PartReader {
 
     /** Empty if the text is malformed. */
     static Optional<List<Part>> read(Expression text, Names names) {
-        Syntax syntax = text.syntax();
+        Syntax syntax = names.declared() ? text.syntax() : text.syntaxOnce();
         return syntax.problem().isPresent() ? Optional.empty() : Optional.of(read(syntax, syntax.root(), names));
     }
 

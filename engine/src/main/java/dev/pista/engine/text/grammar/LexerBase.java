@@ -17,7 +17,7 @@ public abstract class LexerBase extends Lexer {
         super(input);
     }
 
-    /** Most tokens are plain words, plain strings and punctuation, which take half the time without the automaton. */
+    /** Most tokens are plain words, plain constants and punctuation, which take half the time without the automaton. */
     @Override
     public Token nextToken() {
         int first = _input.LA(1);
@@ -29,15 +29,22 @@ public abstract class LexerBase extends Lexer {
             case '(' -> SqlLexer.OPEN;
             case ')' -> SqlLexer.CLOSE;
             case ',' -> SqlLexer.COMMA;
+            case '[' -> SqlLexer.OPEN_BRACKET;
+            case ']' -> SqlLexer.CLOSE_BRACKET;
             case ';' -> SqlLexer.SEMICOLON;
+            case '.' -> SqlLexer.DOT;
+            case '=' -> SqlLexer.OPERATOR_SIGN;
             case ':' -> SqlLexer.DOUBLE_COLON;
             case '\'' -> SqlLexer.STRING;
-            default -> SqlLexer.WORD;
+            default -> isDigit(first) ? SqlLexer.NUMBER : SqlLexer.WORD;
         };
         int length = switch (type) {
             case SqlLexer.WORD -> plainWordLength();
             case SqlLexer.STRING -> plainStringLength();
+            case SqlLexer.NUMBER -> plainNumberLength();
             case SqlLexer.DOUBLE_COLON -> _input.LA(2) == ':' ? 2 : 0;
+            case SqlLexer.DOT -> isDigit(_input.LA(2)) ? 0 : 1;
+            case SqlLexer.OPERATOR_SIGN -> _input.LA(2) == ' ' ? 1 : 0;
             default -> 1;
         };
         if (length == 0) {
@@ -59,21 +66,40 @@ public abstract class LexerBase extends Lexer {
         while ((next >= 'a' && next <= 'z')
                 || (next >= 'A' && next <= 'Z')
                 || next == '_'
-                || (length > 0 && next >= '0' && next <= '9')) {
+                || (length > 0 && isDigit(next))) {
             length++;
             next = _input.LA(length + 1);
         }
         return next == '\'' || next == '&' || next == '$' || next > 127 ? 0 : length;
     }
 
-    /** Zero unless the string ends at its next quote, with punctuation after it that rules out a continuation. */
+    /** Zero unless the string ends at its next quote. */
     private int plainStringLength() {
         int length = 2;
         while (_input.LA(length) != '\'' && _input.LA(length) != IntStream.EOF) {
             length++;
         }
+        return _input.LA(length) == '\'' && endsConstant(length) ? length : 0;
+    }
+
+    private int plainNumberLength() {
+        int length = 1;
+        while (isDigit(_input.LA(length + 1))) {
+            length++;
+        }
+        return endsConstant(length) ? length : 0;
+    }
+
+    /** Whether what follows a constant of this length rules out a continuation. */
+    private boolean endsConstant(int length) {
         int next = _input.LA(length + 1);
-        return next == ',' || next == ')' || next == ':' || next == ';' ? length : 0;
+        return next == ' '
+                ? _input.LA(length + 2) >= 'A'
+                : next == ',' || next == ')' || next == ']' || next == ':' || next == ';' || next == IntStream.EOF;
+    }
+
+    private static boolean isDigit(int character) {
+        return character >= '0' && character <= '9';
     }
 
     /** Reads to the end of a block comment, which may nest. False if the text ends first. */

@@ -11,12 +11,12 @@ import org.antlr.v4.runtime.Token;
 import org.junit.jupiter.api.Test;
 
 class LexerBaseTest {
-    private static final String CHARS = "aZ_nEuxb09$&'\"é(),;.:-/*\\ \n\t\r";
+    private static final String CHARS = "aZ_nEuxb09$&'\"é()[],;.:=-/*\\ \n\t\r";
 
     @Test
     void theShortCutFindsTheTokensOfTheGrammar() {
         Random random = new Random(1);
-        for (int i = 0; i < 50_000; i++) {
+        for (int i = 0; i < 200_000; i++) {
             StringBuilder text = new StringBuilder();
             random.ints(random.nextInt(10), 0, CHARS.length()).forEach(index -> text.append(CHARS.charAt(index)));
             LexerBase quick = Tokens.lexer(text.toString());
