@@ -3,6 +3,7 @@ package dev.pista.engine.diff;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Routine;
 import dev.pista.engine.schema.UnreadStatement;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
@@ -32,20 +33,9 @@ final class UnreadText {
     private static final Pattern EXECUTE = Pattern.compile("\\bexecute\\b(?!\\s+(function|procedure|on)\\b)");
     private static final Pattern UNNAMED_COLUMN =
             Pattern.compile("\\badd\\s++((column|attribute)\\s++)?(if not exists\\s++)?\"?[%']");
-    private static final Set<String> WITHOUT_EFFECT = Set.of(
-            "format",
-            "count",
-            "exists",
-            "pg_sleep",
-            "pg_notify",
-            "set_config",
-            "setval",
-            "nextval",
-            "pg_advisory_lock",
-            "pg_advisory_xact_lock",
-            "coalesce",
-            "max",
-            "min");
+    private static final Set<String> WITHOUT_EFFECT = Keywords.words("""
+            format count exists pg_sleep pg_notify set_config setval nextval pg_advisory_lock pg_advisory_xact_lock
+            coalesce max min""");
 
     private final UnreadStatement statement;
     private final String text;

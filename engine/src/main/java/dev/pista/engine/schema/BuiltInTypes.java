@@ -3,6 +3,7 @@ package dev.pista.engine.schema;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.syntax.Node;
 import java.util.Map;
 import java.util.Set;
@@ -30,28 +31,7 @@ public final class BuiltInTypes {
     private static final Map<String, String> STORED =
             PRINTED.keySet().stream().collect(toMap(PRINTED::get, name -> name));
 
-    /** From the keywords of SQL to the names in {@code pg_type}. */
-    private static final Map<String, String> KEYWORDS = Map.of(
-            "int",
-            "int4",
-            "integer",
-            "int4",
-            "smallint",
-            "int2",
-            "bigint",
-            "int8",
-            "real",
-            "float4",
-            "float",
-            "float8",
-            "boolean",
-            "bool",
-            "dec",
-            "numeric",
-            "decimal",
-            "numeric");
-
-    private static final Set<String> OTHERS = Set.of("""
+    private static final Set<String> OTHERS = Keywords.words("""
             aclitem any anyarray anycompatible anycompatiblearray anycompatiblemultirange anycompatiblenonarray
             anycompatiblerange anyelement anyenum anymultirange anynonarray anyrange bit box bytea char cid cidr circle
             cstring date datemultirange daterange event_trigger fdw_handler inet int2vector int4multirange int4range
@@ -59,7 +39,7 @@ public final class BuiltInTypes {
             nummultirange numrange oid oidvector path pg_lsn pg_snapshot point polygon record refcursor regclass
             regcollation regconfig regdictionary regnamespace regoper regoperator regproc regprocedure regrole regtype
             text tid trigger tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot uuid void xid
-            xid8 xml""".split("\\s+", -1));
+            xid8 xml""");
 
     private static final Map<String, String> SERIALS = Map.of(
             "serial",
@@ -79,7 +59,7 @@ public final class BuiltInTypes {
 
     /** The name in {@code pg_type} for an unquoted word. */
     public static String unalias(String word) {
-        return KEYWORDS.getOrDefault(word, word);
+        return requireNonNullElse(Keywords.typeName(word), word);
     }
 
     /** The printed name for a name in {@code pg_type}; null if it is not one of these. */

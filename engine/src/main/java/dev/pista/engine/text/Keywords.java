@@ -1,6 +1,8 @@
 package dev.pista.engine.text;
 
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The keywords of PostgreSQL 14 to 18 that restrict names, as {@code pg_get_keywords()} classes them. */
 public final class Keywords {
@@ -22,6 +24,23 @@ public final class Keywords {
             timestamp treat trim values varchar xmlattributes xmlconcat xmlelement xmlexists xmlforest
             xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable""");
 
+    private static final Set<String> VALUES = words("""
+            null true false default current_date current_time current_timestamp localtime localtimestamp current_user
+            current_role session_user system_user user current_schema current_catalog""");
+
+    /** From the one-word types of SQL to their names in {@code pg_type}. */
+    private static final Map<String, String> TYPES = Map.ofEntries(
+            Map.entry("int", "int4"),
+            Map.entry("integer", "int4"),
+            Map.entry("smallint", "int2"),
+            Map.entry("bigint", "int8"),
+            Map.entry("real", "float4"),
+            Map.entry("float", "float8"),
+            Map.entry("boolean", "bool"),
+            Map.entry("dec", "numeric"),
+            Map.entry("decimal", "numeric"),
+            Map.entry("numeric", "numeric"));
+
     private Keywords() {}
 
     /** Whether the lower-case word needs quotes to name a table or a column. */
@@ -34,7 +53,18 @@ public final class Keywords {
         return COLUMN_NAME_ONLY.contains(word);
     }
 
-    private static Set<String> words(String text) {
+    /** Whether the lower-case word stands for a value by itself, as {@code current_date} does. */
+    public static boolean isValue(String word) {
+        return VALUES.contains(word);
+    }
+
+    /** The name in {@code pg_type} of the type that the lower-case keyword spells; null for any other word. */
+    public static @Nullable String typeName(String word) {
+        return TYPES.get(word);
+    }
+
+    /** A set of words, written with one space or line break between each two. */
+    public static Set<String> words(String text) {
         return Set.of(text.replace('\n', ' ').split(" ", -1));
     }
 }

@@ -14,6 +14,7 @@ import dev.pista.engine.diff.spelling.Part.Text;
 import dev.pista.engine.diff.spelling.Part.Verbatim;
 import dev.pista.engine.diff.spelling.Part.Word;
 import dev.pista.engine.schema.Name;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,46 +30,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Canonical {
     /** The keywords that bind less tightly than any operator. */
-    static final Set<String> CLAUSE_WORDS = Set.of(
-            ";",
-            "select",
-            "distinct",
-            "as",
-            "from",
-            "join",
-            "left",
-            "right",
-            "full",
-            "cross",
-            "inner",
-            "outer",
-            "natural",
-            "on",
-            "using",
-            "where",
-            "group",
-            "having",
-            "window",
-            "order",
-            "asc",
-            "desc",
-            "limit",
-            "offset",
-            "fetch",
-            "for",
-            "union",
-            "intersect",
-            "except",
-            "when",
-            "then",
-            "else",
-            "returning");
+    static final Set<String> CLAUSE_WORDS = Keywords.words("""
+            ; select distinct as from join left right full cross inner outer natural on using where group having
+            window order asc desc limit offset fetch for union intersect except when then else returning""");
 
     private final ColumnScope scope;
-    private final Set<String> withNames;
+    private final List<Part> whole;
     private final boolean trustsBareCalls;
-    private final IdentityHashMap<List<Part>, Term> terms = new IdentityHashMap<>();
-    private final Set<Term> expressions = Collections.newSetFromMap(new IdentityHashMap<>());
+    private @Nullable Set<String> withNames;
+    private final IdentityHashMap<List<Part>, Term> terms = new IdentityHashMap<>(8);
+    private final Set<Term> expressions = Collections.newSetFromMap(new IdentityHashMap<>(8));
 
     /**
      * Prepares for one text.
@@ -79,7 +50,7 @@ final class Canonical {
     Canonical(List<Part> text, ColumnScope scope, boolean trustsBareCalls) {
         this.scope = scope;
         this.trustsBareCalls = trustsBareCalls;
-        withNames = Parts.withNames(text);
+        whole = text;
     }
 
     /** Remembered, since a stretch that fails to parse is gone through again, and so would be each one within it. */
@@ -125,6 +96,7 @@ final class Canonical {
             return (resolved ? call.routine().sql() : quote(call.routine().name())) + "(" + text(call.arguments())
                     + ")";
         } else if (part instanceof Relation relation) {
+            withNames = withNames == null ? Parts.withNames(whole) : withNames;
             boolean maybeLocal =
                     !relation.qualified() && withNames.contains(relation.name().name());
             return (relation.only() ? "only " : "")

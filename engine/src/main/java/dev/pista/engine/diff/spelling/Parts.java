@@ -9,6 +9,7 @@ import dev.pista.engine.diff.spelling.Part.Symbol;
 import dev.pista.engine.diff.spelling.Part.Verbatim;
 import dev.pista.engine.diff.spelling.Part.Word;
 import dev.pista.engine.schema.TypeRef;
+import dev.pista.engine.text.Keywords;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,20 +25,8 @@ final class Parts {
     private static final Set<String> QUERY_STARTS = Set.of("select", "with", "values", "table");
 
     /** The words that end a select list or a {@code FROM} clause. */
-    static final Set<String> LATER_CLAUSES = Set.of(
-            "where",
-            "group",
-            "having",
-            "window",
-            "order",
-            "limit",
-            "offset",
-            "fetch",
-            "for",
-            "union",
-            "intersect",
-            "except",
-            "returning");
+    static final Set<String> LATER_CLAUSES = Keywords.words("""
+            where group having window order limit offset fetch for union intersect except returning""");
 
     private Parts() {}
 
@@ -146,12 +135,20 @@ final class Parts {
 
     static <T extends Part> List<T> all(List<Part> parts, Class<T> type) {
         List<T> found = new ArrayList<>();
-        walk(parts, (level, i) -> {
-            if (type.isInstance(level.get(i))) {
-                found.add(type.cast(level.get(i)));
-            }
-        });
+        collect(parts, type, found);
         return found;
+    }
+
+    private static <T extends Part> void collect(List<Part> parts, Class<T> type, List<T> found) {
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            if (part.getClass() == type) {
+                found.add(type.cast(part));
+            }
+            if (part instanceof Group || part instanceof Call) {
+                collect(part.inside(), type, found);
+            }
+        }
     }
 
     static Set<String> words(List<Part> parts) {

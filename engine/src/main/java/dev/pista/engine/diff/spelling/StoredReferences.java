@@ -12,6 +12,7 @@ import dev.pista.engine.diff.spelling.Part.Word;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.TypeRef;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -26,22 +27,8 @@ import java.util.regex.Pattern;
  * and drops what is unused. Texts with different footprints differ, whatever their plans.
  */
 final class StoredReferences {
-    private static final Set<String> KEYWORDS = Set.of(
-            "coalesce",
-            "nullif",
-            "greatest",
-            "least",
-            "where",
-            "having",
-            "join",
-            "full",
-            "group",
-            "order",
-            "exists",
-            "materialized",
-            "distinct",
-            "not",
-            "array");
+    private static final Set<String> KEYWORDS = Keywords.words("""
+            coalesce nullif greatest least where having join full group order exists materialized distinct not array""");
 
     /** Punctuation, and the operators that the server writes for {@code LIKE} and {@code SIMILAR TO}. */
     private static final Pattern NO_OPERATOR = Pattern.compile("[,;.:]+|=>|:=|!?~~?\\*?");
@@ -65,65 +52,15 @@ final class StoredReferences {
             Map.entry("json_array", Set.of("order")));
 
     /** Calls that stand for syntax, or that syntax stands for. */
-    private static final Set<String> SYNTAX_CALLS = Set.of(
-            "trim",
-            "btrim",
-            "ltrim",
-            "rtrim",
-            "like_escape",
-            "similar_to_escape",
-            "similar_escape",
-            "timezone",
-            "row",
-            "varying",
-            "values",
-            "over",
-            "by",
-            "operator",
-            "between",
-            "escape",
-            "zone",
-            "return",
-            "first",
-            "next",
-            "sets");
+    private static final Set<String> SYNTAX_CALLS = Keywords.words("""
+            trim btrim ltrim rtrim like_escape similar_to_escape similar_escape timezone row varying values over by
+            operator between escape zone return first next sets""");
 
     /** Columns may have these names too, and the server may add or remove the keyword. */
-    private static final Set<String> SYNTAX_WORDS = Set.of(
-            "first",
-            "last",
-            "next",
-            "row",
-            "rows",
-            "nulls",
-            "escape",
-            "between",
-            "no",
-            "others",
-            "exclude",
-            "time",
-            "zone",
-            "at",
-            "value",
-            "content",
-            "text",
-            "path",
-            "columns",
-            "empty",
-            "error",
-            "wrapper",
-            "keys",
-            "format",
-            "quotes",
-            "keep",
-            "without",
-            "json",
-            "jsonb",
-            "precision",
-            "character",
-            "integer",
-            "strip",
-            "preserve");
+    private static final Set<String> SYNTAX_WORDS = Keywords.words("""
+            first last next row rows nulls escape between no others exclude time zone at value content text path
+            columns empty error wrapper keys format quotes keep without json jsonb precision character integer strip
+            preserve""");
 
     private static final Pattern NUMBERED = Pattern.compile("_\\d+$");
 

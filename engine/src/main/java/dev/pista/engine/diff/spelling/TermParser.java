@@ -1,6 +1,17 @@
 package dev.pista.engine.diff.spelling;
 
 import static dev.pista.engine.text.Quoting.literal;
+import static dev.pista.engine.text.syntax.Precedence.AND;
+import static dev.pista.engine.text.syntax.Precedence.COLLATE;
+import static dev.pista.engine.text.syntax.Precedence.COMPARISON;
+import static dev.pista.engine.text.syntax.Precedence.IS;
+import static dev.pista.engine.text.syntax.Precedence.NONE;
+import static dev.pista.engine.text.syntax.Precedence.NOT;
+import static dev.pista.engine.text.syntax.Precedence.OR;
+import static dev.pista.engine.text.syntax.Precedence.OTHER;
+import static dev.pista.engine.text.syntax.Precedence.PATTERN;
+import static dev.pista.engine.text.syntax.Precedence.POSTFIX;
+import static dev.pista.engine.text.syntax.Precedence.SIGN;
 
 import dev.pista.engine.diff.spelling.Part.Bracket;
 import dev.pista.engine.diff.spelling.Part.Call;
@@ -12,45 +23,18 @@ import dev.pista.engine.diff.spelling.Part.Symbol;
 import dev.pista.engine.diff.spelling.Part.Text;
 import dev.pista.engine.diff.spelling.Part.Verbatim;
 import dev.pista.engine.diff.spelling.Part.Word;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.syntax.Precedence;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one expression by PostgreSQL's precedence, so that needless parentheses drop out. It gives up on rare syntax. */
 final class TermParser {
-    private static final int OR = 1;
-    private static final int AND = 2;
-    private static final int NOT = 3;
-    private static final int IS = 4;
-    private static final int COMPARISON = 5;
-    private static final int PATTERN = 6;
-    private static final int OTHER = 7;
-    private static final int SUM = 8;
-    private static final int PRODUCT = 9;
-    private static final int POWER = 10;
-    private static final int COLLATE = 11;
-    private static final int SIGN = 12;
-    private static final int CAST = 13;
 
     /** A longer chain of operators is compared as tokens, since each link copies the text before it. */
     private static final int MAX_PARTS = 1000;
-
-    private static final Set<String> PUNCTUATION = Set.of("", ",", ".", ";", ":", "::", ":=", "=>");
-    private static final Set<String> CONSTANTS = Set.of(
-            "true",
-            "false",
-            "current_date",
-            "current_time",
-            "current_timestamp",
-            "localtime",
-            "localtimestamp",
-            "current_user",
-            "current_role",
-            "session_user",
-            "user",
-            "current_schema",
-            "current_catalog");
 
     private final List<Part> parts;
     private final Canonical canonical;
@@ -76,7 +60,7 @@ final class TermParser {
         Term left = operand();
         for (int level = level(); !failed && level >= weakest; level = level()) {
             left = switch (level) {
-                case CAST -> Terms.cast(left, ((Cast) take()).type());
+                case POSTFIX -> Terms.cast(left, ((Cast) take()).type());
                 case COLLATE -> Terms.postfix(left, "collate " + ((Collate) take()).collation());
                 case IS -> test(left);
                 case PATTERN -> pattern(left);
@@ -90,18 +74,15 @@ final class TermParser {
     private int level() {
         Part next = peek(0);
         if (next instanceof Cast || next instanceof Collate) {
-            return next instanceof Cast ? CAST : COLLATE;
+            return next instanceof Cast ? POSTFIX : COLLATE;
         }
         return switch (next.keyword()) {
             case "or" -> OR;
             case "and" -> AND;
             case "is" -> IS;
-            case "=", "<>", "<", ">", "<=", ">=" -> COMPARISON;
+
             case "not", "in", "like", "ilike", "between" -> PATTERN;
-            case "+", "-" -> SUM;
-            case "*", "/", "%" -> PRODUCT;
-            case "^" -> POWER;
-            default -> next instanceof Symbol && !PUNCTUATION.contains(next.keyword()) ? OTHER : 0;
+            default -> next instanceof Symbol symbol ? Precedence.ofSymbol(symbol.value()) : NONE;
         };
     }
 
@@ -185,7 +166,7 @@ final class TermParser {
             return new Term.Array(terms(take()));
         }
         if (!word.isName()) {
-            return CONSTANTS.contains(word.value()) ? new Term.Plain(word.value(), null) : fail();
+            return Keywords.isValue(word.value()) ? new Term.Plain(word.value(), null) : fail();
         }
         if (peek(0).isRound()) {
             String name = word.quoted() ? Quoting.quoteLikeServer(word.value()) : word.value();

@@ -14,23 +14,9 @@ import java.util.stream.Stream;
 
 /** What SQL that is run or skipped rather than read may create: pre-SQL, {@code execute} statements, {@code DO} blocks. */
 final class UnreadSql {
-    private static final Set<String> CREATE_NOTHING = Set.of(
-            "set",
-            "reset",
-            "grant",
-            "revoke",
-            "comment",
-            "drop",
-            "lock",
-            "analyze",
-            "vacuum",
-            "reindex",
-            "refresh",
-            "cluster",
-            "truncate",
-            "security",
-            "begin",
-            "commit");
+    private static final Set<String> CREATE_NOTHING = Keywords.words("""
+            set reset grant revoke comment drop lock analyze vacuum reindex refresh cluster truncate security begin
+            commit""");
     private static final Set<String> ONLY_CALL =
             Set.of("insert", "update", "delete", "merge", "select", "with", "values", "call");
 

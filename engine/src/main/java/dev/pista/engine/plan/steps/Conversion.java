@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the values of a column get from one type to another. */
 final class Conversion {
-    private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
+    static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> STRINGS = Set.of("text", "character varying", "character");
 
     /**
@@ -34,6 +34,7 @@ final class Conversion {
 
     private final PlanDraft draft;
     private final Casts casts;
+    private final RetypeDirectives directives;
     private final Column before;
     private final Column after;
 
@@ -42,6 +43,7 @@ final class Conversion {
         this.before = before;
         this.after = after;
         casts = new Casts(draft);
+        directives = new RetypeDirectives(draft, casts, before, after);
     }
 
     static boolean isInteger(TypeRef type) {
@@ -77,7 +79,7 @@ final class Conversion {
         if (!isNeeded()) {
             return null;
         }
-        Using own = new RetypeDirectives(draft, casts, before, after).using();
+        Using own = directives.using();
         if (own != null) {
             return own;
         }
@@ -95,7 +97,7 @@ final class Conversion {
     /** A condition that holds where the conversion would change the value; null if it changes none. */
     @Nullable
     String changes(String value) {
-        Using written = new RetypeDirectives(draft, casts, before, after).using();
+        Using written = directives.using();
         List<TypeRef> types = new ArrayList<>(List.of(before.type()));
         if (written != null && written.casts() != null) {
             types.addAll(written.casts());

@@ -50,6 +50,7 @@ final class PlanDraft {
     final PlanOptions options;
     final DeclaredAccess access;
     final Repartitions repartitions = new Repartitions(this);
+    final RoutineBodies bodies = new RoutineBodies(this);
 
     private final List<PendingStep> steps = new ArrayList<>();
     private final Set<Diagnostic> errors = new LinkedHashSet<>();

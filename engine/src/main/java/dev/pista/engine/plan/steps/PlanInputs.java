@@ -9,17 +9,11 @@ import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.AnnotationEquivalence;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.plan.PlanOptions;
-import dev.pista.engine.schema.Attribute;
-import dev.pista.engine.schema.Column;
-import dev.pista.engine.schema.CompositeType;
 import dev.pista.engine.schema.Dependencies;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
-import dev.pista.engine.schema.SchemaObject;
-import dev.pista.engine.schema.Table;
-import dev.pista.engine.schema.View;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -68,16 +62,7 @@ record PlanInputs(
     /** What depends on an object or on its columns. A column of a view or composite type counts as its whole. */
     Set<ObjectId> dependents(ObjectId id) {
         Schema current = alignment.current();
-        SchemaObject object = current.get(id);
-        Stream<String> columns = object instanceof Table table
-                ? table.columns().stream().map(Column::name)
-                : object instanceof View view
-                        ? view.columns().stream().map(Attribute::name)
-                        : object instanceof CompositeType composite
-                                ? composite.attributes().stream().map(Attribute::name)
-                                : Stream.empty();
-        return Stream.concat(
-                        Stream.of(id), columns.map(column -> ObjectId.member(Kind.COLUMN, id.qualifiedName(), column)))
+        return Stream.concat(Stream.of(id), current.columnIds(id))
                 .flatMap(part -> dependencies.dependents(part).stream())
                 .map(dependent -> dependent.kind() == Kind.COLUMN && !current.has(dependent)
                         ? current.relationId(dependent.parentName())

@@ -28,7 +28,7 @@ final class RecompileSteps {
 
     RecompileSteps(PlanDraft draft) {
         this.draft = draft;
-        bodies = new RoutineBodies(draft);
+        bodies = draft.bodies;
     }
 
     void write() {

@@ -46,7 +46,7 @@ final class RoutineOrder {
 
     void settle() {
         draft.steps().forEach(this::index);
-        RoutineBodies bodies = new RoutineBodies(draft);
+        RoutineBodies bodies = draft.bodies;
         boolean withRenames = false;
         for (PendingStep step : draft.steps()) {
             if (step.action instanceof ObjectAction.Replace replace && replace.object() instanceof Routine routine) {

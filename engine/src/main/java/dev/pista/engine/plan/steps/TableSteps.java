@@ -164,17 +164,9 @@ final class TableSteps {
                                 .equals(draft.declared.searchPath(ObjectId.of(Kind.TABLE, column.table()))));
     }
 
-    private List<Column> inParents(Table table, Column column) {
-        return table.parents().stream()
-                .map(parent -> draft.future.get(ObjectId.member(Kind.COLUMN, parent, column.name())))
-                .filter(Objects::nonNull)
-                .map(Column.class::cast)
-                .toList();
-    }
-
     /** The column as a new table gets it from its parents or its row type. */
     private Column inherited(Table table, Column column) {
-        List<Column> sources = inParents(table, column);
+        List<Column> sources = draft.future.inParents(table, column.name());
         if (sources.isEmpty() && table.ofType() == null) {
             return column;
         }
@@ -191,7 +183,7 @@ final class TableSteps {
     }
 
     private Column.Tuning inheritedTuning(Table table, Column column) {
-        Column.Tuning source = inParents(table, column).stream()
+        Column.Tuning source = draft.future.inParents(table, column.name()).stream()
                 .map(Column::tuning)
                 .findFirst()
                 .orElse(Column.Tuning.DEFAULT);

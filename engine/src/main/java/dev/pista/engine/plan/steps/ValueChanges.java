@@ -24,7 +24,7 @@ final class ValueChanges {
     private static final String TIMESTAMPTZ = "timestamp with time zone";
     private static final String TIME = "time without time zone";
     private static final String TIMETZ = "time with time zone";
-    private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
+
     private static final Set<String> FLOATS = Set.of("real", "double precision");
 
     /** The other types that hold every value of a type, unless a modifier narrows them. */
@@ -167,7 +167,7 @@ final class ValueChanges {
             return losesKeys(value + "::text");
         }
         String stored = Casts.apply(value, casts.chain(source, target)) + "::" + target;
-        if (FLOATS.contains(wanted) && (INTEGERS.contains(old) || old.equals("numeric"))) {
+        if (FLOATS.contains(wanted) && (Conversion.INTEGERS.contains(old) || old.equals("numeric"))) {
             // The cast from a float to numeric keeps only 6 or 15 digits; its text has all that tell it apart.
             return stored + "::text::numeric <> " + value;
         }

@@ -26,31 +26,10 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 /** Runs the generated parser on one statement. */
 public final class Grammar {
     /** Reserved words that may start a call or stand for a value. */
-    private static final Set<String> FUNCTION_WORDS = Set.of(
-            "true",
-            "false",
-            "current_catalog",
-            "current_date",
-            "current_schema",
-            "current_time",
-            "current_timestamp",
-            "localtime",
-            "localtimestamp",
-            "system_user",
-            "left",
-            "right",
-            "binary",
-            "similar",
-            "ilike",
-            "isnull",
-            "notnull",
-            "cross",
-            "freeze",
-            "inner",
-            "join",
-            "natural",
-            "outer",
-            "tablesample");
+    private static final Set<String> FUNCTION_WORDS = Keywords.words("""
+            true false current_catalog current_date current_schema current_time current_timestamp localtime
+            localtimestamp system_user left right binary similar ilike isnull notnull cross freeze inner join
+            natural outer tablesample""");
 
     private static final Map<String, Integer> KEYWORDS = keywordTypes();
 

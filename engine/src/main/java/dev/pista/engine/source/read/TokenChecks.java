@@ -4,6 +4,7 @@ import dev.pista.engine.source.draft.Mistake;
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.source.script.Splitter;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.grammar.SqlLexer;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +16,8 @@ final class TokenChecks {
     private static final String LOOKALIKES = "\u00A0\u2007\u2009\u200B\u202F\u2060\u3000\uFEFF\u2018\u2019\u201C\u201D";
 
     private static final Set<String> NEED_OPERAND = Set.of("and", "or", "not", "where", "when", "then", "else", "from");
-    private static final Set<String> OBJECT_WORDS = Set.of(
-            "table",
-            "column",
-            "view",
-            "materialized",
-            "index",
-            "sequence",
-            "type",
-            "domain",
-            "function",
-            "procedure",
-            "schema",
-            "trigger",
-            "policy");
+    private static final Set<String> OBJECT_WORDS = Keywords.words("""
+            table column view materialized index sequence type domain function procedure schema trigger policy""");
 
     private TokenChecks() {}
 

@@ -1,5 +1,6 @@
 package dev.pista.engine.text.syntax;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.syntax.Node.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,23 +10,8 @@ import java.util.Set;
 
 /** Reads the arguments and clauses of a call, those of the functions that have keywords of their own included. */
 final class CallParser {
-    private static final Set<String> BEFORE_ARGUMENT = Set.of(
-            ",",
-            ";",
-            ":",
-            "distinct",
-            "all",
-            "variadic",
-            "both",
-            "leading",
-            "trailing",
-            "from",
-            "for",
-            "in",
-            "placing",
-            "similar",
-            "escape",
-            "default");
+    private static final Set<String> BEFORE_ARGUMENT = Keywords.words("""
+            , ; : distinct all variadic both leading trailing from for in placing similar escape default""");
 
     /** These introduce an argument too, but may as well be one. */
     private static final Set<String> BETWEEN_ARGUMENTS = Set.of("value", "passing");
@@ -35,22 +21,8 @@ final class CallParser {
             Map.of("extract", 1, "xmlparse", 1, "xmlserialize", 1, "xmlelement", 2, "xmlpi", 2);
 
     private static final Set<String> ONE_ARGUMENT = Set.of("normalize", "xmlroot");
-    private static final Set<String> FRAME_WORDS = Set.of(
-            "rows",
-            "range",
-            "groups",
-            "between",
-            "unbounded",
-            "preceding",
-            "following",
-            "and",
-            "current",
-            "row",
-            "exclude",
-            "group",
-            "ties",
-            "no",
-            "others");
+    private static final Set<String> FRAME_WORDS = Keywords.words("""
+            rows range groups between unbounded preceding following and current row exclude group ties no others""");
 
     private final Cursor in;
     private final Parser parser;

@@ -1,7 +1,20 @@
 package dev.pista.engine.text.syntax;
 
+import static dev.pista.engine.text.syntax.Precedence.AND;
+import static dev.pista.engine.text.syntax.Precedence.COLLATE;
+import static dev.pista.engine.text.syntax.Precedence.IS;
+import static dev.pista.engine.text.syntax.Precedence.NONE;
+import static dev.pista.engine.text.syntax.Precedence.NOT;
+import static dev.pista.engine.text.syntax.Precedence.OR;
+import static dev.pista.engine.text.syntax.Precedence.OTHER;
+import static dev.pista.engine.text.syntax.Precedence.PATTERN;
+import static dev.pista.engine.text.syntax.Precedence.POSTFIX;
+import static dev.pista.engine.text.syntax.Precedence.POWER;
+import static dev.pista.engine.text.syntax.Precedence.SIGN;
+import static dev.pista.engine.text.syntax.Precedence.ZONE;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.syntax.Node.Cast;
 import dev.pista.engine.text.syntax.Node.Collate;
@@ -18,61 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads expressions by PostgreSQL's precedence. Each method returns null, with nothing read, where none starts. */
 final class ExpressionParser {
-    private static final int OR = 1;
-    private static final int AND = 2;
-    private static final int NOT = 3;
-    private static final int IS = 4;
-    private static final int COMPARISON = 5;
-    private static final int PATTERN = 6;
-    private static final int OTHER = 7;
-    private static final int SUM = 8;
-    private static final int PRODUCT = 9;
-    private static final int POWER = 10;
-    private static final int ZONE = 11;
-    private static final int COLLATE = 12;
-    private static final int SIGN = 13;
-    private static final int POSTFIX = 14;
 
     /** A longer chain of operators is cut into pieces, so that the tree stays shallow. */
     private static final int MAX_LINKS = 100;
 
-    private static final Set<String> PUNCTUATION =
-            Set.of("", ",", ".", "..", ";", ":", ":=", "=>", "::", "(", ")", "[", "]");
     private static final Set<String> PATTERNS = Set.of("in", "like", "ilike", "between", "similar");
     private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
-    private static final Set<String> TESTS = Set.of(
-            "null",
-            "true",
-            "false",
-            "unknown",
-            "document",
-            "normalized",
-            "nfc",
-            "nfd",
-            "nfkc",
-            "nfkd",
-            "json",
-            "value",
-            "scalar",
-            "array",
-            "object");
-    private static final Set<String> CONSTANTS = Set.of(
-            "null",
-            "true",
-            "false",
-            "default",
-            "current_date",
-            "current_time",
-            "current_timestamp",
-            "localtime",
-            "localtimestamp",
-            "current_user",
-            "current_role",
-            "session_user",
-            "system_user",
-            "user",
-            "current_schema",
-            "current_catalog");
+    private static final Set<String> TESTS = Keywords.words("""
+            null true false unknown document normalized nfc nfd nfkc nfkd json value scalar array object""");
 
     /** Reserved, and yet the names of functions. */
     private static final Set<String> FUNCTIONS =
@@ -148,24 +114,22 @@ final class ExpressionParser {
         if (PATTERNS.contains(in.word(negated))) {
             // Without these, the words belong to POSITION or SUBSTRING.
             String needed = in.peek(negated).is("in") ? "(" : in.peek(negated).is("similar") ? "to" : null;
-            return needed == null || in.peek(negated + 1).is(needed) ? PATTERN : 0;
+            return needed == null || in.peek(negated + 1).is(needed) ? PATTERN : NONE;
         }
         return switch (word) {
             case "or" -> OR;
             case "and" -> AND;
             case "is", "isnull", "notnull" -> IS;
-            case "=", "<>", "!=", "<", ">", "<=", ">=" -> COMPARISON;
+
             case "overlaps" -> OTHER;
-            case "operator" -> in.peek(1).is("(") ? OTHER : 0;
-            case "+", "-" -> SUM;
-            case "*", "/", "%" -> PRODUCT;
-            case "^" -> POWER;
-            case "at" -> in.is("at", "time", "zone") || in.is("at", "local") ? ZONE : 0;
-            case "collate" -> in.peek(1).isName() ? COLLATE : 0;
-            case "::" -> in.peek(1).isName() ? POSTFIX : 0;
-            case "." -> in.peek(1).isName() || in.peek(1).is("*") ? POSTFIX : 0;
+            case "operator" -> in.peek(1).is("(") ? OTHER : NONE;
+
+            case "at" -> in.is("at", "time", "zone") || in.is("at", "local") ? ZONE : NONE;
+            case "collate" -> in.peek(1).isName() ? COLLATE : NONE;
+            case "::" -> in.peek(1).isName() ? POSTFIX : NONE;
+            case "." -> in.peek(1).isName() || in.peek(1).is("*") ? POSTFIX : NONE;
             case "[" -> POSTFIX;
-            default -> isSymbol() ? OTHER : 0;
+            default -> in.peek(0).type() == Token.Type.SYMBOL ? Precedence.ofSymbol(word) : NONE;
         };
     }
 
@@ -285,7 +249,7 @@ final class ExpressionParser {
             return operation(start, token.value(), parser.enclosed(this::list));
         } else if (in.isName(0) || (FUNCTIONS.contains(in.word(0)) && in.peek(1).is("("))) {
             return named();
-        } else if (token.isName() ? !CONSTANTS.contains(token.value()) : token.type() == Token.Type.SYMBOL) {
+        } else if (token.isName() ? !Keywords.isValue(token.value()) : token.type() == Token.Type.SYMBOL) {
             return null;
         }
         in.skip();
@@ -349,6 +313,6 @@ final class ExpressionParser {
     }
 
     private boolean isSymbol() {
-        return in.peek(0).type() == Token.Type.SYMBOL && !PUNCTUATION.contains(in.word(0));
+        return in.peek(0).type() == Token.Type.SYMBOL && Precedence.ofSymbol(in.word(0)) != NONE;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pista.engine.text.syntax;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.syntax.Node.Bound;
 import dev.pista.engine.text.syntax.Node.Column;
@@ -18,37 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a whole text, and finds the expressions and queries in whatever the other parsers do not know. */
 final class Parser {
     /** PL/pgSQL's own words. None of them is reserved in SQL, so they would read as columns or calls. */
-    private static final Set<String> PROCEDURAL = Set.of(
-            "begin",
-            "case",
-            "if",
-            "elsif",
-            "elseif",
-            "while",
-            "loop",
-            "foreach",
-            "reverse",
-            "return",
-            "next",
-            "query",
-            "raise",
-            "debug",
-            "log",
-            "info",
-            "notice",
-            "warning",
-            "exception",
-            "assert",
-            "exit",
-            "continue",
-            "open",
-            "close",
-            "move",
-            "get",
-            "diagnostics",
-            "strict",
-            "call",
-            "others");
+    private static final Set<String> PROCEDURAL = Keywords.words("""
+            begin case if elsif elseif while loop foreach reverse return next query raise debug log info notice
+            warning exception assert exit continue open close move get diagnostics strict call others""");
 
     final ExpressionParser expressions;
     final CallParser calls;

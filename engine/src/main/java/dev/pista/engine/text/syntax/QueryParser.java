@@ -1,5 +1,6 @@
 package dev.pista.engine.text.syntax;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.syntax.Node.Alias;
 import dev.pista.engine.text.syntax.Node.Clause;
@@ -29,23 +30,8 @@ final class QueryParser {
 
     private static final Set<String> TAIL_WORDS = Set.of(
             "all", "first", "next", "row", "rows", "only", "update", "no", "key", "share", "nowait", "skip", "locked");
-    private static final Set<String> WRITE_WORDS = Set.of(
-            "do",
-            "nothing",
-            "matched",
-            "by",
-            "source",
-            "target",
-            "then",
-            "update",
-            "delete",
-            "overriding",
-            "system",
-            "user",
-            "value",
-            "default",
-            "not",
-            "when");
+    private static final Set<String> WRITE_WORDS = Keywords.words("""
+            do nothing matched by source target then update delete overriding system user value default not when""");
 
     private final Cursor in;
     private final Parser parser;

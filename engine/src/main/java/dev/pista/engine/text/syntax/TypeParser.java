@@ -3,34 +3,17 @@ package dev.pista.engine.text.syntax;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.syntax.Node.Cast;
 import dev.pista.engine.text.syntax.Node.Constant;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the name of a type. */
 final class TypeParser {
-    private static final Map<String, String> KEYWORDS = Map.of(
-            "int",
-            "int4",
-            "integer",
-            "int4",
-            "smallint",
-            "int2",
-            "bigint",
-            "int8",
-            "real",
-            "float4",
-            "boolean",
-            "bool",
-            "dec",
-            "numeric",
-            "decimal",
-            "numeric",
-            "numeric",
-            "numeric");
+
+    private static final Set<String> TIMES = Set.of("time", "timetz", "timestamp", "timestamptz");
     private static final Set<String> INTERVAL_FIELDS = Set.of("year", "month", "day", "hour", "minute", "second");
 
     private final Cursor in;
@@ -106,7 +89,7 @@ final class TypeParser {
             }
             case "interval" -> intervalFields(true);
             default -> {
-                String name = KEYWORDS.get(word);
+                String name = Keywords.typeName(word);
                 if (name != null) {
                     readModifier();
                 }
@@ -162,7 +145,7 @@ final class TypeParser {
         } else if (name.equals("numeric")) {
             return modifier.replaceFirst("^\\((\\d+)\\)$", "($1,0)");
         }
-        boolean temporal = name.equals("interval") || name.matches("time(stamp)?(tz)?");
+        boolean temporal = name.equals("interval") || TIMES.contains(name);
         return temporal ? modifier.replaceFirst("\\(([7-9]|\\d\\d+)\\)", "(6)") : modifier;
     }
 }

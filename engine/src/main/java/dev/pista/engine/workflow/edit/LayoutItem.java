@@ -2,6 +2,7 @@ package dev.pista.engine.workflow.edit;
 
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.grammar.SqlLexer;
 import java.util.ArrayList;
@@ -21,19 +22,8 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
     static final int BODY = 0;
 
     /** Names that would change their meaning in some place without their quotes, though PostgreSQL prints them so. */
-    private static final Set<String> AMBIGUOUS = Set.of(
-            "if",
-            "exclude",
-            "nulls",
-            "operator",
-            "escape",
-            "period",
-            "double",
-            "varying",
-            "without",
-            "generated",
-            "storage",
-            "compression");
+    private static final Set<String> AMBIGUOUS = Keywords.words("""
+            if exclude nulls operator escape period double varying without generated storage compression""");
 
     /** The items of a chunk, its closing semicolon included. */
     static List<LayoutItem> of(Chunk chunk, boolean dropQuotes) {

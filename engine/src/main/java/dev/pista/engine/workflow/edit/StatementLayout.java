@@ -1,6 +1,7 @@
 package dev.pista.engine.workflow.edit;
 
 import dev.pista.engine.source.script.Chunk;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.grammar.SqlLexer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,17 +13,8 @@ import java.util.stream.IntStream;
 /** Writes one statement and the comments ahead of it, choosing the line breaks and the space between its items. */
 final class StatementLayout {
     private static final String INDENT = "    ";
-    private static final Set<String> MODIFIERS = Set.of(
-            "or",
-            "replace",
-            "unlogged",
-            "foreign",
-            "global",
-            "local",
-            "temp",
-            "temporary",
-            "materialized",
-            "recursive");
+    private static final Set<String> MODIFIERS = Keywords.words("""
+            or replace unlogged foreign global local temp temporary materialized recursive""");
     private static final Set<String> TABLE_CLAUSES =
             Set.of("inherits", "partition", "using", "with", "without", "on", "tablespace", "server", "options");
 

@@ -3,6 +3,7 @@ package dev.pista.engine.workflow.edit;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.mapping.QueryText;
+import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayDeque;
@@ -14,18 +15,8 @@ import java.util.function.Predicate;
 /** The tokens of one statement, with the questions that tell what a name stands for. Any index may be asked about. */
 final class StatementTokens {
     private static final Token NOTHING = new Token(Token.Type.INVALID, "", 0, 0);
-    private static final Set<String> MODIFIERS = Set.of(
-            "or",
-            "replace",
-            "unique",
-            "unlogged",
-            "temp",
-            "temporary",
-            "global",
-            "local",
-            "foreign",
-            "materialized",
-            "recursive");
+    private static final Set<String> MODIFIERS = Keywords.words("""
+            or replace unique unlogged temp temporary global local foreign materialized recursive""");
 
     private final String text;
     private final List<Token> tokens;

@@ -31,7 +31,6 @@ import dev.pista.engine.schema.ddl.BoundCondition;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -65,16 +64,11 @@ final class RowQuestions {
 
     /** The primary key, or else the first unique key without nulls. */
     private List<String> keyOf(Table table) {
-        List<Constraint.Key> keys = database.members(table.name(), Constraint.class).stream()
-                .map(Constraint::body)
-                .filter(Constraint.Key.class::isInstance)
-                .map(Constraint.Key.class::cast)
-                .sorted(Comparator.comparing(key -> !key.primary()))
-                .toList();
+
         Table parent = table.partition() == null
                 ? null
                 : database.table(table.partition().parent());
-        return keys.stream()
+        return database.keys(table.name())
                 .map(Constraint.Key::columns)
                 .filter(columns -> columns.stream()
                         .allMatch(column ->
