@@ -93,6 +93,9 @@ public sealed interface ApplyEvent {
     /** The step was rolled back to spare a client a deadlock, and starts again after the delay. */
     record GaveWay(int index, Duration delay) implements ApplyEvent {}
 
+    /** No further step will be sent, and the exclusive lock is still held. It comes only if steps were to run. */
+    record StepsEnded() implements ApplyEvent {}
+
     /** From the server, or about the run itself. */
     record Warning(String message) implements ApplyEvent {}
 }

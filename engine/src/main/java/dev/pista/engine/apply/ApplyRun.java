@@ -70,7 +70,11 @@ final class ApplyRun {
             requireRunnable(made, session);
             ledger.announce(new ApplyEvent.Planned(made));
             if (!made.isEmpty()) {
-                execute(made, session);
+                try {
+                    execute(made, session);
+                } finally {
+                    ledger.announce(new ApplyEvent.StepsEnded());
+                }
             }
         } finally {
             if (options.exclusion().wanted()) {

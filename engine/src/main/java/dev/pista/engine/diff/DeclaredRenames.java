@@ -93,7 +93,8 @@ final class DeclaredRenames {
 
     private boolean isSelected(ObjectId id) {
         return declared.schema().has(id)
-                || (id.kind() == Kind.COLUMN && declared.schema().type(id.parentName()) != null);
+                || (id.kind() == Kind.COLUMN && declared.schema().type(id.parentName()) != null)
+                || declared.hint(id, Directive.SetAside.class).isPresent();
     }
 
     private void consider(ObjectId id) {

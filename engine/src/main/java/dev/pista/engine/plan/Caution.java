@@ -16,6 +16,8 @@ public record Caution(Type type, String message) {
         /** It reads or rewrites rows under a blocking lock and has no low-lock form; the message gives the way round. */
         NO_ONLINE_FORM,
         /** In a reverse plan: the object comes back, its data does not. */
-        DATA_NOT_RESTORED
+        DATA_NOT_RESTORED,
+        /** In a revert: the object has changed again since the run, and the step discards that change too. */
+        CHANGED_SINCE
     }
 }

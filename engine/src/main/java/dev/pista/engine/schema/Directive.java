@@ -19,6 +19,9 @@ public sealed interface Directive {
     /** The same for a value, on its enum type. */
     record FormerValue(String old, String value) implements Directive {}
 
+    /** On an id that is not declared: its {@link RenamedFrom} holds all the same, so that the old name is free before the drop. */
+    record SetAside() implements Directive {}
+
     /** On an enum type. */
     record ValueRenamedFrom(String old, String value) implements Directive {}
 

@@ -6,7 +6,6 @@ import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.PlanChangedException;
 import dev.pista.engine.apply.Review;
-import dev.pista.engine.apply.history.Recording;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
@@ -19,6 +18,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.preflight.Preflight;
 import dev.pista.engine.workflow.preflight.PreflightReport;
+import dev.pista.engine.workflow.revert.WayBack;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.sql.Connection;
 import java.util.List;
@@ -32,7 +32,7 @@ record Admission(
         List<Hazard> refusedHazards,
         @Nullable Plan reviewed,
         Consumer<ApplyEvent> events,
-        @Nullable Recording recording) {
+        @Nullable WayBack wayBack) {
     private static final int MOST_DIFFERENCES_SHOWN = 10;
 
     Plan plan(PlanSource source, Connection connection) {
@@ -86,6 +86,9 @@ record Admission(
             }
         }
         refuseHazards(plan, Declarations.of(Schema.EMPTY), Schema.EMPTY);
+        if (wayBack != null) {
+            wayBack.prepare(plan, connection);
+        }
         return plan;
     }
 
@@ -98,12 +101,8 @@ record Admission(
         if (options.preSql().before(plan).isEmpty() && plan.steps().get(0).role() != Step.Role.EXECUTE_FIRST) {
             requireOwnership(Preflight.notOwned(session, blueprint));
         }
-        if (recording != null) {
-            try {
-                recording.reverse(session.reverse(declared, planning), options.timeouts());
-            } catch (PistaException irreversible) {
-                // A change that cannot be undone may still be made. History then says that it has no reverse.
-            }
+        if (wayBack != null) {
+            wayBack.prepare(plan, session, declared, planning);
         }
     }
 

@@ -20,6 +20,7 @@ import dev.pista.engine.schema.Hazard;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.revert.WayBack;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.List;
 import java.util.Set;
@@ -74,8 +75,10 @@ public record ApplyWorkflow(
             events.accept(new ApplyEvent.Warning("This run is not in History: " + failure.getMessage()));
             return apply(cancellation, events, null);
         }
-        try (recording) {
-            ApplyOutcome outcome = apply(cancellation, recording.andThen(events), recording);
+        try (recording;
+                WayBack wayBack = new WayBack(target, recording, options.timeouts())) {
+            ApplyOutcome outcome = apply(cancellation, recording.andThen(events).andThen(wayBack), wayBack);
+            wayBack.finish(outcome);
             recording.finish(outcome);
             recording
                     .problem()
@@ -106,8 +109,8 @@ public record ApplyWorkflow(
                         blueprint);
     }
 
-    private ApplyOutcome apply(Cancellation cancellation, Consumer<ApplyEvent> events, @Nullable Recording recording) {
-        Admission admission = new Admission(target, options, refusedHazards, reviewed, events, recording);
+    private ApplyOutcome apply(Cancellation cancellation, Consumer<ApplyEvent> events, @Nullable WayBack wayBack) {
+        Admission admission = new Admission(target, options, refusedHazards, reviewed, events, wayBack);
         return new Applier(target, options)
                 .apply(connection -> admission.plan(source, connection), cancellation, events);
     }

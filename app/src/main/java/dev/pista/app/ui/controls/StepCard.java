@@ -79,7 +79,7 @@ public final class StepCard extends Card {
     private static Node note(Caution caution) {
         return switch (caution.type()) {
             case DISCARDS_DATA, DATA_NOT_RESTORED -> Labels.note(Feather.TRASH_2, Tone.DANGER, caution.message());
-            case LOSES_PRECISION, SIDE_EFFECT, CHECK_NOT_EVALUATED, UNVERIFIED ->
+            case LOSES_PRECISION, CHANGED_SINCE, SIDE_EFFECT, CHECK_NOT_EVALUATED, UNVERIFIED ->
                 Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, caution.message());
             case NO_ONLINE_FORM, CHECKS_VALUES -> Labels.note(Feather.INFO, Tone.NEUTRAL, caution.message());
         };

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param label the name by which the user knows the connection
  * @param part null unless it belongs to a rollout
  * @param setup the timeouts and pre-SQL that were sent
- * @param reverseScript empty if there is none. It undoes the whole plan, however much of that ran
+ * @param reverseScript empty if there is none
+ * @param reverseFits whether the script undoes just what ran. If not, it is for the whole plan, and would fail
  * @param error empty if there was none
  * @param version of the record's format
  * @param hasBaseline whether {@link History#definitions} has what a revert needs
@@ -40,6 +41,7 @@ public record ApplyRecord(
         List<String> setup,
         List<RecordedStep> steps,
         String reverseScript,
+        boolean reverseFits,
         String error,
         List<String> leftBehind,
         int version,

@@ -8,14 +8,15 @@ import java.util.List;
  *
  * @param schemas those that the run was about
  * @param subjects one for each step but the {@code execute} statements
- * @param definitions of all that the steps could change
+ * @param roots the objects that the steps could change, each with all that hangs on it, whether or not it existed
+ * @param definitions of those that existed
  */
-public record Baseline(List<String> schemas, List<Subject> subjects, Definitions definitions) {
+public record Baseline(List<String> schemas, List<Subject> subjects, List<ObjectId> roots, Definitions definitions) {
     /**
      * What a step was about.
      *
      * @param step its index in the plan
-     * @param lossy whether it converts values in a way that no cast undoes
+     * @param converted the columns whose values it changes in a way that no cast undoes
      */
-    public record Subject(int step, ObjectId id, boolean lossy) {}
+    public record Subject(int step, ObjectId id, List<ObjectId> converted) {}
 }

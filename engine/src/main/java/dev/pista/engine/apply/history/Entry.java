@@ -19,6 +19,7 @@ import java.util.List;
     @JsonSubTypes.Type(value = Entry.Setup.class, name = "setup"),
     @JsonSubTypes.Type(value = Entry.Progress.class, name = "step"),
     @JsonSubTypes.Type(value = Entry.After.class, name = "after"),
+    @JsonSubTypes.Type(value = Entry.ReverseOfRun.class, name = "reverse_of_run"),
     @JsonSubTypes.Type(value = Entry.Rollout.class, name = "rollout"),
     @JsonSubTypes.Type(value = Entry.TargetEnded.class, name = "target"),
     @JsonSubTypes.Type(value = Entry.Ended.class, name = "ended")
@@ -57,6 +58,9 @@ sealed interface Entry {
 
     /** {@link Definitions}, in the form of {@link ModelJson}. */
     record After(JsonNode definitions) implements Entry {}
+
+    /** Takes the place of the {@link Reverse}, and undoes only what did run. */
+    record ReverseOfRun(String script) implements Entry {}
 
     /** The file is that of a rollout, whose runs have files of their own. */
     record Rollout(List<String> targets) implements Entry {}

@@ -89,7 +89,8 @@ public final class HistoryExport {
         }
         lines.addAll(commented("Error: ", run.error()));
         run.leftBehind().forEach(sentence -> lines.add(Quoting.comment("Left behind: " + sentence)));
-        lines.addAll(commented("Reverse of the whole plan:\n", run.reverseScript()));
+        lines.addAll(commented(
+                run.reverseFits() ? "Reverse of what ran:\n" : "Reverse of the whole plan:\n", run.reverseScript()));
         return lines;
     }
 

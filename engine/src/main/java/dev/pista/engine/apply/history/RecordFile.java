@@ -55,6 +55,7 @@ final class RecordFile {
     private Provenance provenance = Provenance.UNKNOWN;
     private ApplyRecord.@Nullable Part part;
     private boolean hasBaseline;
+    private boolean reverseIsOfRun;
     /** Null unless the file is that of a rollout. */
     private @Nullable Map<String, RolloutRecord.Line> targets;
 
@@ -164,6 +165,7 @@ final class RecordFile {
                     setup,
                     steps,
                     reverse,
+                    reverseIsOfRun || end.status() == ApplyRecord.Status.APPLIED,
                     end.error(),
                     end.leftBehind(),
                     version,
@@ -222,6 +224,9 @@ final class RecordFile {
             exclusiveWait = Duration.ofMillis(planned.exclusiveWaitMillis());
         } else if (entry instanceof Entry.Reverse way) {
             reverse = way.script();
+        } else if (entry instanceof Entry.ReverseOfRun way) {
+            reverse = way.script();
+            reverseIsOfRun = true;
         } else if (entry instanceof Entry.Setup sent) {
             setup.add(sent.sql());
         } else if (entry instanceof Entry.Progress step) {

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one apply down as its events arrive. A failure to write does not stop the apply halfway: the record ends
@@ -44,8 +45,12 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
 
     /** Give it before the first step, so that a crash leaves the way back on record. */
     public synchronized void reverse(Plan plan, Timeouts timeouts) {
-        List<String> script = PlanScript.lines(PlanText.of(plan, PlanText.Detail.PLAIN), timeouts);
-        writer.write(new Entry.Reverse(script.stream().map(Secrets::hideInSql).collect(joining("\n"))), false);
+        writer.write(new Entry.Reverse(script(plan, timeouts)), false);
+    }
+
+    /** The plan that undoes just what has run, or null if there is none. It takes the place of the first. */
+    public void reverseOfRun(@Nullable Plan plan, Timeouts timeouts) {
+        writer.write(new Entry.ReverseOfRun(plan == null || plan.isEmpty() ? "" : script(plan, timeouts)), false);
     }
 
     @Override
@@ -100,6 +105,12 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
     @Override
     public synchronized void close() {
         writer.end(ApplyRecord.Status.CUT_OFF, "", List.of());
+    }
+
+    private static String script(Plan plan, Timeouts timeouts) {
+        return PlanScript.lines(PlanText.of(plan, PlanText.Detail.PLAIN), timeouts).stream()
+                .map(Secrets::hideInSql)
+                .collect(joining("\n"));
     }
 
     private static Entry.TableWork tableWork(Effect effect) {

@@ -1,38 +1,26 @@
 package dev.pista.engine.plan.steps;
 
-import static dev.pista.engine.text.Quoting.quote;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.database.catalog.ServerFacts;
 import dev.pista.engine.database.catalog.Snapshot;
 import dev.pista.engine.diff.Alignment;
-import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.spelling.Answer;
 import dev.pista.engine.diff.spelling.Question;
 import dev.pista.engine.diff.spelling.Speller;
-import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.plan.action.Action;
-import dev.pista.engine.plan.action.ColumnClause;
-import dev.pista.engine.plan.action.ObjectAction;
-import dev.pista.engine.plan.action.TypeAction;
 import dev.pista.engine.schema.Column;
-import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Directive;
 import dev.pista.engine.schema.Kind;
-import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Namespace;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Origin;
 import dev.pista.engine.schema.Renames;
 import dev.pista.engine.schema.Scope;
-import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
@@ -43,7 +31,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -95,12 +82,11 @@ public final class Reversal {
 
     private Blueprint noteLosses(Blueprint back) {
         Plan plan = forward.plan();
-        Set<Name> moved = back.plan().actions().stream()
-                .filter(ObjectAction.MoveRows.class::isInstance)
-                .map(move -> move.subject().qualifiedName())
-                .collect(toSet());
-        List<Step> steps =
-                back.plan().steps().stream().map(step -> noteLoss(step, moved)).toList();
+        Losses losses = new Losses(back.plan(), before.schema(), this::wasConvertedLossily);
+        List<Step> steps = back.plan().steps().stream()
+                .map(Step::withoutSource)
+                .map(losses::note)
+                .toList();
         List<Diagnostic> warnings = plan.steps().stream()
                 .filter(step -> step.role().isExecute())
                 .map(step ->
@@ -159,55 +145,9 @@ public final class Reversal {
         return origins;
     }
 
-    private Step noteLoss(Step step, Set<Name> moved) {
-        Step placed = step.withoutSource();
-        if (step.action() instanceof ObjectAction.CreateTable create
-                && (moved.contains(create.table().name())
-                        || Departures.ancestors(before.schema(), create.table().name()).stream()
-                                .anyMatch(moved::contains))) {
-            return placed;
-        }
-        return loss(requireNonNull(step.action()))
-                .map(message -> placed.withCaution(new Caution(Caution.Type.DATA_NOT_RESTORED, message)))
-                .orElse(placed);
-    }
-
-    private Optional<String> loss(Action action) {
-        if (action instanceof ObjectAction.MoveRows move) {
-            return Stream.<Action>concat(move.added().stream(), move.converted().stream())
-                    .flatMap(clause -> loss(clause).stream())
-                    .reduce((one, other) -> one + " " + other);
-        }
-        String name = action.subject().label();
-        if (action instanceof ObjectAction.CreateTable create
-                && !create.table().isPartitioned()
-                && create.table().foreign() == null) {
-            return Optional.of("The rows of " + name + " do not come back.");
-        }
-        if (action instanceof ColumnClause.AddColumn add && !(add.column().value() instanceof ColumnValue.Generated)) {
-            boolean fails = add.column().notNull() && add.column().value() instanceof ColumnValue.None;
-            return Optional.of("The values of " + name + " do not come back."
-                    + (fails ? " It is NOT NULL, so the step fails if the table has rows." : ""));
-        }
-        if (action instanceof ObjectAction.Create create && create.object() instanceof Sequence) {
-            return Optional.of("The counter of " + name + " does not come back.");
-        }
-        if (action instanceof TypeAction.ChangeAttribute change && change.before() == null && change.after() != null) {
-            return Optional.of(
-                    "The values of " + name + "." + quote(change.after().name()) + " do not come back.");
-        }
-        ObjectId column = alignment.renames().apply(action.subject());
-        boolean lossy = action instanceof ColumnClause.ChangeType
-                && (alignment
-                                .declared()
-                                .hint(column, Directive.RetypeUsing.class)
-                                .isPresent()
-                        || forward.plan().steps().stream()
-                                .anyMatch(step -> column.equals(step.subject())
-                                        && step.cautions().stream()
-                                                .anyMatch(caution -> caution.type() == Caution.Type.LOSES_PRECISION)));
-        return lossy
-                ? Optional.of("What the conversion took from the values of " + name + " does not come back.")
-                : Optional.empty();
+    private boolean wasConvertedLossily(ObjectId old) {
+        ObjectId column = alignment.renames().apply(old);
+        return forward.plan().steps().stream()
+                .anyMatch(step -> Losses.converted(step, alignment.declared()).contains(column));
     }
 }

@@ -3,11 +3,15 @@ package dev.pista.engine.source.draft;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Origin;
 import dev.pista.engine.schema.Renamer;
 import dev.pista.engine.schema.Renames;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.mapping.QueryText;
+import dev.pista.engine.schema.mapping.RenamedTexts;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.ArrayList;
@@ -35,6 +39,30 @@ public final class Renaming {
 
     /** A rename out of a schema that the files are not read for. */
     private record Arrival(String schema, ObjectId old, Position position) {}
+
+    private record Drafted(SchemaDraft draft) implements RenamedTexts.Objects {
+        @Override
+        public @Nullable SchemaObject find(ObjectId id) {
+            return draft.find(id);
+        }
+
+        @Override
+        public List<String> searchPath(ObjectId id) {
+            Origin origin = id.kind() == Kind.COLUMN ? draft.origin(id.withKind(Kind.DEFAULT)) : null;
+            origin = origin != null ? origin : draft.origin(id);
+            return origin == null ? List.of() : origin.searchPath();
+        }
+
+        @Override
+        public List<ObjectId> overloads(Name routine) {
+            return List.copyOf(draft.overloads(routine));
+        }
+
+        @Override
+        public boolean hasRelation(Name name) {
+            return draft.names().holder(name) != null;
+        }
+    }
 
     private final SchemaDraft draft;
     private final List<Arrival> arrivals = new ArrayList<>();
@@ -73,11 +101,11 @@ public final class Renaming {
                 .values()
                 .forEach(values -> values.keySet().forEach(value -> affected.addAll(holding(value))));
 
-        RenamedTexts texts = new RenamedTexts(draft, renames, subject);
+        RenamedTexts texts = new RenamedTexts(new Drafted(draft), renames, subject);
         Renamer renamer = new Renamer(renames);
         Map<SchemaObject, SchemaObject> changes = new LinkedHashMap<>();
         for (SchemaObject object : affected) {
-            SchemaObject renamed = renamer.rename(texts.in(object));
+            SchemaObject renamed = renamer.rename(follow(texts, object));
             if (!renamed.equals(object) || subject.kind() == Kind.SCHEMA) {
                 changes.put(object, renamed);
             }
@@ -148,6 +176,15 @@ public final class Renaming {
         List<T> changed = set.stream().map(change).toList();
         set.clear();
         set.addAll(changed);
+    }
+
+    private static SchemaObject follow(RenamedTexts texts, SchemaObject object) {
+        try {
+            return texts.in(object);
+        } catch (QueryText.Unclear unclear) {
+            throw new Mistake(
+                    unclear.getMessage() + "; declare the new name under -- pista:renamed-from, or use pista import");
+        }
     }
 
     private List<Renames> below() {

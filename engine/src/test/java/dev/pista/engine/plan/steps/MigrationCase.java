@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * @param check a query that must be true in the end
  * @param options set by {@code --- args:}
  * @param expected a file expects changes, unless it says {@code --- expect: no-changes}
- * @param excuses why it cannot run in a mode, from {@code --- no-online:}, {@code --- no-reverse:} and {@code --- no-sync:}
+ * @param excuses why it cannot run in a mode, from {@code --- no-online:}, {@code --- no-reverse:}, {@code --- no-revert:} and {@code --- no-sync:}
  */
 record MigrationCase(
         String name,

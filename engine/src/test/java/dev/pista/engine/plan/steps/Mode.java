@@ -17,10 +17,12 @@ enum Mode {
     ONLINE,
     /** The plan, and then its reverse. */
     REVERSE,
+    /** A recorded run, whole or in part, and then its revert. */
+    REVERT,
     /** Compare's sync, from a database that holds the end state. */
     SYNC;
 
-    /** Without {@code -Dmatrix} or {@code -Dcase}, the online plan and the sync are tried on one case in so many. */
+    /** Without {@code -Dmatrix} or {@code -Dcase}, the online plan, the revert and the sync are tried on one case in so many. */
     private static final int SAMPLE = 8;
 
     /** Judges one pair of schemas, in databases of its own. Every fault is an {@link AssertionError} that names the case. */
@@ -30,6 +32,7 @@ enum Mode {
                 case FORWARD -> ForwardJudge.judge(migration);
                 case ONLINE -> ForwardJudge.judge(migration.with(PlanOptions.Switch.ONLINE));
                 case REVERSE -> ReverseJudge.judge(migration);
+                case REVERT -> RevertJudge.judge(migration);
                 case SYNC -> SyncJudge.judge(migration);
             }
         } catch (SQLException | PistaException failure) {

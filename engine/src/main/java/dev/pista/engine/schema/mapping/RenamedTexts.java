@@ -1,4 +1,4 @@
-package dev.pista.engine.source.draft;
+package dev.pista.engine.schema.mapping;
 
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Domain;
@@ -9,22 +9,17 @@ import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Options;
-import dev.pista.engine.schema.Origin;
 import dev.pista.engine.schema.Parameter;
 import dev.pista.engine.schema.Publication;
 import dev.pista.engine.schema.Records;
 import dev.pista.engine.schema.Renames;
 import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.schema.View;
-import dev.pista.engine.schema.mapping.QueryText;
-import dev.pista.engine.schema.mapping.RenamedColumns;
-import dev.pista.engine.schema.mapping.RenamedObjects;
-import dev.pista.engine.schema.mapping.RenamedValues;
-import dev.pista.engine.schema.mapping.SchemaMap;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.syntax.Node;
@@ -35,7 +30,50 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the expressions and queries of an object the new names. A body in a string stays, as it does in PostgreSQL. */
-final class RenamedTexts {
+public final class RenamedTexts {
+    /** The objects that texts can name, as they are before the rename. */
+    public interface Objects {
+        @Nullable
+        SchemaObject find(ObjectId id);
+
+        /** The path that the text of an object or column was written for. */
+        List<String> searchPath(ObjectId id);
+
+        List<ObjectId> overloads(Name routine);
+
+        boolean hasRelation(Name name);
+
+        /** Those of a catalog, whose texts qualify every name. */
+        static Objects of(Schema catalog) {
+            return new InCatalog(catalog);
+        }
+    }
+
+    private record InCatalog(Schema catalog) implements Objects {
+        @Override
+        public @Nullable SchemaObject find(ObjectId id) {
+            return catalog.get(id);
+        }
+
+        @Override
+        public List<String> searchPath(ObjectId id) {
+            return List.of();
+        }
+
+        @Override
+        public List<ObjectId> overloads(Name routine) {
+            return catalog.all(Routine.class).stream()
+                    .filter(other -> other.name().equals(routine))
+                    .map(Routine::id)
+                    .toList();
+        }
+
+        @Override
+        public boolean hasRelation(Name name) {
+            return catalog.has(catalog.relationId(name));
+        }
+    }
+
     /**
      * Where a text stands.
      *
@@ -49,20 +87,22 @@ final class RenamedTexts {
         }
     }
 
-    private final SchemaDraft draft;
+    private final Objects objects;
     private final Renames renames;
     private final ObjectId subject;
 
-    RenamedTexts(SchemaDraft draft, Renames renames, ObjectId subject) {
-        this.draft = draft;
+    public RenamedTexts(Objects objects, Renames renames, ObjectId subject) {
+        this.objects = objects;
         this.renames = renames;
         this.subject = subject;
     }
 
-    SchemaObject in(SchemaObject object) {
+    /** Throws {@link QueryText.Unclear}, with a message that names the object, if a text cannot be followed. */
+    public SchemaObject in(SchemaObject object) {
         Name table =
                 object instanceof TableMember member ? member.table() : object instanceof Table own ? own.name() : null;
-        SchemaObject renamed = (SchemaObject) map(object, new Place(object.id(), path(object.id()), table, List.of()));
+        SchemaObject renamed =
+                (SchemaObject) map(object, new Place(object.id(), objects.searchPath(object.id()), table, List.of()));
         return renamed instanceof View view
                         && subject.kind() == Kind.COLUMN
                         && subject.parentName().equals(view.name())
@@ -72,7 +112,7 @@ final class RenamedTexts {
 
     private View withColumnRenamed(View view) {
         String to = renames.apply(subject).name();
-        List<String> names = QueryText.columnNames(view, context(path(view.id()), null)).stream()
+        List<String> names = QueryText.columnNames(view, context(objects.searchPath(view.id()), null)).stream()
                 .takeWhile(name -> !name.equals("*"))
                 .map(name -> name.equals(subject.name()) ? to : name)
                 .toList();
@@ -88,12 +128,6 @@ final class RenamedTexts {
                 view.storage(),
                 view.populated(),
                 view.columnSettings());
-    }
-
-    private List<String> path(ObjectId id) {
-        Origin origin = id.kind() == Kind.COLUMN ? draft.origin(id.withKind(Kind.DEFAULT)) : null;
-        origin = origin != null ? origin : draft.origin(id);
-        return origin == null ? List.of() : origin.searchPath();
     }
 
     private Object map(Object value, Place outer) {
@@ -133,7 +167,7 @@ final class RenamedTexts {
 
     private Place inside(Record record, Place outer) {
         if (record instanceof Column column) {
-            return new Place(column.id(), path(column.id()), column.table(), List.of(column.type()));
+            return new Place(column.id(), objects.searchPath(column.id()), column.table(), List.of(column.type()));
         } else if (record instanceof Publication.Published published) {
             return new Place(outer.user(), outer.path(), published.table(), List.of());
         } else if (record instanceof Domain domain) {
@@ -145,7 +179,7 @@ final class RenamedTexts {
         } else if (record instanceof Routine routine && routine.returns() != null) {
             return outer.yielding(List.of(routine.returns()));
         } else if (record instanceof Table.Partition partition
-                && draft.find(ObjectId.of(Kind.TABLE, partition.parent())) instanceof Table parent
+                && objects.find(ObjectId.of(Kind.TABLE, partition.parent())) instanceof Table parent
                 && parent.partitionKey() != null) {
             return outer.yielding(parent.partitionKey().keys().stream()
                     .flatMap(key -> key.expression().asColumn().flatMap(parent::column).stream())
@@ -184,10 +218,10 @@ final class RenamedTexts {
 
     /** Overloads are told apart only by the number of their arguments. */
     private boolean calls(Node.Call call, ObjectId routine, Place place) {
-        Predicate<ObjectId> fits = id -> !(draft.find(id) instanceof Routine found)
+        Predicate<ObjectId> fits = id -> !(objects.find(id) instanceof Routine found)
                 || found.accepts(call.arguments().size());
         if (fits.test(routine)
-                && draft.overloads(routine.qualifiedName()).stream()
+                && objects.overloads(routine.qualifiedName()).stream()
                         .anyMatch(fits.and(other -> !other.equals(routine)))) {
             throw unsure(place.user(), "which " + routine.qualifiedName() + " it calls");
         }
@@ -195,12 +229,10 @@ final class RenamedTexts {
     }
 
     private QueryText.Context context(List<String> path, @Nullable Name table) {
-        return new QueryText.Context(
-                path, table, draft::find, name -> draft.names().holder(name) != null);
+        return new QueryText.Context(path, table, objects::find, objects::hasRelation);
     }
 
-    private static Mistake unsure(ObjectId user, String what) {
-        return new Mistake("cannot follow this rename in " + user + ", since it is not clear " + what
-                + "; declare the new name under -- pista:renamed-from, or use pista import");
+    private static QueryText.Unclear unsure(ObjectId user, String what) {
+        return new QueryText.Unclear("cannot follow this rename in " + user + ", since it is not clear " + what);
     }
 }

@@ -1,0 +1,185 @@
+package dev.pista.engine.workflow.revert;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.apply.history.Baseline;
+import dev.pista.engine.apply.history.Definitions;
+import dev.pista.engine.apply.history.Recording;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.plan.steps.Losses;
+import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.Scope;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.session.PlanningSession;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts on record what it takes to undo an apply: its objects before and after, and a script. */
+public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
+    private final Target target;
+    private final Recording recording;
+    private final Timeouts timeouts;
+    private final List<RecordedRun.Statement> statements = new ArrayList<>();
+
+    private @Nullable Baseline baseline;
+    private boolean hasScript;
+    /** It holds the catalog as the steps have left it. */
+    private @Nullable PlanningSession afterwards;
+
+    public WayBack(Target target, Recording recording, Timeouts timeouts) {
+        this.target = target;
+        this.recording = recording;
+        this.timeouts = timeouts;
+    }
+
+    /** For a plan that the session has just made. */
+    public void prepare(Plan plan, PlanningSession session, Declarations declared, PlanOptions options) {
+        try {
+            recording.reverse(session.reverse(declared, options), timeouts);
+            hasScript = true;
+        } catch (PistaException unpredictable) {
+            // The script is then planned when the run has ended.
+        }
+        recordBaseline(plan, session, declared);
+    }
+
+    /** For a plan of which only the steps are known. */
+    public void prepare(Plan plan, Connection connection) {
+        List<String> schemas = Stream.concat(
+                        plan.schemas().stream(),
+                        plan.steps().stream()
+                                .map(Step::subject)
+                                .filter(Objects::nonNull)
+                                .map(id -> id.schema())
+                                .filter(name -> !name.isEmpty()))
+                .toList();
+        if (plan.steps().stream().anyMatch(step -> step.subject() != null)) {
+            try (PlanningSession session = PlanningSession.on(connection, Scope.of(schemas, Set.of()))) {
+                recordBaseline(plan, session, Declarations.of(Schema.EMPTY));
+            }
+        }
+    }
+
+    @Override
+    public void accept(ApplyEvent event) {
+        if (baseline == null) {
+            return;
+        }
+        if (event instanceof ApplyEvent.StepStarted started) {
+            settle(started.index(), StepResult.Status.UNKNOWN);
+        } else if (event instanceof ApplyEvent.StepSettled settled) {
+            settle(settled.index(), settled.result().status());
+        } else if (event instanceof ApplyEvent.StepsEnded && mayHaveChanged() && isSettled()) {
+            readAfterwards(baseline);
+        }
+    }
+
+    /** Records how the run has left its objects and, unless the first script fits, the one that undoes what did run. */
+    public void finish(ApplyOutcome outcome) {
+        if (baseline == null) {
+            return;
+        }
+        if (!mayHaveChanged()) {
+            recording.reverseOfRun(null, timeouts);
+        } else if (afterwards != null) {
+            List<RenameMade> renames = new RecordedRun(baseline, null, statements).renames();
+            Schema left = new OldNames(afterwards.snapshot().schema(), renames, setAside -> true).schema();
+            Definitions after = Definitions.of(new Footprint(baseline.roots()).partOf(left));
+            recording.after(after);
+            if (!outcome.succeeded() || !hasScript) {
+                recording.reverseOfRun(
+                        plan(new Revert(new RecordedRun(baseline, after, statements)), afterwards), timeouts);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (afterwards != null) {
+            afterwards.close();
+        }
+    }
+
+    private void recordBaseline(Plan plan, PlanningSession session, Declarations declared) {
+        List<Baseline.Subject> subjects = new ArrayList<>();
+        for (Step step : plan.steps()) {
+            if (step.subject() != null) {
+                subjects.add(new Baseline.Subject(
+                        statements.size(),
+                        step.subject(),
+                        Losses.converted(step, declared).stream().sorted().toList()));
+            }
+            statements.add(new RecordedRun.Statement(step.sql(), StepResult.Status.NOT_RUN));
+        }
+        List<RenameMade> renames =
+                RenameMade.in(subjects, step -> statements.get(step).sql());
+        // What lies in a schema that was not read would later pass for something that the run has created.
+        Footprint footprint;
+        List<String> unread = List.of();
+        do {
+            session.include(unread);
+            footprint = Footprint.of(plan, renames, session.snapshot().schema());
+            unread = footprint
+                    .schemas()
+                    .filter(requireNonNull(session.snapshot().server()).unreadSchemas()::contains)
+                    .toList();
+        } while (!unread.isEmpty());
+        baseline = new Baseline(
+                Stream.concat(plan.schemas().stream(), footprint.schemas())
+                        .distinct()
+                        .toList(),
+                subjects,
+                footprint.roots(),
+                Definitions.of(footprint.partOf(session.snapshot().schema())));
+        recording.before(baseline);
+    }
+
+    private void settle(int step, StepResult.Status status) {
+        statements.set(step, new RecordedRun.Statement(statements.get(step).sql(), status));
+    }
+
+    private boolean mayHaveChanged() {
+        return statements.stream().anyMatch(RecordedRun.Statement::mayHaveRun);
+    }
+
+    /** A step that was lost sight of may still be running. */
+    private boolean isSettled() {
+        return statements.stream().noneMatch(statement -> statement.status() == StepResult.Status.UNKNOWN);
+    }
+
+    /** Not in the working session, whose settings the user's own SQL may have changed. */
+    private void readAfterwards(Baseline before) {
+        try {
+            afterwards = PlanningSession.open(target, Scope.of(before.schemas(), Set.of()), new Cancellation());
+            afterwards.snapshot();
+        } catch (PistaException unreadable) {
+            // A revert can do without, and says what it then cannot tell.
+            close();
+            afterwards = null;
+        }
+    }
+
+    private static @Nullable Plan plan(Revert revert, PlanningSession session) {
+        try {
+            return revert.plan(session, revert.options(PlanOptions.of(Scope.of(List.of(), Set.of()))));
+        } catch (PistaException irreversible) {
+            // A change that cannot be undone has still been made. Revert gives the reason.
+            return null;
+        }
+    }
+}
