@@ -18,6 +18,8 @@ public final class PlanScript {
     /** Null while it is not known. */
     private @Nullable List<String> searchPath = List.of();
 
+    private int stepsWritten;
+
     private PlanScript(PlanText text, Timeouts timeouts) {
         this.timeouts = timeouts;
         this.text = text;
@@ -90,7 +92,7 @@ public final class PlanScript {
             lines.add("SET search_path TO " + (wanted.isEmpty() ? "''" : quoteAll(wanted)) + ";");
             searchPath = wanted;
         }
-        lines.addAll(text.comments(step));
+        lines.addAll(text.numberedComments(stepsWritten++));
         if (step.role() == Step.Role.CONCURRENT_INDEX && timeouts.liftedForConcurrentIndexes()) {
             // The pre-SQL may have set another value than ours.
             lines.add("SELECT pg_catalog.current_setting('lock_timeout') AS pista_lock_timeout \\gset");

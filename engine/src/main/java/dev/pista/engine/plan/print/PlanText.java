@@ -100,7 +100,15 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         return lines;
     }
 
-    List<String> comments(Step step) {
+    /** What a script says above the step at an index: its number as the window shows it, its reason, and its comments. */
+    public List<String> numberedComments(int index) {
+        Step step = plan.steps().get(index);
+        List<String> lines = new ArrayList<>(List.of(Quoting.comment("Step " + (index + 1) + ": " + step.reason())));
+        lines.addAll(comments(step));
+        return lines;
+    }
+
+    private List<String> comments(Step step) {
         List<String> lines = new ArrayList<>();
         if (step.role().isExecute()) {
             lines.add(directive(step));

@@ -43,10 +43,14 @@ public final class Reversal {
     private final Snapshot after;
 
     public Reversal(Snapshot before, Blueprint forward, Scope scope) {
+        this(before, forward, new SchemaAfterPlan(before, forward, scope).snapshot());
+    }
+
+    Reversal(Snapshot before, Blueprint forward, Snapshot after) {
         this.before = before;
         this.forward = forward;
+        this.after = after;
         alignment = forward.alignment();
-        after = new SchemaAfterPlan(before, forward, scope).snapshot();
     }
 
     /** The database that the way back starts from. */
@@ -55,6 +59,11 @@ public final class Reversal {
     }
 
     public Blueprint blueprint(ServerFacts facts, PlanOptions asked) {
+        return blueprint(facts, asked, Set.of());
+    }
+
+    /** The same with switches of its own, since those of the plan do not carry over. */
+    public Blueprint blueprint(ServerFacts facts, PlanOptions asked, Set<PlanOptions.Switch> switches) {
         Set<DropKind> drops = EnumSet.allOf(DropKind.class);
         if (!asked.allowedDrops().contains(DropKind.PRECISION)) {
             // Values that were written since the plan ran may need the wider type.
@@ -69,7 +78,7 @@ public final class Reversal {
                 .distinct()
                 .toList();
         PlanOptions options =
-                new PlanOptions(Scope.of(schemas, EnumSet.allOf(Scope.Managed.class)), drops, Set.of(), Set.of());
+                new PlanOptions(Scope.of(schemas, EnumSet.allOf(Scope.Managed.class)), drops, Set.of(), switches);
         Blueprint back;
         try {
             back = new Planner(Reversal::compareTexts, facts)

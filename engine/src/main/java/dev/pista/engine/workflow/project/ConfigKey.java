@@ -53,6 +53,9 @@ public enum ConfigKey {
     PREFLIGHT(Type.SWITCH),
     PREFLIGHT_ROWS(Type.DURATION),
     SCRATCH(Type.TEXT),
+    MIGRATION_DIR(Type.PATH),
+    MIGRATION_TOOL(Type.TEXT, "flyway", "goose", "dbmate", "golang-migrate"),
+    MIGRATION_NAME(Type.TEXT),
 
     WITH_TX(Type.SWITCH),
     TRY_TX(Type.SWITCH),

@@ -110,7 +110,18 @@ class PlanTextTest {
                 plan(List.of(), step("A;", 1), step("B;", 1), step("C;", 2), step("D;", 0)), PlanText.Detail.PLAIN);
         assertThat(text.body()).containsExactly(PlanText.GROUP_START, "A;", "B;", PlanText.GROUP_END, "C;", "D;");
         assertThat(PlanScript.lines(text, Timeouts.NONE))
-                .endsWith("BEGIN;", "SET search_path TO public;", "A;", "B;", "COMMIT;", "C;", "D;");
+                .endsWith(
+                        "BEGIN;",
+                        "SET search_path TO public;",
+                        "-- Step 1: why",
+                        "A;",
+                        "-- Step 2: why",
+                        "B;",
+                        "COMMIT;",
+                        "-- Step 3: why",
+                        "C;",
+                        "-- Step 4: why",
+                        "D;");
     }
 
     @Test

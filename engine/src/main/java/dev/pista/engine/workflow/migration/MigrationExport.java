@@ -1,0 +1,225 @@
+package dev.pista.engine.workflow.migration;
+
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.database.connect.Rows;
+import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.action.IndexAction;
+import dev.pista.engine.plan.locks.LockAnalyzer;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.plan.steps.Blueprint;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Quoting;
+import dev.pista.engine.text.Tokens;
+import dev.pista.engine.workflow.session.PlanningSession;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The files that add a plan to a folder of migrations. Nothing is written before {@link #write}. */
+public final class MigrationExport {
+    public static final String DEFAULT_NAME = "schema_changes";
+
+    private static final int LONGEST_NAME = 80;
+
+    /** Flyway's lock keys start with the letters "Fl". A concurrent build would wait for ever for a transaction that holds one. */
+    private static final String FLYWAY_LOCK_GUARD = """
+            DO $$ BEGIN
+              IF EXISTS (SELECT FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity a USING (pid)
+                         WHERE l.locktype = 'advisory' AND l.classid = 18028 AND l.granted
+                           AND a.datname = current_database() AND a.state = 'idle in transaction')
+              THEN RAISE EXCEPTION 'CONCURRENTLY would wait for ever for the lock of Flyway itself'
+                USING HINT = 'Set flyway.postgresql.transactional.lock=false.';
+              END IF;
+            END $$;""";
+
+    /**
+     * What to export to.
+     *
+     * @param name for the files; anything but letters and digits becomes an underscore
+     * @param transaction whether all of the plan should be one migration
+     * @param force whether to go on although the database has not run the folder's last migration
+     */
+    public record Request(
+            MigrationFolder folder,
+            MigrationTool tool,
+            String name,
+            ApplyOptions.Transaction transaction,
+            Timeouts timeouts,
+            PreSql preSql,
+            boolean force) {}
+
+    private final Request request;
+    private final List<MigrationFile> files = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    private MigrationExport(Request request) {
+        this.request = request;
+    }
+
+    /** Works out the files for a plan that the session has made under these options. An empty plan has none. */
+    public static MigrationExport of(
+            PlanningSession session, Blueprint blueprint, PlanOptions options, Request request, Instant now) {
+        MigrationExport export = new MigrationExport(request);
+        if (!blueprint.plan().isEmpty()) {
+            export.requireSameTool();
+            export.spareHistoryTable(blueprint.plan());
+            export.requireLastVersion(session.connection());
+            export.add(session, blueprint, options, now);
+        }
+        return export;
+    }
+
+    public List<MigrationFile> files() {
+        return List.copyOf(files);
+    }
+
+    /** What whoever runs the migrations must know. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Writes all the files or none, and never over an existing one. */
+    public void write() {
+        MigrationFolder folder = request.folder();
+        if (!MigrationFolder.read(folder.path()).last(request.tool()).equals(folder.last(request.tool()))) {
+            throw new PistaException("the migrations in " + folder.path() + " have changed meanwhile; export again");
+        } else if (!files.isEmpty()) {
+            folder.add(files);
+        }
+    }
+
+    private void add(PlanningSession session, Blueprint blueprint, PlanOptions options, Instant now) {
+        MigrationTool tool = request.tool();
+        String name = fileName(request.name());
+        boolean whole = asOneTransaction(blueprint.plan());
+        Plan plan = whole ? LockAnalyzer.asOneTransaction(blueprint.plan()) : blueprint.plan();
+        List<Part> parts = whole ? List.of(Part.whole(plan)) : Part.of(plan);
+        List<Version> versions = request.folder().nextVersions(tool, parts.size(), now);
+        ScriptWriter writer = new ScriptWriter(tool, request.timeouts(), warnings::add);
+        List<Script> downs = request.folder().takesDownScripts(tool)
+                ? new DownScripts(session, writer, options, request.preSql(), warnings::add)
+                        .of(blueprint, parts, versions)
+                : null;
+        boolean guarded = tool == MigrationTool.FLYWAY
+                && plan.steps().stream()
+                        .anyMatch(step -> Tokens.words(step.sql()).contains("concurrently"))
+                && parts.stream().anyMatch(part -> !part.transactional());
+        if (guarded) {
+            warnings.add(
+                    "run Flyway with flyway.postgresql.transactional.lock=false, or CONCURRENTLY would wait for ever for its lock");
+        }
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            Script up = writer.write(plan, part, request.preSql());
+            if (guarded && !part.transactional()) {
+                up = up.after(Script.Entry.of(FLYWAY_LOCK_GUARD));
+            }
+            String summary = part.label() + (part.transactional() ? "" : ", outside a transaction");
+            files.addAll(new Migration(
+                            versions.get(i),
+                            parts.size() == 1 ? name : name + "_" + (i + 1) + "_of_" + parts.size(),
+                            summary,
+                            up.after(heading(plan, part)),
+                            downs == null ? null : downs.get(i))
+                    .files(tool));
+        }
+        if (!plan.skipped().isEmpty()) {
+            warnings.add(
+                    "the export leaves out " + Words.count(plan.skipped().size(), "drop") + " that the plan skips");
+        }
+    }
+
+    private static Script.Entry heading(Plan plan, Part part) {
+        List<String> lines = new ArrayList<>();
+        lines.add("Exported by Pista: " + part.label() + " of a plan of "
+                + Words.count(plan.steps().size(), "step") + ".");
+        if (part.transactional()) {
+            lines.add("This is one transaction, so each lock is held until its end.");
+        } else {
+            lines.add("This runs outside a transaction.");
+            if (plan.steps().get(part.start()).action() instanceof IndexAction.CreateIndex) {
+                lines.add("If it fails, drop the invalid index that it leaves before you try again.");
+            }
+        }
+        return Script.Entry.saying(lines);
+    }
+
+    private boolean asOneTransaction(Plan plan) {
+        Optional<String> obstacle = Part.obstacle(plan);
+        if (request.transaction() == ApplyOptions.Transaction.REQUIRED && obstacle.isPresent()) {
+            throw new PistaException("the plan cannot be one transaction, because it contains " + obstacle.get());
+        }
+        return request.transaction() != ApplyOptions.Transaction.PER_STATEMENT && obstacle.isEmpty();
+    }
+
+    private static String fileName(String wanted) {
+        String name = wanted.replaceAll("[^\\p{L}\\p{M}\\p{N}]+", "_").replaceAll("^_|_$", "");
+        if (name.isEmpty()) {
+            throw new PistaException("the name of a migration needs a letter or a digit");
+        }
+        return Quoting.truncate(name, LONGEST_NAME);
+    }
+
+    private void requireSameTool() {
+        request.folder().tool().filter(found -> found != request.tool()).ifPresent(found -> {
+            throw new PistaException(request.folder().path() + " holds migrations for " + found.label() + ", not for "
+                    + request.tool().label());
+        });
+    }
+
+    /** The files seldom declare it, so a plan that may drop tables would drop it. */
+    private void spareHistoryTable(Plan plan) {
+        String table = request.tool().historyTable();
+        for (Step step : plan.steps()) {
+            ObjectId id = step.subject();
+            if (id != null && (id.kind() == Kind.TABLE ? id.name() : id.parent()).equals(table)) {
+                throw new PistaException("the plan changes " + table + ", in which "
+                        + request.tool().label() + " keeps its history. Add that table to exclude in pista.yml");
+            }
+        }
+    }
+
+    /** A plan from a database that lags behind the folder repeats what the last migrations do, as a second export would. */
+    private void requireLastVersion(Connection connection) {
+        MigrationTool tool = request.tool();
+        Version last = request.folder().last(tool).orElse(null);
+        if (last == null || request.force()) {
+            return;
+        }
+        String unknown =
+                "could not check that the database has run version " + last.text() + ", the last in the folder: ";
+        try {
+            List<String> tables = Rows.firstColumn(
+                    connection,
+                    "SELECT oid::regclass::text FROM pg_catalog.pg_class WHERE relkind = 'r' AND relname = "
+                            + Quoting.literal(tool.historyTable()));
+            List<String> applied = new ArrayList<>();
+            for (String table : tables) {
+                applied.addAll(Rows.firstColumn(connection, tool.appliedVersions(table)));
+            }
+            if (tables.isEmpty()) {
+                warnings.add(unknown + "it has no table " + tool.historyTable());
+            } else if (applied.stream()
+                    .filter(text -> text.matches("\\d+([._]\\d+)*"))
+                    .noneMatch(text -> new Version(text).compareTo(last) == 0)) {
+                throw new PistaException("the database has not run version " + last.text()
+                        + ", the last in the folder, so the plan may repeat it. Run " + tool.label()
+                        + " on this database first");
+            }
+        } catch (SQLException failure) {
+            warnings.add(unknown + ServerErrors.describe(failure));
+        }
+    }
+}
