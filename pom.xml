@@ -32,6 +32,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- CEL and the diagram's layout both use it. This is the later of their two versions. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.2-jre</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>

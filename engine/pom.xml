@@ -45,7 +45,13 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
+      <version>2.7</version>
+    </dependency>
+    <!-- For rule files alone. packaging/build-image keeps its jars off the class path of other commands. -->
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>

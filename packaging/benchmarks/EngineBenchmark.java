@@ -80,7 +80,9 @@ public final class EngineBenchmark {
                 new Job("pg_dump --schema-only", 0, List.of("pg_dump", "--schema-only", url)),
                 new Job("plan, no change", 0, List.of(pista, "plan", "-c", url, "--check", same)),
                 new Job("plan, 10% changed", CHANGES, List.of(pista, "plan", "-c", url, "--check", "--explain", changed)),
-                new Job("dump", 0, List.of(pista, "dump", "-c", url)));
+                new Job("dump", 0, List.of(pista, "dump", "-c", url)),
+                new Job("lint, every rule", CHANGES, List.of(pista, "lint", "--lint-enable=all", same)),
+                new Job("lint", 0, List.of(pista, "lint", same)));
     }
 
     /** The jobs take turns. A first round, which is not timed, warms the caches and watches their memory. */

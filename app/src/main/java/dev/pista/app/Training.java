@@ -65,13 +65,15 @@ public final class Training {
         run("plan", "--explain", "--allow-drop=all", "schema.sql");
         run("plan", "--manage-routine", "schema.sql");
         run("plan", "--online", "--manage-all", "--format=json", "schema.sql");
+        run("lint", "schema.sql");
         run("dump");
         run("dump", "--manage-all");
         run("--help");
     }
 
     private void run(String... arguments) {
-        if (Main.run(terminal, List.of(arguments)) != 0) {
+        // Lint has findings in the schema.
+        if (Main.run(terminal, List.of(arguments)) != (arguments[0].equals("lint") ? 2 : 0)) {
             throw new IllegalStateException("pista " + String.join(" ", arguments) + " failed");
         }
     }

@@ -74,6 +74,18 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** The launcher puts those jars on the class path of lint and the window alone. */
+    @Test
+    void onlyRuleFilesUseCel() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..workflow.rulefiles..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.cel..")
+                .check(PRODUCT);
+    }
+
     @Test
     void frontEndsHoldNoSchemaLogic() {
         noClasses()

@@ -17,9 +17,6 @@ import picocli.CommandLine;
 
 /** Runs one command line. */
 public final class Cli {
-    /** Commands of pistachio that we do not have. */
-    private static final List<String> UNSUPPORTED = List.of("lint", "parse");
-
     private final Terminal terminal;
     private final Interruption interruption;
     private final Output output;
@@ -37,6 +34,9 @@ public final class Cli {
         commands.add(new DiffCommand());
         commands.add(new CompareCommand());
         commands.add(new FmtCommand());
+        commands.add(new LintCommand());
+        commands.add(new AdviseCommand());
+        commands.add(new ParseCommand());
         commands.add(new RehearseCommand());
         commands.add(new ImportCommand());
         commands.add(new ExportCommand());
@@ -117,13 +117,6 @@ public final class Cli {
         List<Command> named = commands.stream()
                 .filter(command -> given.contains(command.name()))
                 .toList();
-        for (String name : UNSUPPORTED) {
-            boolean ahead = given.contains(name)
-                    && named.stream().allMatch(command -> given.indexOf(command.name()) > given.indexOf(name));
-            if (ahead && (named.isEmpty() || given.get(0).equals(name))) {
-                throw UsageException.unsupported(name);
-            }
-        }
         if (named.stream().anyMatch(command -> command.options().contains(ConfigKey.CONN_STRING))) {
             Connections.preload();
         }

@@ -12,6 +12,11 @@ interface Command {
         return List.of();
     }
 
+    /** The values of {@code --format} that it takes, if it has that option. */
+    default List<String> formats() {
+        return List.of("text", "json", "script");
+    }
+
     default Operands operands() {
         return Operands.NONE;
     }

@@ -30,6 +30,11 @@ final class CompareCommand implements Command {
     }
 
     @Override
+    public List<String> formats() {
+        return List.of("text", "json", "script", "html");
+    }
+
+    @Override
     public Operands operands() {
         return new Operands("SOURCE TARGET", 2, 2);
     }

@@ -185,11 +185,9 @@ final class ConfigSources {
             throw new UsageException("--dsql-no-wait-job requires --engine dsql");
         } else if (config.isOn(ConfigKey.DSQL_STRIP_ASYNC)) {
             throw UsageException.unsupported("fmt --dsql-strip-async");
-        } else if (config.isOn(ConfigKey.JSON)) {
-            throw UsageException.unsupported("dump --json");
-        } else if (config.text(ConfigKey.FORMAT).orElse("").equals("html")
-                && !command.name().equals("compare")) {
-            throw new UsageException("--format=html is only for compare");
+        } else if (!command.formats().contains(config.text(ConfigKey.FORMAT).orElse("text"))) {
+            throw new UsageException(
+                    "--format: must be one of " + String.join(", ", command.formats()) + " for " + command.name());
         }
     }
 }

@@ -4,7 +4,9 @@ import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.workflow.dump.Dump;
+import dev.pista.engine.workflow.dump.DumpOptions;
 import dev.pista.engine.workflow.dump.Dumper;
+import dev.pista.engine.workflow.dump.JsonDump;
 import dev.pista.engine.workflow.dump.SplitFolder;
 import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** {@code pista dump} */
 final class DumpCommand implements Command {
@@ -43,17 +46,27 @@ final class DumpCommand implements Command {
     @Override
     public Exit run(Invocation invocation) {
         Config config = invocation.config();
-        Target target = invocation.target();
+        if (config.isOn(ConfigKey.JSON)) {
+            JsonDump dump = read(invocation, invocation.target(), JsonDump::of);
+            invocation.output().line(dump.text());
+            invocation.output().warnings(dump.warnings());
+        } else {
+            Target target = invocation.target();
+            Dump dump = read(invocation, target, Dumper::dump);
+            print(invocation, List.of(Quoting.comment("Connected to " + target.describe())), dump);
+        }
+        return Exit.SUCCESS;
+    }
+
+    private static <T> T read(Invocation invocation, Target target, BiFunction<Connection, DumpOptions, T> reader) {
+        Config config = invocation.config();
         Connection connection =
                 Connections.open(target, !config.isOn(ConfigKey.NO_READ_ONLY), invocation.cancellation());
-        Dump dump;
         try {
-            dump = Dumper.dump(connection, config.dumpOptions());
+            return reader.apply(connection, config.dumpOptions());
         } finally {
             Connections.close(connection);
         }
-        print(invocation, List.of(Quoting.comment("Connected to " + target.describe())), dump);
-        return Exit.SUCCESS;
     }
 
     /** Prints the dump, or writes its files under {@code --split}. */

@@ -126,6 +126,10 @@ final class Invocation {
         return config.preSql(terminal.folder());
     }
 
+    boolean hasFiles() {
+        return !operands.isEmpty() || (project != null && !project.files().isEmpty());
+    }
+
     /** The operands, or else the files of the project that {@code --config} names. */
     List<String> fileNames() {
         if (!operands.isEmpty()) {

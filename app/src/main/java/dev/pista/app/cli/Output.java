@@ -92,9 +92,14 @@ final class Output {
     }
 
     /** A line on standard error. */
-    synchronized void note(String message) {
+    void note(String message) {
+        errorLine("pista: " + message);
+    }
+
+    /** The same without the program's name. */
+    synchronized void errorLine(String line) {
         clearStatus();
-        write(err, "pista: " + message + "\n");
+        write(err, line + "\n");
         err.flush();
     }
 

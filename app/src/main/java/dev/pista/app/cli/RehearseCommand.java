@@ -23,7 +23,7 @@ final class RehearseCommand implements Command {
     public List<ConfigKey> options() {
         return OptionGroups.join(
                 OptionGroups.CONNECTION,
-                List.of(ConfigKey.SCRATCH),
+                List.of(ConfigKey.SCRATCH, ConfigKey.WORKLOAD),
                 OptionGroups.SCOPE,
                 OptionGroups.NAMING,
                 OptionGroups.PLANNING);
@@ -41,7 +41,7 @@ final class RehearseCommand implements Command {
         DesiredSchema desired = invocation.parse(invocation.readFiles());
         Target target = invocation.target();
         Target scratch = config.text(ConfigKey.SCRATCH).map(invocation::target).orElse(null);
-        Rehearsal rehearsal = new Rehearser(target, scratch)
+        Rehearsal rehearsal = new Rehearser(target, scratch, config.isOn(ConfigKey.WORKLOAD))
                 .rehearse(desired, config.planOptions(), invocation.cancellation(), output::status);
         output.warnings(rehearsal.plan().warnings());
         rehearsal.warnings().forEach(warning -> output.note("warning: " + Secrets.hideInMessage(warning)));
@@ -51,6 +51,9 @@ final class RehearseCommand implements Command {
             throw new PistaException(
                     "the rehearsal failed: " + rehearsal.failure().orElse("a second plan is not empty"));
         }
+        rehearsal.workloadFailure().ifPresent(failure -> {
+            throw new PistaException(failure);
+        });
         return Exit.SUCCESS;
     }
 }

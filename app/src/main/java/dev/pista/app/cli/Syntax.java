@@ -24,7 +24,7 @@ final class Syntax {
 
     /** Known only so that they can be refused in plain words. */
     private static final Set<ConfigKey> HIDDEN =
-            Set.of(ConfigKey.ENGINE, ConfigKey.DSQL_NO_WAIT_JOB, ConfigKey.DSQL_STRIP_ASYNC, ConfigKey.JSON);
+            Set.of(ConfigKey.ENGINE, ConfigKey.DSQL_NO_WAIT_JOB, ConfigKey.DSQL_STRIP_ASYNC);
 
     static {
         // picocli would search every jar for Groovy, and load a converter for each date and SQL type.
@@ -39,7 +39,7 @@ final class Syntax {
     }
 
     CommandLine of(List<Command> commands) {
-        CommandSpec root = command("pista", OptionGroups.CONNECTION);
+        CommandSpec root = command("pista", OptionGroups.CONNECTION, List.of());
         root.usageMessage().synopsisSubcommandLabel("COMMAND");
         commands.forEach(command -> root.addSubcommand(command.name(), command(command)));
         return new CommandLine(root)
@@ -49,7 +49,7 @@ final class Syntax {
     }
 
     private CommandSpec command(Command command) {
-        CommandSpec spec = command(command.name(), command.options());
+        CommandSpec spec = command(command.name(), command.options(), command.formats());
         Command.Operands operands = command.operands();
         if (operands.most() > 0) {
             String most = operands.most() == Integer.MAX_VALUE ? "*" : Integer.toString(operands.most());
@@ -68,7 +68,7 @@ final class Syntax {
         return spec;
     }
 
-    private CommandSpec command(String name, List<ConfigKey> keys) {
+    private CommandSpec command(String name, List<ConfigKey> keys, List<String> formats) {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
         spec.usageMessage()
                 .description(help.text(name + ".summary"))
@@ -79,7 +79,7 @@ final class Syntax {
                 .commandListHeading("%nCommands:%n")
                 .longOptionsMaxWidth(34)
                 .width(110);
-        addOptions(spec, keys);
+        addOptions(spec, keys, formats);
         spec.addOption(global("-C", CONFIG).paramLabel("FILE").type(File.class).build());
         spec.addOption(global(PAGER).build());
         spec.addOption(global(NO_PAGER).build());
@@ -89,10 +89,10 @@ final class Syntax {
     }
 
     /** Headings cost time, and matter only to the help. */
-    private void addOptions(CommandSpec spec, List<ConfigKey> keys) {
+    private void addOptions(CommandSpec spec, List<ConfigKey> keys, List<String> formats) {
         Map<String, ArgGroupSpec.Builder> sections = new LinkedHashMap<>();
         for (ConfigKey key : keys) {
-            OptionSpec option = option(spec.name(), key);
+            OptionSpec option = option(spec.name(), key, formats);
             String heading = help.isBlank() ? "" : OptionGroups.heading(key);
             if (heading.isEmpty()) {
                 spec.addOption(option);
@@ -113,7 +113,7 @@ final class Syntax {
     }
 
     /** Values stay text here, for {@link Config} to check. Paths are files only so that shells complete them. */
-    private OptionSpec option(String command, ConfigKey key) {
+    private OptionSpec option(String command, ConfigKey key, List<String> formats) {
         String letter = letter(key);
         OptionSpec.Builder option =
                 letter.isEmpty() ? OptionSpec.builder(key.flag()) : OptionSpec.builder(letter, key.flag());
@@ -124,9 +124,7 @@ final class Syntax {
                     .build();
         }
         if (!key.choices().isEmpty()) {
-            option.completionCandidates(key.choices().stream()
-                    .filter(choice -> !choice.equals("html") || command.equals("compare"))
-                    .toList());
+            option.completionCandidates(key == ConfigKey.FORMAT ? formats : key.choices());
         }
         return option.paramLabel(help.label(key))
                 .arity("1")
@@ -162,6 +160,7 @@ final class Syntax {
             case INCLUDE -> "-I";
             case EXCLUDE -> "-E";
             case GIT -> "-g";
+            case RULES -> "-r";
             default -> "";
         };
     }

@@ -15,6 +15,7 @@ final class Variables {
             prefix = "PISTA_DUMP_";
         }
         return switch (key) {
+            case RULES, FIX, LIST_RULES -> Optional.of("PISTA_LINT_" + key.name());
             case CONN_STRING -> Optional.of("PISTA_CONN_STR");
             case ENV, TARGET, SKIP_AFTER, ALLOW_SSH, SCHEMA_MAP, FORCE, SPLIT, OMIT_SCHEMA, SORT_BY_DEPS ->
                 Optional.empty();

@@ -55,9 +55,11 @@ class UsageTest {
             plan -m a=c;b=c a.sql                       | --schema-map: two schemas are mapped to c
             diff old.sql                                | exactly two files
             apply-from -n x plan.json                   | unknown flag -n
-            lint -r rules a.sql                         | lint is not supported
-            parse a.sql                                 | parse is not supported
-            dump --json                                 | dump --json is not supported
+            lint --fix -r rules a.sql                   | --fix and --rules can't be used together
+            lint --fix -                                | --fix cannot change standard input
+            lint --format=script a.sql                  | --format: must be one of text, json, sarif for lint
+            plan --format=sarif a.sql                   | --format: must be one of text, json, script
+            dump --json --split=out                     | --json and --split can't be used together
             plan --engine dsql a.sql                    | --engine dsql is not supported
             """)
     void wrongUsageIsOneLineAndExit80(String arguments, String message) {

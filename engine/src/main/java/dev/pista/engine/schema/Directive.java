@@ -85,6 +85,9 @@ public sealed interface Directive {
         }
     }
 
+    /** The lint rules that pass over the object. None stands for all of them. */
+    record LintIgnore(List<String> rules) implements Directive {}
+
     record RefuseHazards(List<Hazard> hazards) implements Directive {}
 
     /** On a key declared {@code USING INDEX}: that index, which is no object of its own. Its flags are the key's. */

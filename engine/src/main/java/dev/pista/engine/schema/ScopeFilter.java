@@ -65,7 +65,12 @@ public final class ScopeFilter {
         boolean enabled = scope.enable().isEmpty()
                 ? !scope.disable().contains(type)
                 : scope.enable().contains(type);
-        return enabled && (include.isEmpty() || matches(include, id.name())) && !matches(exclude, id.name());
+        return enabled && passesPatterns(id.name());
+    }
+
+    /** Whether a bare name is included and not excluded. */
+    public boolean passesPatterns(String name) {
+        return (include.isEmpty() || matches(include, name)) && !matches(exclude, name);
     }
 
     /** Whether an object like this one is dropped when the files omit it, and dumped. */

@@ -194,7 +194,8 @@ class SchemaParserTest {
         assertThat(declared.hints(ObjectId.of(Kind.TABLE, T)))
                 .containsExactly(
                         new Directive.RenamedFrom(new Name("old", "T")),
-                        new Directive.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)));
+                        new Directive.RefuseHazards(List.of(Hazard.REWRITE, Hazard.SCAN)),
+                        new Directive.LintIgnore(List.of("a", "b")));
         assertThat(declared.hints(ObjectId.member(Kind.COLUMN, T, "a")))
                 .containsExactly(
                         new Directive.RetypeUsing(

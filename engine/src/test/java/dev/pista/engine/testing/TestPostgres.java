@@ -32,6 +32,11 @@ public final class TestPostgres {
             "UTC",
             "allow_in_place_tablespaces",
             "on",
+            // Only a session that turns the tracking on is recorded.
+            "shared_preload_libraries",
+            "pg_stat_statements",
+            "pg_stat_statements.track",
+            "none",
             "fsync",
             "off",
             // Each look at pg_locks walks the whole lock table.

@@ -35,7 +35,7 @@ final class IndexReader {
             WHERE c.relnamespace = :schemas ORDER BY c.relname""";
 
     /** Only its owner and monitoring roles may see what a session builds, but anyone may see what it has locked. */
-    private static final String BEING_BUILT = """
+    static final String BEING_BUILT = """
             SELECT c.relnamespace AS schema, c.relname AS name
             FROM pg_stat_progress_create_index p JOIN pg_index i ON NOT i.indisvalid JOIN pg_class c ON c.oid = i.indexrelid
             WHERE p.datname = current_database() AND c.relnamespace = :schemas

@@ -46,6 +46,11 @@ public final class ServerErrors {
                 + (message.getHint() == null ? "" : "\nHINT: " + message.getHint());
     }
 
+    /** Where in the statement the error points, in characters from 0; -1 if it points nowhere. */
+    public static int offset(SQLException error) {
+        return fromServer(error).map(ServerErrorMessage::getPosition).orElse(0) - 1;
+    }
+
     public static boolean is(SQLException error, String sqlState) {
         return sqlState.equals(error.getSQLState());
     }

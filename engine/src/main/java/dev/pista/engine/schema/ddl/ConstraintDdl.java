@@ -18,6 +18,11 @@ public final class ConstraintDdl {
         return "CONSTRAINT " + quote(constraint.name()) + " " + body(constraint.body()) + attributes(constraint);
     }
 
+    /** Without its name, and without {@code NOT VALID}. */
+    public static String unnamed(Constraint constraint) {
+        return body(constraint.body()) + attributes(constraint.withValid(true));
+    }
+
     /** A key that takes over an existing index. */
     public static String usingIndex(Constraint key, String index) {
         return "CONSTRAINT " + quote(key.name()) + " " + keyword((Constraint.Key) key.body()) + " USING INDEX "

@@ -35,11 +35,11 @@ public final class IndexDdl {
                 + (target == null ? -1 : target) + ";";
     }
 
-    static String keys(List<IndexKey> keys) {
+    public static String keys(List<IndexKey> keys) {
         return keys.stream().map(IndexDdl::key).collect(joining(", ", "(", ")"));
     }
 
-    static String key(IndexKey key) {
+    public static String key(IndexKey key) {
         StringBuilder sql = new StringBuilder(element(key.expression()));
         if (key.collation().explicit()) {
             sql.append(Clauses.collate(key.collation().name()));

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -137,6 +138,19 @@ public final class SchemaFiles {
         } catch (IOException e) {
             throw FileErrors.of("read", name, e);
         }
+    }
+
+    /** Gives a file that was read from the disk another text. A byte order mark stays. */
+    public static void rewrite(SourceFile file, String text) {
+        Path path = Path.of(file.place().identity());
+        byte[] mark = BYTE_ORDER_MARK.getBytes(UTF_8);
+        boolean marked;
+        try (InputStream in = Files.newInputStream(path)) {
+            marked = Arrays.equals(in.readNBytes(mark.length), mark);
+        } catch (IOException e) {
+            throw FileErrors.of("read", file.name(), e);
+        }
+        AtomicFiles.write(path, marked ? BYTE_ORDER_MARK + text : text);
     }
 
     /** Reads a stream to its end, and leaves it open. */

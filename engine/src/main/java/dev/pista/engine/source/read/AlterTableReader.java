@@ -130,7 +130,9 @@ final class AlterTableReader {
                                 + (constraints ? " constraints" : " things") + " in one statement",
                         renamed.span());
             }
-            in.directives().share(0, additions.stream().map(Source::from).toList(), DirectiveKind.ONLINE);
+            List<Integer> starts = additions.stream().map(Source::from).toList();
+            in.directives().share(0, starts, DirectiveKind.ONLINE);
+            in.directives().share(0, starts, DirectiveKind.LINT_IGNORE);
         }
     }
 

@@ -19,12 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what follows the name of a directive. */
 final class DirectiveArguments {
     private DirectiveArguments() {}
 
-    /** Of repeats the last wins, except that hazards add up. */
+    /** Of repeats the last wins, except that hazards and lint rules add up. */
     static List<Directive> hints(StatementScope in, List<Directives.Written> directives) {
         Map<DirectiveKind, Directive> hints = new LinkedHashMap<>();
         Set<Hazard> hazards = new LinkedHashSet<>();
@@ -50,13 +52,28 @@ final class DirectiveArguments {
                     hazards.addAll(hazards(written));
                     yield new Directive.RefuseHazards(List.copyOf(hazards));
                 }
-                case EXECUTE, EXECUTE_FIRST, LINT_IGNORE -> null;
+                case LINT_IGNORE -> lintIgnore(written, hints.get(DirectiveKind.LINT_IGNORE));
+                case EXECUTE, EXECUTE_FIRST -> null;
             };
             if (hint != null) {
                 hints.put(written.directive(), hint);
             }
         }
         return List.copyOf(hints.values());
+    }
+
+    private static Directive lintIgnore(Directives.Written written, @Nullable Directive earlier) {
+        List<String> rules = Pattern.compile("[,\\s]+")
+                .splitAsStream(written.argument().replaceFirst("(?s)(^|\\s)--.*", ""))
+                .filter(rule -> !rule.isEmpty())
+                .toList();
+        if (rules.isEmpty() || !(earlier instanceof Directive.LintIgnore before)) {
+            return new Directive.LintIgnore(rules);
+        }
+        return before.rules().isEmpty()
+                ? before
+                : new Directive.LintIgnore(
+                        Stream.concat(before.rules().stream(), rules.stream()).toList());
     }
 
     private static String fingerprint(Directives.Written written) {

@@ -30,7 +30,7 @@ final class DomainReader {
         Name collation = TypeReader.collation(in, node.collate().isEmpty() ? null : node.collate(0), base);
         in.declare(
                 new Domain(name, base, collation, null, false),
-                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE),
+                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE, DirectiveKind.LINT_IGNORE),
                 OnClash.FAIL);
         node.domainConstraint().forEach(constraint -> in.emit(constraint, constrain(in, name, constraint)));
     }
@@ -69,7 +69,7 @@ final class DomainReader {
         String name = in.source().optionalValue(node.name());
         Expression check = in.source().expression(node.check().enclosed());
         boolean valid = node.VALID() == null;
-        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.ONLINE);
+        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.ONLINE, DirectiveKind.LINT_IGNORE);
         return draft -> {
             require(draft, domain);
             if (name == null) {

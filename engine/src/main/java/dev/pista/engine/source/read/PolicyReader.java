@@ -55,7 +55,7 @@ final class PolicyReader {
                 null,
                 null);
         Terms terms = terms(in, node.policyTerms());
-        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM);
+        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.LINT_IGNORE);
         in.emit(node, draft -> {
             TriggerReader.requireHost(draft, bare.table());
             draft.declare(terms.applyTo(draft, bare), mark, OnClash.FAIL);

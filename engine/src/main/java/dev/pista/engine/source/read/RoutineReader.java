@@ -61,7 +61,12 @@ final class RoutineReader {
                 body(in.source(), node, name, language),
                 usual,
                 List.of()));
-        Mark own = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.RESULTS_UNCHANGED, DirectiveKind.IGNORE);
+        Mark own = in.mark(
+                node,
+                DirectiveKind.RENAMED_FROM,
+                DirectiveKind.RESULTS_UNCHANGED,
+                DirectiveKind.IGNORE,
+                DirectiveKind.LINT_IGNORE);
         Mark mark = options.isReadable() ? own : own.with(Directive.Flag.IGNORE);
         OnClash onClash = OnClash.of(node.orReplace() != null, false);
         in.emit(node, draft -> draft.declare(settled(draft, written), mark, onClash));

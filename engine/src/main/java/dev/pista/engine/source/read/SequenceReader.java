@@ -34,7 +34,7 @@ final class SequenceReader {
         SequenceOptions options = clauses(in, node.sequenceOption()).create(TypeRef.builtIn("bigint"));
         in.declare(
                 new Sequence(name, options, node.persistence() != null, null),
-                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE),
+                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE, DirectiveKind.LINT_IGNORE),
                 OnClash.of(false, node.ifNotExists() != null));
         readOwner(in, name, node.sequenceOption());
     }

@@ -64,7 +64,7 @@ final class TriggerReader {
                                 ConstraintReader.deferral(node.constraintAttribute(), Deferral.NOT_DEFERRABLE),
                                 node.other == null ? null : in.relation(node.other)),
                 Firing.ENABLED);
-        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM);
+        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.LINT_IGNORE);
         OnClash onClash = OnClash.of(node.orReplace() != null, false);
         in.emit(node, draft -> {
             requireHost(draft, trigger.table());
@@ -102,7 +102,7 @@ final class TriggerReader {
                 node.INSTEAD() != null,
                 actions(source, node.query()),
                 Firing.ENABLED);
-        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM);
+        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.LINT_IGNORE);
         OnClash onClash = OnClash.of(node.orReplace() != null, false);
         in.emit(node, draft -> {
             draft.relation(rule.table());

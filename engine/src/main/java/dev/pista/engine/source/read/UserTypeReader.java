@@ -47,7 +47,7 @@ final class UserTypeReader {
             return;
         }
         Name name = in.declared(in.written(node.qualifiedName()), Kind.TYPE);
-        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE);
+        Mark mark = in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE, DirectiveKind.LINT_IGNORE);
         if (node.ENUM() != null) {
             readEnum(in, node, name, mark);
         } else if (node.RANGE() != null) {

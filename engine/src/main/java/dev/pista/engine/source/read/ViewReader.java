@@ -67,7 +67,7 @@ final class ViewReader {
                 Map.of());
         in.declare(
                 view,
-                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE),
+                in.mark(node, DirectiveKind.RENAMED_FROM, DirectiveKind.IGNORE, DirectiveKind.LINT_IGNORE),
                 OnClash.of(node.orReplace() != null, node.ifNotExists() != null));
     }
 

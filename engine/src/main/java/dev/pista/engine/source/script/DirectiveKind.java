@@ -57,8 +57,8 @@ public enum DirectiveKind {
             "Runs the statement before the planned DDL instead of comparing it; with a check query, only if that is true."),
     LINT_IGNORE(
             "[<rules>] [-- <reason>]",
-            "a table, a column, an index or a foreign key",
-            "Is for pistachio's lint command. It is accepted and changes no plan.");
+            "a table, column, constraint, index, view, type, sequence, routine, trigger or policy",
+            "Keeps these lint rules, or all of them, from reporting this one object. It changes no plan.");
 
     public static final String PREFIX = "-- pista:";
 

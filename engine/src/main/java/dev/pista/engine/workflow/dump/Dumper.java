@@ -32,7 +32,26 @@ public final class Dumper {
 
     private Dumper() {}
 
+    /** The path is the one that the snapshot's texts are printed under. */
+    record Reading(Snapshot snapshot, Contents contents, List<String> path, List<Diagnostic> warnings) {}
+
     public static Dump dump(Connection connection, DumpOptions options) {
+        Scope scope = options.scope();
+        Reading reading = read(connection, options);
+        Contents contents = reading.contents();
+        Census census = Census.of(contents.schema().withObjects(contents.standalone()), scope);
+        Dump.Source source = new Dump.Source(
+                options.schemaMap().apply(reading.snapshot().schema()),
+                options.schemaMap().apply(scope.schemas()));
+        return new Dump(
+                census,
+                settings(contents, reading.path(), options),
+                entries(contents, options),
+                reading.warnings(),
+                source);
+    }
+
+    static Reading read(Connection connection, DumpOptions options) {
         Scope scope = options.scope();
         boolean omitSchema = options.has(DumpOptions.Switch.OMIT_SCHEMA);
         if (omitSchema && scope.schemas().size() > 1) {
@@ -44,17 +63,19 @@ public final class Dumper {
                 .toList();
         TextStyle style = new TextStyle(path, true);
         Snapshot snapshot = CatalogReader.read(connection, scope.schemas(), style);
-
-        Contents contents = Contents.of(snapshot, scope);
-        Census census = Census.of(contents.schema().withObjects(contents.standalone()), scope);
         List<Diagnostic> warnings = new ArrayList<>(missingSchemas(snapshot.schema(), scope));
         warnings.addAll(Omissions.warnings(snapshot, scope));
         snapshot.unread().forEach(unread -> warnings.add(unread.warning()));
-        Dump.Source source = new Dump.Source(
-                options.schemaMap().apply(snapshot.schema()),
-                options.schemaMap().apply(scope.schemas()));
-        return new Dump(
-                census, settings(contents, style.searchPath(), options), entries(contents, options), warnings, source);
+        return new Reading(snapshot, Contents.of(snapshot, scope), style.searchPath(), warnings);
+    }
+
+    /** Under the names that are printed. */
+    static Contents named(Contents read, DumpOptions options) {
+        Contents contents = read.mapped(options.schemaMap());
+        return options.has(DumpOptions.Switch.OMIT_SCHEMA)
+                ? contents.unqualified(
+                        options.schemaMap().apply(options.scope().schemas().get(0)))
+                : contents;
     }
 
     static String setSearchPath(List<String> path) {
@@ -62,11 +83,7 @@ public final class Dumper {
     }
 
     private static List<DumpBlock> entries(Contents read, DumpOptions options) {
-        Contents contents = read.mapped(options.schemaMap());
-        if (options.has(DumpOptions.Switch.OMIT_SCHEMA)) {
-            contents = contents.unqualified(
-                    options.schemaMap().apply(options.scope().schemas().get(0)));
-        }
+        Contents contents = named(read, options);
         boolean explain = options.has(DumpOptions.Switch.EXPLAIN);
         return options.has(DumpOptions.Switch.SORT_BY_DEPS)
                 ? LoadOrder.entries(contents, explain)

@@ -106,7 +106,7 @@ final class FileEdits {
         all.removeIf(inner ->
                 changes.keySet().stream().anyMatch(outer -> !outer.equals(inner.at()) && contains(outer, inner.at())));
         all.forEach(change -> starts(change.at().file()));
-        all.addAll(insertions);
+        all.addAll(insertions.stream().distinct().toList());
         all.sort(Comparator.comparingInt(change -> change.at().offset()));
         for (int i = all.size() - 1; i >= 0; i--) {
             Change change = all.get(i);

@@ -53,6 +53,7 @@ public final class Config {
             List.of(ConfigKey.WITH_TX, ConfigKey.LOCK_RETRIES),
             List.of(ConfigKey.TRY_TX, ConfigKey.LOCK_RETRIES),
             List.of(ConfigKey.EXCLUSIVE, ConfigKey.EXCLUSIVE_WAIT),
+            List.of(ConfigKey.FIX, ConfigKey.RULES),
             List.of(ConfigKey.JSON, ConfigKey.SPLIT),
             List.of(ConfigKey.JSON, ConfigKey.NO_FORMAT),
             List.of(ConfigKey.JSON, ConfigKey.EXPLAIN),
@@ -155,6 +156,12 @@ public final class Config {
             if (key.type() == ConfigKey.Type.PATH && isOn(key)) {
                 resolved = resolved.with(
                         key, folder.resolve(path(key).orElseThrow()).toString());
+            } else if (key == ConfigKey.RULES) {
+                resolved = resolved.with(
+                        key,
+                        list(key).stream()
+                                .map(path -> folder.resolve(expandHome(path)).toString())
+                                .toList());
             }
         }
         return resolved;

@@ -41,7 +41,7 @@ public final class ConfigFile {
     /** Reads the YAML; {@link #config()} checks what it says. */
     public ConfigFile(SourceFile file) {
         this.file = file;
-        Node root = compose();
+        Node root = compose(file);
         if (root instanceof MappingNode map) {
             entries = map.getValue();
         } else if (root == null || isNull(root)) {
@@ -225,7 +225,8 @@ public final class ConfigFile {
                 .findFirst();
     }
 
-    private @Nullable Node compose() {
+    /** The YAML of a file as it is written; null if it holds nothing. */
+    public static @Nullable Node compose(SourceFile file) {
         try {
             return new Yaml(new LoaderOptions()).compose(new StringReader(file.text()));
         } catch (MarkedYAMLException e) {

@@ -47,7 +47,7 @@ public enum ConfigKey {
 
     EXPLAIN(Type.SWITCH),
     CHECK(Type.SWITCH),
-    FORMAT(Type.TEXT, "text", "json", "script", "html"),
+    FORMAT(Type.TEXT, "text", "json", "script", "html", "sarif"),
     OUT(Type.PATH),
     REVERSE(Type.SWITCH),
     PREFLIGHT(Type.SWITCH),
@@ -56,6 +56,7 @@ public enum ConfigKey {
     MIGRATION_DIR(Type.PATH),
     MIGRATION_TOOL(Type.TEXT, "flyway", "goose", "dbmate", "golang-migrate"),
     MIGRATION_NAME(Type.TEXT),
+    WORKLOAD(Type.SWITCH),
 
     WITH_TX(Type.SWITCH),
     TRY_TX(Type.SWITCH),
@@ -90,6 +91,10 @@ public enum ConfigKey {
     STRIP_RENAMED_FROM(Type.SWITCH),
     DSQL_STRIP_ASYNC(Type.SWITCH),
     RULES(Type.LIST),
+    FIX(Type.SWITCH),
+    LINT_ENABLE(Type.LIST),
+    LINT_DISABLE(Type.LIST),
+    LIST_RULES(Type.SWITCH),
     PAGER(Type.SWITCH);
 
     /** The form of an option's value. */

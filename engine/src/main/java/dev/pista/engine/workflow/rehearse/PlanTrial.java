@@ -14,6 +14,7 @@ import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
+import dev.pista.engine.workflow.workload.WorkloadTrial;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -39,8 +40,9 @@ final class PlanTrial {
         meter = new LockMeter(connection, database, cancellation);
     }
 
-    /** The steps up to and including the first that fails. */
-    List<Rehearsal.RehearsedStep> run(Plan plan, Consumer<String> progress) {
+    /** The steps up to and including the first that fails. The workload, if there is one, is told of each that ran. */
+    List<Rehearsal.RehearsedStep> run(Plan plan, @Nullable WorkloadTrial workload, Consumer<String> progress)
+            throws SQLException {
         List<Rehearsal.RehearsedStep> done = new ArrayList<>();
         for (Step step : plan.steps()) {
             cancellation.throwIfRequested();
@@ -53,6 +55,9 @@ final class PlanTrial {
                 cancellation.throwIfRequested();
                 done.add(new Rehearsal.RehearsedStep(step, List.of(), describe(step, e), null));
                 break;
+            }
+            if (workload != null) {
+                workload.afterStep(done.size() - 1, step);
             }
         }
         return done;

@@ -5,6 +5,7 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.schema.Name;
+import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param steps those that were tried, in order; only the last can have failed
  * @param secondPlan what was left to do afterwards; null after a failure
  * @param warnings such as a scratch server of another major version
+ * @param workload null unless it was asked for and every step ran
  */
 public record Rehearsal(
-        Plan plan, List<RehearsedStep> steps, @Nullable Plan secondPlan, List<String> warnings) {
+        Plan plan,
+        List<RehearsedStep> steps,
+        @Nullable Plan secondPlan,
+        List<String> warnings,
+        @Nullable WorkloadReport workload) {
     public Rehearsal {
         steps = List.copyOf(steps);
         warnings = List.copyOf(warnings);
@@ -52,6 +58,16 @@ public record Rehearsal(
     /** The server's error, if a step failed. */
     public Optional<String> failure() {
         return steps.stream().map(RehearsedStep::error).filter(Objects::nonNull).findFirst();
+    }
+
+    /** Why the recorded queries speak against the plan, or could not all be read. */
+    public Optional<String> workloadFailure() {
+        if (workload == null) {
+            return Optional.empty();
+        }
+        return workload.failing().isEmpty()
+                ? Optional.ofNullable(workload.obstacle())
+                : Optional.of(WorkloadReport.queries(workload.failing().size()) + " would fail after the plan");
     }
 
     /** Whether every step ran and nothing was left to do. */

@@ -7,6 +7,7 @@ import dev.pista.engine.plan.print.PlanText;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Secrets;
+import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +35,10 @@ public final class RehearsalText {
             again.steps().stream()
                     .flatMap(step -> Secrets.hideInSql(step.sql()).lines())
                     .forEach(line -> lines.add(Quoting.comment("  " + line)));
+        }
+        WorkloadReport workload = rehearsal.workload();
+        if (workload != null && (workload.obstacle() == null || workload.hidden() > 0)) {
+            lines.addAll(workload.lines());
         }
         return lines;
     }

@@ -12,6 +12,9 @@ import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.project.DesiredSchema;
 import dev.pista.engine.workflow.session.PlanningSession;
+import dev.pista.engine.workflow.workload.Workload;
+import dev.pista.engine.workflow.workload.WorkloadReport;
+import dev.pista.engine.workflow.workload.WorkloadTrial;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,13 +25,24 @@ import org.jspecify.annotations.Nullable;
 public final class Rehearser {
     private final Target target;
     private final @Nullable Target scratchServer;
+    private final boolean checksWorkload;
 
-    private record Subject(Declarations declarations, Plan plan, TargetCopy copy) {}
+    private record Subject(
+            Declarations declarations,
+            Plan plan,
+            TargetCopy copy,
+            @Nullable Workload workload) {}
 
     /** Without a server for the scratch database, an embedded one is started. */
     public Rehearser(Target target, @Nullable Target scratchServer) {
+        this(target, scratchServer, false);
+    }
+
+    /** It may also prepare the queries that the target has recorded, before and after the plan. */
+    public Rehearser(Target target, @Nullable Target scratchServer, boolean checksWorkload) {
         this.target = target;
         this.scratchServer = scratchServer;
+        this.checksWorkload = checksWorkload;
     }
 
     public Rehearsal rehearse(
@@ -42,8 +56,14 @@ public final class Rehearser {
         try {
             progress.accept("Reading the target");
             Subject subject = read(desired, options, cancellation);
+            Workload workload = subject.workload();
             if (subject.plan().isEmpty()) {
-                return new Rehearsal(subject.plan(), List.of(), subject.plan(), List.of());
+                return new Rehearsal(
+                        subject.plan(),
+                        List.of(),
+                        subject.plan(),
+                        List.of(),
+                        workload == null ? null : WorkloadReport.untried(workload));
             }
             progress.accept("Creating a scratch database");
             try (ScratchDatabase scratch = ScratchDatabase.create(scratchServer, cancellation)) {
@@ -52,15 +72,26 @@ public final class Rehearser {
                         subject.copy().build(scratch, subject.declarations().schema(), subject.plan(), cancellation);
                 List<String> warnings = copy.warnings();
                 List<Rehearsal.RehearsedStep> steps;
-                try (Connection connection = Connections.open(copy.database(), false, cancellation)) {
+                WorkloadReport report;
+                try (Connection connection = Connections.open(copy.database(), false, cancellation);
+                        WorkloadTrial queries = workload == null
+                                ? null
+                                : WorkloadTrial.start(
+                                        workload,
+                                        copy.database(),
+                                        options.scope().searchPath(),
+                                        cancellation,
+                                        progress)) {
                     steps = new PlanTrial(connection, copy.database(), scratch.isEmbedded(), cancellation)
-                            .run(subject.plan(), progress);
-                }
-                if (steps.stream().anyMatch(step -> step.error() != null)) {
-                    return new Rehearsal(subject.plan(), steps, null, warnings);
+                            .run(subject.plan(), queries, progress);
+                    if (steps.stream().anyMatch(step -> step.error() != null)) {
+                        return new Rehearsal(subject.plan(), steps, null, warnings, null);
+                    }
+                    report = queries == null ? null : queries.finish();
                 }
                 progress.accept("Planning again");
-                return new Rehearsal(subject.plan(), steps, planAgain(copy, desired, options, cancellation), warnings);
+                return new Rehearsal(
+                        subject.plan(), steps, planAgain(copy, desired, options, cancellation), warnings, report);
             }
         } catch (SQLException e) {
             cancellation.throwIfRequested();
@@ -70,9 +101,11 @@ public final class Rehearser {
 
     private Subject read(DesiredSchema desired, PlanOptions options, Cancellation cancellation) throws SQLException {
         try (PlanningSession session = PlanningSession.open(target, options.scope(), cancellation)) {
+            // First, since the server records the queries of planning too.
+            Workload workload = checksWorkload ? Workload.read(session.connection()) : null;
             Declarations declarations = desired.declarations(session);
             Plan plan = session.planForApply(declarations, options);
-            return new Subject(declarations, plan, new TargetCopy(session.connection(), options.scope()));
+            return new Subject(declarations, plan, new TargetCopy(session.connection(), options.scope()), workload);
         }
     }
 

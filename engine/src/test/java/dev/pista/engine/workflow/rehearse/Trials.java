@@ -21,6 +21,6 @@ public final class Trials {
     /** Runs each step alone and measures it, up to and including the first that fails. */
     public static List<Rehearsal.RehearsedStep> measure(Connection connection, Target database, Plan plan)
             throws SQLException {
-        return new PlanTrial(connection, database, true, new Cancellation()).run(plan, progress -> {});
+        return new PlanTrial(connection, database, true, new Cancellation()).run(plan, null, progress -> {});
     }
 }
