@@ -13,22 +13,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 /** Times whole commands beside {@code pg_dump}, counts their round trips, and times replanning. See {@code engine}. */
 public final class EngineBenchmark {
     private static final String DATABASE = "pista_benchmark";
-    private static final int RUNS = 5;
     private static final int WARM_UP = 40;
     private static final int EDITS = 100;
     private static final int CHANGES = 2;
-
-    private record Job(String name, int exitCode, List<String> command) {}
 
     private final String pista;
     private final URI database;
@@ -65,7 +58,7 @@ public final class EngineBenchmark {
 
     private void measure(List<String> wanted) throws Exception {
         if (wanted.contains("commands")) {
-            commands();
+            Job.compare(jobs(database.toString()));
         }
         if (wanted.contains("trips")) {
             roundTrips();
@@ -85,28 +78,6 @@ public final class EngineBenchmark {
                 new Job("lint", 0, List.of(pista, "lint", same)));
     }
 
-    /** The jobs take turns. A first round, which is not timed, warms the caches and watches their memory. */
-    private void commands() throws Exception {
-        Map<Job, Long> megabytes = new LinkedHashMap<>();
-        Map<Job, List<Double>> seconds = new LinkedHashMap<>();
-        List<Job> jobs = jobs(database.toString());
-        for (Job job : jobs) {
-            megabytes.put(job, peakMegabytes(job));
-        }
-        for (int run = 0; run < RUNS; run++) {
-            for (Job job : jobs) {
-                long start = System.nanoTime();
-                finish(job, start(job));
-                seconds.computeIfAbsent(job, key -> new ArrayList<>()).add((System.nanoTime() - start) / 1e9);
-            }
-        }
-        double baseline = percentile(seconds.get(jobs.get(0)), 50);
-        for (Job job : jobs) {
-            double median = percentile(seconds.get(job), 50);
-            print("%-22s %6.2f s %5.2f x pg_dump %6d MB", job.name(), median, median / baseline, megabytes.get(job));
-        }
-    }
-
     private void roundTrips() throws Exception {
         int port = database.getPort() < 0 ? 5432 : database.getPort();
         try (CountingProxy proxy = new CountingProxy(database.getHost(), port)) {
@@ -114,8 +85,8 @@ public final class EngineBenchmark {
                     "postgres", database.getUserInfo(), "localhost", proxy.port(), database.getPath(), null, null);
             for (Job job : jobs(proxied.toString())) {
                 int before = proxy.trips();
-                finish(job, start(job));
-                print("%-22s %6d round trips", job.name(), proxy.trips() - before);
+                job.finish(job.start());
+                Job.print("%-22s %6d round trips", job.name(), proxy.trips() - before);
             }
         }
     }
@@ -139,50 +110,12 @@ public final class EngineBenchmark {
             }
         }
         List<Double> warm = millis.subList(WARM_UP, millis.size());
-        print("%-22s %6.1f ms median, %.1f ms 95th percentile", "replan", percentile(warm, 50), percentile(warm, 95));
-    }
-
-    /** Zero where there is no {@code /proc}. */
-    private static long peakMegabytes(Job job) throws Exception {
-        Process process = start(job);
-        long kilobytes = 0;
-        while (!process.waitFor(2, TimeUnit.MILLISECONDS)) {
-            try {
-                for (String line : Files.readAllLines(Path.of("/proc/" + process.pid() + "/status"))) {
-                    if (line.startsWith("VmHWM:")) {
-                        kilobytes = Long.parseLong(line.replaceAll("\\D", ""));
-                    }
-                }
-            } catch (IOException endedOrNotLinux) {
-                break;
-            }
-        }
-        finish(job, process);
-        return kilobytes / 1024;
-    }
-
-    private static Process start(Job job) throws IOException {
-        return new ProcessBuilder(job.command())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-    }
-
-    private static void finish(Job job, Process process) throws InterruptedException {
-        if (process.waitFor() != job.exitCode()) {
-            throw new IllegalStateException(job.name() + " ended with exit code " + process.exitValue());
-        }
-    }
-
-    private static double percentile(List<Double> samples, int percent) {
-        return samples.stream().sorted().toList().get((samples.size() * percent - 1) / 100);
+        Job.print(
+                "%-22s %6.1f ms median, %.1f ms 95th percentile",
+                "replan", Job.percentile(warm, 50), Job.percentile(warm, 95));
     }
 
     private static Target target(URI database) {
         return Target.parse(database.toString(), System.getenv());
-    }
-
-    private static void print(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
     }
 }

@@ -6,6 +6,7 @@ import dev.pista.app.cli.Terminal;
 import dev.pista.engine.database.embedded.EmbeddedServer;
 import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.source.files.SchemaFiles;
+import dev.pista.engine.workflow.project.Project;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -66,6 +67,13 @@ public final class Training {
         run("plan", "--manage-routine", "schema.sql");
         run("plan", "--online", "--manage-all", "--format=json", "schema.sql");
         run("lint", "schema.sql");
+        AtomicFiles.write(
+                schemaFile.resolveSibling(Project.FILE_NAME),
+                "environments: {all: {conn-string: '" + terminal.environment().get("PISTA_CONN_STR")
+                        + "', tenants: public, schema-map: {public: public}}}");
+        run("status");
+        run("status", "--format=json");
+        run("plan", "--env=all");
         run("dump");
         run("dump", "--manage-all");
         run("--help");

@@ -14,7 +14,9 @@ import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.ApplyWorkflow;
 import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.estimate.Estimates;
+import dev.pista.engine.workflow.estimate.StepKey;
 import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.session.PlanningSession;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which target runs when: the first alone, and then the others in their order, several at a time. */
@@ -170,11 +173,17 @@ final class RolloutRun {
     private ApplyOutcome apply(Job job, Target connection, Plan reviewed) {
         FleetTarget target = job.target();
         Consumer<ApplyEvent> events = event -> announce(new RolloutEvent.Progress(target, event));
+        PlanSource.Declared source = new PlanSource.Declared(
+                session -> fleet.declarations(fleet.version(null), target, session), fleet.planOptions(target));
         ApplyOptions own = options;
+        Plan expected = reviewed;
         try {
             if (job.database() != null) {
                 own = options.with(ApplyOptions.Exclusion.under(
                         job.database().lock(connection, options.exclusion(), cancellation, events)));
+            }
+            if (reviewed.steps().size() < job.reviewed().steps().size()) {
+                expected = respelt(reviewed, connection, source);
             }
         } catch (PistaException failure) {
             ApplyOutcome.Status status =
@@ -182,10 +191,19 @@ final class RolloutRun {
             log.settle(target, ApplyRecord.Status.valueOf(status.name()), String.valueOf(failure.getMessage()));
             return new ApplyOutcome(status, null, List.of(), failure, List.of(), Duration.ZERO);
         }
-        PlanSource source = new PlanSource.Declared(
-                session -> fleet.declarations(fleet.version(null), target, session), fleet.planOptions(target));
-        return new ApplyWorkflow(connection, source, own, fleet.config().refusedHazards(), reviewed, log.of(target))
+        return new ApplyWorkflow(connection, source, own, fleet.config().refusedHazards(), expected, log.of(target))
                 .run(cancellation, events);
+    }
+
+    /** Once an extension is there, its types are named with their schema. That makes no step another one. */
+    private Plan respelt(Plan reviewed, Target connection, PlanSource.Declared source) {
+        try (PlanningSession session =
+                PlanningSession.open(connection, source.options().scope(), cancellation)) {
+            Plan now = session.plan(source.declarations().apply(session), source.options());
+            Function<Plan, List<StepKey>> keys = plan ->
+                    plan.steps().stream().map(step -> StepKey.of(step.sql())).toList();
+            return keys.apply(now).equals(keys.apply(reviewed)) ? now : reviewed;
+        }
     }
 
     private void announce(RolloutEvent event) {
