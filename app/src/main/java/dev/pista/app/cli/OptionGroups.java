@@ -61,6 +61,7 @@ final class OptionGroups {
             ConfigKey.LOCK_RETRIES,
             ConfigKey.LOCK_RETRY_DELAY,
             ConfigKey.STATEMENT_TIMEOUT,
+            ConfigKey.ALLOW_BLOCKING,
             ConfigKey.TIMING,
             ConfigKey.NO_HISTORY,
             ConfigKey.NOTE,

@@ -3,6 +3,7 @@ package dev.pista.app.cli;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.locks.LockAnalyzer;
 import dev.pista.engine.plan.print.PlanText;
@@ -114,6 +115,13 @@ final class PlanCommand implements Command {
                 forward == null ? null : preflight(invocation, session, forward));
         if (refusal.isPresent()) {
             throw new RefusedException(refusal.get().message());
+        }
+        if (config.isOn(ConfigKey.ONLINE) && !config.isOn(ConfigKey.ALLOW_BLOCKING) && !reverse) {
+            invocation
+                    .output()
+                    .warnings(BlockingSteps.describe(plan, session.facts()).stream()
+                            .map(step -> Diagnostic.warning("an online apply needs --allow-blocking. " + step, null))
+                            .toList());
         }
         return exit;
     }

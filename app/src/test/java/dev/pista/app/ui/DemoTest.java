@@ -9,15 +9,30 @@ import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.testing.Eventually;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
 class DemoTest extends EditingTestBase {
     @Test
-    void theDemoShowsBothWaitsAndLeavesNothingBehind() {
+    void theDemoShowsItsClientsAndBothWaitsAndLeavesNothingBehind() throws SQLException {
         onFx(() -> workbench().startDemo());
         Eventually.until(
                 "the demo", () -> fromFx(() -> workspace().projectProperty().get() != null));
         assertThat(awaitPlan().steps()).hasSize(5);
+
+        run("Start Client Traffic");
+        awaitText("Clients of Demo staging");
+        awaitText("no errors");
+        Target staging = fromFx(() -> workspace().targetProperty().get().target());
+        try (Connection blocker = Connections.open(staging, false, new Cancellation())) {
+            Connections.execute(blocker, "BEGIN; LOCK TABLE orders");
+            await(
+                    "a stall in the chart",
+                    () -> !lookup(".traffic-chart > Region:stalled").queryAll().isEmpty());
+        }
+        run("Stop Client Traffic");
+        await("the chart to go", () -> !visibleText().contains("Clients of"));
 
         cancelBehind("Rival Apply", "A rival apply holds the lock", "Waiting for another apply");
         cancelBehind("Long Transaction", "A long transaction holds", "is waiting for a lock on public.");

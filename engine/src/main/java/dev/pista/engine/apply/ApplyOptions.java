@@ -5,17 +5,22 @@ import dev.pista.engine.plan.print.Timeouts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** How to run a plan. */
+/**
+ * How to run a plan.
+ *
+ * @param allowBlocking whether an online plan may have steps that read rows under a blocking lock
+ */
 public record ApplyOptions(
         Transaction transaction,
         Exclusion exclusion,
         Timeouts timeouts,
         Retries retries,
         PreSql preSql,
-        Pacing pacing) {
+        Pacing pacing,
+        boolean allowBlocking) {
     /** What the command line does without flags. */
     public static final ApplyOptions DEFAULTS = new ApplyOptions(
-            Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE, Pacing.DEFAULT);
+            Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE, Pacing.DEFAULT, false);
 
     public enum Transaction {
         PER_STATEMENT,
@@ -72,8 +77,12 @@ public record ApplyOptions(
         public static final Pacing DEFAULT = new Pacing(Duration.ofSeconds(10), null);
     }
 
+    public ApplyOptions allowingBlocking() {
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, pacing, true);
+    }
+
     public ApplyOptions with(Pacing other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, other);
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, other, allowBlocking);
     }
 
     public ApplyOptions with(RewriteControl control) {
@@ -81,22 +90,22 @@ public record ApplyOptions(
     }
 
     public ApplyOptions with(Transaction other) {
-        return new ApplyOptions(other, exclusion, timeouts, retries, preSql, pacing);
+        return new ApplyOptions(other, exclusion, timeouts, retries, preSql, pacing, allowBlocking);
     }
 
     public ApplyOptions with(Exclusion other) {
-        return new ApplyOptions(transaction, other, timeouts, retries, preSql, pacing);
+        return new ApplyOptions(transaction, other, timeouts, retries, preSql, pacing, allowBlocking);
     }
 
     public ApplyOptions with(Timeouts other) {
-        return new ApplyOptions(transaction, exclusion, other, retries, preSql, pacing);
+        return new ApplyOptions(transaction, exclusion, other, retries, preSql, pacing, allowBlocking);
     }
 
     public ApplyOptions with(Retries other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql, pacing);
+        return new ApplyOptions(transaction, exclusion, timeouts, other, preSql, pacing, allowBlocking);
     }
 
     public ApplyOptions with(PreSql other) {
-        return new ApplyOptions(transaction, exclusion, timeouts, retries, other, pacing);
+        return new ApplyOptions(transaction, exclusion, timeouts, retries, other, pacing, allowBlocking);
     }
 }

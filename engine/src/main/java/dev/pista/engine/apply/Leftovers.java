@@ -35,6 +35,12 @@ record Leftovers(List<Leftover> all) {
             LEFT JOIN pg_catalog.pg_class c ON c.oid = k.conrelid
             LEFT JOIN pg_catalog.pg_type t ON t.oid = k.contypid
             WHERE NOT k.convalidated
+            UNION ALL
+            SELECT pg_catalog.format('partition %I.%I is half detached; the next apply finishes that', n.nspname, c.relname), c.oid
+            FROM pg_catalog.pg_inherits h
+            JOIN pg_catalog.pg_class c ON c.oid = h.inhrelid
+            JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE h.inhdetachpending
             ORDER BY 1""";
 
     static Leftovers read(Connection connection, int workingPid) throws SQLException {

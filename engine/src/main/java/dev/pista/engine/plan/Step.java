@@ -81,7 +81,7 @@ public record Step(
     /** What the applier must know about a statement. */
     public enum Role {
         DDL,
-        /** Cannot run in a transaction, and is never retried. */
+        /** A concurrent index step or detach, which cannot run in a transaction, and is never retried. */
         CONCURRENT_INDEX,
         /** Commits as it goes, so it cannot run in a transaction. Run again, it goes on where it stopped. */
         BATCHES,

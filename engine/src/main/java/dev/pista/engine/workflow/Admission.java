@@ -10,7 +10,9 @@ import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.locks.Hazards;
+import dev.pista.engine.plan.locks.LockAnalyzer;
 import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Hazard;
@@ -25,7 +27,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the plan of an apply, and throws if it may not run: for drift, a changed plan, a hazard or missing ownership. */
+/** Makes the plan of an apply, and throws if it may not run: for drift, a changed plan, a hazard, a step that an online
+ * plan should not have, or missing ownership. */
 record Admission(
         Target target,
         ApplyOptions options,
@@ -86,6 +89,12 @@ record Admission(
             }
         }
         refuseHazards(plan, Declarations.of(Schema.EMPTY), Schema.EMPTY);
+        if (source.isOnline()) {
+            try (PlanningSession session =
+                    PlanningSession.on(connection, source.saved().scope())) {
+                refuseBlocking(plan, session);
+            }
+        }
         if (wayBack != null) {
             wayBack.prepare(plan, connection);
         }
@@ -94,6 +103,9 @@ record Admission(
 
     void admit(Plan plan, PlanningSession session, Declarations declared, PlanOptions planning, Blueprint blueprint) {
         refuseHazards(plan, declared, session.snapshot().schema());
+        if (planning.has(PlanOptions.Switch.ONLINE)) {
+            refuseBlocking(plan, session);
+        }
         if (blueprint.plan().actions().isEmpty()) {
             return;
         }
@@ -110,6 +122,20 @@ record Admission(
         Hazards.refused(plan, refusedHazards, declared, current).ifPresent(refusal -> {
             throw RefusedException.listing(plan, refusal);
         });
+    }
+
+    /** Whoever asks for an online plan expects that clients keep working. An empty table is read at once. */
+    private void refuseBlocking(Plan plan, PlanningSession session) {
+        boolean whole = options.transaction() != ApplyOptions.Transaction.PER_STATEMENT
+                && plan.obstacles().isEmpty();
+        List<String> blocking = options.allowBlocking()
+                ? List.of()
+                : BlockingSteps.describe(whole ? LockAnalyzer.asOneTransaction(plan) : plan, session.facts());
+        if (!blocking.isEmpty()) {
+            throw new RefusedException(
+                    "this plan cannot be applied online, so nothing was run:\n  " + String.join("\n  ", blocking)
+                            + "\nTo run it anyway, pass --allow-blocking or tick that apply option. pista plan --online --explain says why a step blocks.");
+        }
     }
 
     /** Stops a run that would fail halfway. */

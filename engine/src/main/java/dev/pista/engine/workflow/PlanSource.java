@@ -57,6 +57,13 @@ public sealed interface PlanSource {
         APPLY
     }
 
+    /** Whether the plan is made with {@code --online}. */
+    default boolean isOnline() {
+        return this instanceof Saved file
+                ? file.saved().online()
+                : this instanceof Declared declared && declared.options().has(PlanOptions.Switch.ONLINE);
+    }
+
     /** What stands in the plan's way now, if this source can tell. It waits for the database. */
     Optional<PreflightReport> preflight(Target target, Cancellation cancellation);
 }

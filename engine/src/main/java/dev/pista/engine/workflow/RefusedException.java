@@ -12,7 +12,7 @@ import dev.pista.engine.text.PistaException;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** A plan has a hazard that an option or a directive forbids. */
+/** A plan has a hazard that an option or a directive forbids, or would block clients although it is to be online. */
 public final class RefusedException extends PistaException {
     public RefusedException(String message) {
         super(message);

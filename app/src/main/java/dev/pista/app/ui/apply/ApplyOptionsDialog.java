@@ -81,6 +81,11 @@ final class ApplyOptionsDialog extends Dialog<ButtonType> {
                         "Queries queue behind a step that waits for a lock, so keep this short; 0 is no limit. A run in one transaction is never retried.")
                 .row("", FormGrid.check("Lift it for concurrent index steps, which hold up no query", model.lift))
                 .row("Statement timeout", field(ConfigKey.STATEMENT_TIMEOUT))
+                .row("Online plans", FormGrid.check("Hold a rewrite before its swap until I say go", model.hold))
+                .row(
+                        "",
+                        FormGrid.check(
+                                "Run steps that block while they read rows, without asking", model.allowBlocking))
                 .row("Pre-SQL", sql(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE, "Runs first, such as SET ROLE owner"))
                 .row(
                         "If concurrent",

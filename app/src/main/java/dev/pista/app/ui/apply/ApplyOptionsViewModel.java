@@ -47,6 +47,8 @@ final class ApplyOptionsViewModel {
     final ObjectProperty<Transaction> transaction = new SimpleObjectProperty<>();
     final ObjectProperty<Rivalry> rivalry = new SimpleObjectProperty<>();
     final BooleanProperty lift = new SimpleBooleanProperty();
+    final BooleanProperty hold = new SimpleBooleanProperty();
+    final BooleanProperty allowBlocking = new SimpleBooleanProperty();
     final StringProperty problem = new SimpleStringProperty("");
 
     private final ApplySettings original;
@@ -90,6 +92,9 @@ final class ApplyOptionsViewModel {
                 return Optional.empty();
             }
         }
+        if (allowBlocking.get()) {
+            config = config.with(ConfigKey.ALLOW_BLOCKING, true);
+        }
         if (rivalry.get() != Rivalry.WAIT) {
             config = config.with(ConfigKey.EXCLUSIVE, rivalry.get() == Rivalry.STOP);
         }
@@ -97,8 +102,8 @@ final class ApplyOptionsViewModel {
             config =
                     config.with(transaction.get() == Transaction.REQUIRED ? ConfigKey.WITH_TX : ConfigKey.TRY_TX, true);
         }
-        ApplySettings edited =
-                new ApplySettings(ApplySettings.of(config, original.folder()).config(), original.folder(), lift.get());
+        ApplySettings edited = new ApplySettings(
+                ApplySettings.of(config, original.folder()).config(), original.folder(), lift.get(), hold.get());
         problem.set(edited.over(project)
                 .conflict(Set.of())
                 .map(conflict -> conflict + ", and pista.yml sets one of them")
@@ -119,6 +124,8 @@ final class ApplyOptionsViewModel {
         ApplyOptions.Exclusion exclusion = settings.exclusion();
         rivalry.set(!exclusion.wanted() ? Rivalry.IGNORE : exclusion.patience() == null ? Rivalry.STOP : Rivalry.WAIT);
         lift.set(settings.liftForConcurrentIndexes());
+        hold.set(settings.holdBeforeSwap());
+        allowBlocking.set(settings.config().isOn(ConfigKey.ALLOW_BLOCKING));
         // A field that is not in use shows what it would start from.
         texts.forEach(
                 (key, text) -> text.set((isInUse(key) ? settings.config().text(key) : defaultOf(key)).orElse("")));

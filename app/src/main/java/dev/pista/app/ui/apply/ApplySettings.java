@@ -14,8 +14,9 @@ import java.util.List;
  *
  * @param folder what the paths of pre-SQL files are relative to
  * @param liftForConcurrentIndexes whether concurrent index steps run without the lock timeout
+ * @param holdBeforeSwap whether an online rewrite waits for the user before its swap
  */
-record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexes) {
+record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexes, boolean holdBeforeSwap) {
     /** Every option that these settings speak for. */
     static final List<ConfigKey> KEYS = List.of(
             ConfigKey.WITH_TX,
@@ -26,6 +27,7 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
             ConfigKey.STATEMENT_TIMEOUT,
             ConfigKey.LOCK_RETRIES,
             ConfigKey.LOCK_RETRY_DELAY,
+            ConfigKey.ALLOW_BLOCKING,
             ConfigKey.PRE_SQL,
             ConfigKey.PRE_SQL_FILE,
             ConfigKey.CONCURRENTLY_PRE_SQL,
@@ -43,7 +45,7 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
             String retries = project.isOn(ConfigKey.ONLINE) ? "120" : "30";
             config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, retries), ConfigKey.LOCK_RETRY_DELAY, "2s");
         }
-        return new ApplySettings(config, folder, true);
+        return new ApplySettings(config, folder, true, false);
     }
 
     Transaction transaction() {

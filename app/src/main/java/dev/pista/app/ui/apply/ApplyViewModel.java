@@ -13,10 +13,12 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.Review;
+import dev.pista.engine.apply.RewriteControl;
 import dev.pista.engine.apply.history.History;
 import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.locks.LockAnalyzer;
 import dev.pista.engine.plan.print.PreSql;
@@ -28,7 +30,9 @@ import dev.pista.engine.workflow.ApplyWorkflow;
 import dev.pista.engine.workflow.preflight.CheckResults;
 import dev.pista.engine.workflow.preflight.KnownFailure;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.Project;
+import dev.pista.engine.workflow.review.Risk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -125,12 +129,18 @@ public final class ApplyViewModel {
         }
         busy.set(true);
         Plan shown = asItWouldRun(request.reviewed()).getValue();
-        if (!isConfirmed(new Briefing(request, shown, checks))) {
+        List<String> blocking = blocking(request, shown);
+        if (!acceptsBlocking(blocking) || !isConfirmed(new Briefing(request, shown, checks))) {
             busy.set(false);
             return;
         }
-        RunViewModel run =
-                new RunViewModel(request, plan -> asItWouldRun(plan).getValue(), workflow(request), services);
+        RewriteViewModel rewrites = new RewriteViewModel(settings.get().holdBeforeSwap());
+        RunViewModel run = new RunViewModel(
+                request,
+                plan -> asItWouldRun(plan).getValue(),
+                workflow(request, !blocking.isEmpty(), rewrites.control()),
+                rewrites,
+                services);
         latest.set(run);
         run.stateProperty().addListener((property, before, state) -> {
             if (state == RunViewModel.State.ENDED) {
@@ -201,6 +211,23 @@ public final class ApplyViewModel {
         }
     }
 
+    /** What the run would be refused for. It looks for itself at the tables that seem empty. */
+    private List<String> blocking(ApplyRequest request, Plan shown) {
+        return request.source().isOnline() && !settings.get().config().isOn(ConfigKey.ALLOW_BLOCKING)
+                ? BlockingSteps.describe(shown, effect -> Risk.Extent.of(effect.size()) != Risk.Extent.EMPTY)
+                : List.of();
+    }
+
+    private boolean acceptsBlocking(List<String> blocking) {
+        return blocking.isEmpty()
+                || services.dialogs()
+                        .confirm(
+                                "This plan is not all online",
+                                Labels.firstLines(blocking, MOST_FAILURES)
+                                        + "\n\nClients will wait for as long as that takes.",
+                                "Block them and apply");
+    }
+
     /** Production always asks. Elsewhere only a known failure does. */
     private boolean isConfirmed(Briefing briefing) {
         if (briefing.request().connection().environment() == Environment.PRODUCTION) {
@@ -222,7 +249,7 @@ public final class ApplyViewModel {
     }
 
     /** The result reads the pre-SQL files, so it is not for the FX thread. */
-    private Supplier<ApplyWorkflow> workflow(ApplyRequest request) {
+    private Supplier<ApplyWorkflow> workflow(ApplyRequest request, boolean mayBlock, RewriteControl control) {
         ActiveConnection connection = request.connection();
         ApplySettings chosen = settings.get();
         List<Hazard> hazards = refusedHazards();
@@ -238,7 +265,7 @@ public final class ApplyViewModel {
             return new ApplyWorkflow(
                     connection.target(),
                     request.source(),
-                    chosen.options(),
+                    (mayBlock ? chosen.options().allowingBlocking() : chosen.options()).with(control),
                     hazards,
                     request.reviewed(),
                     new ApplyWorkflow.Log(history, label, provenance));

@@ -43,6 +43,7 @@ final class RunBar extends VBox {
     private final Label elapsed = Labels.styled("", "run-detail");
     private final ProgressBar progress = new ProgressBar();
     private final SessionList sessions;
+    private final RewriteLine rewrite;
     private final Button cancel;
     private final Button review;
     private final Button dismiss = Buttons.icon(Feather.X, "Dismiss", () -> setVisible(false));
@@ -76,7 +77,8 @@ final class RunBar extends VBox {
         line.getStyleClass().add("run-line");
         getStyleClass().addAll("run-bar", "toned");
         secondLine.managedProperty().bind(secondLine.textProperty().isNotEmpty());
-        getChildren().addAll(line, secondLine, sessions);
+        rewrite = new RewriteLine(run);
+        getChildren().addAll(line, rewrite, secondLine, sessions);
         managedProperty().bind(visibleProperty());
 
         run.statusProperty().addListener((property, before, now) -> update());
@@ -97,6 +99,7 @@ final class RunBar extends VBox {
             secondLine.setText("");
             progress.setProgress(ProgressIndicator.INDETERMINATE_PROGRESS);
             cancel.setDisable(true);
+            rewrite.setDisable(true);
         } else {
             showStatus(run.statusProperty().get());
         }
@@ -107,6 +110,7 @@ final class RunBar extends VBox {
             case WORKING -> Feather.PLAY_CIRCLE;
             case WAITING_FOR_APPLY -> Feather.USERS;
             case WAITING_FOR_LOCK -> Feather.LOCK;
+            case PAUSED, HELD -> Feather.PAUSE_CIRCLE;
         };
         String facts = status.detail(Instant.now());
         boolean below = status.phase() == RunStatus.Phase.WAITING_FOR_LOCK;
@@ -119,6 +123,7 @@ final class RunBar extends VBox {
 
         progress.setProgress(status.progress());
         sessions.show(status.inTheWay());
+        rewrite.show(status);
     }
 
     private void showOutcome(ApplyOutcome outcome) {

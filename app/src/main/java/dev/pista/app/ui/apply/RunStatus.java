@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.Backend;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
 import java.time.Duration;
@@ -37,7 +38,16 @@ record RunStatus(
     enum Phase {
         WORKING,
         WAITING_FOR_APPLY,
-        WAITING_FOR_LOCK
+        WAITING_FOR_LOCK,
+        /** An online rewrite stands still, at the user's word or for others to catch up. It blocks nobody. */
+        PAUSED,
+        /** An online rewrite waits for the word to swap. */
+        HELD
+    }
+
+    /** Where the run is in an online rewrite, if it is in one. */
+    Rewrite.@Nullable Part rewrite() {
+        return step == null ? null : step.step().rewrite();
     }
 
     RunStatus after(ApplyEvent event, int steps, Instant now) {
@@ -70,6 +80,10 @@ record RunStatus(
             return waitingForLock(started, steps, blocked.blockers(), blocked.queued(), null);
         } else if (event instanceof ApplyEvent.Retrying retrying) {
             return waitingForLock(started, steps, inTheWay, queued, now.plus(retrying.delay()));
+        } else if (event instanceof ApplyEvent.CopyProgress copy) {
+            return copying(copy, started, steps);
+        } else if (event instanceof ApplyEvent.RewriteWaits wait) {
+            return standingStill(wait, started);
         } else if (event instanceof ApplyEvent.IndexProgress index) {
             Integer percent = index.percent();
             return new RunStatus(
@@ -82,9 +96,51 @@ record RunStatus(
                     null,
                     null);
         }
-        return event instanceof ApplyEvent.Unblocked || event instanceof ApplyEvent.StepDone
+        return event instanceof ApplyEvent.Unblocked
+                        || event instanceof ApplyEvent.RewriteContinues
+                        || event instanceof ApplyEvent.StepDone
                 ? running(started, steps)
                 : this;
+    }
+
+    private static RunStatus copying(ApplyEvent.CopyProgress copy, ApplyEvent.StepStarted started, int steps) {
+        StringJoiner facts = new StringJoiner(" · ").add(copy.percent() + "%").add(Words.count(copy.rows(), "row"));
+        if (copy.rowsPerSecond() > 0) {
+            facts.add(Words.number(copy.rowsPerSecond()) + " a second");
+        }
+        if (copy.left() != null) {
+            facts.add(Words.clock(copy.left()) + " left");
+        }
+        return new RunStatus(
+                Phase.WORKING,
+                running(started, steps).headline(),
+                facts.toString(),
+                copy.percent() / 100.0,
+                List.of(),
+                started,
+                null,
+                null);
+    }
+
+    /** The progress bar stays where it was. */
+    private RunStatus standingStill(ApplyEvent.RewriteWaits wait, ApplyEvent.StepStarted started) {
+        boolean held = wait.reason() == ApplyEvent.RewriteWaits.Reason.HELD_BEFORE_SWAP;
+        String title = switch (wait.reason()) {
+            case PAUSED -> "Paused";
+            case HELD_BEFORE_SWAP -> "Ready to swap";
+            case STANDBY_LAG -> "Waiting for a standby";
+            case OLD_SNAPSHOTS -> "Waiting for older transactions";
+        };
+        boolean byUser = held || wait.reason() == ApplyEvent.RewriteWaits.Reason.PAUSED;
+        return new RunStatus(
+                held ? Phase.HELD : Phase.PAUSED,
+                title,
+                (byUser ? "" : wait.detail() + " · ") + "no client is blocked",
+                held ? 1 : Math.max(0, progress),
+                List.of(),
+                started,
+                null,
+                null);
     }
 
     private static RunStatus waitingForApply(ApplyEvent.WaitingForExclusiveLock wait) {

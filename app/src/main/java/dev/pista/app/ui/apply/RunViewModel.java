@@ -39,6 +39,7 @@ public final class RunViewModel {
     }
 
     private final ApplyRequest request;
+    private final RewriteViewModel rewrites;
     private final UnaryOperator<Plan> labelling;
     private final ReadOnlyObjectWrapper<Plan> shown = new ReadOnlyObjectWrapper<>();
     private final Instant started = Instant.now();
@@ -55,7 +56,12 @@ public final class RunViewModel {
     private final Service<ApplyOutcome> service;
 
     RunViewModel(
-            ApplyRequest request, UnaryOperator<Plan> labelling, Supplier<ApplyWorkflow> workflow, Services services) {
+            ApplyRequest request,
+            UnaryOperator<Plan> labelling,
+            Supplier<ApplyWorkflow> workflow,
+            RewriteViewModel rewrites,
+            Services services) {
+        this.rewrites = rewrites;
         this.request = request;
         this.labelling = labelling;
         shown.set(labelling.apply(request.reviewed()));
@@ -95,6 +101,10 @@ public final class RunViewModel {
     /** The plan, labelled for the transaction that it runs in. It gains the execute statements that the review left out. */
     ReadOnlyObjectProperty<Plan> shownProperty() {
         return shown.getReadOnlyProperty();
+    }
+
+    RewriteViewModel rewrites() {
+        return rewrites;
     }
 
     Duration elapsed() {

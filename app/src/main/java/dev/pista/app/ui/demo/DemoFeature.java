@@ -36,9 +36,10 @@ public final class DemoFeature {
         shell.addStatusPane(feature.progressBar());
         shell.onClosed(model::close);
         model.shop.addListener((property, before, shop) -> {
+            feature.addTraffic();
             feature.addRival(Rival.APPLY, "1");
             feature.addRival(Rival.TRANSACTION, "2");
-            shell.announce("The Demo menu starts a rival apply or a long transaction for your apply to wait for");
+            shell.announce("Start client traffic from the Demo menu, and see what each plan does to it");
         });
         return feature;
     }
@@ -64,6 +65,17 @@ public final class DemoFeature {
         bar.getStyleClass().addAll("run-bar", "toned");
         bar.visibleProperty().bind(model.progress.isNotEmpty());
         return bar;
+    }
+
+    private void addTraffic() {
+        shell.addStylesheet(DemoFeature.class, "demo.css");
+        shell.addStatusPane(new TrafficBar(model.traffic));
+        BooleanBinding running = model.traffic.database.isNotNull();
+        Commands commands = shell.services().commands();
+        commands.add(new Command(Command.Menu.DEMO, "Start Client Traffic", "Alt+Shortcut+3", model::startTraffic)
+                .disabledWhen(running));
+        commands.add(new Command(Command.Menu.DEMO, "Stop Client Traffic", "Shift+Alt+Shortcut+3", model.traffic::stop)
+                .disabledWhen(running.not()));
     }
 
     private void addRival(Rival rival, String digit) {

@@ -20,7 +20,7 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableMap;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the demo once, and its rivals on request. For the FX thread. */
+/** Starts the demo once, and its rivals and its client traffic on request. For the FX thread. */
 final class DemoViewModel {
     /** What the start is busy with; empty before and after. */
     final StringProperty progress = new SimpleStringProperty("");
@@ -30,6 +30,8 @@ final class DemoViewModel {
     final ObservableMap<Rival, Cancellation> started = FXCollections.observableHashMap();
     /** Those of them that are in the way by now, each with the name of its connection. */
     final ObservableMap<Rival, String> inPlace = FXCollections.observableHashMap();
+
+    final TrafficViewModel traffic;
 
     private final Services services;
     private final Workspace workspace;
@@ -41,6 +43,12 @@ final class DemoViewModel {
         this.services = services;
         this.workspace = workspace;
         this.connections = connections;
+        traffic = new TrafficViewModel(services);
+        connections.activeProperty().addListener((property, before, active) -> {
+            if (traffic.database.get() != null && !database().equals(traffic.database.get())) {
+                startTraffic();
+            }
+        });
         workspace.opened().listen(project -> {
             DemoShop running = shop.get();
             if (running != null && project.folder().equals(running.folder())) {
@@ -79,10 +87,18 @@ final class DemoViewModel {
         workspace.open(ready.firstFile());
     }
 
-    /** Only ever on the demo's own server: on the window's target if that is there, or else on its staging. */
-    void start(Rival rival) {
+    /** Only ever the demo's own server: the window's target if that is there, or else its staging. */
+    private ActiveConnection database() {
         ActiveConnection active = connections.activeProperty().get();
-        ActiveConnection database = active != null && databases.contains(active) ? active : databases.get(0);
+        return active != null && databases.contains(active) ? active : databases.get(0);
+    }
+
+    void startTraffic() {
+        traffic.start(database());
+    }
+
+    void start(Rival rival) {
+        ActiveConnection database = database();
         Cancellation stop = new Cancellation();
         started.put(rival, stop);
         Runnable gone = () -> {
@@ -114,6 +130,7 @@ final class DemoViewModel {
 
     void close() {
         closed = true;
+        traffic.stop();
         started.values().forEach(Cancellation::request);
         DemoShop running = shop.get();
         if (running != null) {

@@ -178,6 +178,15 @@ public final class ServerFacts {
                 .containsKey(table);
     }
 
+    /** The check that a concurrent detach added before it was cut short, known by the transaction that made both. */
+    public Optional<String> checkOfUnfinishedDetach(Name partition) {
+        return peek("SELECT conname FROM pg_constraint c JOIN pg_inherits h ON inhrelid = conrelid AND c.xmin = h.xmin"
+                        + " WHERE inhdetachpending AND contype = 'c' AND conrelid = to_regclass("
+                        + literal(partition.sql()) + ")")
+                .stream()
+                .findFirst();
+    }
+
     /** Whether an object is known to have been made before another of its kind. */
     public boolean isOlder(ObjectId one, ObjectId other) {
         return holds("the age of " + one, birth(one) + " < " + birth(other));

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Unread(String what, @Nullable ObjectId holder, boolean outsidePrivileges) {
 
+    /** Whether the holder is a partition whose concurrent detach was cut short, which a plan finishes. */
+    public boolean isUnfinishedDetach() {
+        return holder != null && what.startsWith("the unfinished DETACH of ");
+    }
+
     public String message() {
         return what + " is not supported: it is neither compared nor dumped";
     }

@@ -236,6 +236,36 @@ public sealed interface ObjectAction extends Action {
         }
     }
 
+    /**
+     * Drops the check that {@code DETACH PARTITION ... CONCURRENTLY} adds. The server chooses its name, and adds none if
+     * another check implies the bound.
+     *
+     * @param kept the names of the table's constraints before the detach
+     */
+    record DropBoundCheck(Name table, List<String> kept) implements ObjectAction {
+        @Override
+        public ObjectId subject() {
+            return ObjectId.of(Kind.TABLE, table);
+        }
+
+        @Override
+        public String sql() {
+            String names = kept.stream().map(Quoting::literal).collect(joining(", "));
+            return new LockedBlock(table)
+                    .declare("pista_check name")
+                    .readingAllRows(
+                            false,
+                            "SELECT conname INTO pista_check FROM pg_constraint WHERE conrelid = "
+                                    + literal(table.sql())
+                                    + "::regclass\n    AND contype = 'c' AND conname ~ '_check[0-9]*$' AND conname <> ALL (ARRAY["
+                                    + names
+                                    + "]::name[])\n    ORDER BY oid DESC LIMIT 1;\n  IF FOUND THEN EXECUTE "
+                                    + literal("ALTER TABLE " + table + " DROP CONSTRAINT ")
+                                    + " || quote_ident(pista_check); END IF;")
+                    .sql();
+        }
+    }
+
     record Analyze(Name table) implements ObjectAction {
         @Override
         public ObjectId subject() {

@@ -105,7 +105,18 @@ public sealed interface TableSetting extends TableClause {
         }
     }
 
-    record DetachPartition(@Override Name table, Name partition) implements TableSetting {
+    record DetachPartition(@Override Name table, Name partition, How how) implements TableSetting {
+        public enum How {
+            PLAIN,
+            CONCURRENTLY,
+            /** Finishes a concurrent detach that was cut short. */
+            FINALIZE
+        }
+
+        public DetachPartition(Name table, Name partition) {
+            this(table, partition, How.PLAIN);
+        }
+
         @Override
         public ObjectId subject() {
             return ObjectId.of(Kind.TABLE, partition);
@@ -113,7 +124,7 @@ public sealed interface TableSetting extends TableClause {
 
         @Override
         public String clause() {
-            return "DETACH PARTITION " + partition;
+            return "DETACH PARTITION " + partition + (how == How.PLAIN ? "" : " " + how);
         }
     }
 

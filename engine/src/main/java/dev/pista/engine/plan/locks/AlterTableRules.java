@@ -88,6 +88,8 @@ final class AlterTableRules extends Rules {
                 || clause instanceof ColumnClause.ValidateNotNull
                 || clause instanceof TableSetting.ClusterOn
                 || clause instanceof TableSetting.AttachPartition
+                || (clause instanceof TableSetting.DetachPartition detach
+                        && detach.how() != TableSetting.DetachPartition.How.PLAIN)
                 || (clause instanceof ColumnClause.Tune tune
                         && (tune.setting() == ColumnClause.Tune.Setting.STATISTICS
                                 || tune.setting() == ColumnClause.Tune.Setting.OPTIONS))) {

@@ -57,6 +57,8 @@ final class ObjectRules extends Rules {
             findFurthestValue(count.column());
         } else if (action instanceof ObjectAction.MoveRows move) {
             moveRows(simulated.relation(move.from()), simulated.relation(move.to()));
+        } else if (action instanceof ObjectAction.DropBoundCheck drop) {
+            footprint.lock(simulated.relation(drop.table()).family(), LockMode.ACCESS_EXCLUSIVE);
         } else if (action instanceof ObjectAction.Analyze analyze) {
             footprint.lock(simulated.relation(analyze.table()).withPartitions(), LockMode.SHARE_UPDATE_EXCLUSIVE);
         } else if (action instanceof ObjectAction.Refresh refresh) {

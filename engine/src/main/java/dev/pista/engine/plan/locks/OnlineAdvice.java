@@ -33,7 +33,10 @@ final class OnlineAdvice {
             return "Add the column plain and nullable, set its default in a second change, fill old rows in batches, then tighten it.";
         }
         if (action instanceof TableSetting.AttachPartition || action instanceof ObjectAction.CreateTable) {
-            return "First give the table, and the default partition, a validated CHECK that proves where their rows belong, and build its indexes concurrently.";
+            return "No check can prove a hash bound, or that of a key with its own collation or operator class. Otherwise, first give the table the indexes and constraints of its parent, in an earlier apply.";
+        }
+        if (action instanceof TableSetting.DetachPartition) {
+            return "PostgreSQL searches the tables that reference the parent. Drop their foreign keys in an earlier apply, and add them again in a later one.";
         }
         if (action instanceof TableSetting || action instanceof ObjectAction.AlterView) {
             return "Copy the rows to a new table, by logical replication or pg_repack, and swap the two.";

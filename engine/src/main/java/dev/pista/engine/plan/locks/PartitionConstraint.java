@@ -39,11 +39,35 @@ final class PartitionConstraint {
         return condition != null ? condition : new Condition.Opaque(bound.sql(), true);
     }
 
+    /** The server joins the other bounds into one before it negates them, and its prover does not take that apart. */
     private static Condition ofDefault(SimulatedRelation parent) {
-        return new Condition.All(parent.children.stream()
-                .filter(sibling -> sibling != parent.defaultPartition)
-                .map(sibling -> of(parent, requireNonNull(sibling.bound)).negated())
-                .toList());
+        List<String> keys = parent.partitionKey.stream().map(Phrases::outline).toList();
+        List<Node> listed = new ArrayList<>();
+        List<Condition> ranges = new ArrayList<>();
+        for (SimulatedRelation sibling : parent.children) {
+            Expression bound = requireNonNull(sibling.bound);
+            if (sibling == parent.defaultPartition) {
+                continue;
+            }
+            if (bound.syntax().root() instanceof Node.Bound read && read.strategy() == Node.Bound.Strategy.LIST) {
+                listed.addAll(read.values());
+            } else {
+                Condition range = of(parent, bound);
+                ranges.add(
+                        range instanceof Condition.All all
+                                ? new Condition.All(all.parts()
+                                        .subList(keys.size(), all.parts().size()))
+                                : range);
+            }
+        }
+        if (!listed.isEmpty()) {
+            Condition any = list(keys.get(0), listed);
+            return any == null ? new Condition.Opaque("the default of " + parent.name, true) : any.negated();
+        }
+        List<Condition> parts = new ArrayList<>();
+        keys.forEach(key -> parts.add(new Condition.NullTest(key, false)));
+        parts.add(new Condition.Any(ranges));
+        return ranges.isEmpty() ? Condition.TRUE : new Condition.All(parts).negated();
     }
 
     private static @Nullable Condition list(String key, List<Node> items) {

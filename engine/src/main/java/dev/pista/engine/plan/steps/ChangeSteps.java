@@ -28,7 +28,8 @@ final class ChangeSteps {
         columns = new ColumnSteps(draft, sequences);
         indexes = new IndexSteps(draft, copies);
         constraints = new ConstraintSteps(draft, copies, indexes, renames);
-        tables = new TableSteps(draft, columns, sequences, copies);
+        tables = new TableSteps(
+                draft, columns, sequences, copies, new OnlineAttach(draft, copies, indexes, constraints));
         types = new TypeSteps(draft);
         code = new CodeSteps(draft, renames);
         database = new DatabaseSteps(draft);
@@ -44,6 +45,7 @@ final class ChangeSteps {
                 .sorted(Comparator.comparingInt(this::turn))
                 .filter(change -> !draft.isClaimed(change.id()))
                 .forEach(this::write);
+        constraints.restOnNewIndexes();
         new NotNullSteps(draft).dropLeftoverChecks();
         new IndexSettingSteps(draft, copies).write();
         Annotated annotated = new Annotated(draft);

@@ -9,6 +9,7 @@ import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.TransactionObstacle;
 import dev.pista.engine.plan.action.ConstraintClause;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Directive;
 import dev.pista.engine.schema.GeneratedNames;
@@ -20,6 +21,7 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -112,11 +114,7 @@ final class ConstraintSteps {
     }
 
     private PendingStep addKey(Constraint constraint, Constraint.Key key, @Nullable PendingStep drop) {
-        TableMember original = copies.originalOf(constraint);
-        boolean online = (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id())))
-                && !key.withoutOverlaps()
-                && !draft.changes.isKeyedPlainly(constraint.table())
-                && !draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY);
+        boolean online = isBuiltOnline(constraint, key);
         Optional<Index> declaredIndex =
                 draft.declared.hint(constraint.id(), Directive.UsingIndex.class).map(Directive.UsingIndex::index);
         PendingStep step;
@@ -124,7 +122,7 @@ final class ConstraintSteps {
             step = addIndexed(constraint);
             draft.future
                     .descendants(constraint.table())
-                    .forEach(partition -> prepareCopy(constraint, partition, online, step));
+                    .forEach(partition -> prepareCopy(constraint, partition, online, step, drop));
         } else if (online || declaredIndex.isPresent() || hasSpareIndex(constraint)) {
             step = throughIndex(constraint, constraint, declaredIndex.orElse(null), online, drop);
         } else {
@@ -144,6 +142,14 @@ final class ConstraintSteps {
             }
         }
         return step;
+    }
+
+    private boolean isBuiltOnline(Constraint constraint, Constraint.Key key) {
+        TableMember original = copies.originalOf(constraint);
+        return (draft.isOnline(constraint.id()) || (original != null && draft.isOnline(original.id())))
+                && !key.withoutOverlaps()
+                && !draft.changes.isKeyedPlainly(constraint.table())
+                && !draft.options.has(PlanOptions.Switch.DISABLE_INDEX_CONCURRENTLY);
     }
 
     /** Whether an index of the key's name, or one left by an online change, is there to be taken over. */
@@ -187,26 +193,52 @@ final class ConstraintSteps {
     }
 
     /** Online, each partition gets its key first, so that the parent's only has to adopt them. */
-    private void prepareCopy(Constraint key, Table partition, boolean online, PendingStep parent) {
+    private void prepareCopy(
+            Constraint key, Table partition, boolean online, PendingStep parent, @Nullable PendingStep drop) {
         if (copies.declaredOn(partition.name(), key).isPresent()
                 || copies.claimLeftover(partition.name(), key, true).isPresent()
                 || !online
                 || partition.isPartitioned()
                 || draft.isNew(partition.name())
-                || draft.current.has(key.id())) {
+                || (drop != null && !replacesOnline(key, partition))) {
             return;
         }
         String usual = Indexes.generatedName(key, partition.name(), name -> false);
-        String name = draft.changes.is(ObjectId.of(Kind.INDEX, partition.name().sibling(usual)), Difference.Change.DROP)
+        boolean goes =
+                draft.current.get(ObjectId.member(Kind.CONSTRAINT, partition.name(), usual)) instanceof Constraint old
+                        && Indexes.parent(old) != null
+                        && drop != null
+                        && drop.provides.contains(Fact.free(old.id()));
+        String name = goes
+                        || draft.changes.is(
+                                ObjectId.of(Kind.INDEX, partition.name().sibling(usual)), Difference.Change.DROP)
                 ? usual
                 : copies.freeName(key, partition.name());
-        PendingStep add =
-                throughIndex((Constraint) Indexes.placed(key, partition.name(), name, null), key, null, true, null);
-        ((Constraint.Key) key.body())
-                .columns()
+        parent.after(addCopy((Constraint) Indexes.placed(key, partition.name(), name, null), key, drop)
+                .after(drop));
+    }
+
+    /** Whether a partition's index for a changed key can be built while the old key is still there. */
+    private boolean replacesOnline(Constraint key, Table partition) {
+        return draft.changes.causes(key.id()).isEmpty()
+                && copies.arePartitionsSettled(key.table())
+                && draft.changes.all().stream()
+                        .noneMatch(
+                                change -> change.id().parentName().equals(partition.name()) && isRetyped(change.id()));
+    }
+
+    /** Gives a table that is to become a partition its copy of a key, through an index that is built concurrently. */
+    PendingStep addKeyOnline(Constraint copy, Constraint key) {
+        return addCopy(copy, key, null);
+    }
+
+    private PendingStep addCopy(Constraint copy, Constraint key, @Nullable PendingStep drop) {
+        Constraint.Key body = (Constraint.Key) key.body();
+        PendingStep add = throughIndex(copy, key, null, true, drop);
+        body.columns()
                 .forEach(column ->
-                        add.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, key.table(), column))));
-        parent.after(add);
+                        add.needs(new Fact(Fact.Type.NOT_NULL, ObjectId.member(Kind.COLUMN, copy.table(), column))));
+        return body.primary() ? add.follows(Fact.keyless(key.table())) : add;
     }
 
     /** Online, a changed check or foreign key is validated beside the old one, unless that one is in the way of something. */
@@ -222,9 +254,67 @@ final class ConstraintSteps {
                 && Stream.concat(
                                 draft.inputs.dependencies().needs(constraint.id()).stream(),
                                 draft.references.of(constraint).certain().stream())
-                        .noneMatch(id -> draft.changes.rebuilds(id)
-                                || (id.kind() == Kind.COLUMN && draft.changes.is(id, Difference.Change.ALTER)))
+                        .noneMatch(id -> isInTheWay(constraint, id))
                 && !renames.isDroppedUnderOldName(constraint.id());
+    }
+
+    private boolean isInTheWay(Constraint constraint, ObjectId used) {
+        if (!(constraint.body() instanceof Constraint.ForeignKey key)) {
+            return draft.changes.rebuilds(used)
+                    || (used.kind() == Kind.COLUMN && draft.changes.is(used, Difference.Change.ALTER));
+        }
+        boolean isKey = used.kind() == Kind.CONSTRAINT || used.kind() == Kind.INDEX;
+        return isRetyped(used) || (draft.changes.rebuilds(used) && !(isKey && restsOnNewIndex(key)));
+    }
+
+    private boolean isRetyped(ObjectId id) {
+        Difference change = draft.changes.get(id);
+        return change != null
+                && change.before() instanceof Column before
+                && change.after() instanceof Column after
+                && new Conversion(draft, before, after).isNeeded();
+    }
+
+    /**
+     * Whether a foreign key can be validated against the index that is built for its new target key, while the old key
+     * stays. PostgreSQL would tie it to the old index if that had the same columns.
+     */
+    private boolean restsOnNewIndex(Constraint.ForeignKey key) {
+        List<ObjectId> targets = draft.references.keysFor(key);
+
+        if (targets.size() != 1
+                || isPartitioned(key.target())
+                || draft.isNew(key.target())
+                || !draft.changes.creates(targets.get(0))
+                || !Planner.references(draft.current, draft.declared, draft.options.scope()).keysFor(key).stream()
+                        .allMatch(old -> PlanDraft.isTemporary(old.name())
+                                || (old.kind() == Kind.INDEX
+                                        && targets.get(0).kind() == Kind.CONSTRAINT
+                                        && old.name().equals(targets.get(0).name())))) {
+            return false;
+        }
+        Difference change = requireNonNull(draft.changes.get(targets.get(0)));
+        return change.after() instanceof Constraint target
+                ? target.body() instanceof Constraint.Key body && isBuiltOnline(target, body)
+                : change.before() != null && indexes.isSwapped(change);
+    }
+
+    /** To be called once all constraints are written. Has such a foreign key wait for the index, and not for the key. */
+    void restOnNewIndexes() {
+        for (PendingStep step : draft.steps()) {
+            boolean online = step.action instanceof ConstraintClause.AddConstraint add
+                    ? !add.constraint().valid()
+                    : step.obstacle == TransactionObstacle.ONLINE_VALIDATION;
+            if (online
+                    && step.action instanceof ConstraintClause clause
+                    && clause.constraint().body() instanceof Constraint.ForeignKey key
+                    && restsOnNewIndex(key)) {
+                ObjectId target = draft.references.keysFor(key).get(0);
+                step.needs.removeIf(need -> need.fact().equals(Fact.ready(target))
+                        || need.fact().equals(Fact.about(Fact.Type.KEYS, key.target())));
+                step.needs(new Fact(Fact.Type.BUILT, target));
+            }
+        }
     }
 
     /** Whether it is a foreign key with an end that becomes logged or unlogged. */
@@ -252,9 +342,7 @@ final class ConstraintSteps {
         if (draft.current.get(spare.id()) instanceof Constraint leftover
                 && draft.equivalence.sameShape(leftover, spare)) {
             draft.claim(spare.id());
-            valid = leftover.valid()
-                    ? null
-                    : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
+            valid = leftover.valid() ? null : validateOnline(leftover);
         } else {
             valid = addOne(spare, constraint, true);
         }
@@ -282,11 +370,10 @@ final class ConstraintSteps {
     }
 
     /** A partitioned table adopts the equal foreign keys of its partitions without reading them again. */
-    private @Nullable PendingStep prepareForeignKey(Constraint key, Name partition, boolean online) {
+    @Nullable
+    PendingStep prepareForeignKey(Constraint key, Name partition, boolean online) {
         if (copies.claimLeftover(partition, key, false).orElse(null) instanceof Constraint leftover) {
-            return leftover.valid()
-                    ? null
-                    : validate(leftover).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
+            return leftover.valid() ? null : validateOnline(leftover);
         }
         return online ? addOne((Constraint) Indexes.placed(key, partition, key.name(), null), key, true) : null;
     }
@@ -325,9 +412,7 @@ final class ConstraintSteps {
                         .forEach(partition -> step.mayNeed(new Fact(Fact.Type.DISTURBED, partition.id())));
             }
         }
-        return online
-                ? validate(constraint).after(step).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION)
-                : step;
+        return online ? validateOnline(constraint).after(step) : step;
     }
 
     /** A foreign key has a hidden constraint for each partition of its target, under a name that PostgreSQL generates. */
@@ -348,8 +433,12 @@ final class ConstraintSteps {
                     "Change when " + PlanDraft.describe(after) + " is checked");
         }
         if (!before.valid() && after.valid() && !draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED)) {
-            validate(after).uses(draft.references.of(after));
+            (draft.isOnline(after.id()) ? validateOnline(after) : validate(after)).uses(draft.references.of(after));
         }
+    }
+
+    PendingStep validateOnline(Constraint constraint) {
+        return validate(constraint).outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
     }
 
     private PendingStep validate(Constraint constraint) {

@@ -33,6 +33,8 @@ record Fact(Type type, ObjectId id) {
         REWRITTEN,
         /** The partitions that leave a table have left. */
         ROOM,
+        /** The index of a key or unique index has been built, perhaps under another name. */
+        BUILT,
         /** The routines of this name that go have gone, so that a call finds the right one. */
         OVERLOADS,
         /** The unique indexes that a table loses have gone, so that a foreign key does not pick one of them. */

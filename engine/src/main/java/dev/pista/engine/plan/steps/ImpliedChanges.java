@@ -42,6 +42,9 @@ final class ImpliedChanges {
     }
 
     void settle() {
+        Detaches.unfinished(draft).stream()
+                .filter(draft.declared.schema()::has)
+                .forEach(id -> changes.force(id, Change.ALTER));
         changes.all().forEach(this::escalate);
         draft.repartitions.settle();
         untieRingsThatChangeLogging();

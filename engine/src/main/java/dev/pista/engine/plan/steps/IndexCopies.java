@@ -18,6 +18,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,6 +76,16 @@ final class IndexCopies {
                         == 1;
     }
 
+    /** Whether each partition that the table will have is new, or is its partition already and under that name. */
+    boolean takesNoTableIn(Name table) {
+        Set<Name> old = draft.inputs.snapshot().schema().descendants(table).stream()
+                .map(Table::name)
+                .collect(toSet());
+        return draft.future.descendants(table).stream()
+                .map(Table::name)
+                .allMatch(name -> !draft.repartitions.covers(name) && (draft.isNew(name) || old.contains(name)));
+    }
+
     /** Whether a constraint of a new table is written inside its {@code CREATE TABLE}. */
     boolean isInline(Constraint constraint) {
         ObjectId id = constraint.id();
@@ -120,22 +131,27 @@ final class IndexCopies {
         }
     }
 
-    /** Keeps the indexes that a table has and its new parent would otherwise build again. */
-    void adoptOnAttach(Table table, PendingStep attach) {
+    /** Keeps the indexes that a table has and its new parent would otherwise build again. Returns the originals of the rest. */
+    List<TableMember> adoptOnAttach(Table table, PendingStep attach) {
+        List<TableMember> missing = new ArrayList<>();
         for (TableMember original : passedTo(table.name())) {
             if (declaredOn(table.name(), original).isEmpty()) {
-                claimLeftover(table.name(), original, true).ifPresent(copy -> {
-                    String usual = Indexes.generatedName(
-                            original,
-                            table.name(),
-                            name -> !name.equals(copy.id().name())
-                                    && isTaken(table.name().sibling(name)));
-                    if (!usual.equals(copy.id().name())) {
-                        attach.after(rename(copy, usual));
-                    }
-                });
+                claimLeftover(table.name(), original, true)
+                        .ifPresentOrElse(
+                                copy -> {
+                                    String usual = Indexes.generatedName(
+                                            original,
+                                            table.name(),
+                                            name -> !name.equals(copy.id().name())
+                                                    && isTaken(table.name().sibling(name)));
+                                    if (!usual.equals(copy.id().name())) {
+                                        attach.after(rename(copy, usual));
+                                    }
+                                },
+                                () -> missing.add(original));
             }
         }
+        return missing;
     }
 
     /** Has an index or key of a partitioned table wait for the partitions and for their declared copies. */

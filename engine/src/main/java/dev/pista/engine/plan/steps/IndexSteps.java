@@ -85,6 +85,7 @@ final class IndexSteps {
                         Phase.INDEX,
                         "Build index " + index.name() + (concurrently ? " while writes go on" : ""))
                 .needs(Fact.free(index.id()))
+                .provides(new Fact(Fact.Type.BUILT, declared.id()))
                 .uses(draft.references.of(declared))
                 .after(cleanUp)
                 .inUnit(null);
@@ -125,7 +126,7 @@ final class IndexSteps {
      * A changed index is built beside the old one if it is unique and built concurrently, or online, unless the old one
      * is in the way of something.
      */
-    private boolean isSwapped(Difference change) {
+    boolean isSwapped(Difference change) {
         Index index = change.after(Index.class);
         boolean resumed = draft.changes.is(
                 ObjectId.of(Kind.INDEX, PlanDraft.temporary(index.name(), "new")), Difference.Change.DROP);
@@ -137,7 +138,7 @@ final class IndexSteps {
         boolean guards = change.before() instanceof Index old && old.unique();
         return !draft.changes.isStale(index.id())
                 && (resumed || (usable && (guards || draft.isOnline(index.id())) && isConcurrent(index)))
-                && (!isPartitioned(index.table()) || (index.valid() && copies.arePartitionsSettled(index.table())));
+                && (!isPartitioned(index.table()) || (index.valid() && copies.takesNoTableIn(index.table())));
     }
 
     /** Whether a stale index can stay while its successor is built, since nothing needs it or what it uses to change. */
@@ -257,6 +258,12 @@ final class IndexSteps {
                     .uses(draft.references.of(declared));
             made.searchPath = draft.declared.searchPath(declared.id());
             builds.add(made);
+            // A partition that came afterwards would get a copy by itself, and one that is still to go would leave it
+            // invalid.
+            made.follows(Fact.about(Fact.Type.ROOM, spare.table()));
+            for (Table partition : draft.future.descendants(spare.table())) {
+                made.follows(Fact.ready(partition.id()));
+            }
         }
         for (Table partition : draft.future.children(spare.table())) {
             if (partition.foreign() == null) {

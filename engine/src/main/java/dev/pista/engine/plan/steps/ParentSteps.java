@@ -14,27 +14,44 @@ import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.ddl.BoundCondition;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Ties tables to their parents and row types, and unties them. */
 final class ParentSteps {
     private final PlanDraft draft;
     private final IndexCopies copies;
+    private final OnlineAttach online;
+    private final Detaches detaches;
 
-    ParentSteps(PlanDraft draft, IndexCopies copies) {
+    ParentSteps(PlanDraft draft, IndexCopies copies, OnlineAttach online) {
+        this.online = online;
+        detaches = new Detaches(draft);
         this.draft = draft;
         this.copies = copies;
     }
 
     /** Has a table wait until its parents have their final columns, and room for it. */
     PendingStep prepare(PendingStep step, Table table) {
-        if (table.partition() != null) {
-            refuseIfRowsLieInDefault(table, table.partition());
+        return prepare(step, step, table);
+    }
+
+    /** The first step is the one that opens the transaction in which the table arrives. */
+    private PendingStep prepare(PendingStep first, PendingStep step, Table table) {
+        Table.Partition place = table.partition();
+        if (place != null && !draft.repartitions.covers(table.name())) {
+            for (Table fallback : stayingDefault(place.parent())) {
+                if (!fallback.name().equals(table.name())) {
+                    refuseIfRowsLieInDefault(fallback, table, place);
+                    online.proveRoom(fallback, table, first, step);
+                }
+            }
         }
         for (Name ancestor : Departures.ancestors(draft.future, table.name())) {
             step.follows(Fact.about(Fact.Type.SETTLED, ancestor)).follows(Fact.about(Fact.Type.ROOM, ancestor));
@@ -48,20 +65,21 @@ final class ParentSteps {
         return step;
     }
 
+    /** The default partition, if the table has one that it keeps. */
+    private List<Table> stayingDefault(Name parent) {
+        return draft.current.children(parent).stream()
+                .filter(child -> child.partition() != null
+                        && child.partition().isDefault()
+                        && !draft.repartitions.covers(child.name())
+                        && draft.future.get(child.id()) instanceof Table wanted
+                        && child.partition().equals(wanted.partition()))
+                .toList();
+    }
+
     /** PostgreSQL does not move rows out of the default partition; it refuses the new one. */
-    private void refuseIfRowsLieInDefault(Table table, Table.Partition place) {
+    private void refuseIfRowsLieInDefault(Table fallback, Table table, Table.Partition place) {
         Schema database = draft.inputs.snapshot().schema();
-        for (Table fallback : draft.current.children(place.parent())) {
-            Table.Partition old = fallback.partition();
-            Table wanted = draft.future.table(fallback.name());
-            if (old == null
-                    || !old.isDefault()
-                    || wanted == null
-                    || !old.equals(wanted.partition())
-                    || draft.executesFirst()
-                    || draft.repartitions.covers(table.name())) {
-                continue;
-            }
+        if (!draft.executesFirst()) {
             Table parent = database.table(draft.inputs.nameInDatabase(ObjectId.of(Kind.TABLE, place.parent())));
             Optional.ofNullable(parent == null ? null : parent.partitionKey())
                     .flatMap(key -> BoundCondition.of(key, place.bound()))
@@ -126,15 +144,20 @@ final class ParentSteps {
         Table.Partition old = before.partition();
         Table.Partition wanted = after.partition();
         if (old != null && wanted != null && old.parent().equals(wanted.parent())) {
-            if (!draft.equivalence.samePartition(before, after)) {
-                moveBound(after, wanted);
+            if (!draft.equivalence.samePartition(before, after) || detaches.isUnfinished(before)) {
+                moveBound(before, after, wanted);
             }
         } else {
+            PendingStep left = null;
             if (old != null) {
+                TableSetting.DetachPartition action = detaches.action(before, after);
                 PendingStep detach = leave(
                         after,
-                        new TableSetting.DetachPartition(old.parent(), after.name()),
-                        "Detach " + after.name() + " from " + old.parent());
+                        action,
+                        (detaches.isUnfinished(before) ? "Finish detaching " : "Detach ") + after.name() + " from "
+                                + old.parent());
+                detaches.dropBoundCheck(before, action, detach);
+                left = detach;
                 lostByDetaching(before, after, draft)
                         .forEach(key -> detach.provides(Fact.released(key.id())).provides(Fact.free(key.id())));
             }
@@ -143,6 +166,7 @@ final class ParentSteps {
                         before,
                         after,
                         wanted.parent(),
+                        left,
                         new TableSetting.AttachPartition(after.name(), wanted),
                         "Attach " + after.name() + " to " + wanted.parent());
             }
@@ -159,32 +183,42 @@ final class ParentSteps {
                         before,
                         after,
                         parent,
+                        null,
                         new TableSetting.Inherit(after.name(), parent, true),
                         "Have " + after.name() + " inherit from " + parent));
         rowType(before, after);
     }
 
     /** All bounds of one table move in one transaction, so that no row finds itself without a partition. */
-    private void moveBound(Table table, Table.Partition place) {
+    private void moveBound(Table before, Table table, Table.Partition place) {
+        TableSetting.DetachPartition action = detaches.action(before, table);
+        boolean unfinished = detaches.isUnfinished(before);
         ObjectId unit = ObjectId.of(Kind.TABLE, place.parent());
         PendingStep detach = draft.add(
-                        new TableSetting.DetachPartition(place.parent(), table.name()),
+                        action,
                         Phase.TABLE,
-                        "Detach " + table.name() + " to change its bound")
+                        unfinished
+                                ? "Finish detaching " + table.name() + ", to attach it again"
+                                : "Detach " + table.name() + " to change its bound")
                 .inUnit(unit)
                 .provides(Fact.about(Fact.Type.ROOM, place.parent()))
                 .follows(Fact.about(Fact.Type.SETTLED, place.parent()))
                 .disturbs(table.id(), PendingStep.Disturbance.Type.DETACH);
-        prepare(
+        PendingStep attach = prepare(
+                        detach,
                         draft.add(
                                 new TableSetting.AttachPartition(table.name(), place),
                                 Phase.TABLE_SETTING,
-                                "Attach " + table.name() + " with its new bound"),
+                                "Attach " + table.name() + (unfinished ? " again" : " with its new bound")),
                         table)
                 .inUnit(unit)
                 .after(detach)
                 .provides(new Fact(Fact.Type.DISTURBED, table.id()))
                 .provides(Fact.ready(table.id()));
+        detaches.dropBoundCheck(before, action, attach);
+        if (!unfinished || !draft.equivalence.samePartition(before, table)) {
+            online.proveBound(before, table, detach, attach);
+        }
     }
 
     private PendingStep leave(Table table, Action action, String reason) {
@@ -202,9 +236,14 @@ final class ParentSteps {
         return step;
     }
 
-    private void join(Table before, Table table, Name parent, Action action, String reason) {
+    /** @param left the step by which it has left another partitioned table, if any */
+    private void join(
+            Table before, Table table, Name parent, @Nullable PendingStep left, Action action, String reason) {
         boolean partition = table.partition() != null;
-        PendingStep step = prepare(draft.add(action, Phase.TABLE_SETTING, reason), table)
+        boolean beforehand = partition && before.parents().isEmpty() && online.prepares(before);
+        PendingStep step = draft.add(action, Phase.TABLE_SETTING, reason);
+        PendingStep first = left == null ? step : left;
+        prepare(first, step, table)
                 .uses(draft.references.of(table))
                 .needs(Fact.about(Fact.Type.DETACHED, table.name()))
                 .needs(Fact.about(Fact.Type.SETTLED, table.name()))
@@ -220,10 +259,16 @@ final class ParentSteps {
                     && !draft.changes.rebuilds(own.id())
                     && draft.equivalence.sameShape(existing, passed)) {
                 draft.claim(own.id());
+                if (beforehand && passed.valid() && !existing.valid()) {
+                    step.after(online.validate(existing));
+                }
+            } else if (beforehand && passed.body() instanceof Constraint.ForeignKey) {
+                online.validateForeignKey(table, passed, step);
             } else if (passed.body() instanceof Constraint.Check
                     && !draft.declared.schema().has(own.id())) {
+                boolean later = beforehand && own.valid() && own.enforced();
                 PendingStep add = draft.add(
-                        new ConstraintClause.AddConstraint(own, false),
+                        new ConstraintClause.AddConstraint(later ? own.withValid(false) : own, false),
                         Phase.CHECK,
                         "Give " + table.name() + " the check " + quote(own.name()) + " that its parent asks for");
                 add.searchPath = draft.declared.searchPath(passed.id());
@@ -241,6 +286,9 @@ final class ParentSteps {
                 step.after(add.creates(own.id())
                         .uses(draft.references.of(passed))
                         .follows(Fact.about(Fact.Type.SETTLED, table.name())));
+                if (later) {
+                    step.after(online.validate(own).after(add));
+                }
             }
         }
         draft.future.members(table.name()).stream()
@@ -248,7 +296,11 @@ final class ParentSteps {
                 .forEach(member -> step.follows(Fact.ready(member.id())));
         draft.current.members(table.name()).forEach(member -> step.follows(Fact.released(member.id())));
         if (partition) {
-            copies.adoptOnAttach(table, step);
+            List<TableMember> missing = copies.adoptOnAttach(table, step);
+            if (beforehand) {
+                missing.forEach(original -> online.buildCopy(table, original, step));
+            }
+            online.proveBound(before, table, first, step);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.pista.engine.plan.TransactionObstacle;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.ConstraintClause;
 import dev.pista.engine.plan.action.IndexAction;
+import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.plan.action.TypeAction;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
@@ -188,6 +189,8 @@ final class PendingStep {
 
     boolean isConcurrent() {
         return (action instanceof IndexAction.CreateIndex create && create.concurrently())
+                || (action instanceof TableSetting.DetachPartition detach
+                        && detach.how() == TableSetting.DetachPartition.How.CONCURRENTLY)
                 || (action instanceof IndexAction.DropIndex drop && drop.concurrently())
                 || (action instanceof IndexAction.Reindex reindex && reindex.concurrently());
     }

@@ -196,7 +196,10 @@ final class PlanAssembler {
         Set<String> newValues = new HashSet<>();
         for (PendingStep pending : pendingSteps) {
             if (pending.isConcurrent()) {
-                obstacles.add(TransactionObstacle.CONCURRENT_INDEX);
+                obstacles.add(
+                        pending.action instanceof IndexAction
+                                ? TransactionObstacle.CONCURRENT_INDEX
+                                : TransactionObstacle.CONCURRENT_DETACH);
             } else if (pending.obstacle != null) {
                 obstacles.add(pending.obstacle);
             }

@@ -179,6 +179,8 @@ final class Repartitions {
                 refuse(
                         root,
                         table.name() + " has another parent too. Take that out of its INHERITS in an earlier apply");
+            } else if (Detaches.unfinished(draft).contains(table.id())) {
+                refuse(root, "the detach of " + table.name() + " is unfinished. Finish it in an earlier apply");
             } else if (draft.inputs.facts().isSubscribed(draft.inputs.nameInDatabase(table.id()))) {
                 refuse(
                         root,

@@ -44,12 +44,12 @@ final class TableSteps {
     private final IndexCopies copies;
     private final ParentSteps parents;
 
-    TableSteps(PlanDraft draft, ColumnSteps columns, SequenceSteps sequences, IndexCopies copies) {
+    TableSteps(PlanDraft draft, ColumnSteps columns, SequenceSteps sequences, IndexCopies copies, OnlineAttach online) {
         this.draft = draft;
         this.columns = columns;
         this.sequences = sequences;
         this.copies = copies;
-        parents = new ParentSteps(draft, copies);
+        parents = new ParentSteps(draft, copies, online);
     }
 
     void write(Difference change) {

@@ -1,5 +1,7 @@
 package dev.pista.engine.plan.steps;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.database.catalog.Unread;
 import dev.pista.engine.schema.Directive;
 import dev.pista.engine.schema.Index;
@@ -26,6 +28,9 @@ final class UnreadParts {
             ObjectId holder = unread.holder() == null
                     ? null
                     : draft.inputs.alignment().renames().apply(unread.holder());
+            if (unread.isUnfinishedDetach() && draft.changes.get(requireNonNull(holder)) != null) {
+                continue;
+            }
             boolean lost = holder != null
                     && (annotated.isFresh(holder)
                             || (draft.current.get(holder) instanceof Index index

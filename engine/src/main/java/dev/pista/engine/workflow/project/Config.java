@@ -236,7 +236,7 @@ public final class Config {
 
     /** The front end's defaults, with what these options set. Pre-SQL comes from {@link #preSql}. */
     public ApplyOptions applyOptions(ApplyOptions defaults) {
-        ApplyOptions options = defaults;
+        ApplyOptions options = isOn(ConfigKey.ALLOW_BLOCKING) ? defaults.allowingBlocking() : defaults;
         if (isOn(ConfigKey.WITH_TX)) {
             options = options.with(ApplyOptions.Transaction.REQUIRED);
         } else if (isOn(ConfigKey.TRY_TX)) {

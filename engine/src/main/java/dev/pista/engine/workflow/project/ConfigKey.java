@@ -67,6 +67,7 @@ public enum ConfigKey {
     STATEMENT_TIMEOUT(Type.DURATION),
     LOCK_RETRIES(Type.NUMBER),
     LOCK_RETRY_DELAY(Type.DURATION),
+    ALLOW_BLOCKING(Type.SWITCH),
     NO_HISTORY(Type.SWITCH),
     NOTE(Type.TEXT),
     FORCE(Type.SWITCH),

@@ -10,6 +10,7 @@ import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.text.Quoting;
@@ -70,7 +71,13 @@ final class PlanTrial {
     }
 
     private Rehearsal.RehearsedStep measure(Step step) throws SQLException {
-        List<Name> tables = step.impact().effects().stream().map(Effect::table).toList();
+        // A concurrent detach holds no lock while it waits for the readers of the parent, so only the partition gets
+        // one.
+        List<Name> tables = step.impact().effects().stream()
+                .map(Effect::table)
+                .filter(table ->
+                        !(step.action() instanceof TableSetting.DetachPartition detach && table.equals(detach.table())))
+                .toList();
         List<Measurement> measured = step.role() == Step.Role.CONCURRENT_INDEX
                 ? meter.runConcurrently(step.sql(), tables)
                 : meter.run(String.join("\n", step.guardedSql()));

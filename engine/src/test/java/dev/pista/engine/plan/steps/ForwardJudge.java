@@ -1,7 +1,9 @@
 package dev.pista.engine.plan.steps;
 
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.steps.MigrationCase.Expected;
 import dev.pista.engine.workflow.rehearse.Rehearsal;
 import dev.pista.engine.workflow.rehearse.RehearsalText;
@@ -20,6 +22,9 @@ final class ForwardJudge {
     /** Every table in these folders has rows, so each scan must show on the very table that it is announced for. */
     private static final Pattern EXACT_SCANS = Pattern.compile("(locks|labels)/.*");
 
+    /** Every change in this folder has an online form. */
+    private static final Pattern ALL_ONLINE = Pattern.compile("online/.*");
+
     private ForwardJudge() {}
 
     static void judge(MigrationCase migration) throws SQLException {
@@ -33,6 +38,10 @@ final class ForwardJudge {
             findings.addIf(plan.isEmpty() && migration.expected() == Expected.CHANGES, "the plan is empty")
                     .requireNone();
 
+            if (ALL_ONLINE.matcher(migration.name()).matches()
+                    && migration.options().has(PlanOptions.Switch.ONLINE)) {
+                findings.add("a step blocks while it reads", BlockingSteps.describe(plan, effect -> true));
+            }
             List<Rehearsal.RehearsedStep> steps = Trials.measure(database.connection(), database.target(), plan);
             findings.add("a label is false", falseLabels(migration, steps));
             for (Rehearsal.RehearsedStep step : steps) {

@@ -1,0 +1,131 @@
+package dev.pista.engine.workflow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.print.PreSql;
+import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.testing.Plans;
+import dev.pista.engine.testing.TestDatabase;
+import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.saved.SavedPlan;
+import dev.pista.engine.workflow.session.PlanningSession;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** That online plans do not block, keep the old protection when they fail, and are refused where they would block. */
+class OnlineFormsTest {
+    private static final String PARENT = "CREATE TABLE log (day int) PARTITION BY RANGE (day);\n";
+    private static final String PARTITION = "CREATE TABLE log_1 PARTITION OF log FOR VALUES FROM (0) TO (10);\n";
+    private static final String BOOKINGS = "CREATE TABLE booking (during int4range%s);";
+
+    private static ApplyOutcome apply(TestDatabase database, PlanSource source, ApplyOptions options) {
+        return new ApplyWorkflow(database.target(), source, options, List.of(), null, null)
+                .run(new Cancellation(), event -> {});
+    }
+
+    private static PlanSource online(String schema) {
+        return new PlanSource.Declared(
+                session -> session.declarations(Plans.parse(schema)), Plans.options(PlanOptions.Switch.ONLINE));
+    }
+
+    @Test
+    void aStepThatBlocksWhileItReadsRunsOnlyIfThatIsAllowed() {
+        String schema = "CREATE TABLE added ();" + BOOKINGS.formatted(", EXCLUDE USING gist (during WITH &&)");
+        try (TestDatabase database =
+                TestPostgres.create(BOOKINGS.formatted("") + "INSERT INTO booking VALUES ('[1,2)')")) {
+            PlanSource saved;
+            try (PlanningSession session = PlanningSession.open(database.target(), Plans.PUBLIC, new Cancellation())) {
+                PlanOptions options = Plans.options(PlanOptions.Switch.ONLINE);
+                SavedPlan plan = SavedPlan.of(
+                        session.plan(Plans.parse(schema), options), PreSql.NONE, options, database.target(), session);
+                saved = new PlanSource.Saved(plan, "plan.json", PlanSource.OnDrift.REFUSE, null);
+            }
+            for (PlanSource source : List.of(online(schema), saved)) {
+                assertThat(apply(database, source, ApplyOptions.DEFAULTS).error())
+                        .isInstanceOf(RefusedException.class)
+                        .hasMessageContainingAll(
+                                "Step 2 blocks reads and writes while it reads public.booking", "--allow-blocking");
+            }
+            assertThat(database.holds("SELECT to_regclass('added') IS NULL")).isTrue();
+
+            ApplyOptions allowed =
+                    Config.EMPTY.with(ConfigKey.ALLOW_BLOCKING, true).applyOptions(ApplyOptions.DEFAULTS);
+            assertThat(apply(database, saved, allowed).error()).isNull();
+        }
+    }
+
+    @Test
+    void anEmptyTableNeedsNoConsent() {
+        try (TestDatabase database = TestPostgres.create(BOOKINGS.formatted(""))) {
+            PlanSource source = online(BOOKINGS.formatted(", EXCLUDE USING gist (during WITH &&)"));
+            assertThat(apply(database, source, ApplyOptions.DEFAULTS).error()).isNull();
+        }
+    }
+
+    @Test
+    void theOldForeignKeyOutlivesANewOneThatFailsAgainstANewKey() {
+        String before = """
+                CREATE TABLE account (id int PRIMARY KEY, tenant int);
+                CREATE TABLE payment (account_id int REFERENCES account, tenant int);
+                INSERT INTO account VALUES (1, 7);
+                INSERT INTO payment VALUES (1, 8)""";
+        for (String name : List.of("payment_account_id_fkey", "payer")) {
+            PlanSource after = online("""
+                    CREATE TABLE account (id int, tenant int, PRIMARY KEY (tenant, id));
+                    CREATE TABLE payment (account_id int, tenant int, CONSTRAINT %s FOREIGN KEY (tenant, account_id) REFERENCES account);
+                    """.formatted(name));
+            try (TestDatabase database = TestPostgres.create(before)) {
+                assertThat(apply(database, after, ApplyOptions.DEFAULTS).error())
+                        .hasMessageContaining("VALIDATE CONSTRAINT");
+                assertThat(
+                                database.query(
+                                        "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND convalidated"))
+                        .containsExactly("FOREIGN KEY (account_id) REFERENCES account(id)");
+
+                database.execute("UPDATE payment SET tenant = 7");
+                assertThat(apply(database, after, ApplyOptions.DEFAULTS).error())
+                        .isNull();
+                assertThat(database.query("SELECT conname FROM pg_constraint WHERE contype = 'f' AND convalidated"))
+                        .containsExactly(name);
+            }
+        }
+    }
+
+    @Test
+    void aDetachThatWasCutShortIsFinishedOrTakenBack() throws SQLException {
+        String detached = PARENT + "CREATE TABLE log_1 (day int);";
+        for (String schema : List.of(detached, PARENT + PARTITION)) {
+            try (TestDatabase database = TestPostgres.create(PARENT + PARTITION + "INSERT INTO log VALUES (1)")) {
+                try (Connection reader = database.session("BEGIN; SELECT FROM log")) {
+                    ApplyOptions impatient =
+                            ApplyOptions.DEFAULTS.with(new Timeouts(Duration.ofMillis(50), null, false));
+                    assertThat(apply(database, online(detached), impatient).error())
+                            .hasMessageContaining("CONCURRENTLY");
+                    TestDatabase.execute(reader, "COMMIT");
+                }
+                assertThat(database.holds("SELECT inhdetachpending FROM pg_inherits"))
+                        .isTrue();
+
+                PlanSource noDrops = new PlanSource.Declared(
+                        session -> session.declarations(Plans.parse(schema)), PlanOptions.of(Plans.PUBLIC));
+                assertThat(apply(database, noDrops, ApplyOptions.DEFAULTS).error())
+                        .isNull();
+                assertThat(database.query("SELECT count(*) FROM log"))
+                        .containsExactly(schema.equals(detached) ? "0" : "1");
+                Plan second = Plans.of(database, schema);
+                assertThat(second.steps()).isEmpty();
+                assertThat(second.warnings()).isEmpty();
+            }
+        }
+    }
+}
