@@ -2,6 +2,7 @@ package dev.pista.app.ui;
 
 import dev.pista.app.ui.editor.EditorView;
 import dev.pista.app.ui.editor.EditorViewModel;
+import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.navigator.NavigatorView;
 import dev.pista.app.ui.navigator.NavigatorViewModel;
 import dev.pista.app.ui.plan.LivePlan;
@@ -42,13 +43,13 @@ final class EditView extends StackPane {
     private final PlanTab plan;
     private List<Double> dividers = List.of(0.17, 0.61);
 
-    EditView(Shell shell, Node startScreen) {
+    EditView(Shell shell, PlanChecks checks, Node startScreen) {
         Workspace workspace = shell.workspace();
         Services services = shell.services();
         LivePlan live = new LivePlan(workspace, services.errors());
         shell.onClosed(live::close);
         EditorViewModel editorModel = new EditorViewModel(workspace, services, shell::announce);
-        PlanViewModel planModel = new PlanViewModel(live, workspace, shell.edits(), services, shell::announce);
+        PlanViewModel planModel = new PlanViewModel(live, workspace, shell.edits(), checks, services, shell::announce);
         navigator = new NavigatorView(
                 shell, new NavigatorViewModel(workspace, services.background()), editorModel.selectedProperty());
         editor = new EditorView(shell, editorModel);
@@ -60,7 +61,7 @@ final class EditView extends StackPane {
         sideTabs.getTabs()
                 .addAll(
                         plan,
-                        new ReverseTab(shell, planModel),
+                        new ReverseTab(shell, live, planModel),
                         new ProblemsTab(shell, new ProblemsViewModel(workspace)));
         followFeatureTabs(shell.planTabs());
         panes.getItems().addAll(navigator, editor, sideTabs);
@@ -82,6 +83,10 @@ final class EditView extends StackPane {
                 Event.fireEvent(getScene(), key.copyFor(getScene(), getScene()));
             }
         });
+    }
+
+    PlanTab planTab() {
+        return plan;
     }
 
     List<Double> dividers() {

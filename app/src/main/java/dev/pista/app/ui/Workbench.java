@@ -7,9 +7,13 @@ import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
 import dev.pista.app.ui.history.HistoryFeature;
+import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.app.ui.jobs.PlanChecks;
+import dev.pista.app.ui.plan.PlanTab;
 import dev.pista.app.ui.preflight.PreflightFeature;
 import dev.pista.app.ui.rehearsal.RehearsalFeature;
+import dev.pista.app.ui.review.ReviewFeature;
+import dev.pista.app.ui.review.Reviews;
 import dev.pista.app.ui.savedplan.SavedPlanFeature;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
@@ -27,14 +31,15 @@ public final class Workbench {
     private final Shell shell;
     private final ConnectionsViewModel connections;
     private final DemoFeature demo;
+    private final PlanChecks checks = new PlanChecks();
 
     public Workbench(Stage stage, Services services) {
         shell = new Shell(stage, services, new Workspace(services));
 
         shell.onClosed(shell.workspace()::close);
-        installEditView();
+        EditView edit = installEditView();
         connections = ConnectionsFeature.install(shell);
-        installFeatures(connections);
+        installFeatures(connections, edit.planTab());
         demo = DemoFeature.install(shell, connections);
         installLastCommands();
     }
@@ -47,10 +52,10 @@ public final class Workbench {
         return connections;
     }
 
-    private void installEditView() {
+    private EditView installEditView() {
         Workspace workspace = shell.workspace();
         EditView view = new EditView(
-                shell, new StartView(shell, new StartViewModel(workspace, shell.services()), this::startDemo));
+                shell, checks, new StartView(shell, new StartViewModel(workspace, shell.services()), this::startDemo));
         shell.addView(Shell.View.EDIT, () -> view);
         WindowLayout.install(shell, view);
         shell.stage()
@@ -67,6 +72,7 @@ public final class Workbench {
             }
             return settled;
         });
+        return view;
     }
 
     private void installLastCommands() {
@@ -79,12 +85,13 @@ public final class Workbench {
                 () -> shell.prepare(new KeysDialog(commands)).show()));
     }
 
-    private void installFeatures(ConnectionsViewModel connections) {
-        PlanChecks checks = new PlanChecks();
-        PreflightFeature.install(shell, checks);
-        RehearsalFeature.install(shell, connections, checks);
+    private void installFeatures(ConnectionsViewModel connections, PlanTab planTab) {
+        JobTabs jobs = new JobTabs(shell);
+        PreflightFeature.install(shell, checks, jobs);
+        RehearsalFeature.install(shell, connections, checks, jobs);
         ApplyViewModel apply = ApplyFeature.install(shell, connections, checks);
-        CompareFeature.install(shell, connections, apply);
+        Reviews reviews = ReviewFeature.install(shell, planTab, apply, jobs);
+        CompareFeature.install(shell, connections, apply, reviews, jobs);
         HistoryFeature.install(shell, apply);
         SavedPlanFeature.install(shell, connections, apply);
     }

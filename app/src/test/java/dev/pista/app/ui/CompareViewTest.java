@@ -82,7 +82,7 @@ class CompareViewTest extends ApplyTestBase {
         assertThat(fromFx(WorkbenchTestBase::visibleText)).doesNotContain("ticked difference");
 
         tick("coupon");
-        awaitText("1 discards data");
+        awaitText("1 loses data");
         run("Apply the Sync");
         assertThat(dialogs.asked()).last().asString().contains("Discard data in Next?", "column public.orders.coupon");
         assertThat(staging.query("SELECT count(coupon) FROM orders")).containsExactly("0");
@@ -217,6 +217,7 @@ class CompareViewTest extends ApplyTestBase {
     @Test
     void aKnownFailureStopsASyncWithTheSameStep() throws IOException {
         plan(NOT_NULL);
+        run("Edit");
         run("Preflight with Rows");
         awaitText("Known failure");
         onFx(() -> shell().show(Shell.View.COMPARE));
@@ -255,6 +256,8 @@ class CompareViewTest extends ApplyTestBase {
         compare("Next", "Live");
         awaitText("3 differences");
         run("Tick or Untick All");
+        awaitText("Not ticked, because that would discard data");
+        tick("total");
         await("Apply to be on", () -> !isOff("Apply the Sync"));
         run("Apply the Sync");
 

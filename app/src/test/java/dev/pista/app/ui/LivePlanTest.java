@@ -201,14 +201,14 @@ class LivePlanTest extends EditingTestBase {
     @Test
     void theKeyboardMakesAStepOnlineAndTheSummaryShowsTheGain() throws IOException {
         openProject(ORDERS.replace("total int", "total int UNIQUE"));
-        awaitText("1 blocks reads");
+        awaitText("1 low risk");
         caretAfter("CREATE");
         push(KeyCode.F8);
         push(KeyCode.ALT, KeyCode.ENTER);
 
-        awaitText("1 blocks briefly");
+        awaitText("1 brief");
         assertThat(text()).contains("-- pista:online");
-        assertThat(fromFx(WorkbenchTestBase::visibleText)).doesNotContain("1 blocks reads");
+        assertThat(fromFx(WorkbenchTestBase::visibleText)).doesNotContain("1 low risk");
     }
 
     @Test

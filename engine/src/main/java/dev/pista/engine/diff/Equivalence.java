@@ -160,6 +160,11 @@ public final class Equivalence {
                 indexes.tablespace(after.tablespace()));
     }
 
+    /** Whether the table would forget some of the declared parameters, unless a column brings it a TOAST table. */
+    public boolean awaitsToast(Table declared) {
+        return !storable(declared.name(), declared.storage()).equals(declared.storage());
+    }
+
     /** The server accepts {@code toast.} parameters for a relation without a TOAST table, and forgets them. */
     private Storage storable(Name relation, Storage declared) {
         Options kept = Parameters.withoutToast(declared.parameters());

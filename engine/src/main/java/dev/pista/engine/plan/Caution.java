@@ -15,9 +15,16 @@ public record Caution(Type type, String message) {
         CHECK_NOT_EVALUATED,
         /** It reads or rewrites rows under a blocking lock and has no low-lock form; the message gives the way round. */
         NO_ONLINE_FORM,
+        /** It reads rows under a blocking lock and has a low-lock form, but no file in which a directive could ask for it. */
+        HAS_ONLINE_FORM,
         /** In a reverse plan: the object comes back, its data does not. */
         DATA_NOT_RESTORED,
         /** In a revert: the object has changed again since the run, and the step discards that change too. */
         CHANGED_SINCE
+    }
+
+    /** Whether data is gone afterwards. */
+    public boolean losesData() {
+        return type == Type.DISCARDS_DATA || type == Type.LOSES_PRECISION || type == Type.DATA_NOT_RESTORED;
     }
 }

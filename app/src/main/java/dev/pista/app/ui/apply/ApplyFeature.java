@@ -12,7 +12,9 @@ import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.workflow.project.Config;
+import java.util.Objects;
 import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.binding.StringBinding;
 import javafx.scene.Node;
@@ -44,6 +46,14 @@ public final class ApplyFeature {
         BooleanBinding inSight = shell.viewProperty()
                 .isEqualTo(Shell.View.EDIT)
                 .and(workspace.otherPlanInSightProperty().not())
+                .or(shell.viewProperty()
+                        .isEqualTo(Shell.View.REVIEW)
+                        .and(Bindings.createBooleanBinding(
+                                () -> Objects.equals(
+                                        workspace.shownPlanProperty().getValue(),
+                                        workspace.reviewedPlanProperty().get()),
+                                workspace.shownPlanProperty(),
+                                workspace.reviewedPlanProperty())))
                 .and(display.oldStepsInSight().not());
         project = new ProjectApplyViewModel(workspace, connections, model, inSight);
         cancel = new Command(Command.Menu.DATABASE, "Cancel Apply", "Shortcut+Period", model::cancel)

@@ -75,7 +75,7 @@ final class ProjectApplyViewModel {
                     ? "There is no plan"
                     : workspace.whyNoPlanProperty().get();
         } else if (reviewed.plan().isEmpty()) {
-            return "The database matches the files";
+            return reviewed.leftOut().isEmpty() ? "The database matches the files" : "Every change is left out";
         } else if (request().isEmpty()) {
             return "Choose a saved connection";
         } else if (!inSight) {
@@ -105,7 +105,7 @@ final class ProjectApplyViewModel {
             return Optional.empty();
         }
         return Optional.of(new ApplyRequest(
-                project.name(),
+                reviewed.title(project.name()),
                 active,
                 reviewed.plan(),
                 reviewed.source(),

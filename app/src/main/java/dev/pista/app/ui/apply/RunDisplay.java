@@ -9,6 +9,7 @@ import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.Review;
 import dev.pista.engine.apply.StepResult;
+import java.util.Optional;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanExpression;
 import javafx.beans.property.BooleanProperty;
@@ -24,10 +25,15 @@ final class RunDisplay {
     private final Shell shell;
     private final VBox bars = new VBox();
     private final BooleanProperty oldStepsInSight = new SimpleBooleanProperty();
+
+    /** The Review view has no tab for a run, so there the plan that follows one waits until the user asks for it. */
+    private final BooleanProperty ranFromReview = new SimpleBooleanProperty();
+
     private @Nullable RunTab tab;
 
     RunDisplay(Shell shell, ApplyViewModel model) {
         this.shell = shell;
+        shell.viewProperty().addListener((property, before, now) -> ranFromReview.set(false));
         // A green bar must not seem to speak for the next database.
         shell.workspace().targetProperty().addListener((property, before, target) -> {
             if (!model.busyProperty().get()) {
@@ -50,18 +56,29 @@ final class RunDisplay {
         shell.planTabs().remove(tab);
         RunTab steps = new RunTab(run);
         tab = steps;
+        ranFromReview.set(shell.viewProperty().get() == Shell.View.REVIEW
+                && run.request()
+                        .source()
+                        .equals(Optional.ofNullable(
+                                        shell.workspace().reviewedPlanProperty().get())
+                                .map(ReviewedPlan::source)
+                                .orElse(null)));
         ReadOnlyObjectProperty<@Nullable ReviewedPlan> current =
                 shell.workspace().reviewedPlanProperty();
         oldStepsInSight.bind(Bindings.createBooleanBinding(
-                () -> steps.isSelected()
+                () -> (steps.isSelected() || ranFromReview.get())
                         && run.outcomeProperty().get() != null
                         && isOther(current.get(), run.request()),
                 steps.selectedProperty(),
+                ranFromReview,
                 run.outcomeProperty(),
                 current));
 
         Button review = Buttons.text("Review the new plan", this::showPlan, Styles.SMALL, Styles.ACCENT);
-        review.visibleProperty().bind(oldStepsInSight.and(shell.viewProperty().isEqualTo(Shell.View.EDIT)));
+        review.visibleProperty()
+                .bind(oldStepsInSight.and(shell.viewProperty()
+                        .isEqualTo(Shell.View.EDIT)
+                        .or(shell.viewProperty().isEqualTo(Shell.View.REVIEW))));
         review.managedProperty().bind(review.visibleProperty());
         SessionsViewModel sessions = new SessionsViewModel(
                 shell.services(), run.request().connection().target(), shell::announce);
@@ -89,6 +106,7 @@ final class RunDisplay {
     }
 
     private void showPlan() {
+        ranFromReview.set(false);
         if (tab != null && tab.isSelected() && tab.getTabPane() != null) {
             tab.getTabPane().getSelectionModel().selectFirst();
         }

@@ -20,6 +20,7 @@ final class CompareCommands {
     final Command tickAll;
     final Command switches;
     final Command apply;
+    final Command review;
     final Command script;
     final Command copy;
     final Command report;
@@ -74,6 +75,8 @@ final class CompareCommands {
                 .startingGroup());
         apply = add(command("Apply the Sync", "Shift+Shortcut+Enter", sync::apply)
                 .disabledWhen(noResult.or(sync.noStatements()).or(sync.refusal.isNotEmpty())));
+        review = add(command("Review the Sync", "Shift+Alt+R", sync::review)
+                .disabledWhen(noResult.or(sync.noStatements()).or(sync.reviewed.isNull())));
         script = add(command("Save the Sync as a Script…", "Shortcut+J", models.export()::saveScript)
                 .disabledWhen(noResult.or(sync.noStatements())));
         copy = add(command("Copy into the Files…", "Shift+Shortcut+C", models.export()::copyIntoFiles)

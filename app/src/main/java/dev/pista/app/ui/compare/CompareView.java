@@ -4,6 +4,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.engine.workflow.compare.Side;
 import dev.pista.engine.workflow.compare.Sides;
 import java.util.List;
@@ -27,11 +28,11 @@ final class CompareView extends BorderPane {
     private final CompareCommands commands;
     private final ResultPane result;
 
-    CompareView(Models models, CompareCommands commands) {
+    CompareView(Models models, CompareCommands commands, JobTabs jobs) {
         this.model = models.compare();
         this.commands = commands;
         getStyleClass().add("compare");
-        result = new ResultPane(models, commands);
+        result = new ResultPane(models, commands, jobs);
         setTop(sidesBar());
         Stream.<ObservableValue<?>>of(model.phase, model.sides.source, model.sides.target)
                 .forEach(cause -> cause.addListener((property, before, now) -> showPhase()));

@@ -6,9 +6,11 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.workflow.compare.Comparison;
 import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.compare.Side;
 import dev.pista.engine.workflow.compare.Sides;
 import dev.pista.engine.workflow.sync.Hiding;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.beans.binding.BooleanBinding;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -44,6 +46,7 @@ final class CompareViewModel {
     final BooleanProperty relisting = new SimpleBooleanProperty();
 
     private final Services services;
+    private final Workspace workspace;
     private @Nullable ComparisonRun run;
     private @Nullable Comparison comparison;
 
@@ -52,6 +55,7 @@ final class CompareViewModel {
 
     CompareViewModel(Services services, Workspace workspace, SidesViewModel sides) {
         this.services = services;
+        this.workspace = workspace;
         this.sides = sides;
         switches = new SwitchesViewModel(services);
         sides.source.addListener((property, before, now) -> stop());
@@ -119,6 +123,9 @@ final class CompareViewModel {
                 (isSource, words) -> (isSource ? sourceProgress : targetProgress).set(words),
                 found -> {
                     comparison = found;
+                    Stream.of(found.sides().source(), found.sides().target())
+                            .filter(Side.Database.class::isInstance)
+                            .forEach(side -> workspace.databaseRead().send(((Side.Database) side).target()));
                     list(found);
                 },
                 this::fail);
@@ -153,7 +160,7 @@ final class CompareViewModel {
                         this::fail);
     }
 
-    private void fail(Throwable cause) {
+    void fail(Throwable cause) {
         failure.set(services.errors().explain("Could not compare", cause));
         listing.set(null);
         phase.set(Phase.FAILED);

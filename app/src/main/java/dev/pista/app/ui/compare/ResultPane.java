@@ -9,7 +9,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.SqlDialog;
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.app.ui.services.Command;
+import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.plan.print.DiagnosticText;
 import dev.pista.engine.plan.print.Words;
@@ -34,7 +34,6 @@ import javafx.scene.control.TabPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -47,13 +46,13 @@ final class ResultPane extends BorderPane {
     private final HBox counts = new HBox();
     private final DifferenceTree tree;
 
-    ResultPane(Models models, CompareCommands commands) {
+    ResultPane(Models models, CompareCommands commands, JobTabs jobs) {
         this.model = models.compare();
         this.commands = commands;
         tree = new DifferenceTree(models, commands);
         SplitPane right = new SplitPane(tabs(models));
         right.setOrientation(Orientation.VERTICAL);
-        SyncPane sync = new SyncPane(models, commands);
+        SyncPane sync = new SyncPane(models, commands, jobs);
         models.tree().ticked.addListener((property, before, ticked) -> {
             if (ticked.isEmpty()) {
                 right.getItems().remove(sync);
@@ -106,18 +105,10 @@ final class ResultPane extends BorderPane {
                 counts,
                 new Spacer(),
                 hide,
-                small("Copy into the files…", Feather.CORNER_DOWN_LEFT, commands.copy),
-                small("Report…", Feather.DOWNLOAD, commands.report));
+                Buttons.small("Copy into the files…", Feather.CORNER_DOWN_LEFT, commands.copy),
+                Buttons.small("Report…", Feather.DOWNLOAD, commands.report));
         bar.getStyleClass().add("summary-bar");
         return bar;
-    }
-
-    static Button small(String label, Ikon icon, Command command) {
-        Button button = Buttons.of(command);
-        button.setText(label);
-        button.setGraphic(new FontIcon(icon));
-        button.getStyleClass().add(Styles.SMALL);
-        return button;
     }
 
     private MenuItem hideItem(Aspect aspect) {

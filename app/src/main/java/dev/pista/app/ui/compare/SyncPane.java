@@ -13,8 +13,10 @@ import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.StepList;
-import dev.pista.app.ui.controls.StepTally;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.jobs.JobTabs;
+import dev.pista.app.ui.plan.Chip;
+import dev.pista.app.ui.shell.Shell;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.workflow.sync.Delta;
@@ -28,10 +30,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
+import javafx.collections.ListChangeListener;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -51,7 +56,7 @@ final class SyncPane extends BorderPane {
     private final StepList steps = new StepList();
     private final ApplyButton apply;
 
-    SyncPane(Models models, CompareCommands commands) {
+    SyncPane(Models models, CompareCommands commands, JobTabs jobs) {
         model = models.sync();
         tree = models.tree();
         setId("sync");
@@ -72,7 +77,8 @@ final class SyncPane extends BorderPane {
                 headline,
                 new Spacer(),
                 online,
-                ResultPane.small("Save script…", Feather.DOWNLOAD, commands.script),
+                Buttons.small("Review", Feather.MAXIMIZE_2, commands.review),
+                Buttons.small("Save script…", Feather.DOWNLOAD, commands.script),
                 clear);
         CheckBox rounding = FormGrid.check("Allow rounding", model.rounding);
         rounding.setMinWidth(USE_PREF_SIZE);
@@ -89,10 +95,28 @@ final class SyncPane extends BorderPane {
         header.getStyleClass().add("sync-header");
         setTop(header);
         setCenter(steps);
+        hostJobs(jobs);
         Stream.<ObservableValue<?>>of(model.shown, model.failure, tree.ticked)
                 .forEach(cause -> cause.addListener((property, before, now) -> show()));
         model.refusal.addListener((property, before, now) -> showNotes());
         show();
+    }
+
+    /** The tabs take room, so they show only while a preflight or a rehearsal is open. */
+    private void hostJobs(JobTabs jobs) {
+        Tab own = new Tab("Steps");
+        own.setClosable(false);
+        TabPane tabs = new TabPane(own);
+        tabs.getStyleClass().add("pane-tabs");
+        tabs.setAccessibleText("Steps, preflight and rehearsal of the sync");
+        tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
+        jobs.host(Shell.View.COMPARE, tabs);
+        tabs.getTabs().addListener((ListChangeListener<Tab>) change -> {
+            boolean alone = tabs.getTabs().size() == 1;
+            own.setContent(null);
+            setCenter(alone ? steps : tabs);
+            own.setContent(alone ? null : steps);
+        });
     }
 
     private void show() {
@@ -104,7 +128,7 @@ final class SyncPane extends BorderPane {
         steps.setSteps(plan == null ? List.of() : plan.steps());
         if (plan != null) {
             headline.getChildren().add(new Badge(Words.count(plan.steps().size(), "step"), Tone.NEUTRAL));
-            Stream.of(StepTally.values()).forEach(tally -> tally.badge(plan).ifPresent(headline.getChildren()::add));
+            headline.getChildren().addAll(Chip.badges(plan));
             steps.setPlaceholder(Placeholder.empty(
                     Feather.INFO,
                     "No statement can sync the ticked differences",

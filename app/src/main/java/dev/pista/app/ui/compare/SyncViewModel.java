@@ -1,19 +1,20 @@
 package dev.pista.app.ui.compare;
 
-import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
 import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.apply.PlanOrigin;
 import dev.pista.app.ui.connections.ActiveConnection;
-import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.plan.Annotator;
+import dev.pista.app.ui.review.Losses;
+import dev.pista.app.ui.review.ReviewRequest;
 import dev.pista.app.ui.services.Services;
+import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.database.connect.CancelledException;
-import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.schema.Declarations;
@@ -28,10 +29,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
+import javafx.beans.binding.ObjectBinding;
 import javafx.beans.binding.StringBinding;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -44,7 +47,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan for the ticked differences, and applying it. */
 final class SyncViewModel {
-    private static final int MOST_NAMED = 15;
 
     /** A plan with what it was made from. */
     record Planned(
@@ -52,7 +54,11 @@ final class SyncViewModel {
             Set<PlanOptions.Switch> switches,
             Plan plan,
             Declarations declarations,
-            List<RenameSuggestion> renames) {}
+            List<RenameSuggestion> renames) {
+        PlanSource.Declared source() {
+            return new PlanSource.Declared(sync::declarations, sync.options(switches));
+        }
+    }
 
     /** Null while there is none for just the differences that are ticked now. */
     final ObjectProperty<@Nullable Planned> planned = new SimpleObjectProperty<>();
@@ -74,17 +80,28 @@ final class SyncViewModel {
     /** Why a plan that is in sight cannot be applied; empty if it can, or there is none. */
     final StringBinding refusal;
 
+    /** The plan for checks to work on; null if there is none, or the target is files. */
+    final ObjectBinding<@Nullable ReviewedPlan> reviewed;
+
     private final Services services;
     private final CompareViewModel compare;
     private final TreeViewModel tree;
     private final ApplyViewModel apply;
+    private final Consumer<ReviewRequest> review;
     private final AtomicInteger requests = new AtomicInteger();
 
-    SyncViewModel(Services services, CompareViewModel compare, TreeViewModel tree, ApplyViewModel apply) {
+    SyncViewModel(
+            Services services,
+            CompareViewModel compare,
+            TreeViewModel tree,
+            ApplyViewModel apply,
+            Consumer<ReviewRequest> review) {
         this.services = services;
         this.compare = compare;
         this.tree = tree;
         this.apply = apply;
+        this.review = review;
+        reviewed = Bindings.createObjectBinding(this::asReviewed, planned, compare.outdated);
         Stream.<ObservableValue<?>>of(tree.ticked, compare.listing)
                 .forEach(cause -> cause.addListener((property, before, now) -> rounding.set(false)));
         Stream.<ObservableValue<?>>of(tree.ticked, compare.listing, compare.relisting, online, rounding)
@@ -111,44 +128,59 @@ final class SyncViewModel {
     }
 
     void apply() {
-        Planned reviewed = requireNonNull(planned.get());
+        Planned current = requireNonNull(planned.get());
         ComparisonRun run = compare.run().orElseThrow();
-        // The files, the connections or the ticks may have changed while the question was open.
-        if (!consentsToLosses(reviewed, run.sides().target().name()) || !reviewed.equals(planned.get())) {
+        // Ticking a whole table is one click, so what would lose data is named first. The files, the connections or
+        // the ticks may change while that question is open.
+        if (!Losses.confirm(
+                        services.dialogs(),
+                        current.plan(),
+                        current.renames(),
+                        "The sync",
+                        run.sides().target().name())
+                || !current.equals(planned.get())) {
             return;
         }
-        PlanSource source = new PlanSource.Declared(
-                reviewed.sync()::declarations, reviewed.sync().options(reviewed.switches()));
-        Runnable compareAgain = () -> compare.run().filter(run::equals).ifPresent(same -> compare.compare());
         apply.start(new ApplyRequest(
-                "a comparison with " + run.sides().source().name(),
+                title(run),
                 target().orElseThrow(),
-                reviewed.plan(),
-                source,
-                new PlanOrigin(reviewed.declarations(), reviewed.renames(), compare.sides.unsavedFiles()),
-                compareAgain));
+                current.plan(),
+                current.source(),
+                new PlanOrigin(current.declarations(), current.renames(), compare.sides.unsavedFiles()),
+                compareAgain(run)));
     }
 
-    /** Ticking a whole schema is one click, so what would lose data is named first. */
-    private boolean consentsToLosses(Planned reviewed, String target) {
-        List<String> losses = reviewed.plan().steps().stream()
-                .filter(step ->
-                        step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.DISCARDS_DATA))
-                .map(step -> step.subject()
-                        + reviewed.renames().stream()
-                                .filter(rename -> rename.from().equals(step.subject()))
-                                .map(rename -> ", which looks as if it was renamed to "
-                                        + quote(rename.to().name()))
-                                .collect(joining()))
-                .distinct()
-                .toList();
-        String names = Labels.firstLines(losses, MOST_NAMED);
-        return losses.isEmpty()
-                || services.dialogs()
-                        .confirm(
-                                "Discard data in " + target + "?",
-                                "The sync discards the data of:\n\n" + names,
-                                "Discard and apply");
+    /** Opens the sync in the Review view. */
+    void review() {
+        ComparisonRun run = compare.run().orElseThrow();
+        review.accept(new ReviewRequest(
+                title(run),
+                target().orElseThrow(),
+                requireNonNull(planned.get()).source(),
+                Annotator.NONE,
+                compareAgain(run)));
+    }
+
+    private static String title(ComparisonRun run) {
+        return "a comparison with " + run.sides().source().name();
+    }
+
+    private Runnable compareAgain(ComparisonRun run) {
+        return () -> compare.run().filter(run::equals).ifPresent(same -> compare.compare());
+    }
+
+    private @Nullable ReviewedPlan asReviewed() {
+        Planned current = planned.get();
+        ActiveConnection connection = target().orElse(null);
+        return current == null || connection == null || compare.outdated.get()
+                ? null
+                : new ReviewedPlan(
+                        new ActiveTarget(connection.saved().name(), connection.target()),
+                        current.source(),
+                        current.plan(),
+                        current.declarations(),
+                        current.renames(),
+                        List.of());
     }
 
     private String findRefusal() {

@@ -36,7 +36,7 @@ final class TreeViewModel {
     /** Only ids that are listed, whether or not they match the search. */
     final ObjectProperty<Set<ObjectId>> ticked = new SimpleObjectProperty<>(Set.of());
 
-    /** Says which ticks the latest listing cleared because their differences had changed; empty if none. */
+    /** Says which ticks were cleared because their differences had changed, or were not set; empty if none. */
     final StringProperty cleared = new SimpleStringProperty("");
 
     private final CompareViewModel compare;
@@ -73,15 +73,45 @@ final class TreeViewModel {
                         .count();
     }
 
-    /** Ticks all at or below the row, or unticks them if they all are. */
+    /**
+     * Ticks all at or below the row, or unticks them if they all are. What discards data is ticked only by its own row
+     * or its table's, and never along with a whole schema or kind.
+     */
     void toggle(Branch branch) {
+        Listing listing = compare.listing.get();
+        if (branch.focus() != null || listing == null) {
+            toggle(branch, Set.of());
+            return;
+        }
+        compare.run()
+                .ifPresent(run -> run.withSession(
+                        session -> listing.discarding(),
+                        discarding -> {
+                            if (listing.equals(compare.listing.get())) {
+                                toggle(branch, discarding);
+                            }
+                        },
+                        compare::fail));
+    }
+
+    private void toggle(Branch branch, Set<ObjectId> spared) {
         Set<ObjectId> own =
                 branch.deltas().stream().map(Delta::id).collect(Collectors.toCollection(LinkedHashSet::new));
         Set<ObjectId> now = ticked.get();
-        setTicked(
-                now.containsAll(own)
-                        ? now.stream().filter(id -> !own.contains(id))
-                        : Stream.concat(now.stream(), own.stream()));
+        if (own.stream().anyMatch(now::contains)
+                && own.stream().allMatch(id -> now.contains(id) || spared.contains(id))) {
+            setTicked(now.stream().filter(id -> !own.contains(id)));
+            return;
+        }
+        setTicked(Stream.concat(now.stream(), own.stream().filter(id -> !spared.contains(id))));
+        List<String> left = branch.deltas().stream()
+                .filter(delta -> spared.contains(delta.id()) && !now.contains(delta.id()))
+                .map(Delta::label)
+                .toList();
+        if (!left.isEmpty()) {
+            cleared.set("Not ticked, because that would discard data: " + Words.list(left, MOST_NAMED)
+                    + ". Tick each in its own row.");
+        }
     }
 
     /** Moves the focus to the next difference, or for -1 to the one before, going round. */

@@ -19,6 +19,14 @@ public final class Buttons {
         return button;
     }
 
+    public static Button small(String label, Ikon icon, Command command) {
+        Button button = of(command);
+        button.setText(label);
+        button.setGraphic(new FontIcon(icon));
+        button.getStyleClass().add(Styles.SMALL);
+        return button;
+    }
+
     public static Button icon(Ikon icon, Command command) {
         Button button = icon(icon, hint(command), command::run);
         button.disableProperty().bind(command.disabledProperty());

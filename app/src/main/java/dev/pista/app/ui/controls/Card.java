@@ -2,6 +2,8 @@ package dev.pista.app.ui.controls;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.text.Position;
+import java.util.function.Consumer;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
@@ -10,6 +12,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -70,6 +73,17 @@ public class Card extends HBox {
 
     public final void addDetail(Node node) {
         body.getChildren().add(node);
+    }
+
+    /** Adds a link to a place in the files, if there is one, and returns this card. */
+    public final Card withPlace(@Nullable Position position, Consumer<Position> show) {
+        if (position != null) {
+            Hyperlink link = new Hyperlink(Labels.shortPlace(position));
+            link.setMnemonicParsing(false);
+            link.setOnAction(event -> show.accept(position));
+            addDetail(link);
+        }
+        return this;
     }
 
     /** Adds a statement. A long one is cut, with a link that shows the whole. */

@@ -52,6 +52,16 @@ public final class Labels {
         return position.file().substring(position.file().lastIndexOf('/') + 1) + ":" + position.line();
     }
 
+    /** Gives the label a tooltip when the pointer first reaches it, since a long list would make many in vain. */
+    public static <L extends Label> L explainedOnHover(L label, String text) {
+        label.setOnMouseEntered(event -> {
+            if (label.getTooltip() == null && !text.isEmpty()) {
+                label.setTooltip(tooltip(text));
+            }
+        });
+        return label;
+    }
+
     public static Tooltip tooltip(String text) {
         Tooltip tooltip = new Tooltip(text);
         tooltip.setWrapText(true);

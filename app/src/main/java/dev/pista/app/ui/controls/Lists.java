@@ -17,10 +17,15 @@ public final class Lists {
 
     /** Shows each item as a card, which a click or Enter opens. */
     public static <T> void showCards(ListView<T> list, Function<T, Node> card, Consumer<T> open) {
+        showCards(list, card, open, 1);
+    }
+
+    /** The same, where it takes that many clicks. */
+    public static <T> void showCards(ListView<T> list, Function<T, Node> card, Consumer<T> open, int clicks) {
         list.setCellFactory(view -> {
             CardCell<T> cell = new CardCell<>(card);
             cell.setOnMouseClicked(click -> {
-                if (!cell.isEmpty() && click.getButton() == MouseButton.PRIMARY) {
+                if (!cell.isEmpty() && click.getButton() == MouseButton.PRIMARY && click.getClickCount() >= clicks) {
                     open.accept(cell.getItem());
                 }
             });

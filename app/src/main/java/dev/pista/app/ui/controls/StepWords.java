@@ -7,6 +7,7 @@ import dev.pista.engine.plan.RelationLock;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.TableSize;
+import dev.pista.engine.workflow.review.Risk;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -21,13 +22,12 @@ public final class StepWords {
 
     private StepWords() {}
 
-    /** The reason, and the strongest lock with what it blocks. */
+    /** The reason, the strongest lock, and what that blocks for how long. */
     public static String summary(Step step) {
+        Risk risk = Risk.of(step);
         return step.reason()
-                + step.impact()
-                        .strongestLock()
-                        .map(lock -> " · " + lock.label() + ", " + lock.consequence())
-                        .orElse("");
+                + (risk.lock() == null ? "" : " · " + risk.lock().label())
+                + (risk.level() == Risk.Level.NONE ? "" : " · " + risk.sentence());
     }
 
     static String effect(Effect effect) {
@@ -80,6 +80,9 @@ public final class StepWords {
 
     private static String size(Effect effect) {
         StringJoiner facts = new StringJoiner(", ", ": ", "").add(Words.size(undatedIfFresh(effect.size())));
+        if (effect.size() != null && effect.size().partial()) {
+            facts.add("and more that was never analyzed");
+        }
         if (effect.partitions() > 0) {
             facts.add(Words.count(effect.partitions(), "partition"));
         }

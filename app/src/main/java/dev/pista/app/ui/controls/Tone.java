@@ -1,6 +1,7 @@
 package dev.pista.app.ui.controls;
 
 import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.workflow.review.Risk;
 import java.util.Locale;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
@@ -15,6 +16,16 @@ public enum Tone {
 
     public static Tone of(LockMode lock) {
         return lock.blocksReads() ? DANGER : lock.blocksWrites() ? WARNING : SUCCESS;
+    }
+
+    public static Tone of(Risk.Level level) {
+        return switch (level) {
+            case NONE, BRIEF -> NEUTRAL;
+            case ONLINE -> SUCCESS;
+            case LOW -> ACCENT;
+            case UNKNOWN -> WARNING;
+            case HIGH -> DANGER;
+        };
     }
 
     /** Gives the node this tone and no other, and returns it. */

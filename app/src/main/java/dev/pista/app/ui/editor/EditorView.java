@@ -7,6 +7,7 @@ import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.text.Position;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,7 @@ public final class EditorView extends StackPane {
                 .analysisProperty()
                 .addListener((property, old, analysis) ->
                         front().ifPresent(tab -> tab.editor().show(analysis)));
+        workspace.revealInEditor().listen(position -> reveal(workspace, position));
         workspace
                 .showInEditor()
                 .listen(position -> workspace.documents().named(position.file()).ifPresent(document -> {
@@ -93,6 +95,15 @@ public final class EditorView extends StackPane {
                     front().ifPresent(tab -> tab.editor().goTo(position.line(), position.column()));
                     focusText();
                 }));
+    }
+
+    private void reveal(Workspace workspace, Position position) {
+        workspace.documents().named(position.file()).ifPresent(document -> {
+            Node focused = getScene().getFocusOwner();
+            model.open(document);
+            front().ifPresent(tab -> tab.editor().goTo(position.line(), position.column()));
+            Optional.ofNullable(focused).ifPresent(node -> Platform.runLater(node::requestFocus));
+        });
     }
 
     private void followFontSize(SettingsStore settings) {

@@ -1,14 +1,16 @@
 package dev.pista.app.ui.editor;
 
+import dev.pista.app.ui.controls.RiskBadge;
 import dev.pista.app.ui.controls.StepWords;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.workspace.Analysis;
-import dev.pista.engine.plan.LockMode;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.review.Risk;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -23,16 +25,23 @@ record LineMark(Sign sign, String text) {
 
     /** Mildest first. */
     enum Sign {
-        CHANGE(Feather.PLUS_CIRCLE, Tone.ACCENT),
+        CHANGE(RiskBadge.icon(Risk.Level.NONE), Tone.ACCENT),
         SKIPPED_DROP(Feather.TRASH_2, Tone.NEUTRAL),
-        BLOCKS_NOTHING(Feather.UNLOCK, Tone.SUCCESS),
+        ONLINE(Risk.Level.ONLINE),
+        BRIEF(Risk.Level.BRIEF),
+        LOW_RISK(Risk.Level.LOW),
         WARNING(Feather.ALERT_TRIANGLE, Tone.WARNING),
-        BLOCKS_WRITES(Feather.LOCK, Tone.WARNING),
-        BLOCKS_READS(Feather.LOCK, Tone.DANGER),
+        UNKNOWN_RISK(Risk.Level.UNKNOWN),
+        LOSES_DATA(Feather.TRASH_2, Tone.DANGER),
+        HIGH_RISK(Risk.Level.HIGH),
         ERROR(Feather.X_CIRCLE, Tone.DANGER);
 
         private final Feather icon;
         private final Tone tone;
+
+        Sign(Risk.Level level) {
+            this(RiskBadge.icon(level), Tone.of(level));
+        }
 
         Sign(Feather icon, Tone tone) {
             this.icon = icon;
@@ -45,8 +54,16 @@ record LineMark(Sign sign, String text) {
             return node;
         }
 
-        static Sign of(LockMode lock) {
-            return lock.blocksReads() ? BLOCKS_READS : lock.blocksWrites() ? BLOCKS_WRITES : BLOCKS_NOTHING;
+        static Sign of(Step step) {
+            Sign risk = switch (Risk.of(step).level()) {
+                case NONE -> CHANGE;
+                case ONLINE -> ONLINE;
+                case BRIEF -> BRIEF;
+                case LOW -> LOW_RISK;
+                case UNKNOWN -> UNKNOWN_RISK;
+                case HIGH -> HIGH_RISK;
+            };
+            return risk != HIGH_RISK && step.cautions().stream().anyMatch(Caution::losesData) ? LOSES_DATA : risk;
         }
     }
 
@@ -66,11 +83,7 @@ record LineMark(Sign sign, String text) {
         Plan plan = analysis.plan();
         if (plan != null) {
             for (Step step : plan.steps()) {
-                add.accept(
-                        step.position(),
-                        () -> new LineMark(
-                                step.impact().strongestLock().map(Sign::of).orElse(Sign.CHANGE),
-                                StepWords.summary(step)));
+                add.accept(step.position(), () -> new LineMark(Sign.of(step), StepWords.summary(step)));
             }
             for (SkippedDrop drop : plan.skipped()) {
                 add.accept(drop.position(), () -> new LineMark(Sign.SKIPPED_DROP, "Skipped: " + drop.reason()));

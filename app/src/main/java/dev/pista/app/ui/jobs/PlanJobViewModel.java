@@ -48,12 +48,12 @@ public final class PlanJobViewModel<T> {
         });
         this.services = services;
         this.workspace = workspace;
-        nothingToWorkOn = Bindings.createBooleanBinding(() -> plan().isEmpty(), workspace.reviewedPlanProperty());
+        nothingToWorkOn = Bindings.createBooleanBinding(() -> plan().isEmpty(), workspace.shownPlanProperty());
         outdated = Bindings.createBooleanBinding(
                 () -> state.get() instanceof Done<T> done
                         && plan().filter(now -> isSame(now, done.subject())).isEmpty(),
                 state,
-                workspace.reviewedPlanProperty());
+                workspace.shownPlanProperty());
     }
 
     /** Runs the action when the window turns to another database, of which a result says nothing. */
@@ -61,9 +61,9 @@ public final class PlanJobViewModel<T> {
         workspace.targetProperty().addListener((property, before, now) -> action.run());
     }
 
-    /** The plan under review, if there is one and it has steps. */
+    /** The plan in sight, if there is one and it has steps. */
     public Optional<ReviewedPlan> plan() {
-        return Optional.ofNullable(workspace.reviewedPlanProperty().get())
+        return Optional.ofNullable(workspace.shownPlanProperty().getValue())
                 .filter(reviewed -> !reviewed.plan().isEmpty());
     }
 

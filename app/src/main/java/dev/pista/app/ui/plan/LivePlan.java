@@ -15,6 +15,7 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.source.SchemaParser;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.DesiredSchema;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import java.util.List;
@@ -23,45 +24,50 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the workspace's analysis and plan up to date with the text, the options and the target. Any change withdraws
  * the plan at once, and only a result for the latest change is shown. For the FX thread.
  */
-public final class LivePlan {
+public final class LivePlan extends PlanFeed {
     private final Workspace workspace;
     private final Errors errors;
-    private final PlanChoices choices;
+
     private final SchemaParser parser = new SchemaParser();
     private final ExecutorService parserThread = Executors.newSingleThreadExecutor(Background.daemons("pista-parse"));
     private final TypingPause pause = new TypingPause(this::planNow);
     private final AtomicLong revision = new AtomicLong();
-    private final ReadOnlyObjectWrapper<PlanStatus> status = new ReadOnlyObjectWrapper<>(PlanStatus.NO_PROJECT);
-    private final ReadOnlyObjectWrapper<PlanResult.@Nullable Review> review = new ReadOnlyObjectWrapper<>();
+    private final AtomicBoolean recheckWaits = new AtomicBoolean();
     private @Nullable TargetPlanner planner;
     private int readsUnderWay;
-    private String failure = "";
+
     private List<RenameSuggestion> renamesBehindErrors = List.of();
     private boolean closed;
 
     public LivePlan(Workspace workspace, Errors errors) {
         this.workspace = workspace;
         this.errors = errors;
-        this.choices = new PlanChoices(workspace, this::planNow);
+        workspace.oneTransactionProperty().addListener((property, old, on) -> planNow());
+        workspace.projectProperty().addListener((property, old, project) -> {
+            if (project != null && (old == null || !old.config().equals(project.config()))) {
+                choices.onlineProperty().set(project.config().isOn(ConfigKey.ONLINE));
+            }
+        });
 
         workspace.documents().onChange(this::planAfterPause);
-        workspace.onRefresh(this::refresh);
+        workspace.onRefresh(this::readAgain);
         workspace.targetProperty().addListener((property, old, target) -> startOver());
         workspace.projectProperty().addListener((property, old, project) -> {
             if (old == null || project == null) {
                 workspace.analysisProperty().set(Analysis.NONE);
+                choices.forgetLeftOut();
                 startOver();
             }
         });
@@ -74,22 +80,56 @@ public final class LivePlan {
         parserThread.shutdown();
     }
 
-    PlanChoices choices() {
-        return choices;
+    @Override
+    public ObservableValue<@Nullable ReviewedPlan> reviewedProperty() {
+        return workspace.reviewedPlanProperty();
     }
 
-    ReadOnlyObjectProperty<PlanStatus> statusProperty() {
-        return status.getReadOnlyProperty();
+    @Override
+    public String title() {
+        OpenProject project = workspace.projectProperty().get();
+        return project == null ? "" : project.name();
     }
 
-    /** The last plan made for this project and target. It is up to date only while the status is READY. */
-    ReadOnlyObjectProperty<PlanResult.@Nullable Review> reviewProperty() {
-        return review.getReadOnlyProperty();
+    @Override
+    public String targetName() {
+        ActiveTarget target = workspace.targetProperty().get();
+        return target == null ? "the database" : target.name();
     }
 
-    /** What went wrong, while the status is UNREADABLE or FAILED. */
-    String failure() {
-        return failure;
+    @Override
+    public void refresh() {
+        workspace.refresh();
+    }
+
+    /** A database that could not be read is left alone: trying a wrong password again and again can lock an account. */
+    @Override
+    public void recheck() {
+        TargetPlanner reader = planner;
+        if (reader == null
+                || readsUnderWay > 0
+                || workspace.projectProperty().get() == null
+                || workspace.connectionErrorProperty().get() != null
+                || recheckWaits.getAndSet(true)) {
+            return;
+        }
+        Callable<ServerInfo> read = () -> {
+            recheckWaits.set(false);
+            return reader.read();
+        };
+        Background.runOn(
+                reader.thread(),
+                read,
+                server -> {
+                    if (reader.equals(planner)) {
+                        plan(status.get() == PlanStatus.READY);
+                    }
+                },
+                thrown -> {
+                    if (reader.equals(planner)) {
+                        readAgain();
+                    }
+                });
     }
 
     /** The renames that would mend the errors of the latest analysis. */
@@ -108,12 +148,12 @@ public final class LivePlan {
     }
 
     private void startOver() {
-        review.set(null);
+        planned.set(null);
         choices.forgetConsents();
         planNow();
     }
 
-    private void refresh() {
+    private void readAgain() {
         if (planner != null) {
             read(planner);
         }
@@ -129,12 +169,20 @@ public final class LivePlan {
         pause.restart();
     }
 
-    private void planNow() {
+    @Override
+    void planNow() {
+        plan(false);
+    }
+
+    /** Quietly, the plan stays in force until the new one is there. */
+    private void plan(boolean quietly) {
         long wanted = revision.incrementAndGet();
         if (closed) {
             return;
         }
-        workspace.withdrawPlan(PlanStatus.PLANNING.whyNoPlan());
+        if (!quietly) {
+            workspace.withdrawPlan(PlanStatus.PLANNING.whyNoPlan());
+        }
         OpenProject project = workspace.projectProperty().get();
         Config config = project == null ? Config.EMPTY : project.config();
         followTarget(config.scope());
@@ -144,19 +192,14 @@ public final class LivePlan {
         }
         Documents documents = workspace.documents();
         PlanRequest request = new PlanRequest(
-                documents.sources(),
-                documents.problems(),
-                config,
-                choices.applyTo(config.planOptions()),
-                choices.consents(),
-                workspace.oneTransactionProperty().get());
+                documents.sources(), documents.problems(), config, choices.wishes(config.planOptions(), workspace));
         TargetPlanner current = planner;
         PlanStatus obstacle = obstacle(request);
         if (obstacle != null || current == null) {
             setStatus(requireNonNull(obstacle));
             compute(parserThread, wanted, request, desired -> PlanResult.offline(request, desired));
         } else {
-            if (status.get() != PlanStatus.ERRORS) {
+            if (status.get() != PlanStatus.ERRORS && !quietly) {
                 setStatus(PlanStatus.PLANNING);
             }
             compute(
@@ -219,17 +262,17 @@ public final class LivePlan {
     private void publish(PlanResult result) {
         renamesBehindErrors = result.renamesBehindErrors();
         workspace.analysisProperty().set(result.analysis());
-        PlanResult.Review made = result.review();
+        Planned made = result.planned();
         if (made != null) {
-            choices.keepConsentsOf(made);
-            review.set(made);
+            choices.keepWhatHolds(made);
+            planned.set(made);
             if (made.refusal() == null) {
                 workspace.offerPlan(made.reviewed());
             } else {
                 workspace.withdrawPlan(made.refusal().message());
             }
             status.set(PlanStatus.READY);
-        } else if (status.get() == PlanStatus.PLANNING) {
+        } else if (status.get() == PlanStatus.PLANNING || status.get() == PlanStatus.READY) {
             setStatus(PlanStatus.ERRORS);
         }
     }

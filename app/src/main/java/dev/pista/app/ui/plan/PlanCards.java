@@ -1,6 +1,5 @@
 package dev.pista.app.ui.plan;
 
-import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
@@ -8,10 +7,11 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.DiagnosticCard;
+import dev.pista.app.ui.controls.ItemCard;
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.app.ui.controls.StepCard;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.plan.SkippedDrop;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Hazard;
@@ -26,24 +26,21 @@ import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The node for each kind of row. */
-final class PlanCards {
+public final class PlanCards {
     private static final int MOST_NAMES = 3;
 
     private final PlanViewModel model;
 
-    PlanCards(PlanViewModel model) {
+    public PlanCards(PlanViewModel model) {
         this.model = model;
     }
 
-    Node of(PlanRow row) {
-        if (row instanceof PlanRow.Heading heading) {
-            return heading(heading.text(), row);
-        }
-        if (row instanceof PlanRow.DropsHeading drops) {
-            return heading(Words.count(drops.count(), "drop") + " skipped", row);
+    public Node of(PlanRow row) {
+        if (row.isHeading()) {
+            return heading(row.title(), row);
         }
         Card card = card(row);
-        if (row instanceof PlanRow.OfStep || row instanceof PlanRow.OfRename || row instanceof PlanRow.OfSpent) {
+        if (row instanceof PlanRow.OfItem || row instanceof PlanRow.OfRename || row instanceof PlanRow.OfSpent) {
             footer(row).ifPresent(card::addDetail);
         } else {
             button(row).ifPresent(card::addTrailing);
@@ -64,37 +61,41 @@ final class PlanCards {
     }
 
     private static Card card(PlanRow row) {
-        if (row instanceof PlanRow.OfStep entry) {
+        if (row instanceof PlanRow.OfItem entry) {
             return step(entry);
         }
         if (row instanceof PlanRow.OfDrop skipped) {
             return drop(skipped.drop());
         }
         if (row instanceof PlanRow.OfRename offer) {
-            return rename(offer.rename());
+            return rename(offer);
         }
         if (row instanceof PlanRow.OfSpent spent) {
-            return Card.marked(Feather.SCISSORS, Tone.NEUTRAL, "Spent directives")
-                    .withText(describe(spent.directives()));
+            return Card.marked(Feather.SCISSORS, Tone.NEUTRAL, row.title()).withText(describe(spent.directives()));
         }
         if (row instanceof PlanRow.OfWarning entry) {
             return new DiagnosticCard(entry.warning());
         }
-        Card remark = new Card(Card.mark(Feather.INFO, Tone.NEUTRAL), ((PlanRow.Remark) row).text());
+        Card remark = new Card(
+                row instanceof PlanRow.OfLeftOut
+                        ? Card.mark(Feather.EYE_OFF, Tone.ACCENT)
+                        : Card.mark(Feather.INFO, Tone.NEUTRAL),
+                row.title());
         remark.getStyleClass().add("plain");
         return remark;
     }
 
-    private static Card step(PlanRow.OfStep entry) {
-        StepCard card = new StepCard(entry.steps(), entry.index());
-        if (entry.refused()) {
-            String hazards = Hazards.of(entry.step().impact()).stream()
+    private static Card step(PlanRow.OfItem entry) {
+        List<Step> steps = entry.review().plan().steps();
+        Card card = ItemCard.of(steps, entry.item());
+        for (int refused : entry.refused()) {
+            String hazards = Hazards.of(steps.get(refused).impact()).stream()
                     .map(Hazard::label)
                     .collect(joining(", "));
             card.addDetail(Labels.note(
                     Feather.SLASH, Tone.DANGER, "This step is refused because of these hazards: " + hazards));
         }
-
+        entry.findings().forEach(finding -> FindingNotes.add(card, entry.review(), finding));
         return card;
     }
 
@@ -111,10 +112,6 @@ final class PlanCards {
         return card;
     }
 
-    static String question(RenameSuggestion rename) {
-        return "Is " + quote(rename.to().name()) + " the new name of " + rename.from() + "?";
-    }
-
     static String describe(List<SpentDirective> spent) {
         List<String> objects = spent.stream()
                 .map(directive -> directive.subject().label())
@@ -126,8 +123,9 @@ final class PlanCards {
                 + ", so apply the change to those first.";
     }
 
-    private static Card rename(RenameSuggestion rename) {
-        Card card = new Card(Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT), question(rename));
+    private static Card rename(PlanRow.OfRename row) {
+        RenameSuggestion rename = row.rename();
+        Card card = new Card(Card.mark(Feather.HELP_CIRCLE, Tone.ACCENT), row.title());
         card.getStyleClass().add("offer");
         String asItStands = "Unless you declare the rename, the new one is created and the old one is dropped";
         card.addDetail(

@@ -2,13 +2,14 @@ package dev.pista.app.ui.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
-import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.review.Change;
 import dev.pista.engine.workflow.suggest.Consent;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,8 +19,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import javafx.beans.binding.BooleanBinding;
 import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
 
 /** What the user has chosen in the window, on top of the project's options. None of it is stored. */
 final class PlanChoices {
@@ -30,34 +34,54 @@ final class PlanChoices {
     private final Map<String, Consent> allowed = new HashMap<>();
 
     private final Set<Consent> rounding = new HashSet<>();
+    private final ObjectProperty<Set<Change>> leftOut = new SimpleObjectProperty<>(Set.of());
 
-    PlanChoices(Workspace workspace, Runnable changed) {
+    PlanChoices(Runnable changed) {
         this.changed = changed;
         online.addListener((property, old, on) -> changed.run());
-        workspace.oneTransactionProperty().addListener((property, old, on) -> changed.run());
-        workspace.projectProperty().addListener((property, old, project) -> {
-            if (project != null && (old == null || !old.config().equals(project.config()))) {
-                online.set(project.config().isOn(ConfigKey.ONLINE));
-            }
-        });
     }
 
     BooleanProperty onlineProperty() {
         return online;
     }
 
-    /** With the switches that were chosen. The consents go separately, since each is checked against its object. */
-    PlanOptions applyTo(PlanOptions options) {
+    /** The options with all that was chosen. The consents go separately, since each is checked against its object. */
+    Wishes wishes(PlanOptions options, Workspace workspace) {
         Set<PlanOptions.Switch> switches = new HashSet<>(options.switches());
         switches.remove(PlanOptions.Switch.ONLINE);
         if (online.get()) {
             switches.add(PlanOptions.Switch.ONLINE);
         }
-        return new PlanOptions(options.scope(), options.allowedDrops(), options.allowedObjects(), switches);
+        OpenProject project = workspace.projectProperty().get();
+        return new Wishes(
+                new PlanOptions(
+                        options.scope(),
+                        options.allowedDrops(),
+                        options.allowedObjects(),
+                        switches,
+                        options.leftAlone()),
+                Stream.concat(allowed.values().stream(), rounding.stream()).collect(toSet()),
+                leftOut.get(),
+                workspace.oneTransactionProperty().get(),
+                project == null ? List.of() : project.config().refusedHazards());
     }
 
-    Set<Consent> consents() {
-        return Stream.concat(allowed.values().stream(), rounding.stream()).collect(toSet());
+    /** What was asked to be left out, without what depends on it. */
+    Set<Change> leftOut() {
+        return leftOut.get();
+    }
+
+    BooleanBinding leavesOut() {
+        return leftOut.isNotEqualTo(Set.of());
+    }
+
+    void setLeftOut(Set<Change> changes) {
+        leftOut.set(Set.copyOf(changes));
+        changed.run();
+    }
+
+    void forgetLeftOut() {
+        leftOut.set(Set.of());
     }
 
     /** Allows drops of the plan that was made from the alignment. */
@@ -94,8 +118,14 @@ final class PlanChoices {
         rounding.clear();
     }
 
-    /** Consent ends for good when its object changes or its statement leaves the plan. */
-    void keepConsentsOf(PlanResult.Review review) {
+    /**
+     * Consent ends for good when its object changes or its statement leaves the plan. A change stays left out until no
+     * change is left at all, so that an edit in passing cannot bring it back unnoticed.
+     */
+    void keepWhatHolds(Planned review) {
+        if (review.shown().isEmpty() && review.review().leftOut().isEmpty()) {
+            forgetLeftOut();
+        }
         rounding.removeIf(consent -> !consent.holdsFor(review.alignment()));
         if (allowed.isEmpty()) {
             return;

@@ -8,26 +8,32 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.Tone;
-import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.TransactionObstacle;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.review.LeftOut;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the plan pane says instead of its rows, or above them. */
-record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
+record PlanNotices(Workspace workspace, PlanViewModel model) {
+    private static final int MOST_NAMED = 2;
+
     /** What takes the place of the rows, if anything does. */
     Optional<Node> placeholder() {
-        PlanResult.Review review = live.reviewProperty().get();
-        boolean hasRows = review != null && !isBlank(review.shown());
-        PlanStatus status = live.statusProperty().get();
+        Planned review = feed().planned.get();
+        boolean hasRows = review != null
+                && !(isBlank(review.shown()) && review.review().leftOut().isEmpty());
+        PlanStatus status = feed().status.get();
         return Optional.ofNullable(
                 switch (status) {
                     case NO_PROJECT -> Placeholder.empty(Feather.FOLDER, status.whyNoPlan(), "");
@@ -44,7 +50,12 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
                                 Buttons.text("Connect…", workspace::chooseTarget, Styles.ACCENT));
                     case UNREADABLE, FAILED ->
                         Placeholder.failed(
-                                status.whyNoPlan(), live.failure(), Buttons.text("Try again", workspace::refresh));
+                                status.whyNoPlan(),
+                                feed().failure,
+                                status == PlanStatus.FAILED
+                                                && !feed().choices.leftOut().isEmpty()
+                                        ? Buttons.text("Put everything back", model::putAllBack)
+                                        : Buttons.text("Try again", feed()::refresh));
                     case READING -> hasRows ? null : Placeholder.loading("Reading " + targetName() + "…");
                     case ERRORS -> hasRows ? null : firstError();
                     case PLANNING, READY ->
@@ -53,12 +64,12 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
     }
 
     List<Node> banners() {
-        PlanResult.Review review = requireNonNull(live.reviewProperty().get());
+        Planned review = requireNonNull(feed().planned.get());
         List<Diagnostic> errors = workspace.analysisProperty().get().errors();
-        if (live.statusProperty().get() == PlanStatus.READING) {
+        if (feed().status.get() == PlanStatus.READING) {
             return List.of(new Banner(Feather.REFRESH_CW, Tone.NEUTRAL, "Reading " + targetName() + "…"));
         }
-        if (live.statusProperty().get() == PlanStatus.ERRORS && !errors.isEmpty()) {
+        if (feed().status.get() == PlanStatus.ERRORS && !errors.isEmpty()) {
             Stream<Node> error = Stream.of(new Banner(
                     Feather.X_CIRCLE,
                     Tone.DANGER,
@@ -69,7 +80,14 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
             return Stream.concat(error, offer).toList();
         }
         List<Node> banners = new ArrayList<>();
-        if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
+        List<LeftOut> leftOut = review.review().leftOut();
+        if (!leftOut.isEmpty()) {
+            banners.add(new Banner(
+                    Feather.EYE_OFF,
+                    Tone.ACCENT,
+                    partial(leftOut),
+                    Buttons.text("Put everything back", model::putAllBack, Styles.SMALL)));
+        } else if (review.shown().isEmpty() && review.shown().skipped().isEmpty()) {
             banners.add(new Banner(Feather.CHECK_CIRCLE, Tone.SUCCESS, matches() + ". " + compared(review.shown())));
         }
         if (review.refusal() != null) {
@@ -95,7 +113,7 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
         return banners;
     }
 
-    private Node nothingToDo(PlanResult.Review review) {
+    private Node nothingToDo(Planned review) {
         Placeholder done = Placeholder.done(matches(), compared(review.shown()));
         if (!review.spent().isEmpty()) {
             done.getChildren().add(Labels.wrapped(PlanCards.describe(review.spent()), "placeholder-detail"));
@@ -104,6 +122,17 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
                     .ifPresent(done.getChildren()::add);
         }
         return done;
+    }
+
+    private static String partial(List<LeftOut> leftOut) {
+        Map<Boolean, List<String>> asked = leftOut.stream()
+                .collect(Collectors.partitioningBy(
+                        left -> left.needs() == null, Collectors.mapping(LeftOut::label, Collectors.toList())));
+        List<String> dependents = asked.getOrDefault(false, List.of());
+        return "This plan leaves out " + Words.list(asked.getOrDefault(true, List.of()), MOST_NAMED) + "."
+                + (dependents.isEmpty()
+                        ? ""
+                        : " What depends on that is left out too: " + Words.list(dependents, MOST_NAMED) + ".");
     }
 
     private static Node button(PlanViewModel.Offer offer) {
@@ -116,7 +145,7 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
     }
 
     private String matches() {
-        return targetName() + " matches the files";
+        return targetName() + (model.isProject() ? " matches the files" : " needs no change");
     }
 
     private static String compared(Plan plan) {
@@ -141,9 +170,9 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
 
     /** What the offer for the errors would do. */
     private String question(List<Diagnostic> errors) {
-        return live.renamesBehindErrors().stream()
+        return model.renamesBehindErrors().stream()
                 .findFirst()
-                .map(PlanCards::question)
+                .map(rename -> new PlanRow.OfRename(rename).title())
                 .or(() -> Optional.ofNullable(errors.get(0).fix()).map(fix -> "Add the line " + fix.line() + "?"))
                 .orElse("");
     }
@@ -156,7 +185,10 @@ record PlanNotices(Workspace workspace, LivePlan live, PlanViewModel model) {
     }
 
     private String targetName() {
-        ActiveTarget target = workspace.targetProperty().get();
-        return target == null ? "the database" : target.name();
+        return feed().targetName();
+    }
+
+    private PlanFeed feed() {
+        return model.feed();
     }
 }

@@ -1,17 +1,12 @@
 package dev.pista.app.ui.plan;
 
 import dev.pista.app.ui.workspace.Analysis;
-import dev.pista.app.ui.workspace.ReviewedPlan;
-import dev.pista.engine.diff.Alignment;
-import dev.pista.engine.plan.Plan;
-import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.workflow.project.DesiredSchema;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.suggest.RenameSuggestions;
-import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,22 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What came of a request.
  *
- * @param review null if the analysis has errors or no database was asked
+ * @param planned null if the analysis has errors or no database was asked
  */
-record PlanResult(Analysis analysis, @Nullable Review review, List<RenameSuggestion> renamesBehindErrors) {
-    /**
-     * A plan with what there is to say about it.
-     *
-     * @param shown the plan, with the locks that its steps hold as it would be applied
-     * @param refusal why a hazard forbids it, if one does
-     */
-    record Review(
-            ReviewedPlan reviewed,
-            Plan shown,
-            Hazards.@Nullable Refusal refusal,
-            Alignment alignment,
-            List<SpentDirective> spent) {}
-
+record PlanResult(Analysis analysis, @Nullable Planned planned, List<RenameSuggestion> renamesBehindErrors) {
     /** What the files say without a database. */
     static PlanResult offline(PlanRequest request, DesiredSchema desired) {
         return withoutPlan(request, desired.parsed().declarations(), List.of());

@@ -1,48 +1,68 @@
 package dev.pista.app.ui.plan;
 
-import dev.pista.engine.plan.Plan;
+import static dev.pista.engine.text.Quoting.quote;
+
+import dev.pista.app.ui.controls.ItemCard;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.preflight.StepFinding;
+import dev.pista.engine.workflow.review.Item;
+import dev.pista.engine.workflow.review.LeftOut;
+import dev.pista.engine.workflow.review.PlanReview;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.suggest.SpentDirective;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of the plan pane. */
-sealed interface PlanRow {
+/** An entry of a plan's list. */
+public sealed interface PlanRow {
+    /** What it is, in one line. */
+    String title();
+
     /** Where in the files it comes from. */
     default @Nullable Position position() {
         return null;
     }
 
-    /** Its statement, if it has one. */
+    /** Its statements, if it has any. */
     default Optional<String> sql() {
         return Optional.empty();
     }
 
-    /** The step at an index. Its neighbours tell where its transaction starts and ends. */
-    record OfStep(List<Step> steps, int index, boolean refused) implements PlanRow {
-        Step step() {
-            return steps.get(index);
+    default boolean isHeading() {
+        return this instanceof Heading || this instanceof DropsHeading || this instanceof LeftOutHeading;
+    }
+
+    /**
+     * A step, or all the steps of a rebuild.
+     *
+     * @param refused the indexes of those that a hazard forbids
+     */
+    record OfItem(PlanReview review, Item item, List<StepFinding> findings, List<Integer> refused) implements PlanRow {
+        List<Step> steps() {
+            return item.steps().stream().map(review.plan().steps()::get).toList();
+        }
+
+        @Override
+        public String title() {
+            return item.title();
         }
 
         @Override
         public @Nullable Position position() {
-            return step().position();
+            return item.position();
         }
 
         @Override
         public Optional<String> sql() {
-            return Optional.of(step().sql());
+            return Optional.of(ItemCard.sql(review.plan().steps(), item));
         }
 
-        // Lists compare their items, and comparing every step for each would take quadratic time.
+        // Lists compare their items often, and an item is large.
         @Override
         public boolean equals(@Nullable Object other) {
             return this == other;
@@ -50,11 +70,16 @@ sealed interface PlanRow {
 
         @Override
         public int hashCode() {
-            return index;
+            return item.firstStep();
         }
     }
 
     record OfDrop(SkippedDrop drop) implements PlanRow {
+        @Override
+        public String title() {
+            return drop.reason();
+        }
+
         @Override
         public @Nullable Position position() {
             return drop.position();
@@ -66,55 +91,59 @@ sealed interface PlanRow {
         }
     }
 
+    record OfLeftOut(LeftOut change) implements PlanRow {
+        @Override
+        public String title() {
+            return "Left out: " + change.label() + (change.needs() == null ? "" : ", which needs " + change.needs());
+        }
+    }
+
     record OfRename(RenameSuggestion rename) implements PlanRow {
+        @Override
+        public String title() {
+            return "Is " + quote(rename.to().name()) + " the new name of " + rename.from() + "?";
+        }
+
         @Override
         public @Nullable Position position() {
             return rename.position();
         }
     }
 
-    record OfSpent(List<SpentDirective> directives) implements PlanRow {}
+    record OfSpent(List<SpentDirective> directives) implements PlanRow {
+        @Override
+        public String title() {
+            return "Spent directives";
+        }
+    }
 
     record OfWarning(Diagnostic warning) implements PlanRow {
+        @Override
+        public String title() {
+            return warning.message();
+        }
+
         @Override
         public @Nullable Position position() {
             return warning.position();
         }
     }
 
-    record DropsHeading(int count) implements PlanRow {}
-
-    record Heading(String text) implements PlanRow {}
-
-    record Remark(String text) implements PlanRow {}
-
-    /** What needs a decision comes first, then the steps, then what the plan leaves alone. */
-    static List<PlanRow> of(PlanResult.Review review) {
-        Plan plan = review.shown();
-        List<PlanRow> rows = new ArrayList<>();
-        review.reviewed().renames().forEach(rename -> rows.add(new OfRename(rename)));
-        Set<Integer> refused = review.refusal() == null
-                ? Set.of()
-                : Set.copyOf(review.refusal().steps());
-        for (int i = 0; i < plan.steps().size(); i++) {
-            rows.add(new OfStep(plan.steps(), i, refused.contains(i)));
+    record DropsHeading(int count) implements PlanRow {
+        @Override
+        public String title() {
+            return Words.count(count, "drop") + " skipped";
         }
-        if (!plan.skipped().isEmpty()) {
-            rows.add(new DropsHeading(plan.skipped().size()));
-            plan.skipped().forEach(drop -> rows.add(new OfDrop(drop)));
-        }
-        if (!plan.warnings().isEmpty()) {
-            rows.add(new Heading(Words.count(plan.warnings().size(), "warning")));
-            plan.warnings().forEach(warning -> rows.add(new OfWarning(warning)));
-        }
-        if (!plan.ignored().isEmpty() || !plan.invalidIndexes().isEmpty()) {
-            rows.add(new Heading("Notes"));
-            plan.invalidIndexes().forEach(index -> rows.add(new Remark("Index " + index + " is invalid")));
-            plan.ignored().forEach(name -> rows.add(new Remark(name + " is ignored by a directive")));
-        }
-        if (!review.spent().isEmpty()) {
-            rows.add(new OfSpent(review.spent()));
-        }
-        return rows;
     }
+
+    record LeftOutHeading(int count) implements PlanRow {
+        @Override
+        public String title() {
+            return Words.count(count, "change") + " left out";
+        }
+    }
+
+    record Heading(@Override String title) implements PlanRow {}
+
+    record Remark(@Override String title) implements PlanRow {}
 }

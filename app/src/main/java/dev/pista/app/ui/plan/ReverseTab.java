@@ -29,12 +29,14 @@ public final class ReverseTab extends Tab {
 
     private final Workspace workspace;
     private final PlanViewModel model;
+    private final LivePlan live;
     private final StepList steps = new StepList();
 
-    public ReverseTab(Shell shell, PlanViewModel model) {
+    public ReverseTab(Shell shell, LivePlan live, PlanViewModel model) {
         super("Reverse");
         this.workspace = shell.workspace();
         this.model = model;
+        this.live = live;
         setClosable(false);
         steps.setAccessibleText("Steps of the reverse plan");
         selectedProperty().addListener((property, old, selected) -> {
@@ -69,12 +71,11 @@ public final class ReverseTab extends Tab {
                     "The plan changes nothing. History keeps the reverse of each plan that was applied."));
         } else {
             setContent(Placeholder.loading("Making the reverse plan…"));
-            model.live()
-                    .reverse(
-                            reviewed,
-                            reverse -> showIfCurrent(reviewed, () -> pane(reverse)),
-                            failure -> showIfCurrent(
-                                    reviewed, () -> Placeholder.failed("The plan cannot be reversed", failure)));
+            live.reverse(
+                    reviewed,
+                    reverse -> showIfCurrent(reviewed, () -> pane(reverse)),
+                    failure ->
+                            showIfCurrent(reviewed, () -> Placeholder.failed("The plan cannot be reversed", failure)));
         }
     }
 
@@ -92,7 +93,7 @@ public final class ReverseTab extends Tab {
         String text =
                 Words.count(reverse.steps().size(), "step") + " would restore today's schema after the plan has run."
                         + (lossy == 0 ? "" : " For " + lossy + " of them, the data does not come back.");
-        Node export = Buttons.text("Export…", () -> model.export(reverse, "reverse.sql", false), Styles.SMALL);
+        Node export = Buttons.text("Export…", () -> model.exportReverse(reverse), Styles.SMALL);
         VBox top = new VBox(new Banner(Feather.ROTATE_CCW, lossy == 0 ? Tone.NEUTRAL : Tone.WARNING, text, export));
         // Those with a place are about the files, and the plan shows them.
         List<String> warnings = reverse.warnings().stream()

@@ -1,7 +1,6 @@
 package dev.pista.app.ui.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.ActiveTarget;
@@ -14,24 +13,24 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.locks.LockAnalyzer;
-import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.project.DesiredSchema;
+import dev.pista.engine.workflow.review.PartialPlan;
+import dev.pista.engine.workflow.review.PlanReview;
 import dev.pista.engine.workflow.session.PlanningSession;
-import dev.pista.engine.workflow.suggest.Consent;
 import dev.pista.engine.workflow.suggest.RenameSuggestions;
 import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Plans against one database, on a thread and a read-only connection of its own. */
@@ -43,6 +42,7 @@ final class TargetPlanner {
     private final Cancellation cancellation = new Cancellation();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Background.daemons("pista-plan"));
     private @Nullable PlanningSession session;
+    private Instant readAt = Instant.EPOCH;
 
     TargetPlanner(ActiveTarget target, Scope scope) {
         this.target = target;
@@ -60,6 +60,7 @@ final class TargetPlanner {
 
     /** Connects if need be, and reads the catalog. */
     ServerInfo read() {
+        readAt = Instant.now();
         if (session != null && isAlive(session)) {
             session.refresh();
         } else {
@@ -74,8 +75,14 @@ final class TargetPlanner {
         return reconnecting(open -> plan(open, request, desired));
     }
 
+    /** Throws whatever keeps the source from being planned. */
+    Planned plan(Function<PlanningSession, Declarations> source, Wishes wishes, Annotator annotator) {
+        return reconnecting(open -> plan(open, source, source.apply(open), wishes, annotator));
+    }
+
     Plan reverse(ReviewedPlan reviewed) {
-        return reconnecting(open -> open.reverse(reviewed.desired().declarations(open), reviewed.options()));
+        return reconnecting(
+                open -> open.reverse(reviewed.source().declarations().apply(open), reviewed.options()));
     }
 
     /** Cancels what is running, and closes the connection soon after. */
@@ -91,51 +98,71 @@ final class TargetPlanner {
             return PlanResult.withoutPlan(request, declarations, List.of())
                     .withRenamesBehindErrors(open.snapshot().schema(), desired);
         }
-        PlanOptions options = allowing(request, consent -> true);
-        Blueprint blueprint;
+        Planned planned;
         try {
-            blueprint = open.blueprint(declarations, options);
-            Alignment alignment = blueprint.alignment();
-            PlanOptions still = allowing(request, consent -> consent.holdsFor(alignment));
-            if (!still.equals(options)) {
-                options = still;
-                blueprint = open.blueprint(declarations, options);
-            }
+            planned = plan(open, desired::declarations, declarations, request.wishes(), Annotator.NONE);
         } catch (PistaException refused) {
             if (refused.getCause() instanceof SQLException) {
+                throw refused;
+            }
+            if (!request.wishes().leftOut().isEmpty()) {
+                PlanResult whole = plan(
+                        open,
+                        new PlanRequest(
+                                request.files(),
+                                request.problems(),
+                                request.config(),
+                                request.wishes().leavingNothingOut()),
+                        desired);
+                if (whole.planned() == null) {
+                    return whole;
+                }
+                // The files are not at fault.
                 throw refused;
             }
             return PlanResult.withoutPlan(request, declarations, refused.diagnostics())
                     .withRenamesBehindErrors(open.snapshot().schema(), desired);
         }
-        Plan plan = blueprint.plan();
-        Schema current = open.snapshot().schema();
-        Plan shown =
-                request.oneTransaction() && plan.obstacles().isEmpty() ? LockAnalyzer.asOneTransaction(plan) : plan;
-        PlanResult.Review review = new PlanResult.Review(
-                new ReviewedPlan(
-                        target,
-                        desired.parsed(),
-                        request.config(),
-                        options,
-                        plan,
-                        declarations,
-                        RenameSuggestions.find(current, declarations, plan)),
-                shown,
-                Hazards.refused(plan, request.config().refusedHazards(), declarations, current)
-                        .orElse(null),
-                blueprint.alignment(),
-                SpentDirective.find(blueprint.alignment()));
-        return new PlanResult(new Analysis(request.files(), declarations, plan.warnings(), shown), review, List.of());
+        return new PlanResult(
+                new Analysis(request.files(), declarations, planned.shown().warnings(), planned.shown()),
+                planned,
+                List.of());
     }
 
-    private static PlanOptions allowing(PlanRequest request, Predicate<Consent> holds) {
-        PlanOptions options = request.options();
-        Set<PlanOptions.Allowed> objects = request.consents().stream()
-                .filter(holds)
-                .map(consent -> new PlanOptions.Allowed(consent.kind(), consent.subject()))
-                .collect(toSet());
-        return new PlanOptions(options.scope(), options.allowedDrops(), objects, options.switches());
+    private Planned plan(
+            PlanningSession open,
+            Function<PlanningSession, Declarations> source,
+            Declarations whole,
+            Wishes wishes,
+            Annotator annotator) {
+        PlanOptions options = wishes.allowing(consent -> true);
+        PlanReview review = PlanReview.of(open, whole, options, wishes.leftOut());
+        Alignment first = review.blueprint().alignment();
+        PlanOptions still = wishes.allowing(consent -> consent.holdsFor(first));
+        if (!still.equals(options)) {
+            options = still;
+            review = PlanReview.of(open, whole, options, wishes.leftOut());
+        }
+        Alignment alignment = review.blueprint().alignment();
+        Declarations declarations = review.leftOut().isEmpty() ? whole : alignment.declared();
+        Plan plan = annotator.annotate(open, review.blueprint());
+        Schema current = open.snapshot().schema();
+        return new Planned(
+                new ReviewedPlan(
+                        target,
+                        PartialPlan.source(new PlanSource.Declared(source, options), wishes.leftOut()),
+                        plan,
+                        declarations,
+                        RenameSuggestions.find(current, declarations, plan),
+                        review.leftOut()),
+                review.showing(
+                        wishes.oneTransaction() && plan.obstacles().isEmpty()
+                                ? LockAnalyzer.asOneTransaction(plan)
+                                : plan),
+                Hazards.refused(plan, wishes.refusedHazards(), declarations, current)
+                        .orElse(null),
+                SpentDirective.find(alignment),
+                readAt);
     }
 
     /** A window stays open for longer than servers and firewalls keep an idle connection. */

@@ -41,7 +41,8 @@ record Findings(
         Target target = reviewed.target().target();
         try (PlanningSession session =
                 PlanningSession.open(target, reviewed.options().scope(), cancellation)) {
-            Blueprint blueprint = session.blueprint(reviewed.desired().declarations(session), reviewed.options());
+            Blueprint blueprint =
+                    session.blueprint(reviewed.source().declarations().apply(session), reviewed.options());
             PreflightReport report = Preflight.check(session, blueprint, rowTimeout, cancellation);
             String pids = report.blockers().stream()
                     .map(blocker -> String.valueOf(blocker.pid()))

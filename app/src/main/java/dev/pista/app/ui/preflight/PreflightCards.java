@@ -13,6 +13,7 @@ import dev.pista.app.ui.sessions.SessionRow;
 import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.engine.apply.Backend;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.text.Position;
 import dev.pista.engine.workflow.preflight.PreflightReport;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ final class PreflightCards {
 
     private PreflightCards() {}
 
-    static List<Supplier<Node>> of(Findings findings, SessionsViewModel sessions) {
+    static List<Supplier<Node>> of(Findings findings, Consumer<Position> show, SessionsViewModel sessions) {
         PreflightReport report = findings.report();
         List<Supplier<Node>> cards = new ArrayList<>();
         if (report.blockers().isEmpty()) {
@@ -61,7 +63,15 @@ final class PreflightCards {
         report.rows().stream()
                 .filter(check -> isFinding(check) || !inDoubt.contains(check.step()))
                 .sorted(Comparator.comparing(check -> !check.fails()))
-                .forEach(check -> cards.add(() -> rows(check)));
+                .forEach(check -> cards.add(() -> rows(check)
+                        .withPlace(
+                                isFinding(check)
+                                        ? findings.plan()
+                                                .steps()
+                                                .get(check.step())
+                                                .position()
+                                        : null,
+                                show)));
         report.notes()
                 .forEach(note -> cards.add(() ->
                         Card.marked(Feather.INFO, Tone.ACCENT, "Replication").withText(note)));
@@ -99,7 +109,7 @@ final class PreflightCards {
                         "Press Check rows to search the tables for null values, duplicates, foreign key violations and values that do not fit a new type. The search blocks no query.");
     }
 
-    private static Node rows(PreflightReport.RowCheck check) {
+    private static Card rows(PreflightReport.RowCheck check) {
         String step = "Step " + (check.step() + 1);
         String subject = check.table().sql() + ": " + check.problem();
         if (check.unchecked() != null) {

@@ -5,6 +5,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobTab;
 import dev.pista.app.ui.services.Command;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Tab;
 import javafx.scene.control.TextField;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -22,12 +22,12 @@ import org.kordamp.ikonli.feather.Feather;
 public final class PreflightFeature {
     private final Shell shell;
     private final PreflightViewModel model;
-    private final Tab tab;
+    private final Runnable openTab;
 
-    private PreflightFeature(Shell shell, PlanChecks checks) {
+    private PreflightFeature(Shell shell, PlanChecks checks, JobTabs jobs) {
         this.shell = shell;
         model = new PreflightViewModel(shell.services(), shell.workspace(), checks);
-        tab = new PlanJobTab<>(
+        openTab = jobs.opener(() -> new PlanJobTab<>(
                 "Preflight",
                 model.job,
                 controls(),
@@ -35,11 +35,11 @@ public final class PreflightFeature {
                         Feather.ACTIVITY,
                         "Nothing checked yet",
                         "Preflight changes nothing. It looks for sessions that would block the plan and for steps that would fail."),
-                this::cards);
+                this::cards));
     }
 
-    public static void install(Shell shell, PlanChecks checks) {
-        PreflightFeature feature = new PreflightFeature(shell, checks);
+    public static void install(Shell shell, PlanChecks checks, JobTabs jobs) {
+        PreflightFeature feature = new PreflightFeature(shell, checks, jobs);
         Command check = feature.command("Preflight", "Shift+Shortcut+P", feature.model::check)
                 .startingGroup();
         shell.services().commands().add(check);
@@ -52,8 +52,7 @@ public final class PreflightFeature {
 
     private Command command(String label, String keys, Runnable action) {
         Runnable shown = () -> {
-            shell.show(Shell.View.EDIT);
-            shell.addPlanTab(tab);
+            openTab.run();
             action.run();
         };
         return new Command(Command.Menu.DATABASE, label, keys, shown).disabledWhen(model.job.nothingToWorkOn());
@@ -71,9 +70,12 @@ public final class PreflightFeature {
     }
 
     private List<Supplier<Node>> cards(Findings findings) {
-        return PreflightCards.of(findings, new SessionsViewModel(shell.services(), findings.target(), outcome -> {
-            shell.announce(outcome);
-            model.check();
-        }));
+        return PreflightCards.of(
+                findings,
+                shell.workspace().showInEditor()::send,
+                new SessionsViewModel(shell.services(), findings.target(), outcome -> {
+                    shell.announce(outcome);
+                    model.check();
+                }));
     }
 }

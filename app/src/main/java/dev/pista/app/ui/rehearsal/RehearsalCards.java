@@ -11,9 +11,11 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.text.Position;
 import dev.pista.engine.workflow.rehearse.Rehearsal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javafx.scene.Node;
@@ -28,9 +30,17 @@ import org.kordamp.ikonli.feather.Feather;
 final class RehearsalCards {
     private RehearsalCards() {}
 
-    static List<Supplier<Node>> of(Rehearsal rehearsal) {
+    static List<Supplier<Node>> of(Rehearsal rehearsal, Consumer<Position> show) {
         List<Supplier<Node>> cards = new ArrayList<>();
-        cards.add(() -> verdict(rehearsal));
+        Position failed = rehearsal
+                .failure()
+                .map(error -> rehearsal
+                        .steps()
+                        .get(rehearsal.steps().size() - 1)
+                        .step()
+                        .position())
+                .orElse(null);
+        cards.add(() -> verdict(rehearsal).withPlace(failed, show));
         IntStream.range(0, rehearsal.steps().size())
                 .forEach(index -> cards.add(() -> step(index, rehearsal.steps().get(index))));
         Plan second = rehearsal.secondPlan();
@@ -40,7 +50,7 @@ final class RehearsalCards {
         return cards;
     }
 
-    private static Node verdict(Rehearsal rehearsal) {
+    private static Card verdict(Rehearsal rehearsal) {
         int planned = rehearsal.plan().steps().size();
         long differing =
                 rehearsal.steps().stream().filter(step -> !step.asAnnounced()).count();

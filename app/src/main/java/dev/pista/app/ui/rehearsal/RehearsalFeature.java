@@ -7,6 +7,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.FormGrid;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.jobs.PlanJobTab;
 import dev.pista.app.ui.services.Command;
@@ -15,16 +16,15 @@ import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.Tab;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Puts Rehearse into the window. */
 public final class RehearsalFeature {
     private RehearsalFeature() {}
 
-    public static void install(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
+    public static void install(Shell shell, ConnectionsViewModel connections, PlanChecks checks, JobTabs jobs) {
         RehearsalViewModel model = new RehearsalViewModel(shell.services(), shell.workspace(), connections, checks);
-        Tab tab = new PlanJobTab<>(
+        Runnable openTab = jobs.opener(() -> new PlanJobTab<>(
                 "Rehearsal",
                 model.job,
                 controls(model),
@@ -32,10 +32,9 @@ public final class RehearsalFeature {
                         Feather.REPEAT,
                         "Nothing rehearsed yet",
                         "A rehearsal runs the plan on an empty copy of the schema. The target is only read."),
-                RehearsalCards::of);
+                rehearsal -> RehearsalCards.of(rehearsal, shell.workspace().showInEditor()::send)));
         Runnable rehearse = () -> {
-            shell.show(Shell.View.EDIT);
-            shell.addPlanTab(tab);
+            openTab.run();
             model.rehearse();
         };
         Command command = new Command(Command.Menu.DATABASE, "Rehearse", "Shift+Shortcut+R", rehearse)

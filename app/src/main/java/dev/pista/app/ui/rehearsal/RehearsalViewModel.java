@@ -72,7 +72,8 @@ final class RehearsalViewModel {
                         (cancellation, progress) -> new Rehearser(
                                         reviewed.target().target(),
                                         scratch.get().orElse(null))
-                                .rehearse(reviewed.desired(), reviewed.options(), cancellation, progress)));
+                                .rehearse(
+                                        reviewed.source().declarations(), reviewed.options(), cancellation, progress)));
     }
 
     /** A rehearsal creates a database, which production and read-only connections are not for, and a pooler cannot reach. */

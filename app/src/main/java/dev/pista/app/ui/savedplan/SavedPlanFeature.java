@@ -46,7 +46,10 @@ public final class SavedPlanFeature {
         SavedPlanFeature feature = new SavedPlanFeature(shell, connections, apply);
         Commands commands = shell.services().commands();
         commands.add(new Command(Command.Menu.PLAN, "Save Plan…", "Alt+Shortcut+S", feature::save)
-                .disabledWhen(shell.workspace().reviewedPlanProperty().isNull())
+                .disabledWhen(shell.workspace()
+                        .shownPlanProperty()
+                        .map(shown -> false)
+                        .orElse(true))
                 .startingGroup());
         commands.add(new Command(Command.Menu.PLAN, "Open Saved Plan…", "Alt+Shortcut+O", feature::open));
         commands.add(feature.applyCommand);
@@ -54,7 +57,7 @@ public final class SavedPlanFeature {
 
     private void save() {
         ReviewedPlan reviewed =
-                requireNonNull(shell.workspace().reviewedPlanProperty().get());
+                requireNonNull(shell.workspace().shownPlanProperty().getValue());
         Callable<PreSql> preSql = apply.preSql();
         services.dialogs()
                 .chooseSaveFile("Save the plan", "plan.json")

@@ -30,7 +30,7 @@ record SavedPlanSource(SavedPlan saved, String file) {
         Target target = reviewed.target().target();
         Scope scope = reviewed.options().scope();
         try (PlanningSession session = PlanningSession.open(target, scope, new Cancellation())) {
-            Plan plan = session.plan(reviewed.desired().declarations(session), reviewed.options());
+            Plan plan = session.plan(reviewed.source().declarations().apply(session), reviewed.options());
             if (!Review.same(reviewed.plan(), plan)) {
                 throw new PistaException(
                         "the database has changed since the plan was made: review the new one, and save again");

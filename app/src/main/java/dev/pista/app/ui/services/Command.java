@@ -16,6 +16,7 @@ public final class Command {
         VIEW,
         GO,
         PLAN,
+        REVIEW,
         DATABASE,
         COMPARE,
         DEMO,

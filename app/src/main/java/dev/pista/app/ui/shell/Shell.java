@@ -31,7 +31,8 @@ public final class Shell {
     public enum View {
         EDIT("Edit", Feather.EDIT_3),
         COMPARE("Compare", Feather.COLUMNS),
-        HISTORY("History", Feather.CLOCK);
+        HISTORY("History", Feather.CLOCK),
+        REVIEW("Review", Feather.CHECK_SQUARE);
 
         private final String label;
         private final Feather icon;

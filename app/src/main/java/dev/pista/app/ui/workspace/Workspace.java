@@ -3,6 +3,7 @@ package dev.pista.app.ui.workspace;
 import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Services;
 import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.print.Timeouts;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Schema;
@@ -22,6 +23,7 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /** What the window is working on. For the FX thread. */
@@ -44,9 +46,17 @@ public final class Workspace {
     private final BooleanProperty otherPlanInSight = new SimpleBooleanProperty();
     private final Signal<OpenProject> opened = new Signal<>();
     private final Signal<Position> showInEditor = new Signal<>();
+    private final Signal<Position> revealInEditor = new Signal<>();
+    private final Signal<Target> databaseRead = new Signal<>();
+    private final ObjectProperty<ObservableValue<@Nullable ReviewedPlan>> shownSource =
+            new SimpleObjectProperty<>(reviewedPlan);
+    private final ObservableValue<@Nullable ReviewedPlan> shownPlan = shownSource.flatMap(source -> source);
     private final Signal<Position> showInPlan = new Signal<>();
     private final Signal<Document> openInEditor = new Signal<>();
     private final List<Runnable> refreshListeners = new ArrayList<>();
+    /** A binding that nobody holds is collected, with its listeners. */
+    private final List<ObservableValue<Boolean>> conditions = new ArrayList<>();
+
     private Schema knownSchema = Schema.EMPTY;
     private Runnable targetChooser = () -> {};
     private boolean closed;
@@ -190,6 +200,16 @@ public final class Workspace {
         return showInEditor;
     }
 
+    /** The same, but the keyboard stays where it is. */
+    public Signal<Position> revealInEditor() {
+        return revealInEditor;
+    }
+
+    /** Sent by a feature that has just read a database for itself, and so may have seen what the plan has not. */
+    public Signal<Target> databaseRead() {
+        return databaseRead;
+    }
+
     /** Asks the plan to select what it has for a line. */
     public Signal<Position> showInPlan() {
         return showInPlan;
@@ -252,6 +272,23 @@ public final class Workspace {
     /** The plan that may be applied: null while it is older than the text or the target, or the files have errors. */
     public ReadOnlyObjectProperty<@Nullable ReviewedPlan> reviewedPlanProperty() {
         return reviewedPlan.getReadOnlyProperty();
+    }
+
+    /** The plan in sight, which checks and exports work on: the project's, unless the view in front has its own. */
+    public ObservableValue<@Nullable ReviewedPlan> shownPlanProperty() {
+        return shownPlan;
+    }
+
+    /** Makes another plan the shown one whenever the condition holds. No two conditions may hold at once. */
+    public void showPlanWhile(ObservableValue<Boolean> condition, ObservableValue<@Nullable ReviewedPlan> plan) {
+        conditions.add(condition);
+        condition.addListener((property, before, holds) -> {
+            if (holds) {
+                shownSource.set(plan);
+            } else if (plan.equals(shownSource.get())) {
+                shownSource.set(reviewedPlan);
+            }
+        });
     }
 
     /** Why there is no plan to apply; empty when there is one. */

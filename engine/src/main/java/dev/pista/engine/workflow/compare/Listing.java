@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** A comparison without its hidden differences. */
@@ -102,6 +103,11 @@ public final class Listing {
     /** The DDL of an object on both sides. What is hidden, or is only spelled differently, reads the same in both. */
     public SideBySide definitions(ObjectId object) {
         return SideBySide.of(definitions.of(object, true), definitions.of(object, false));
+    }
+
+    /** The differences whose sync would discard data, by itself or by what it pulls in. It can take long. */
+    public Set<ObjectId> discarding() {
+        return shown.discarding();
     }
 
     /** The ticked differences with those that they depend on. Ids that are not listed are passed over. */

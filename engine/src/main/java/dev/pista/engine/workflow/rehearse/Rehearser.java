@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Proves a plan on an empty copy of the target's schema. The target is only read. */
@@ -50,9 +51,17 @@ public final class Rehearser {
         return rehearse(new DesiredSchema(files, SchemaMap.NONE), options, cancellation, progress);
     }
 
-    /** A step that fails is part of the result. Anything that keeps the plan from being tried is a {@link PistaException}. */
     public Rehearsal rehearse(
             DesiredSchema desired, PlanOptions options, Cancellation cancellation, Consumer<String> progress) {
+        return rehearse(desired::declarations, options, cancellation, progress);
+    }
+
+    /** A step that fails is part of the result. Anything that keeps the plan from being tried is a {@link PistaException}. */
+    public Rehearsal rehearse(
+            Function<PlanningSession, Declarations> desired,
+            PlanOptions options,
+            Cancellation cancellation,
+            Consumer<String> progress) {
         try {
             progress.accept("Reading the target");
             Subject subject = read(desired, options, cancellation);
@@ -99,11 +108,13 @@ public final class Rehearser {
         }
     }
 
-    private Subject read(DesiredSchema desired, PlanOptions options, Cancellation cancellation) throws SQLException {
+    private Subject read(
+            Function<PlanningSession, Declarations> desired, PlanOptions options, Cancellation cancellation)
+            throws SQLException {
         try (PlanningSession session = PlanningSession.open(target, options.scope(), cancellation)) {
             // First, since the server records the queries of planning too.
             Workload workload = checksWorkload ? Workload.read(session.connection()) : null;
-            Declarations declarations = desired.declarations(session);
+            Declarations declarations = desired.apply(session);
             Plan plan = session.planForApply(declarations, options);
             return new Subject(declarations, plan, new TargetCopy(session.connection(), options.scope()), workload);
         }
@@ -111,9 +122,12 @@ public final class Rehearser {
 
     /** An {@code execute} statement without a check is in every plan, so such statements do not count as left to do. */
     private static Plan planAgain(
-            TargetCopy.Built copy, DesiredSchema desired, PlanOptions options, Cancellation cancellation) {
+            TargetCopy.Built copy,
+            Function<PlanningSession, Declarations> desired,
+            PlanOptions options,
+            Cancellation cancellation) {
         try (PlanningSession session = PlanningSession.open(copy.database(), options.scope(), cancellation)) {
-            Plan plan = session.planForApply(copy.leftOut().from(desired.declarations(session)), options);
+            Plan plan = session.planForApply(copy.leftOut().from(desired.apply(session)), options);
             return plan.withSteps(plan.steps().stream()
                     .filter(step -> !step.role().isExecute())
                     .toList());

@@ -8,7 +8,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a reviewer reads as one thing: a step, or all the steps of a rebuild.
+ * What a reviewer reads as one thing: a step, or all the steps of a rebuild or of an online rewrite.
  *
  * @param steps their indexes in the plan, in order. They need not be neighbours
  * @param object what it is about; null for an {@code execute} statement
@@ -30,7 +30,9 @@ public record Item(
     public enum Form {
         STEP,
         /** The object is dropped and created again. */
-        REBUILD
+        REBUILD,
+        /** Tables are copied while clients use them, and the copies take their places. */
+        ONLINE_REWRITE
     }
 
     public Item {

@@ -3,9 +3,11 @@ package dev.pista.engine.workflow.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.BulkAlter;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -15,7 +17,6 @@ import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.workflow.sync.Delta;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a plan's steps into items. */
 final class Items {
-    private static final Set<Caution.Type> LOSSES =
-            EnumSet.of(Caution.Type.DISCARDS_DATA, Caution.Type.LOSES_PRECISION, Caution.Type.DATA_NOT_RESTORED);
-
     private final Blueprint blueprint;
     private final Changes changes;
     private final List<Step> steps;
@@ -46,19 +44,36 @@ final class Items {
     List<Item> all() {
         List<Item> items = new ArrayList<>();
         Map<ObjectId, List<Integer>> rebuilds = new LinkedHashMap<>();
+        Map<Rewrite, List<Integer>> rewrites = new LinkedHashMap<>();
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             ObjectId object = step.subject() == null ? null : served(step.subject());
             ObjectId rebuilt = object == null ? null : rebuildOf(object);
-            if (rebuilt == null) {
+            if (step.rewrite() != null) {
+                rewrites.computeIfAbsent(step.rewrite().rewrite(), rewrite -> new ArrayList<>())
+                        .add(index);
+            } else if (rebuilt == null) {
                 items.add(item(Item.Form.STEP, step.reason(), object, List.of(index)));
             } else {
                 rebuilds.computeIfAbsent(rebuilt, id -> new ArrayList<>()).add(index);
             }
         }
         rebuilds.forEach((id, own) -> items.add(item(Item.Form.REBUILD, title(id), id, own)));
+        rewrites.forEach((rewrite, own) ->
+                items.add(item(Item.Form.ONLINE_REWRITE, rewrite.title(), objectOf(rewrite, own), own)));
         items.sort(Comparator.comparingInt(Item::firstStep));
         return List.copyOf(items);
+    }
+
+    /** What its first copy changes, or else that table. */
+    private ObjectId objectOf(Rewrite rewrite, List<Integer> indexes) {
+        return indexes.stream()
+                .map(steps::get)
+                .filter(step -> step.action() instanceof RewriteAction.CopyRows)
+                .flatMap(Items::subjects)
+                .map(this::served)
+                .findFirst()
+                .orElse(ObjectId.of(Kind.TABLE, rewrite.copies().get(0).table()));
     }
 
     private String title(ObjectId rebuilt) {
@@ -80,7 +95,7 @@ final class Items {
                 Risk.highest(indexes.stream().map(risks::get)),
                 own.stream()
                         .flatMap(step -> step.cautions().stream())
-                        .filter(caution -> LOSSES.contains(caution.type()))
+                        .filter(Caution::losesData)
                         .map(Caution::message)
                         .distinct()
                         .toList(),
@@ -119,10 +134,17 @@ final class Items {
         if (step.role().isExecute()) {
             return Stream.of(new Change.Execute(step.sql()));
         }
-        Stream<ObjectId> subjects = step.action() instanceof BulkAlter bulk
-                ? bulk.clauses().stream().map(Action::subject)
-                : Stream.ofNullable(step.subject());
-        return subjects.flatMap(subject -> causes(served(subject), new HashSet<>()));
+        return subjects(step).flatMap(subject -> causes(served(subject), new HashSet<>()));
+    }
+
+    /** The objects that a step changes. Of a rewrite's own steps, only the copy says what it is for. */
+    private static Stream<ObjectId> subjects(Step step) {
+        if (step.action() instanceof RewriteAction.CopyRows copy) {
+            return copy.replaced().stream().map(Action::subject);
+        } else if (step.action() instanceof BulkAlter bulk) {
+            return bulk.clauses().stream().map(Action::subject);
+        }
+        return step.action() instanceof RewriteAction ? Stream.empty() : Stream.ofNullable(step.subject());
     }
 
     /** The object's own change or, if it is only in the way, the changes that it makes way for. */

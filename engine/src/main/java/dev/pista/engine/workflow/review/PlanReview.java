@@ -65,8 +65,9 @@ public final class PlanReview {
     }
 
     /** The same steps with other locks or cautions, as when all of them run as one transaction. */
+    @SuppressWarnings("ReferenceEquality") // Only a short cut.
     public PlanReview showing(Plan other) {
-        return new PlanReview(snapshot, blueprint.withPlan(other), changes, partial);
+        return other == plan() ? this : new PlanReview(snapshot, blueprint.withPlan(other), changes, partial);
     }
 
     public Plan plan() {

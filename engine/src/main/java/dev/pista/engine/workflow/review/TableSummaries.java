@@ -9,6 +9,7 @@ import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.RelationLock;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Words;
@@ -56,8 +57,12 @@ final class TableSummaries {
 
     List<TableSummary> of(Plan plan, List<Item> items) {
         for (Item item : items) {
-            if (item.table() != null) {
-                Tally tally = tally(item.table());
+            Rewrite.Part part = plan.steps().get(item.firstStep()).rewrite();
+            List<Name> own = part == null
+                    ? Stream.ofNullable(item.table()).toList()
+                    : part.rewrite().copies().stream().map(Rewrite.Copy::table).toList();
+            for (Name table : own) {
+                Tally tally = tally(table);
                 tally.items.add(item);
                 tally.steps.addAll(item.steps());
             }
@@ -123,13 +128,15 @@ final class TableSummaries {
                 .filter(Objects::nonNull)
                 .max(Comparator.comparingLong(TableSize::bytes))
                 .orElse(stored ? snapshot.sizes().get(back.relationOrType(name)) : null);
+        Risk risk = Risk.highest(tally.risks.stream());
         return new TableSummary(
                 id,
                 status,
                 words(id, status, tally.items),
                 tally.items,
                 List.copyOf(tally.steps),
-                Risk.highest(tally.risks.stream()),
+                risk,
+                risk.longest() != null && !renamed(risk.longest().table()).equals(name),
                 tally.risks.stream()
                         .map(Risk::lock)
                         .filter(Objects::nonNull)
@@ -156,11 +163,11 @@ final class TableSummaries {
     /** Counts objects and not steps, by what happens to them. */
     private String parts(ObjectId id, List<Item> items) {
         Map<String, Map<String, Integer>> counts = new LinkedHashMap<>();
-        Stream.of("drops", "renames", "changes", "rebuilds", "adds")
+        Stream.of("rewrites", "drops", "renames", "changes", "rebuilds", "adds")
                 .forEach(verb -> counts.put(verb, new LinkedHashMap<>()));
         Set<ObjectId> counted = new HashSet<>();
         for (Item item : items) {
-            ObjectId object = requireNonNull(item.object());
+            ObjectId object = item.form() == Item.Form.ONLINE_REWRITE ? id : requireNonNull(item.object());
             if (counted.add(object)) {
                 requireNonNull(counts.get(verb(item, object)))
                         .merge(changes.deltas.noun(object), object.equals(id) ? 0 : 1, Integer::sum);
@@ -185,8 +192,8 @@ final class TableSummaries {
     }
 
     private String verb(Item item, ObjectId object) {
-        if (item.form() == Item.Form.REBUILD) {
-            return "rebuilds";
+        if (item.form() != Item.Form.STEP) {
+            return item.form() == Item.Form.REBUILD ? "rebuilds" : "rewrites";
         } else if (!alignment.current().has(object)) {
             return "adds";
         } else if (!alignment.future().has(object)) {

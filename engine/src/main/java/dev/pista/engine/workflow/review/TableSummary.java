@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param items those that change it, in the plan's order
  * @param steps the indexes of their steps, and of the others that lock it
  * @param risk of the locks on it, each for as long as its transaction holds it
+ * @param waits whether that risk comes from the work on another table
  * @param lock the strongest on it; null if there is none
  * @param work the heaviest on its own rows
  * @param size null if it is new, has no rows of its own, or was never analyzed
@@ -32,6 +33,7 @@ public record TableSummary(
         List<Item> items,
         List<Integer> steps,
         Risk risk,
+        boolean waits,
         @Nullable LockMode lock,
         Work work,
         @Nullable TableSize size,
@@ -44,6 +46,7 @@ public record TableSummary(
             .thenComparing(table -> table.risk.level() == Risk.Level.UNKNOWN)
             .thenComparing(table -> table.risk.level() != Risk.Level.HIGH && !table.losses.isEmpty())
             .thenComparing(TableSummary::risk)
+            .thenComparing(table -> !table.waits())
             .reversed()
             .thenComparing(TableSummary::id);
 
@@ -55,6 +58,11 @@ public record TableSummary(
 
     public Name name() {
         return id.qualifiedName();
+    }
+
+    /** The risk's label, or such as {@code waits for a rewrite} if that is about another table. */
+    public String riskLabel() {
+        return waits() ? "waits for a " + (risk.work() == Work.SCAN ? "scan" : "rewrite") : risk.label();
     }
 
     /** Such as {@code ~300,000 rows, 35 MB}, {@code empty} or {@code size unknown}; nothing where size does not matter. */

@@ -9,6 +9,9 @@ import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.CompositeType;
+import dev.pista.engine.schema.EnumType;
+import dev.pista.engine.schema.Extension;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
@@ -19,6 +22,7 @@ import dev.pista.engine.schema.Scope;
 import dev.pista.engine.schema.ScopeFilter;
 import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.View;
 import dev.pista.engine.schema.ddl.Designations;
 import dev.pista.engine.schema.mapping.SchemaMap;
 import java.util.ArrayList;
@@ -57,6 +61,9 @@ public final class Deltas {
 
     /** What plans leave in a database because the scope does not manage its kind. */
     private final Set<ObjectId> unmanaged = new HashSet<>();
+
+    /** The tables whose {@code toast.} parameters the target cannot keep with the columns that it has. */
+    final Set<ObjectId> awaitingToast = new HashSet<>();
 
     private @Nullable Needs needs;
 
@@ -98,6 +105,11 @@ public final class Deltas {
         Deltas deltas =
                 new Deltas(scope, selected, target.withSchema(aligned), target.schema(), found, alignment.renames());
         unmanaged(found, alignment, scope).forEach(deltas.unmanaged::add);
+        found.stream()
+                .filter(difference -> difference.before() != null
+                        && difference.after() instanceof Table table
+                        && alignment.equivalence().awaitsToast(table))
+                .forEach(difference -> deltas.awaitingToast.add(difference.id()));
         return deltas;
     }
 
@@ -189,6 +201,30 @@ public final class Deltas {
 
     boolean isRebuilt(ObjectId id) {
         return differences.containsKey(id) && differences.get(id).change() == Difference.Change.RECREATE;
+    }
+
+    /** Whether syncing it loses rows, values or a counter. */
+    boolean discardsData(Delta delta) {
+        SchemaObject before = target.schema().get(delta.id());
+        SchemaObject after = source.schema().get(delta.id());
+        if (before instanceof Column old && after instanceof Column wanted) {
+            return (isRebuilt(delta.id()) && !(old.value() instanceof ColumnValue.Generated))
+                    || (old.value() instanceof ColumnValue.Identity
+                            && !(wanted.value() instanceof ColumnValue.Identity));
+        } else if (before instanceof EnumType old && after instanceof EnumType wanted) {
+            return !wanted.values().containsAll(old.values());
+        } else if (before instanceof CompositeType && after != null) {
+            return !source.schema()
+                    .columnIds(delta.id())
+                    .toList()
+                    .containsAll(target.schema().columnIds(delta.id()).toList());
+        }
+        return after == null
+                && (before instanceof Table
+                        || before instanceof Column
+                        || before instanceof Sequence
+                        || before instanceof Extension
+                        || (before instanceof View view && view.materialized()));
     }
 
     boolean isManaged(Delta delta) {

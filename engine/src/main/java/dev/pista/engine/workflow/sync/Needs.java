@@ -336,6 +336,12 @@ final class Needs {
         Stream.of(table.replicaIdentity().index(), table.storage().clusterIndex())
                 .filter(Objects::nonNull)
                 .forEach(index -> ids.add(ObjectId.of(Kind.INDEX, table.name().sibling(index))));
+        if (deltas.awaitingToast.contains(table.id())) {
+            table.columns().stream()
+                    .filter(column ->
+                            !(target.get(column.id()) instanceof Column old && ColumnEquivalence.sameType(old, column)))
+                    .forEach(column -> ids.add(column.id()));
+        }
         if (before != null && changesLogging(table.id())) {
             addForLogging(table, ids);
         }

@@ -1,11 +1,19 @@
 package dev.pista.engine.workflow.sync;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.schema.ObjectId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +66,31 @@ public final class ShownDeltas {
 
     public Optional<Delta> delta(ObjectId id) {
         return Optional.ofNullable(shown.get(id));
+    }
+
+    /** The ids of the deltas that discard data, and of those that would pull one of them in. */
+    public Set<ObjectId> discarding() {
+        if (shown.values().stream().noneMatch(deltas::discardsData)) {
+            return Set.of();
+        }
+        Map<ObjectId, List<ObjectId>> dependents = new HashMap<>();
+        for (Delta delta : shown.values()) {
+            deltas.needed(delta)
+                    .forEach(needed -> dependents
+                            .computeIfAbsent(needed.id(), id -> new ArrayList<>())
+                            .add(delta.id()));
+        }
+        Set<ObjectId> found = shown.values().stream()
+                .filter(deltas::discardsData)
+                .map(Delta::id)
+                .collect(toCollection(LinkedHashSet::new));
+        Deque<ObjectId> open = new ArrayDeque<>(found);
+        while (!open.isEmpty()) {
+            dependents.getOrDefault(open.remove(), List.of()).stream()
+                    .filter(found::add)
+                    .forEach(open::add);
+        }
+        return found;
     }
 
     /** How many aspects of objects are hidden for each reason. */

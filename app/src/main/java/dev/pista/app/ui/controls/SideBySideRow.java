@@ -1,7 +1,5 @@
-package dev.pista.app.ui.compare;
+package dev.pista.app.ui.controls;
 
-import dev.pista.app.ui.controls.Labels;
-import dev.pista.app.ui.controls.SqlStyles;
 import dev.pista.engine.workflow.compare.SideBySide;
 import dev.pista.engine.workflow.sync.Status;
 import java.util.Collections;
@@ -18,19 +16,25 @@ import javafx.scene.text.TextFlow;
 import org.jspecify.annotations.Nullable;
 
 /** A line of the source beside its counterpart in the target. Both wrap, and the row is as high as the higher. */
-final class RowPane extends Region {
-    private final Region source;
-    private final Region target;
+final class SideBySideRow extends Region {
+    private final Region left;
+    private final Region right;
 
-    RowPane(SideBySide.Row row, List<SqlStyles.Run> sourceRuns, List<SqlStyles.Run> targetRuns) {
+    SideBySideRow(
+            SideBySide.Row row,
+            List<SqlStyles.Run> sourceRuns,
+            List<SqlStyles.Run> targetRuns,
+            SideBySideList.Layout layout) {
         boolean same = row.status() == Status.IDENTICAL;
-        source = half(row.source(), same ? Status.IDENTICAL : Status.ADDED, row.status(), sourceRuns);
-        target = half(row.target(), same ? Status.IDENTICAL : Status.REMOVED, row.status(), targetRuns);
-        source.getStyleClass().add("first");
-        target.getStyleClass().add("second");
-        getChildren().addAll(source, target);
-        setAccessibleText(row.status().label() + ". " + spoken("Source", row.source())
-                + (same ? "" : spoken("Target", row.target())));
+        Region source = half(row.source(), same ? Tone.NEUTRAL : Tone.SUCCESS, row.status(), sourceRuns);
+        Region target = half(row.target(), same ? Tone.NEUTRAL : Tone.DANGER, row.status(), targetRuns);
+        left = layout == SideBySideList.Layout.SOURCE_THEN_TARGET ? source : target;
+        right = layout == SideBySideList.Layout.SOURCE_THEN_TARGET ? target : source;
+        left.getStyleClass().add("first");
+        right.getStyleClass().add("second");
+        getChildren().addAll(left, right);
+        setAccessibleText(row.status().label() + ". " + spoken(layout.source, row.source())
+                + (same ? "" : spoken(layout.target, row.target())));
     }
 
     @Override
@@ -40,22 +44,23 @@ final class RowPane extends Region {
 
     @Override
     protected double computePrefHeight(double width) {
-        return Math.max(source.prefHeight(middle(width)), target.prefHeight(middle(width)));
+        return Math.max(left.prefHeight(middle(width)), right.prefHeight(middle(width)));
     }
 
     @Override
     protected void layoutChildren() {
         double middle = middle(getWidth());
-        source.resizeRelocate(0, 0, middle, getHeight());
-        target.resizeRelocate(middle, 0, getWidth() - middle, getHeight());
+        left.resizeRelocate(0, 0, middle, getHeight());
+        right.resizeRelocate(middle, 0, getWidth() - middle, getHeight());
     }
 
     private static double middle(double width) {
         return Math.floor(width / 2);
     }
 
-    private static Region half(SideBySide.@Nullable Line line, Status colour, Status status, List<SqlStyles.Run> runs) {
-        HBox half = Marks.toned(new HBox(), colour, "half");
+    private static Region half(SideBySide.@Nullable Line line, Tone colour, Status status, List<SqlStyles.Run> runs) {
+        HBox half = colour.on(new HBox());
+        half.getStyleClass().addAll("toned", "half");
         if (line == null) {
             half.getStyleClass().add("absent");
             return half;
