@@ -62,7 +62,7 @@ public final class ServerFacts {
     private record Callable(boolean isVolatile, boolean spansRows) {}
 
     private static final String NAMES = """
-            SELECT kind, n.nspname, array_agg(DISTINCT name::text) AS names FROM (
+            SELECT kind, n.nspname, array_agg(name::text) AS names FROM (
                 SELECT 'TYPE', typnamespace, typname FROM pg_type
                 UNION ALL SELECT 'TABLE', relnamespace, relname FROM pg_class WHERE relkind NOT IN ('i', 'I', 't')
                 UNION ALL SELECT 'ROUTINE', pronamespace, proname FROM pg_proc

@@ -2,6 +2,7 @@ package dev.pista.engine.plan.locks;
 
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.TypeRef;
+import dev.pista.engine.text.Token;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,14 @@ final class Prover {
             return false;
         }
         TypeUse base = simulated.types.base(column.type);
-        return base.array() || simulated.types.form(base.type()) != KnownType.Form.COMPOSITE;
+        return base.array()
+                || simulated.types.form(base.type()) != KnownType.Form.COMPOSITE
+                || table.allChecks().values().stream()
+                        .filter(KnownCheck::valid)
+                        .map(check -> check.expression().syntax().root().unwrapped().tokens().stream()
+                                .map(Token::value)
+                                .toList())
+                        .anyMatch(List.of(name, "is", "distinct", "from", "null")::equals);
     }
 
     boolean implies(Condition fact, Condition goal) {

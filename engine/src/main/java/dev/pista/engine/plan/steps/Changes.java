@@ -24,6 +24,7 @@ final class Changes {
     private final Set<ObjectId> asked = new HashSet<>();
     private final Set<ObjectId> resets = new HashSet<>();
     private final Set<ObjectId> separate = new HashSet<>();
+    private final Set<ObjectId> droppedFirst = new HashSet<>();
     private final Set<Name> plainlyKeyed = new HashSet<>();
 
     private final Map<ObjectId, Set<ObjectId>> stale = new LinkedHashMap<>();
@@ -129,6 +130,15 @@ final class Changes {
 
     boolean isSeparate(ObjectId part) {
         return separate.contains(part);
+    }
+
+    /** Has a changed index or constraint dropped before its successor is built, and says whether that is news. */
+    boolean dropFirst(ObjectId id) {
+        return droppedFirst.add(id);
+    }
+
+    boolean isDroppedFirst(ObjectId id) {
+        return droppedFirst.contains(id);
     }
 
     /** Has the unique indexes of a table built and dropped inside transactions, and says whether that is news. */

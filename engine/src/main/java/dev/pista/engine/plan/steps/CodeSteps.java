@@ -71,6 +71,8 @@ final class CodeSteps {
             }
         } else if (id.kind() == Kind.ROUTINE && !comesBack && draft.mayDrop(object)) {
             step.provides(Fact.about(Fact.Type.OVERLOADS, id.qualifiedName()));
+        } else if (id.kind() == Kind.CAST) {
+            step.follows(new Fact(Fact.Type.READ, id));
         }
     }
 

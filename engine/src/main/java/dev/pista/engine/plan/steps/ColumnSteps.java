@@ -136,6 +136,7 @@ final class ColumnSteps {
     /** Has the step that adds a column wait until the same column of each child, and of its other parents, has its type. */
     private void awaitChildren(PendingStep add, Column column, ColumnChain chain) {
         if (draft.changes.rebuilds(column.id())) {
+            chain.reached().stream().skip(1).forEach(id -> add.follows(Fact.ready(id)));
             return;
         }
         prepareChildren(column.table(), column).toList().forEach(add::after);
@@ -342,6 +343,14 @@ final class ColumnSteps {
                                                         .has(ObjectId.member(Kind.COLUMN, parent, column.name())));
                         if (!staysBehind) {
                             takeAway(drop, inherited, false);
+                        } else if (draft.changes.rebuilds(column.id())
+                                && inherited.local()
+                                && draft.future.get(inherited.id()) instanceof Column wanted
+                                && draft.claim(inherited.id())) {
+                            // The child gets its own column back first, so that its parent's merges with it again.
+                            draft.changes.force(inherited.id(), Difference.Change.RECREATE);
+                            drop(inherited, drop);
+                            add(wanted);
                         } else if (draft.changes.is(inherited.id(), Difference.Change.DROP)
                                 && draft.claim(inherited.id())) {
                             drop(inherited, drop);

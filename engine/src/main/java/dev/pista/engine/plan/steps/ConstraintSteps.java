@@ -120,9 +120,7 @@ final class ConstraintSteps {
         PendingStep step;
         if (isPartitioned(constraint.table())) {
             step = addIndexed(constraint);
-            draft.future
-                    .descendants(constraint.table())
-                    .forEach(partition -> prepareCopy(constraint, partition, online, step, drop));
+            prepareCopies(constraint, constraint.table(), online, step, drop);
         } else if (online || declaredIndex.isPresent() || hasSpareIndex(constraint)) {
             step = throughIndex(constraint, constraint, declaredIndex.orElse(null), online, drop);
         } else {
@@ -171,7 +169,10 @@ final class ConstraintSteps {
             @Nullable PendingStep drop) {
         Index index = declaredIndex != null ? declaredIndex : requireNonNull(Indexes.of(key));
         Name spare = PlanDraft.temporary(index.name(), "new");
-        boolean beside = (drop != null && online && index.name().name().equals(key.name()))
+        boolean beside = (drop != null
+                        && online
+                        && index.name().name().equals(key.name())
+                        && !draft.changes.isDroppedFirst(key.id()))
                 || draft.current.has(ObjectId.of(Kind.INDEX, spare));
         Index built = (Index) Indexes.placed(
                 index, key.table(), beside ? spare.name() : index.name().name(), null);
@@ -179,7 +180,7 @@ final class ConstraintSteps {
         if (build != null) {
             draft.offer(build, declared.id(), "online");
             if (drop != null && (beside || !index.name().name().equals(key.name()))) {
-                drop.after(build);
+                drop.after(build).swapped = key.id();
             } else if (drop != null) {
                 build.inUnit(drop.unit);
             }
@@ -192,11 +193,21 @@ final class ConstraintSteps {
                 add.creates(key.id()).uses(draft.references.of(declared)).after(build), key.id());
     }
 
+    /** A partition that declares its copy sees to its own partitions. */
+    private void prepareCopies(
+            Constraint key, Name table, boolean online, PendingStep parent, @Nullable PendingStep drop) {
+        for (Table partition : draft.future.children(table)) {
+            if (copies.declaredOn(partition.name(), key).isEmpty()) {
+                prepareCopy(key, partition, online, parent, drop);
+                prepareCopies(key, partition.name(), online, parent, drop);
+            }
+        }
+    }
+
     /** Online, each partition gets its key first, so that the parent's only has to adopt them. */
     private void prepareCopy(
             Constraint key, Table partition, boolean online, PendingStep parent, @Nullable PendingStep drop) {
-        if (copies.declaredOn(partition.name(), key).isPresent()
-                || copies.claimLeftover(partition.name(), key, true).isPresent()
+        if (copies.claimLeftover(partition.name(), key, true).isPresent()
                 || !online
                 || partition.isPartitioned()
                 || draft.isNew(partition.name())
@@ -250,6 +261,7 @@ final class ConstraintSteps {
                 && draft.changes.causes(constraint.id()).isEmpty()
                 && !draft.changes.isStale(constraint.id())
                 && !(constraint.body() instanceof Constraint.ForeignKey && isPartitioned(constraint.table()))
+                && !draft.changes.isDroppedFirst(constraint.id())
                 && !holdsUpLogging(constraint.id())
                 && Stream.concat(
                                 draft.inputs.dependencies().needs(constraint.id()).stream(),
@@ -346,7 +358,7 @@ final class ConstraintSteps {
         } else {
             valid = addOne(spare, constraint, true);
         }
-        drop.after(valid);
+        drop.after(valid).swapped = constraint.id();
         draft.add(
                         new ObjectAction.Rename(spare.id(), constraint.id(), "TABLE " + constraint.table()),
                         drop.phase,

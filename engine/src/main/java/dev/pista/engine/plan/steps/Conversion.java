@@ -6,7 +6,11 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Definition;
 import dev.pista.engine.schema.Expression;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.schema.UserType;
 import dev.pista.engine.text.Token;
@@ -71,6 +75,24 @@ final class Conversion {
         return casts.isReplaced(before.type())
                 ? draft.current.type(before.type().name())
                 : null;
+    }
+
+    /** The user's casts between the two types that the plan takes away, and that the conversion may count on. */
+    List<ObjectId> castsOfTheDatabase() {
+        List<Name> ends = List.of(
+                casts.before.base(casts.before.base(before.type()).element()).name(),
+                casts.after.base(casts.after.base(after.type()).element()).name());
+        return ends.stream().allMatch(end -> end.schema().isEmpty())
+                ? List.of()
+                : draft.current.all(Definition.class).stream()
+                        .map(Definition::id)
+                        .filter(id -> id.kind() == Kind.CAST
+                                && draft.changes.drops(id)
+                                && id.arguments().stream()
+                                        .map(TypeRef::name)
+                                        .toList()
+                                        .equals(ends))
+                        .toList();
     }
 
     /** Null where PostgreSQL converts by itself. */

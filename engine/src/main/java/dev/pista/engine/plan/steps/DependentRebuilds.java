@@ -2,6 +2,7 @@ package dev.pista.engine.plan.steps;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.diff.Departures;
@@ -28,6 +29,8 @@ import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.syntax.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -40,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Deals with whatever depends on an object that a step drops or retypes: it goes first, or is rebuilt, or the plan is refused. */
@@ -330,10 +334,31 @@ final class DependentRebuilds {
                         || (draft.declared.schema().get(dependent) instanceof View view
                                 && !new Mentions(view.query()).has(target.name()));
             case CONSTRAINT ->
-                draft.future.members(target.parentName(), Constraint.class).stream()
-                        .anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
+                groupsByMore(dependent)
+                        || draft.future.members(target.parentName(), Constraint.class).stream()
+                                .anyMatch(other -> other.body() instanceof Constraint.Key key && key.primary());
             default -> false;
         };
+    }
+
+    /** While the primary key is there, more columns in a GROUP BY give the same query plan, and so are no change. */
+    private boolean groupsByMore(ObjectId id) {
+        return draft.current.get(id) instanceof View before
+                && draft.declared.schema().get(id) instanceof View after
+                && groupingItems(after) > groupingItems(before);
+    }
+
+    private static int groupingItems(View view) {
+        Node query = view.query().syntax().root();
+        List<Token> tokens = query.tokens();
+        Set<Integer> starts = IntStream.range(2, tokens.size())
+                .filter(i -> tokens.get(i - 2).is("group") && tokens.get(i - 1).is("by"))
+                .mapToObj(i -> tokens.get(i).start())
+                .collect(toSet());
+        return query.all(Node.Clause.class).stream()
+                .filter(clause -> !clause.tokens().isEmpty() && starts.contains(clause.start()))
+                .mapToInt(clause -> clause.children().size())
+                .sum();
     }
 
     /** Its operator classes, operators and casts are chosen anew for the new type. */

@@ -39,7 +39,7 @@ record Fact(Type type, ObjectId id) {
         OVERLOADS,
         /** The unique indexes that a table loses have gone, so that a foreign key does not pick one of them. */
         KEYS,
-        /** What the plan takes from a column or sequence that goes has been taken. */
+        /** What the plan needs of a column, sequence, index or cast that goes has been done. */
         READ,
         /** The privileges that a relation loses have been revoked, and with them those on its columns. */
         REVOKED,

@@ -45,7 +45,8 @@ final class IdentitySteps {
         }
         return before.value() instanceof ColumnValue.Identity
                 ? sequenceRead(after, draft.future).isPresent()
-                : after.value() instanceof ColumnValue.Identity
+                : (after.value() instanceof ColumnValue.Identity
+                                || newSerial(after).isPresent())
                         && sequenceRead(before, draft.current).isPresent();
     }
 
@@ -56,12 +57,16 @@ final class IdentitySteps {
         return !counted
                 && draft.current.has(after.id())
                 && (after.value() instanceof ColumnValue.Identity
-                        || sequenceRead(after, draft.future)
-                                .filter(sequence -> draft.changes.creates(sequence.id())
-                                        && after.id().equals(sequence.owner())
-                                        && Serials.reads(after, sequence)
-                                        && Conversion.isInteger(after.type()))
-                                .isPresent());
+                        || newSerial(after).isPresent());
+    }
+
+    /** The new sequence of its own that a whole-number column gets its values from. */
+    private Optional<Sequence> newSerial(Column column) {
+        return sequenceRead(column, draft.future)
+                .filter(sequence -> draft.changes.creates(sequence.id())
+                        && column.id().equals(sequence.owner())
+                        && Serials.reads(column, sequence)
+                        && Conversion.isInteger(column.type()));
     }
 
     private boolean holdsRows(Column column) {
@@ -138,6 +143,14 @@ final class IdentitySteps {
             if (startsCounting(before, after)) {
                 Sequence sequence = sequenceRead(after, draft.future).orElseThrow();
                 countPastRows(after, sequence.name(), sequence.options(), chain);
+            } else if (draft.current.has(after.id())) {
+                newSerial(after)
+                        .ifPresent(next -> sequenceRead(before, draft.current)
+                                .ifPresent(old -> chain.add(
+                                                new ObjectAction.CarryCounter(old.name(), next.name()),
+                                                Phase.ALTER_COLUMN,
+                                                "Have " + next.name() + " count on from " + old.name())
+                                        .provides(new Fact(Fact.Type.READ, old.id()))));
             }
             return;
         }

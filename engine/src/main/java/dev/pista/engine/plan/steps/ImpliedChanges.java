@@ -57,7 +57,8 @@ final class ImpliedChanges {
                 dropped(difference);
             } else if (difference.before() instanceof Table before && difference.after() instanceof Table after) {
                 ParentSteps.lostByDetaching(before, after, draft).forEach(key -> goesAlong(key, false));
-            } else if (difference.before() instanceof CompositeType) {
+            }
+            if (difference.before() instanceof CompositeType && difference.after() != null) {
                 draft.inputs.dependents(difference.id()).stream()
                         .filter(id -> id.kind() == Kind.TABLE)
                         .forEach(id -> changes.force(id, Change.ALTER));

@@ -3,6 +3,7 @@ package dev.pista.engine.plan.steps;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.action.ObjectAction;
@@ -162,6 +163,43 @@ final class IndexCopies {
                 step.follows(new Fact(Fact.Type.DISTURBED, partition.id()));
             }
             declaredOn(partition.name(), original).ifPresent(copy -> step.follows(Fact.ready(copy.id())));
+            awaitUsualName(step, original, partition.name());
+        }
+    }
+
+    /**
+     * PostgreSQL numbers the name of a copy if an old one still has it. An old unique index stays until its successor
+     * is there, so its copy only gives up the name.
+     */
+    private void awaitUsualName(PendingStep step, TableMember original, Name partition) {
+        String usual = Indexes.generatedName(original, partition, name -> false);
+        for (Table ancestor : Departures.ancestors(draft.current, partition).stream()
+                .map(draft.current::table)
+                .filter(Objects::nonNull)
+                .toList()) {
+            for (TableMember old : draft.current.members(ancestor.name())) {
+                if (!draft.changes.is(old.id(), Difference.Change.DROP)
+                        || !draft.mayDrop(old)
+                        || draft.repartitions.covers(partition)) {
+                    continue;
+                }
+                for (TableMember copy : all(old, draft.current)) {
+                    if (copy.table().equals(partition)
+                            && copy.id().name().equals(usual)
+                            && !draft.declared.schema().has(copy.id())) {
+                        if (requireNonNull(Indexes.of(old)).unique()
+                                && requireNonNull(Indexes.of(original)).unique()) {
+                            step.after(rename(
+                                            copy,
+                                            PlanDraft.temporary(partition.sibling(usual), "old")
+                                                    .name())
+                                    .provides(new Fact(Fact.Type.READ, old.id())));
+                        } else {
+                            step.follows(Fact.released(old.id()));
+                        }
+                    }
+                }
+            }
         }
     }
 

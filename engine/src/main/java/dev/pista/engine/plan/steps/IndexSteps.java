@@ -133,6 +133,7 @@ final class IndexSteps {
         boolean usable = change.before() instanceof Index old
                 && old.valid()
                 && draft.changes.causes(index.id()).isEmpty()
+                && !draft.changes.isDroppedFirst(index.id())
                 && !holdsUpTypeChange(old)
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
         boolean guards = change.before() instanceof Index old && old.unique();
@@ -216,7 +217,9 @@ final class IndexSteps {
             boolean identifies = table != null
                     && old.name().name().equals(table.replicaIdentity().index());
             boolean referenced = !draft.inputs.dependents(old.id()).isEmpty();
-            builds.forEach(drop(old, isConcurrent(index) && !referenced && !identifies)::after);
+            PendingStep drop = drop(old, isConcurrent(index) && !referenced && !identifies);
+            builds.forEach(drop::after);
+            drop.swapped = old.id();
         }
         StorageClauses.restoreRoles(index.table(), index.name().name(), rename, draft);
         spareCopies.forEach((built, copy) -> {
@@ -257,6 +260,10 @@ final class IndexSteps {
                     .needs(Fact.free(spare.id()))
                     .uses(draft.references.of(declared));
             made.searchPath = draft.declared.searchPath(declared.id());
+            // A partition that is attached later would get a copy by itself.
+            for (Table partition : draft.future.descendants(spare.table())) {
+                made.follows(Fact.ready(partition.id()));
+            }
             builds.add(made);
             // A partition that came afterwards would get a copy by itself, and one that is still to go would leave it
             // invalid.
@@ -306,7 +313,8 @@ final class IndexSteps {
 
     /** Marks a drop as taking the partitions' copies with it. */
     void takeCopies(PendingStep drop, TableMember original) {
-        drop.needs(Fact.about(Fact.Type.DETACHED, original.table()))
+        drop.follows(new Fact(Fact.Type.READ, original.id()))
+                .needs(Fact.about(Fact.Type.DETACHED, original.table()))
                 .provides(Fact.about(Fact.Type.KEYS, original.table()));
         draft.current
                 .descendants(original.table())

@@ -16,7 +16,9 @@ record Need(Fact fact, Strength strength, @Nullable ObjectId part) {
         REPLACEMENT,
         /** The step comes later if both run. */
         ORDER,
-        /** A guess from a text, which gives way in a cycle. */
+        /** A guess at the code that the step runs. It gives way in a cycle, but has the step wait for a transaction. */
+        LIKELY,
+        /** Any other guess from a text, which gives way in a cycle and pulls no step into a transaction. */
         GUESS
     }
 }

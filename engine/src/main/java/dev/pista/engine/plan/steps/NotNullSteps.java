@@ -21,6 +21,7 @@ import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
+import dev.pista.engine.schema.TypeRef;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -219,11 +220,16 @@ final class NotNullSteps {
                 .findFirst();
     }
 
-    private static Constraint check(Column column) {
+    /** On a composite value {@code IS NOT NULL} would test each field. */
+    private Constraint check(Column column) {
+        TypeStructure types = new Casts(draft).after;
+        TypeRef base = types.base(column.type());
+        boolean composite = !base.array() && !base.name().schema().isEmpty() && types.attributes(base.name()) != null;
+        String test = composite ? " IS DISTINCT FROM NULL" : " IS NOT NULL";
         return new Constraint(
                 column.table(),
                 GeneratedNames.of(column.table().name(), column.name(), "not_null_check"),
-                new Constraint.Check(new Expression(quote(column.name()) + " IS NOT NULL"), false),
+                new Constraint.Check(new Expression(quote(column.name()) + test), false),
                 Deferral.NOT_DEFERRABLE,
                 true,
                 true);

@@ -157,6 +157,9 @@ final class ObjectUses {
         }
         if (routine.body() instanceof Routine.Standard standard) {
             text(standard.text(), null);
+            routine.parameters()
+                    .forEach(parameter -> new TextUses(references, schema, self, uses)
+                            .collectFields(standard.text(), parameter.type().name()));
             if (routine.returns() != null
                     && references.hasColumns(routine.returns().name())) {
                 uses.wholeValues().add(routine.returns().name());

@@ -55,7 +55,7 @@ final class ParentSteps {
         }
         for (Name ancestor : Departures.ancestors(draft.future, table.name())) {
             step.follows(Fact.about(Fact.Type.SETTLED, ancestor)).follows(Fact.about(Fact.Type.ROOM, ancestor));
-            if (table.isPartitioned() && !draft.repartitions.covers(ancestor)) {
+            if (table.isPartitioned() && !draft.repartitions.covers(ancestor) && !isBelow(table, ancestor)) {
                 // A key that is on its way out may lack the columns that this table is partitioned by.
                 draft.current.members(ancestor, Constraint.class).stream()
                         .filter(key -> key.body() instanceof Constraint.Key)
@@ -74,6 +74,11 @@ final class ParentSteps {
                         && draft.future.get(child.id()) instanceof Table wanted
                         && child.partition().equals(wanted.partition()))
                 .toList();
+    }
+
+    private boolean isBelow(Table table, Name ancestor) {
+        return !draft.isNew(table.name())
+                && Departures.ancestors(draft.current, table.name()).contains(ancestor);
     }
 
     /** PostgreSQL does not move rows out of the default partition; it refuses the new one. */
@@ -196,14 +201,18 @@ final class ParentSteps {
         ObjectId unit = ObjectId.of(Kind.TABLE, place.parent());
         PendingStep detach = draft.add(
                         action,
-                        Phase.TABLE,
+                        Phase.TABLE_SETTING,
                         unfinished
                                 ? "Finish detaching " + table.name() + ", to attach it again"
                                 : "Detach " + table.name() + " to change its bound")
                 .inUnit(unit)
                 .provides(Fact.about(Fact.Type.ROOM, place.parent()))
-                .follows(Fact.about(Fact.Type.SETTLED, place.parent()))
                 .disturbs(table.id(), PendingStep.Disturbance.Type.DETACH);
+        // What its parent loses while it is away would stay on it, so it leaves only when it can come straight back.
+        for (Name ancestor : Departures.ancestors(draft.current, table.name())) {
+            detach.follows(Fact.about(Fact.Type.SETTLED, ancestor));
+            draft.current.descendants(ancestor).forEach(other -> detach.follows(Fact.released(other.id())));
+        }
         PendingStep attach = prepare(
                         detach,
                         draft.add(

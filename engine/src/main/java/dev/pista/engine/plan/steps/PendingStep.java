@@ -7,13 +7,19 @@ import dev.pista.engine.plan.TransactionObstacle;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.ConstraintClause;
 import dev.pista.engine.plan.action.IndexAction;
+import dev.pista.engine.plan.action.ObjectAction;
 import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.plan.action.TypeAction;
+import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.SchemaObject;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +35,15 @@ final class PendingStep {
     static final Comparator<PendingStep> ORDER_IN_BLOCK = Comparator.comparingInt((PendingStep step) ->
                     !step.commitsAlone() ? 0 : step.action instanceof IndexAction.DropIndex ? -1 : 1)
             .thenComparing(PREFERRED_ORDER);
+
+    /** What an expression can use under a name that several objects share, or under none. */
+    private static final Set<Kind> CODE = EnumSet.of(
+            Kind.ROUTINE,
+            Kind.OPERATOR,
+            Kind.CAST,
+            Kind.COLLATION,
+            Kind.TEXT_SEARCH_CONFIGURATION,
+            Kind.TEXT_SEARCH_DICTIONARY);
 
     /** The consent that a step needs, and the statement to list when it is missing. */
     record Gate(DropKind kind, ObjectId subject, String sql) {}
@@ -77,6 +92,10 @@ final class PendingStep {
     @Nullable
     ObjectId fallback;
 
+    /** The object that this step drops once its successor stands beside it, and that goes first if that makes a cycle. */
+    @Nullable
+    ObjectId swapped;
+
     Step.@Nullable OnlineEdit onlineEdit;
 
     @Nullable
@@ -108,7 +127,7 @@ final class PendingStep {
     }
 
     PendingStep mayNeed(Fact fact) {
-        needs.add(new Need(fact, Need.Strength.GUESS, null));
+        needs.add(guess(fact, null));
         return this;
     }
 
@@ -132,12 +151,23 @@ final class PendingStep {
 
     PendingStep uses(Uses uses, @Nullable ObjectId part) {
         uses.certain().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.FIRM, part)));
-        uses.possible().forEach(id -> needs.add(new Need(Fact.ready(id), Need.Strength.GUESS, part)));
+        uses.possible().forEach(id -> needs.add(guess(Fact.ready(id), part)));
         Stream.concat(uses.wholeRows().stream(), uses.wholeValues().stream())
                 .forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
         uses.called()
                 .forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));
         return this;
+    }
+
+    /** A body that is a string is not looked into when its routine is made, so that need not wait. */
+    private Need guess(Fact fact, @Nullable ObjectId part) {
+        SchemaObject made = action instanceof ObjectAction.Create create
+                ? create.object()
+                : action instanceof ObjectAction.Replace replace ? replace.object() : null;
+        boolean likely = fact.type() == Fact.Type.READY
+                && CODE.contains(fact.id().kind())
+                && !(made instanceof Routine routine && routine.body() instanceof Routine.Source);
+        return new Need(fact, likely ? Need.Strength.LIKELY : Need.Strength.GUESS, part);
     }
 
     /** Marks it as bringing the object into being. */

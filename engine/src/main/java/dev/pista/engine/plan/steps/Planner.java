@@ -135,9 +135,11 @@ public final class Planner {
                         edge -> edge.from().fallback != null
                                 && edge.need() != null
                                 && edge.need().fact().type() == Fact.Type.RELEASED
-                                && rebuilds.rebuild(edge.from().fallback))) {
+                                && rebuilds.rebuild(edge.from().fallback))
+                || anyOf(cyclic, edge -> edge.to().swapped != null && draft.changes.dropFirst(edge.to().swapped))) {
             return false;
         }
+        graph.loosen(Need.Strength.LIKELY);
         cyclic = graph.loosen(Need.Strength.ORDER);
         if (cyclic.isEmpty()) {
             return true;

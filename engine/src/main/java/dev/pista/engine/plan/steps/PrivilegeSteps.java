@@ -136,8 +136,9 @@ final class PrivilegeSteps {
         for (ObjectId id : grantedColumns(relation.qualifiedName())) {
             if (annotated.stays(id) && draft.claim(id.withKind(Kind.DEFAULT_PRIVILEGES))) {
                 List<Grant> kept = wanted(id, current.grantsOn(id));
-                List<Grant> again = current.grantsOn(id).stream()
-                        .filter(grant -> kept.contains(grant) && lost.stream().anyMatch(grant::isSamePrivilege))
+                List<Grant> again = kept.stream()
+                        .filter(grant -> current.grantsOn(id).stream().anyMatch(grant::isSamePrivilege)
+                                && lost.stream().anyMatch(grant::isSamePrivilege))
                         .toList();
                 PrivilegeDdl.changes(id, draft.future, List.of(), again)
                         .forEach(sql -> add(

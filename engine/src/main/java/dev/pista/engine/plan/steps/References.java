@@ -48,6 +48,7 @@ final class References {
     private final Function<ObjectId, List<String>> searchPaths;
     private final Map<Name, List<ObjectId>> byName = new HashMap<>();
     private final Map<ObjectId, Uses> known = new HashMap<>();
+    private @Nullable List<ObjectId> casts;
 
     References(Schema schema, Function<ObjectId, List<String>> searchPaths) {
         this.schema = schema;
@@ -119,17 +120,26 @@ final class References {
                     || (object instanceof View view && !view.materialized())) {
                 open.addAll(mayUse(object));
             } else if (object instanceof UserType type) {
-                schema.all(Definition.class).stream()
-                        .map(Definition::id)
-                        .filter(cast -> cast.kind() == Kind.CAST
-                                && cast.arguments().stream()
-                                        .anyMatch(end -> end.name().equals(type.name())))
-                        .forEach(open::add);
+                open.addAll(castsOf(type.name()));
             } else if (object instanceof Table table && policies) {
                 schema.members(table.name(), Policy.class).forEach(policy -> open.add(policy.id()));
             }
         }
         return reached;
+    }
+
+    /** The declared casts from the type and to it. */
+    List<ObjectId> castsOf(Name type) {
+        if (casts == null) {
+            casts = schema.all(Definition.class).stream()
+                    .map(Definition::id)
+                    .filter(id -> id.kind() == Kind.CAST)
+                    .toList();
+        }
+        return casts.stream()
+                .filter(cast ->
+                        cast.arguments().stream().anyMatch(end -> end.name().equals(type)))
+                .toList();
     }
 
     private Set<ObjectId> flat(Uses uses) {

@@ -20,6 +20,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.ddl.Designations;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -166,6 +167,10 @@ final class RenameSteps {
                 && !renames.objects().containsValue(now)) {
             notRenamed.put(wanted, now);
             return false;
+        }
+        if (database.get(old) instanceof TableMember member
+                && notRenamed.containsKey(renames.apply(database.relationId(member.table())))) {
+            return false; // It goes with its view, which has stayed where it was.
         }
         // The index of a key goes with its key, and a member with its extension.
         boolean follows = !database.has(old) && old.kind() != Kind.SEQUENCE && old.kind() != Kind.COLUMN;

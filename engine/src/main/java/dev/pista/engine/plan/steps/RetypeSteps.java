@@ -45,6 +45,12 @@ final class RetypeSteps {
                     .provides(Fact.released(id))
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
+        UserType replaced = conversion.replacedType();
+        if (replaced != null) {
+            // The guard knows the old type by the name that it is set aside under.
+            step.needs(new Fact(Fact.Type.DISTURBED, replaced.id()));
+        }
+        conversion.castsOfTheDatabase().forEach(cast -> step.provides(new Fact(Fact.Type.READ, cast)));
         boolean rounds = !foreign && guard(step, action, conversion, how, column.table());
         if (rounds || (how != null && own && how.casts() == null)) {
             // As in one statement, another column's expression reads this one as it was.

@@ -6,6 +6,7 @@ import dev.pista.engine.diff.CodeEquivalence;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Difference.Change;
 import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.action.ColumnClause;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Constraint;
@@ -165,8 +166,9 @@ final class StoredResults {
     private void tie(ObjectId id, PendingStep change, Map<Fact, List<PendingStep>> providers) {
         Fact changed = Fact.ready(change.action.subject());
         if (id.kind() == Kind.COLUMN && !changes.rebuilds(id)) {
-            providers
-                    .getOrDefault(Fact.released(id.withKind(Kind.DEFAULT)), List.of())
+            providers.getOrDefault(Fact.released(id.withKind(Kind.DEFAULT)), List.of()).stream()
+                    // A child's column can be rebuilt with its parent's instead.
+                    .filter(step -> step.action instanceof ColumnClause.SetExpression)
                     .forEach(recompute -> recompute.needs(changed).alongWith(change));
         } else if (id.kind() != Kind.TABLE) {
             providers.getOrDefault(Fact.ready(id), List.of()).forEach(build -> build.needs(changed));

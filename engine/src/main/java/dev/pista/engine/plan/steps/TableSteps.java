@@ -64,7 +64,8 @@ final class TableSteps {
 
     void create(Table table) {
         List<Constraint> constraints = draft.future.members(table.name(), Constraint.class).stream()
-                .filter(copies::isInline)
+                // A partition that is made again must not bring back its copy of a key that its parent loses.
+                .filter(constraint -> draft.changes.creates(constraint.id()) && copies.isInline(constraint))
                 .toList();
         List<Column> written = table.columns().stream()
                 .filter(column -> !(isSeparate(column) && column.value() instanceof ColumnValue.Generated))

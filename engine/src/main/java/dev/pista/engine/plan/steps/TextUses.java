@@ -3,6 +3,7 @@ package dev.pista.engine.plan.steps;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Expression;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
@@ -66,7 +67,7 @@ final class TextUses {
                 .toList();
         if (mention.role() == Mentions.Role.CALL) {
             fitting.forEach(id -> uses.called().add(id.qualifiedName()));
-            fitting.forEach(id -> resultOf(id, mentions));
+            fitting.forEach(id -> resultOf(id, mentions, fitting.size() == 1));
         }
         if (fitting.isEmpty() || (mention.role() == Mentions.Role.CALL && fitting.size() > 1)) {
             uses.possible().addAll(candidates);
@@ -74,6 +75,9 @@ final class TextUses {
         }
         ObjectId id = fitting.get(0);
         uses.certain().add(id);
+        if (mention.role() == Mentions.Role.TYPE) {
+            castsOf(id.qualifiedName());
+        }
         if (mention.role() == Mentions.Role.RELATION) {
             relation(id.qualifiedName(), mentions);
         } else if (mention.role() == Mentions.Role.TYPE && references.hasColumns(id.qualifiedName())) {
@@ -82,21 +86,44 @@ final class TextUses {
     }
 
     /** A call that gives rows of a table or composite type lets the text read their columns. */
-    private void resultOf(ObjectId called, Mentions mentions) {
+    private void resultOf(ObjectId called, Mentions mentions, boolean alone) {
         if (schema.get(called) instanceof Routine routine && routine.returns() != null) {
             Name type = routine.returns().name();
 
-            references.attributesOf(type).filter(id -> mentions.has(id.name())).forEach(uses.possible()::add);
+            references
+                    .attributesOf(type)
+                    .filter(id -> mentions.has(id.name()))
+                    .forEach((alone ? uses.certain() : uses.possible())::add);
             if (mentions.takesWholeRows() && references.hasColumns(type)) {
                 uses.wholeValues().add(type);
             }
         }
     }
 
+    /** The text does not name a cast, and an implicit one it does not even show. */
+    private void castsOf(Name type) {
+        if (!type.schema().isEmpty()) {
+            uses.possible().addAll(references.castsOf(type));
+            if (schema.type(type) instanceof Domain domain
+                    && !domain.base().name().equals(type)) {
+                uses.possible()
+                        .addAll(references.castsOf(
+                                schema.baseType(domain.base()).name()));
+            }
+        }
+    }
+
+    /** A body can take the fields of a parameter that is a row. */
+    void collectFields(Expression body, Name rowType) {
+        Mentions mentions = new Mentions(body);
+        references.attributesOf(rowType).filter(id -> mentions.has(id.name())).forEach(uses.certain()::add);
+    }
+
     private void mentionedColumns(Name relation, Mentions mentions) {
         for (Column column : references.columnsOf(relation)) {
             if (mentions.has(column.name())) {
                 uses.certain().add(column.id());
+                castsOf(column.type().name());
                 if (references.hasColumns(column.type().name())) {
                     uses.wholeValues().add(column.type().name());
                 }

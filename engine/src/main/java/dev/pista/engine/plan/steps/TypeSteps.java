@@ -2,6 +2,7 @@ package dev.pista.engine.plan.steps;
 
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pista.engine.diff.Difference;
@@ -159,6 +160,11 @@ final class TypeSteps {
         } else {
             step = draft.drop(new ObjectAction.Drop(type), type, Phase.DROP);
             takeConstraints(step, type);
+            if (draft.changes.isSeparate(defaultOf(type.name()))) {
+                dropDefaultInTheWay(step, type);
+            } else if (replacement == null) {
+                step.provides(Fact.released(defaultOf(type.name())));
+            }
         }
         if (replacement != null) {
             lost(type, replacement).ifPresent(what -> {
@@ -172,7 +178,19 @@ final class TypeSteps {
         draft.inputs.dependents(type.id()).stream()
                 .filter(part -> part.kind() == Kind.DOMAIN_CONSTRAINT
                         && part.parentName().equals(type.name()))
-                .forEach(part -> step.provides(Fact.released(part)));
+                .forEach(part -> {
+                    PendingStep release = step;
+                    if (draft.changes.isSeparate(part) && draft.changes.is(type.id(), Difference.Change.DROP)) {
+                        DomainConstraint check = (DomainConstraint) requireNonNull(draft.current.get(part));
+                        release = draft.add(
+                                        new ObjectAction.Drop(check),
+                                        Phase.TYPE,
+                                        "Drop " + PlanDraft.describe(check) + ", whose domain goes")
+                                .alongWith(step);
+                        step.after(release);
+                    }
+                    release.provides(Fact.released(part));
+                });
     }
 
     /** A domain that is set aside keeps its checks, and with them the routines that they call. */
@@ -193,16 +211,16 @@ final class TypeSteps {
         }
     }
 
-    private void dropDefaultInTheWay(PendingStep setAside, UserType type) {
+    private void dropDefaultInTheWay(PendingStep leave, UserType type) {
         if (type instanceof Domain
                 && draft.inputs.dependencies().needs(type.id()).stream()
                         .anyMatch(used -> ONLY_IN_DEFAULTS.contains(used.kind()) && draft.changes.drops(used))) {
-            setAside.after(draft.add(
+            leave.after(draft.add(
                             new TypeAction.SetDomainDefault(type.name(), null),
                             Phase.TYPE,
                             "Drop the default of the old domain " + type.name())
                     .provides(Fact.released(defaultOf(type.name())))
-                    .inUnit(type.id()));
+                    .alongWith(leave));
         }
     }
 
@@ -307,7 +325,8 @@ final class TypeSteps {
                 PendingStep step = changeAttribute(
                                 after, old, wanted, (old == null ? "Add " : "Change the type of ") + id.label())
                         .uses(draft.references.of(after))
-                        .provides(Fact.ready(after.id()));
+                        .provides(Fact.ready(after.id()))
+                        .provides(Fact.ready(id));
                 if (old != null) {
                     step.provides(Fact.released(after.id())).disturbs(id, PendingStep.Disturbance.Type.RETYPE);
                 }
