@@ -42,7 +42,7 @@ public record CaseFile(String name, Map<String, String> sections) {
         }
     }
 
-    private static CaseFile parse(String name, String text) {
+    public static CaseFile parse(String name, String text) {
         Map<String, String> sections = new HashMap<>();
         List<MatchResult> headings = HEADING.matcher(text).results().toList();
         for (int i = 0; i < headings.size(); i++) {

@@ -18,38 +18,54 @@ import java.util.List;
 import java.util.Set;
 
 /** A database that holds one end of a migration case, with a session in it. */
-final class CaseDatabase implements AutoCloseable {
+public final class CaseDatabase implements AutoCloseable {
     private static final String EMPTY_ALL_TABLES = """
             DO $$ BEGIN EXECUTE coalesce((SELECT 'TRUNCATE ' || string_agg(oid::regclass::text, ', ') FROM pg_class
                 WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text !~ '^(pg_|information_schema)'), ''); END $$""";
 
     private final MigrationCase migration;
-    private final TestDatabase database = TestPostgres.create("");
+    private final TestDatabase database;
     private final Connection connection;
+    private final Runnable release;
 
-    private CaseDatabase(MigrationCase migration, String script) throws SQLException {
+    CaseDatabase(MigrationCase migration, TestDatabase database, Connection connection, Runnable release) {
         this.migration = migration;
-        try {
-            if (!migration.setup().isBlank()) {
-                // It has a session of its own, since it may change the database's settings.
-                try (Connection setup = database.connect()) {
-                    Trials.runScript(setup, migration.name() + " (setup)", migration.setup());
-                }
+        this.database = database;
+        this.connection = connection;
+        this.release = release;
+    }
+
+    static CaseDatabase create(MigrationCase migration, String script) throws SQLException {
+        TestDatabase database = TestPostgres.create("");
+        if (!migration.setup().isBlank()) {
+            // It has a session of its own, since it may change the database's settings.
+            try (Connection setup = database.connect()) {
+                Trials.runScript(setup, migration.name() + " (setup)", migration.setup());
+            } catch (SQLException | RuntimeException failure) {
+                database.close();
+                throw failure;
             }
-            connection = database.session("");
-            Trials.runScript(connection, migration.name(), script);
-        } catch (SQLException | RuntimeException failure) {
-            database.close();
-            throw failure;
         }
+        return new CaseDatabase(migration, database, database.session(""), database::close).loaded(script);
     }
 
     static CaseDatabase before(MigrationCase migration) throws SQLException {
-        return new CaseDatabase(migration, migration.before());
+        return create(migration, migration.before());
     }
 
     static CaseDatabase reference(MigrationCase migration) throws SQLException {
-        return new CaseDatabase(migration, migration.reference());
+        return create(migration, migration.reference());
+    }
+
+    /** Runs the script, and closes the database if that fails. */
+    CaseDatabase loaded(String script) {
+        try {
+            Trials.runScript(connection, migration.name(), script);
+            return this;
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
+        }
     }
 
     Target target() {
@@ -103,6 +119,6 @@ final class CaseDatabase implements AutoCloseable {
 
     @Override
     public void close() {
-        database.close();
+        release.run();
     }
 }

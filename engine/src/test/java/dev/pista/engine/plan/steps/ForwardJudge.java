@@ -2,6 +2,7 @@ package dev.pista.engine.plan.steps;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.steps.MigrationCase.Expected;
@@ -11,14 +12,13 @@ import dev.pista.engine.workflow.rehearse.Trials;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
  * The plan must run, reach the schema that the file builds when it is run directly, keep the data, and leave nothing
  * for a second plan. Every step must lock, scan and rewrite what it announces.
  */
-final class ForwardJudge {
+public final class ForwardJudge {
     /** Every table in these folders has rows, so each scan must show on the very table that it is announced for. */
     private static final Pattern EXACT_SCANS = Pattern.compile("(locks|labels)/.*");
 
@@ -28,8 +28,17 @@ final class ForwardJudge {
     private ForwardJudge() {}
 
     static void judge(MigrationCase migration) throws SQLException {
-        try (CaseDatabase database = CaseDatabase.before(migration)) {
-            Plan plan = database.plan();
+        judge(migration, CaseDatabases.FRESH);
+    }
+
+    public static void judge(MigrationCase migration, CaseDatabases databases) throws SQLException {
+        try (CaseDatabase database = databases.before(migration)) {
+            Plan plan = databases.plan(database, migration);
+            List<List<String>> passed =
+                    databases.passed(migration).map(ForwardJudge::transactions).orElse(null);
+            if (transactions(plan).equals(passed)) {
+                return;
+            }
             Findings findings = new Findings(migration.name(), plan);
             if (migration.expected() == Expected.NO_CHANGES) {
                 findings.addIf(!plan.isEmpty(), "the plan is not empty").requireNone();
@@ -52,23 +61,27 @@ final class ForwardJudge {
             }
             findings.add("this is not true", database.falseCheck())
                     .add("a second plan is not empty", Findings.statements(database.plan()))
-                    .add("the schema differs", SchemaListing.difference(expectedSchema(migration), database.listing()))
+                    .add(
+                            "the schema differs",
+                            SchemaListing.difference(databases.expectedSchema(migration), database.listing()))
                     .requireNone();
 
             // Measuring runs each step alone, which cannot show that the steps of a group can share a transaction.
-            if (plan.steps().stream().anyMatch(step -> step.group() != 0)) {
-                try (CaseDatabase second = CaseDatabase.before(migration)) {
+            if (transactions(plan).stream()
+                    .anyMatch(group -> group.size() > 1 && (passed == null || !passed.contains(group)))) {
+                try (CaseDatabase second = databases.before(migration)) {
                     findings.add("a group does not run as one transaction", second.apply(plan))
                             .requireNone();
                 }
             }
+            databases.notePassed(plan);
         }
     }
 
-    private static Set<String> expectedSchema(MigrationCase migration) throws SQLException {
-        try (CaseDatabase reference = CaseDatabase.reference(migration)) {
-            return reference.listing();
-        }
+    private static List<List<String>> transactions(Plan plan) {
+        return plan.transactions().stream()
+                .map(steps -> steps.stream().map(Step::sql).toList())
+                .toList();
     }
 
     private static List<String> falseLabels(MigrationCase migration, List<Rehearsal.RehearsedStep> steps) {

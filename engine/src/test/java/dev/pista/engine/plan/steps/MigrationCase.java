@@ -30,10 +30,10 @@ import java.util.stream.Stream;
  * @param reference builds the expected end state; {@code after}, unless PostgreSQL cannot load that
  * @param check a query that must be true in the end
  * @param options set by {@code --- args:}
- * @param expected a file expects changes, unless it says {@code --- expect: no-changes}
+ * @param expected a file expects changes, unless it says {@code --- expect: no-changes} or {@code either}
  * @param excuses why it cannot run in a mode, from {@code --- no-online:}, {@code --- no-reverse:}, {@code --- no-revert:} and {@code --- no-sync:}
  */
-record MigrationCase(
+public record MigrationCase(
         String name,
         String setup,
         String before,
@@ -45,7 +45,7 @@ record MigrationCase(
         Expected expected,
         Map<Mode, String> excuses) {
 
-    enum Expected {
+    public enum Expected {
         CHANGES,
         NO_CHANGES,
         EITHER
@@ -78,7 +78,7 @@ record MigrationCase(
                 .parse(List.of(new SourceFile(name, after)), options.scope().searchPath());
     }
 
-    private static MigrationCase read(CaseFile file) {
+    public static MigrationCase read(CaseFile file) {
         Map<String, String> sections = new HashMap<>(file.sections());
         Map<Mode, String> excuses = new EnumMap<>(Mode.class);
         for (Mode mode : EnumSet.complementOf(EnumSet.of(Mode.FORWARD))) {
@@ -94,19 +94,19 @@ record MigrationCase(
                 .as("the sections of " + file.name())
                 .isSubsetOf(SECTIONS)
                 .contains("after");
-        boolean noChanges = file.get("expect", "").equals("no-changes");
+        Expected expected = Expected.valueOf(constant(file.get("expect", "changes")));
         String after = file.get("after", "");
         String reference = file.get("reference", after);
         return new MigrationCase(
                 file.name(),
                 file.get("setup", ""),
-                file.get("before", noChanges ? reference : ""),
+                file.get("before", expected == Expected.NO_CHANGES ? reference : ""),
                 after,
                 reference,
                 file.get("check", ""),
                 options(file.get("args", "")),
                 Integer.parseInt(file.get("min-version", "0")),
-                noChanges ? Expected.NO_CHANGES : Expected.CHANGES,
+                expected,
                 excuses);
     }
 

@@ -29,6 +29,10 @@ final class SchemaListing {
     private static final Pattern CAST_ARRAY = Pattern.compile("\\((ARRAY\\[[^\\]]*\\])\\)::text\\[\\]");
 
     private static final Pattern CAST_ITEM = Pattern.compile("\\(('[^']*'::character varying)\\)::text");
+
+    /** A view lists the columns that a function's rows had when it was made, though it may use none of them. */
+    private static final Pattern FUNCTION_COLUMNS = Pattern.compile("(FROM [^(\\n]+\\(\\) \\w+)\\([^()]*\\)");
+
     private static final String QUERY = query();
 
     private SchemaListing() {}
@@ -40,6 +44,7 @@ final class SchemaListing {
         for (String line : Rows.firstColumn(connection, QUERY)) {
             String plain =
                     CAST_ITEM.matcher(CAST_ARRAY.matcher(line).replaceAll("$1")).replaceAll("$1");
+            plain = FUNCTION_COLUMNS.matcher(plain).replaceAll("$1");
             for (String sequence : owned) {
                 String[] names = sequence.split("\\|", 2);
                 plain = plain.replaceAll(

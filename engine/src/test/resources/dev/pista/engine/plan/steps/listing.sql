@@ -1,6 +1,7 @@
 -- One line for each fact about a database's schema, in the server's own words. It shares nothing with the catalog
 -- reader, so that a fact which the reader misses still shows here. Left out: the order of columns, options and roles,
--- and the names of NOT NULL constraints. The test replaces the names of owned sequences.
+-- the names of NOT NULL constraints, and the privileges on a range type's constructors, which pg_dump omits too.
+-- The test replaces the names of owned sequences.
 WITH member AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e'),
 rel AS (
   SELECT c.*, c.oid::regclass::text AS name FROM pg_class c
@@ -112,6 +113,7 @@ SELECT concat_ws(' ', 'grants on', name || ':', ARRAY(SELECT unnest(acl)::text O
   UNION ALL
   SELECT oid::regprocedure::text, coalesce(proacl, acldefault('f', proowner)) FROM pg_proc
   WHERE oid IN (SELECT oid FROM object WHERE classid = 'pg_proc'::regclass)
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = ('pg_proc'::regclass, pg_proc.oid, 'i'))
   UNION ALL
   SELECT oid::regtype::text, coalesce(typacl, acldefault('T', typowner)) FROM pg_type
   WHERE oid IN (SELECT oid FROM object WHERE classid = 'pg_type'::regclass)

@@ -1,0 +1,14 @@
+package dev.pista.engine.plan.random;
+
+/**
+ * A table with rows, and what limits the objects that go with it.
+ *
+ * @param key how its id is declared unique, or nothing
+ */
+record Table(Relation relation, boolean partitioned, boolean unlogged, boolean gainsChildren, String key) {
+    static final String PRIMARY_KEY = "PRIMARY KEY";
+
+    String name() {
+        return relation.name();
+    }
+}
