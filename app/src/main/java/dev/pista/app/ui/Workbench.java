@@ -89,7 +89,8 @@ public final class Workbench {
         JobTabs jobs = new JobTabs(shell);
         PreflightFeature.install(shell, checks, jobs);
         RehearsalFeature.install(shell, connections, checks, jobs);
-        ApplyViewModel apply = ApplyFeature.install(shell, connections, checks);
+        ApplyViewModel apply =
+                ApplyFeature.install(shell, connections, checks, planTab.model().feed());
         Reviews reviews = ReviewFeature.install(shell, planTab, apply, jobs);
         CompareFeature.install(shell, connections, apply, reviews, jobs);
         HistoryFeature.install(shell, apply);

@@ -7,6 +7,8 @@ import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.plan.print.Timeouts;
 import dev.pista.engine.testing.Plans;
@@ -98,6 +100,29 @@ class OnlineFormsTest {
                 assertThat(database.query("SELECT conname FROM pg_constraint WHERE contype = 'f' AND convalidated"))
                         .containsExactly(name);
             }
+        }
+    }
+
+    @Test
+    void aTableBecomesAPartitionOnlyWhereNoClientCouldBeRefused() {
+        String keyed =
+                "CREATE TABLE log (id int, day int, PRIMARY KEY (id, day)) PARTITION BY RANGE (day);\n" + PARTITION;
+        try (TestDatabase database = TestPostgres.create(
+                "CREATE TABLE log (id int PRIMARY KEY, day int NOT NULL); INSERT INTO log VALUES (1, 1)")) {
+            String two = keyed + "CREATE TABLE log_2 PARTITION OF log FOR VALUES FROM (10) TO (20);";
+            assertThat(Plans.of(database, two, PlanOptions.Switch.ONLINE).steps())
+                    .noneMatch(step -> step.sql().contains("_bound_pista_new"));
+
+            List<Step> steps =
+                    Plans.of(database, keyed, PlanOptions.Switch.ONLINE).steps();
+            steps.stream().takeWhile(step -> step.group() == 0).forEach(step -> database.execute(step.sql()));
+            assertThat(Plans.of(database, keyed, PlanOptions.Switch.ONLINE).steps())
+                    .as("after a run that stopped before the swap")
+                    .allMatch(step -> step.impact().heaviestWork() == Work.NONE);
+            assertThat(apply(database, online(keyed), ApplyOptions.DEFAULTS).error())
+                    .isNull();
+            assertThat(database.query("SELECT id FROM log_1")).containsExactly("1");
+            assertThat(Plans.of(database, keyed).steps()).isEmpty();
         }
     }
 

@@ -6,6 +6,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.jobs.PlanChecks;
+import dev.pista.app.ui.plan.PlanFeed;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Commands;
 import dev.pista.app.ui.shell.Shell;
@@ -62,9 +63,18 @@ public final class ApplyFeature {
                 .disabledWhen(model.latestProperty().isNull());
     }
 
-    public static ApplyViewModel install(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
+    public static ApplyViewModel install(
+            Shell shell, ConnectionsViewModel connections, PlanChecks checks, PlanFeed feed) {
         ApplyFeature feature = new ApplyFeature(shell, connections, checks);
         feature.addToShell(connections);
+        shell.addStatusPane(new UnfinishedBar(
+                new UnfinishedViewModel(
+                        feed,
+                        connections,
+                        feature.model,
+                        feature.project,
+                        shell.services().dialogs()),
+                shell::announce));
         return feature.model;
     }
 

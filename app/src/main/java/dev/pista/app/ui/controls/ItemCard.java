@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.workflow.review.Item;
 import java.util.List;
+import java.util.Set;
 import javafx.scene.control.Hyperlink;
 
 /** The card of an item of a plan: a step's own, or one that holds all the steps of a rebuild. */
@@ -13,8 +14,13 @@ public final class ItemCard {
 
     private ItemCard() {}
 
-    public static Card of(List<Step> steps, Item item) {
-        return item.form() == Item.Form.STEP ? new StepCard(steps, item.firstStep()) : ofSeveral(steps, item);
+    /** The set is where the list keeps which phases of its online rewrites are open. */
+    public static Card of(List<Step> steps, Item item, Set<String> openPhases) {
+        return switch (item.form()) {
+            case STEP -> new StepCard(steps, item.firstStep());
+            case REBUILD -> ofSeveral(steps, item);
+            case ONLINE_REWRITE -> new RewriteCard(steps, item, openPhases);
+        };
     }
 
     private static Card ofSeveral(List<Step> steps, Item item) {

@@ -18,8 +18,10 @@ import dev.pista.engine.schema.Hazard;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.suggest.SpentDirective;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
@@ -30,6 +32,7 @@ public final class PlanCards {
     private static final int MOST_NAMES = 3;
 
     private final PlanViewModel model;
+    private final Set<String> openPhases = new HashSet<>();
 
     public PlanCards(PlanViewModel model) {
         this.model = model;
@@ -60,7 +63,7 @@ public final class PlanCards {
         return footer.getChildren().isEmpty() ? Optional.empty() : Optional.of(footer);
     }
 
-    private static Card card(PlanRow row) {
+    private Card card(PlanRow row) {
         if (row instanceof PlanRow.OfItem entry) {
             return step(entry);
         }
@@ -85,9 +88,9 @@ public final class PlanCards {
         return remark;
     }
 
-    private static Card step(PlanRow.OfItem entry) {
+    private Card step(PlanRow.OfItem entry) {
         List<Step> steps = entry.review().plan().steps();
-        Card card = ItemCard.of(steps, entry.item());
+        Card card = ItemCard.of(steps, entry.item(), openPhases);
         for (int refused : entry.refused()) {
             String hazards = Hazards.of(steps.get(refused).impact()).stream()
                     .map(Hazard::label)

@@ -1,6 +1,7 @@
 package dev.pista.app.ui.plan;
 
 import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.locks.Hazards;
@@ -27,7 +28,11 @@ public record Planned(
         PlanReview review,
         Hazards.@Nullable Refusal refusal,
         List<SpentDirective> spent,
+        @Nullable Unfinished unfinished,
         Instant readAt) {
+    /** The online rewrites that the database holds the helpers of, and the plan that would take those away. */
+    public record Unfinished(List<UnfinishedRewrite> rewrites, Plan abandon) {}
+
     public Plan shown() {
         return review.plan();
     }

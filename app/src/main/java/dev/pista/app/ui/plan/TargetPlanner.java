@@ -7,6 +7,7 @@ import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.database.catalog.ServerInfo;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.plan.Plan;
@@ -147,6 +148,8 @@ final class TargetPlanner {
         Declarations declarations = review.leftOut().isEmpty() ? whole : alignment.declared();
         Plan plan = annotator.annotate(open, review.blueprint());
         Schema current = open.snapshot().schema();
+        List<UnfinishedRewrite> unfinished =
+                open.snapshot().unfinishedRewrites(options.scope().schemas());
         return new Planned(
                 new ReviewedPlan(
                         target,
@@ -162,6 +165,7 @@ final class TargetPlanner {
                 Hazards.refused(plan, wishes.refusedHazards(), declarations, current)
                         .orElse(null),
                 SpentDirective.find(alignment),
+                unfinished.isEmpty() ? null : new Planned.Unfinished(unfinished, open.abandonRewrites(options.scope())),
                 readAt);
     }
 

@@ -15,6 +15,7 @@ final class ChangeSteps {
     private final IndexCopies copies;
     private final IndexSteps indexes;
     private final ConstraintSteps constraints;
+    private final OnlineAttach online;
     private final TypeSteps types;
     private final SequenceSteps sequences;
     private final CodeSteps code;
@@ -28,8 +29,8 @@ final class ChangeSteps {
         columns = new ColumnSteps(draft, sequences);
         indexes = new IndexSteps(draft, copies);
         constraints = new ConstraintSteps(draft, copies, indexes, renames);
-        tables = new TableSteps(
-                draft, columns, sequences, copies, new OnlineAttach(draft, copies, indexes, constraints));
+        online = new OnlineAttach(draft, copies, indexes, constraints);
+        tables = new TableSteps(draft, columns, sequences, copies, online);
         types = new TypeSteps(draft);
         code = new CodeSteps(draft, renames);
         database = new DatabaseSteps(draft);
@@ -38,7 +39,7 @@ final class ChangeSteps {
     void write() {
         renames.write();
         List<RepartitionSteps> repartitions = draft.repartitions.all().stream()
-                .map(repartition -> new RepartitionSteps(draft, tables, sequences, repartition))
+                .map(repartition -> new RepartitionSteps(draft, tables, sequences, online, repartition))
                 .toList();
         repartitions.forEach(steps -> draft.serve(steps.table(), steps::write));
         draft.changes.all().stream()

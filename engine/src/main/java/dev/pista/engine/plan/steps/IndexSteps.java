@@ -3,6 +3,7 @@ package dev.pista.engine.plan.steps;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.PlanOptions;
@@ -336,6 +337,15 @@ final class IndexSteps {
         draft.offer(step, index.id(), draft.current.has(index.id()) ? "online" : "concurrently");
         if (partitioned) {
             copies.awaitPartitions(step, index);
+        }
+        if (draft.isNew(index.table())) {
+            // A new partition gets a copy of each index above it, which may take this one's name until it goes.
+            Departures.ancestors(draft.future, index.table()).stream()
+                    .filter(above -> !draft.repartitions.covers(above))
+                    .flatMap(above -> draft.current.members(above, Index.class).stream())
+                    .filter(old -> Indexes.generatedName(old, index.table(), name -> false)
+                            .equals(index.name().name()))
+                    .forEach(old -> step.follows(Fact.released(old.id())));
         }
         if (only && index.valid()) {
             complete(index, index, step);

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Does beforehand, while writes go on, all that would make PostgreSQL read rows as a partition is attached or created. */
 final class OnlineAttach {
     private final PlanDraft draft;
-    private final IndexCopies copies;
-    private final IndexSteps indexes;
+    final IndexCopies copies;
+    final IndexSteps indexes;
     private final ConstraintSteps constraints;
 
     OnlineAttach(PlanDraft draft, IndexCopies copies, IndexSteps indexes, ConstraintSteps constraints) {
@@ -112,19 +112,40 @@ final class OnlineAttach {
             PendingStep first,
             PendingStep last,
             @Nullable String caution) {
+        Constraint check = check(holder, partition, purpose, condition);
+        first.after(validated(check, partition, caution));
+        draft.add(
+                        new ConstraintClause.DropConstraint(check),
+                        last.phase,
+                        "Drop the check that proved the bound of " + partition)
+                .after(last)
+                .alongWith(last)
+                .provides(Fact.released(check.id()))
+                .standingAlone()
+                .sortName = last.sortName;
+    }
+
+    /** A check that lives only until the partition is attached. */
+    static Constraint check(Name holder, Name partition, String purpose, String condition) {
         String name = PlanDraft.temporary(Name.bare(partition.name() + "_" + purpose), "new")
                 .name();
-        Constraint check = new Constraint(
+        return new Constraint(
                 holder,
                 name,
                 new Constraint.Check(new Expression(condition), false),
                 Deferral.NOT_DEFERRABLE,
                 true,
                 true);
+    }
+
+    /** Adds and validates such a check, as far as an earlier run has not. Returns the last step, if there is any. */
+    @Nullable
+    PendingStep validated(Constraint check, Name partition, @Nullable String caution) {
+        Name holder = check.table();
         List<String> path = draft.declared.searchPath(ObjectId.of(Kind.TABLE, partition));
         PendingStep ready = null;
-        Constraint leftover =
-                draft.current.get(check.id()) instanceof Constraint old && draft.claim(old.id()) ? old : null;
+        Constraint leftover = (Constraint) draft.current.get(check.id());
+        draft.claim(check.id());
         if (leftover != null && !draft.equivalence.sameShape(leftover, check)) {
             ready = draft.add(
                     new ConstraintClause.DropConstraint(leftover),
@@ -136,11 +157,11 @@ final class OnlineAttach {
             ready = draft.add(
                             new ConstraintClause.AddConstraint(check.withValid(false), false),
                             Phase.CHECK,
-                            (holder.equals(partition)
-                                    ? "Keep new rows of " + holder + " within its bound"
+                            (caution == null || holder.equals(partition)
+                                    ? "Keep new rows of " + holder + " within the bound of " + partition
                                     : "Keep new rows of " + partition + " out of " + holder))
                     .after(ready)
-                    .uses(draft.references.ofText(check.id(), new Expression(condition), holder))
+                    .uses(draft.references.ofText(check.id(), ((Constraint.Check) check.body()).expression(), holder))
                     .follows(Fact.about(Fact.Type.SETTLED, holder))
                     .outsideTransactions(TransactionObstacle.ONLINE_VALIDATION);
             ready.searchPath = path;
@@ -151,16 +172,7 @@ final class OnlineAttach {
         if (leftover == null || !leftover.valid()) {
             ready = constraints.validateOnline(check).after(ready);
         }
-        first.after(ready);
-        draft.add(
-                        new ConstraintClause.DropConstraint(check),
-                        last.phase,
-                        "Drop the check that proved the bound of " + partition)
-                .after(last)
-                .alongWith(last)
-                .provides(Fact.released(check.id()))
-                .standingAlone()
-                .sortName = last.sortName;
+        return ready;
     }
 
     /** Builds the table's copy of an index or key of its new parent, for the attach to adopt. */

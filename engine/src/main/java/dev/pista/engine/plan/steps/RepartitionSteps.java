@@ -55,17 +55,28 @@ final class RepartitionSteps {
     private final IdentitySteps identities;
     private final Repartition repartition;
     private final Table root;
+    /** Set if the old table becomes a partition, and no row moves. */
+    private final @Nullable KeptPartitionSteps inPlace;
     /** Holds once the new tables have their rows. */
     private final Fact filled;
     /** The old tables with their columns and members. */
     private final Set<ObjectId> parts = new LinkedHashSet<>();
 
-    RepartitionSteps(PlanDraft draft, TableSteps tables, SequenceSteps sequences, Repartition repartition) {
+    /** The steps on the old table that come before the transaction. */
+    private List<PendingStep> beforehand = List.of();
+
+    RepartitionSteps(
+            PlanDraft draft, TableSteps tables, SequenceSteps sequences, OnlineAttach online, Repartition repartition) {
         this.draft = draft;
         this.tables = tables;
         this.repartition = repartition;
         identities = new IdentitySteps(draft, sequences);
         root = repartition.oldRoot();
+        repartition.after().stream()
+                .filter(table -> !draft.current.has(table.id()))
+                .forEach(table -> draft.access.succeedsTable(table.id(), root.id()));
+        KeptPartition kept = KeptPartition.find(draft, repartition);
+        inPlace = kept == null ? null : new KeptPartitionSteps(draft, online, repartition, kept);
         filled = Fact.about(Fact.Type.REWRITTEN, root.name());
         for (Table table : repartition.before()) {
             parts.add(table.id());
@@ -88,22 +99,34 @@ final class RepartitionSteps {
                 .map(table -> new Namespace(repartition.aside(table.name()).schema()))
                 .distinct()
                 .toList();
-        setAside(helpers);
+        beforehand = inPlace == null ? List.of() : inPlace.prepare();
+        PendingStep aside = setAside(helpers);
         List<Table> unlogged = create();
-        PendingStep move = move(unlogged);
-        PendingStep last = drop(carryCounters(move));
+        PendingStep last;
+        if (inPlace == null) {
+            last = drop(carryCounters(move(unlogged)));
+        } else {
+            last = inPlace.attach(carryCounters(aside), filled);
+            askConsent(last, root);
+        }
+        release(last);
+        warnOfPublications(last);
         for (Namespace helper : helpers) {
             last = add(new ObjectAction.Drop(helper), Phase.DROP, "Drop the schema that held the old table")
                     .after(last);
         }
         add(new ObjectAction.Analyze(root.name()), Phase.DROP, "Gather statistics on the new " + root.name())
-                .after(last);
+                .after(last)
+                .inUnit(inPlace == null ? repartition.unit() : null);
     }
 
     /** To be called once all steps are written. Triggers must not fire for the rows, and indexes are built faster afterwards. */
     void putRowsFirst() {
         List<Name> ancestors = Departures.ancestors(draft.future, root.name());
         for (PendingStep step : draft.steps()) {
+            if (beforehand.contains(step)) {
+                continue;
+            }
             Action action = step.action;
             SchemaObject made = action instanceof ObjectAction.Create create
                     ? create.object()
@@ -187,12 +210,13 @@ final class RepartitionSteps {
         return object instanceof Sequence sequence && parts.contains(sequence.owner());
     }
 
-    private void setAside(List<Namespace> helpers) {
+    private PendingStep setAside(List<Namespace> helpers) {
         PendingStep last = null;
         for (Namespace helper : helpers) {
             last = add(new ObjectAction.Create(helper), Phase.DROP_VIEW, "Make room for the old " + root.name())
                     .after(last);
         }
+        beforehand.forEach(requireNonNull(last)::after);
         PendingStep first = leaveParents(dropWhatStaysBehind(requireNonNull(last)));
         last = first;
         for (Table table : repartition.before()) {
@@ -217,6 +241,9 @@ final class RepartitionSteps {
             }
         }
         for (ObjectId part : parts) {
+            if (inPlace != null && PlanDraft.isTemporary(part.name())) {
+                continue;
+            }
             last.provides(Fact.free(part));
             SchemaObject object = part.kind() == Kind.DEFAULT ? null : draft.current.get(part);
             if (object instanceof Constraint constraint && constraint.body() instanceof Constraint.Indexed) {
@@ -225,18 +252,23 @@ final class RepartitionSteps {
                 last.provides(Fact.free(ObjectId.of(Kind.SEQUENCE, identity.sequence())));
             }
         }
+        return last;
     }
 
     /** Statistics objects do not follow their table to another schema, and the rest would hold on to other objects. */
+    static boolean staysBehind(TableMember member, PlanDraft draft) {
+        return member instanceof Statistics
+                || (member instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey)
+                || draft.changes.isSeparate(member.id());
+    }
+
     private PendingStep dropWhatStaysBehind(PendingStep previous) {
         PendingStep last = previous;
         for (Table table : repartition.before()) {
             for (TableMember member : draft.current.members(table.name())) {
-                boolean inTheWay = member instanceof Statistics
-                        || (member instanceof Constraint constraint
-                                && constraint.body() instanceof Constraint.ForeignKey)
-                        || draft.changes.isSeparate(member.id());
-                if (inTheWay && draft.repartitions.isOwn(member)) {
+                if (staysBehind(member, draft)
+                        && draft.repartitions.isOwn(member)
+                        && (inPlace == null || !inPlace.keeps(member))) {
                     last = add(
                                     TableSteps.dropOf(member),
                                     Phase.DROP_VIEW,
@@ -295,7 +327,10 @@ final class RepartitionSteps {
         List<Table> unlogged = new ArrayList<>();
         for (Table table : repartition.after()) {
             Storage storage = table.storage();
-            if (published && !table.isPartitioned() && !storage.unlogged()) {
+            if (inPlace != null && table.name().equals(inPlace.partition().name())) {
+                continue;
+            }
+            if (published && inPlace == null && !table.isPartitioned() && !storage.unlogged()) {
                 unlogged.add(table);
                 storage = new Storage(
                         true,
@@ -305,9 +340,6 @@ final class RepartitionSteps {
                         storage.clusterIndex());
             }
             tables.create(table.withStorage(storage));
-            if (!draft.current.has(table.id())) {
-                draft.access.succeedsTable(table.id(), root.id());
-            }
         }
         return unlogged;
     }
@@ -329,19 +361,22 @@ final class RepartitionSteps {
                     .after(move)
                     .provides(filled);
         }
+        return move;
+    }
+
+    private void warnOfPublications(PendingStep step) {
         for (Publication publication : draft.future.all(Publication.class)) {
             if ((publication.allTables()
                             || lists(publication)
                             || publication.schemas().contains(root.name().schema()))
                     && publication.options().get("publish_via_partition_root") == null) {
-                move.caution(
+                step.caution(
                         Caution.Type.SIDE_EFFECT,
                         "Publication " + quote(publication.name())
                                 + " sends changes under the names of the partitions, and those change. Set"
                                 + " publish_via_partition_root, or give the subscribers the same tables and refresh them.");
             }
         }
-        return move;
     }
 
     /** A partition has the row triggers of the tables above it, and an existing one has its own. */
@@ -376,8 +411,8 @@ final class RepartitionSteps {
     }
 
     /** A serial keeps its sequence. That of an identity is a part of its column, and so is made again. */
-    private PendingStep carryCounters(PendingStep move) {
-        PendingStep last = move;
+    private PendingStep carryCounters(PendingStep previous) {
+        PendingStep last = previous;
         for (Table table : repartition.before()) {
             for (Column column : table.columns()) {
                 if (column.value() instanceof ColumnValue.Identity old
@@ -388,14 +423,14 @@ final class RepartitionSteps {
                                             repartition.aside(old.sequence()), identity.sequence()),
                                     Phase.TABLE_SETTING,
                                     "Have the identity of " + column.id().label() + " count on")
-                            .after(last);
+                            .after(last)
+                            .needs(Fact.ready(wanted.id()));
                 }
             }
         }
         return last;
     }
 
-    /** The last drop speaks for the whole family, whose parts depend on each other. */
     private PendingStep drop(PendingStep previous) {
         PendingStep last = previous;
         for (int i = repartition.before().size() - 1; i >= 0; i--) {
@@ -409,6 +444,11 @@ final class RepartitionSteps {
                     .after(last);
             askConsent(last, table);
         }
+        return last;
+    }
+
+    /** One step speaks for the whole family, whose parts depend on each other. */
+    private void release(PendingStep last) {
         for (ObjectId part : parts) {
             last.provides(Fact.released(part));
             if (part.kind() == Kind.TABLE
@@ -421,7 +461,6 @@ final class RepartitionSteps {
                 last.removes(sequence.id());
             }
         }
-        return last;
     }
 
     /** Whatever does not come back needs the consent that its own drop would. */
@@ -457,6 +496,7 @@ final class RepartitionSteps {
                         && draft.declared.schema().has(sequence.owner()));
         Stream.concat(draft.current.members(table.name()).stream(), sequences)
                 .filter(omitted -> draft.changes.is(omitted.id(), Difference.Change.DROP))
+                .filter(omitted -> !PlanDraft.isTemporary(omitted.id().name()))
                 .forEach(omitted -> {
                     DropConsent.kind(omitted, false)
                             .ifPresent(kind -> gates.add(new PendingStep.Gate(kind, omitted.id(), Ddl.drop(omitted))));

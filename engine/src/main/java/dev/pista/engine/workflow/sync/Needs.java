@@ -471,6 +471,16 @@ final class Needs {
     }
 
     /** What depends on an object that goes must go or change too. Of one that stays, nothing is dropped unasked. */
+    /** A foreign key cannot be rebuilt on such a key. */
+    private boolean coversOtherColumns(SchemaObject before, SchemaObject after) {
+        Index old = Indexes.of(before);
+        Index wanted = Indexes.of(after);
+        return old != null
+                && wanted != null
+                && !columnsOf(old.shape().keys())
+                        .equals(columnsOf(wanted.shape().keys()));
+    }
+
     private void addInTheWay(SchemaObject before, @Nullable SchemaObject after, Set<ObjectId> ids) {
         ObjectId id = before.id();
         boolean retyped = before instanceof Column old
@@ -491,6 +501,7 @@ final class Needs {
                 .forEach(dependent -> {
                     if (after == null
                             || source.has(deltas.backer(dependent))
+                            || coversOtherColumns(before, after)
                             || (retyped && comparesOnlyAsBefore(dependent, (Column) before, (Column) after))) {
                         ids.add(dependent);
                     }
