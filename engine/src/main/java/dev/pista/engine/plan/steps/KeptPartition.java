@@ -148,6 +148,7 @@ record KeptPartition(Table partition, @Nullable String bound, Map<TableMember, T
                         : member instanceof Constraint constraint && constraint.valid())
                 && !draft.changes.isStale(member.id())
                 && draft.inputs.dependencies().needs(member.id()).stream()
-                        .noneMatch(id -> draft.repartitionOf(id) == null && draft.changes.get(id) != null);
+                        .filter(id -> !draft.holder(id).equals(member.table()))
+                        .noneMatch(id -> draft.repartitionOf(id) != null || draft.changes.get(id) != null);
     }
 }

@@ -117,7 +117,7 @@ final class LockMeter {
         try (Connection reader = Connections.open(database, false, cancellation)) {
             Connections.execute(reader, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
             for (Name table : tables) {
-                Connections.execute(reader, "EXPLAIN SELECT FROM " + table);
+                Connections.execute(reader, "EXPLAIN SELECT FROM ONLY " + table);
             }
             new Thread(running, "pista-rehearsal-index").start();
             String waiting = "SELECT 1 WHERE pg_backend_pid() = ANY (pg_blocking_pids(" + pid + "))";
