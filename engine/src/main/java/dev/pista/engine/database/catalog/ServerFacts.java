@@ -117,6 +117,12 @@ public final class ServerFacts {
             SELECT nspname, relname FROM pg_subscription_rel
             JOIN pg_class c ON c.oid = srrelid JOIN pg_namespace n ON n.oid = relnamespace""";
 
+    private static final String REPEATED_NOT_NULL = """
+            EXISTS (SELECT FROM pg_constraint k JOIN pg_attribute ON attrelid = k.conrelid AND attnum = k.conkey[1]
+                    WHERE k.conrelid = to_regclass(%s) AND attname = %s AND k.contype = 'n' AND k.conislocal AND k.coninhcount > 0
+                      AND NOT EXISTS (SELECT FROM pg_inherits JOIN pg_constraint p ON p.conrelid = inhparent
+                                      WHERE inhrelid = k.conrelid AND p.conname = k.conname))""";
+
     private static final String ROLES = "SELECT rolname, pg_has_role(oid, 'USAGE') AS ours FROM pg_roles";
 
     private static final String WITHOUT_TOAST = """
@@ -238,6 +244,13 @@ public final class ServerFacts {
                                         row.text("attname")),
                                 row.text("conname")))
                 .get(column));
+    }
+
+    /** Whether a child has declared an inherited {@code NOT NULL} itself too, under another name than its parent's. */
+    public boolean repeatsNotNull(ObjectId column) {
+        return holds(
+                "the constraints of " + column.parentName(),
+                REPEATED_NOT_NULL.formatted(literal(column.parentName().sql()), literal(column.name())));
     }
 
     /** The members of an installed extension that have a name in a schema. */

@@ -179,6 +179,7 @@ final class ColumnChanges {
         PendingStep retype = requireNonNull(chain.last());
         List<ObjectId> reached = chain.reached();
         for (ObjectId id : reached.subList(1, reached.size())) {
+            refuseIfNotNullIsRepeated(column, id);
             for (Name parent :
                     requireNonNull(draft.current.table(id.parentName())).parents()) {
                 ObjectId other = ObjectId.member(Kind.COLUMN, parent, column.name());
@@ -196,6 +197,24 @@ final class ColumnChanges {
                                     + " out of its INHERITS in this apply, and put it back in the next");
                 }
             }
+        }
+    }
+
+    /** PostgreSQL 18 makes both constraints again, and then fails to merge them. */
+    private void refuseIfNotNullIsRepeated(Column column, ObjectId inChild) {
+        if (draft.inputs.majorVersion() >= 18
+                && draft.current.get(inChild) instanceof Column own
+                && own.local()
+                && own.notNull()
+                && draft.inputs
+                        .facts()
+                        .repeatsNotNull(
+                                draft.inputs.alignment().renames().inverse().apply(inChild))) {
+            draft.refuse(
+                    column.id(),
+                    "cannot change the type of " + column.id().label() + ": " + own.table()
+                            + " repeats its NOT NULL, which PostgreSQL 18 cannot carry over. Take " + column.table()
+                            + " out of its INHERITS in this apply, and put it back in the next");
         }
     }
 

@@ -19,7 +19,7 @@ record Fact(Type type, ObjectId id) {
         /** The table has left its old parents and row type, or the sequence its old owner. */
         DETACHED,
         NOT_NULL,
-        /** The table has gained, lost and retyped its columns. */
+        /** The table has gained, lost and retyped its columns, or the domain has checked its values. */
         SHAPED,
         /** Every change to the table's columns is made. */
         SETTLED,

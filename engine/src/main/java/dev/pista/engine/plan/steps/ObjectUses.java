@@ -32,8 +32,10 @@ import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
 import dev.pista.engine.schema.ViewDefault;
 import dev.pista.engine.text.syntax.Syntax;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ final class ObjectUses {
     private final Schema schema;
     private final ObjectId self;
     private final Uses uses;
+    private final Set<Name> visited = new HashSet<>();
 
     ObjectUses(References references, Schema schema, ObjectId self, Uses uses) {
         this.references = references;
@@ -59,6 +62,7 @@ final class ObjectUses {
         if (object instanceof Column column) {
             type(column.type());
             name(column.collation(), Kind.COLLATION);
+            domainsInside(column.type(), false);
         } else if (object instanceof TableMember member) {
             uses.certain().add(schema.relationId(member.table()));
             member(member);
@@ -84,6 +88,25 @@ final class ObjectUses {
             uses.certain().add(ObjectId.global(Kind.SCHEMA, extension.schema()));
         } else if (object instanceof Definition definition) {
             definition(definition);
+        }
+    }
+
+    /** PostgreSQL cannot check a domain's values once a column holds them inside an array, a composite or a range. */
+    private void domainsInside(TypeRef type, boolean nested) {
+        UserType declared = type.name().schema().isEmpty() ? null : schema.type(type.name());
+        boolean inside = nested || type.array();
+        if (declared == null || !visited.add(declared.name())) {
+            return;
+        }
+        if (declared instanceof Domain domain) {
+            if (inside) {
+                uses.wholeValues().add(domain.name());
+            }
+            domainsInside(domain.base(), inside);
+        } else if (declared instanceof CompositeType composite) {
+            composite.attributes().forEach(attribute -> domainsInside(attribute.type(), true));
+        } else if (declared instanceof RangeType range) {
+            domainsInside(range.subtype(), true);
         }
     }
 

@@ -280,7 +280,14 @@ final class RepartitionSteps {
             }
             for (Column column : table.columns()) {
                 ObjectId value = column.id().withKind(Kind.DEFAULT);
-                if (draft.changes.isSeparate(value) && !(column.value() instanceof ColumnValue.None)) {
+                if (column.value() instanceof ColumnValue.Generated && !column.local() && !table.equals(root)) {
+                    // Its expression goes only with its parent's.
+                    if (!parts.contains(
+                            ObjectId.member(Kind.DEFAULT, table.parents().get(0), column.name()))) {
+                        last.provides(Fact.released(value));
+                        parts.remove(value);
+                    }
+                } else if (draft.changes.isSeparate(value) && !(column.value() instanceof ColumnValue.None)) {
                     last = add(
                                     TableSteps.dropOfValue(column),
                                     Phase.DROP_VIEW,

@@ -157,7 +157,8 @@ final class TableSteps {
     /** Whether the column's expression needs a statement of its own: to break a cycle, or for its own search path. */
     private boolean isSeparate(Column column) {
         ObjectId value = column.id().withKind(Kind.DEFAULT);
-        return draft.changes.isSeparate(value)
+        boolean inherited = column.value() instanceof ColumnValue.Generated && !column.local();
+        return (draft.changes.isSeparate(value) && !inherited)
                 || (column.defaultValue() != null
                         && !draft.declared.searchPath(value).isEmpty()
                         && !draft.declared

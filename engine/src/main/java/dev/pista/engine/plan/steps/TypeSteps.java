@@ -83,16 +83,18 @@ final class TypeSteps {
             if (change.creates()) {
                 boolean valid = wanted.valid() || draft.options.has(PlanOptions.Switch.ASSUME_VALIDATED);
                 draft.create(
-                        new ObjectAction.Create(
-                                new DomainConstraint(wanted.domain(), wanted.name(), wanted.check(), valid)),
-                        wanted,
-                        Phase.TYPE);
+                                new ObjectAction.Create(
+                                        new DomainConstraint(wanted.domain(), wanted.name(), wanted.check(), valid)),
+                                wanted,
+                                Phase.TYPE)
+                        .provides(Fact.about(Fact.Type.SHAPED, wanted.domain()));
             } else {
                 draft.add(
                                 new TypeAction.ValidateDomainConstraint(wanted),
                                 Phase.TYPE,
                                 "Validate " + PlanDraft.describe(wanted))
-                        .uses(draft.references.of(wanted));
+                        .uses(draft.references.of(wanted))
+                        .provides(Fact.about(Fact.Type.SHAPED, wanted.domain()));
             }
         }
     }
@@ -293,9 +295,10 @@ final class TypeSteps {
         }
         if (before.notNull() != after.notNull()) {
             draft.add(
-                    new TypeAction.SetDomainNotNull(after.name(), after.notNull()),
-                    Phase.TYPE,
-                    (after.notNull() ? "Set NOT NULL on " : "Drop NOT NULL from ") + after.name());
+                            new TypeAction.SetDomainNotNull(after.name(), after.notNull()),
+                            Phase.TYPE,
+                            (after.notNull() ? "Set NOT NULL on " : "Drop NOT NULL from ") + after.name())
+                    .provides(Fact.about(Fact.Type.SHAPED, after.name()));
         }
     }
 

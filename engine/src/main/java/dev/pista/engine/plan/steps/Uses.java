@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  *
  * @param possible what a word in its text may or may not stand for
  * @param wholeRows the relations whose every column it takes
- * @param wholeValues the tables and composite types whose values it builds or takes apart, and so needs in their final shape
+ * @param wholeValues the tables and types whose values it builds or takes apart, and so needs in their final shape
  * @param called the names of the routines that it calls
  * @param unknown the names that a relation which it reads, and which is not there, could have
  */

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +46,15 @@ class RandomMigrationTest {
 
     /** Ranges and single seeds, such as {@code 1-500,731}. */
     static IntStream seeds() {
-        return Stream.of(System.getProperty("seeds", "1-48").split(",", -1))
+        long start = System.nanoTime();
+        long seconds = Long.getLong("seconds", Long.MAX_VALUE);
+        int[] seeds = Stream.of(System.getProperty("seeds", "1-48").split(",", -1))
                 .map(range -> range.split("-", 2))
                 .flatMapToInt(ends ->
-                        IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])));
+                        IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
+                .toArray();
+        return IntStream.of(seeds)
+                .takeWhile(seed -> Duration.ofNanos(System.nanoTime() - start).toSeconds() < seconds);
     }
 
     @ParameterizedTest(name = "seed {0}")

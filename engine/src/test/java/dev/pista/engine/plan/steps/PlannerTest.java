@@ -26,6 +26,7 @@ import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -240,6 +241,15 @@ class PlannerTest {
                         "CREATE TABLE a (\n-- pista:renamed-from n\nm int);" + others,
                         allowing()))
                 .hasMessageContaining("cannot rename public.a.n: public.c also inherits");
+    }
+
+    @Test
+    void aTypeChangeThatPostgres18FailsAtIsRefusedThere() {
+        String schema = "CREATE TABLE a (n %1$s NOT NULL); CREATE TABLE c (n %1$s NOT NULL) INHERITS (a)";
+        Assumptions.assumeTrue(TestPostgres.majorVersion() >= 18);
+
+        assertThatThrownBy(() -> plan(schema.formatted("int"), schema.formatted("int8"), allowing()))
+                .hasMessageContaining("public.c repeats its NOT NULL");
     }
 
     @Test

@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * suits cases that have no setup, and that change neither a setting of the database nor anything built in.
  */
 public final class ReusedDatabases implements CaseDatabases, AutoCloseable {
-    /** Nothing vacuums the catalogs, so they grow with each use. */
-    private static final int USES = 60;
+    /** Nothing else vacuums the catalogs, and each plan reads them whole. */
+    private static final int USES_BETWEEN_VACUUMS = 10;
+
+    private static final String VACUUM =
+            "VACUUM pg_class, pg_attribute, pg_depend, pg_type, pg_proc, pg_constraint, pg_index, pg_rewrite, pg_namespace";
 
     private static final String EMPTY = """
             DO $$ DECLARE command text; BEGIN
@@ -115,11 +118,10 @@ public final class ReusedDatabases implements CaseDatabases, AutoCloseable {
     }
 
     private void giveBack(Idle used) {
-        if (used.uses() == USES) {
-            used.database().close();
-            return;
-        }
         empty(used.connection());
+        if (used.uses() % USES_BETWEEN_VACUUMS == 0) {
+            TestDatabase.execute(used.connection(), VACUUM);
+        }
         idle.push(new Idle(used.database(), used.connection(), used.uses() + 1));
     }
 
