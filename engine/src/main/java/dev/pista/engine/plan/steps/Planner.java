@@ -83,7 +83,8 @@ public final class Planner {
             if (isOrderable(graph, draft, rebuilds)) {
                 List<List<PendingStep>> blocks = graph.blocks();
                 if (!Protections.closeGaps(blocks, draft)) {
-                    return new PlanAssembler(draft, graph, blocks, selection).blueprint();
+                    return RoutineImpact.addTo(
+                            new PlanAssembler(draft, graph, blocks, selection).blueprint(), snapshot.schema());
                 }
             }
         }

@@ -38,12 +38,24 @@ public class QueryText {
      *
      * @param table the one whose columns it may use without a {@code FROM}
      * @param exists whether a bare name can find this relation
+     * @param procedural whether it is PL/pgSQL
+     * @param variables the rows that it can name, if it has no table
      */
     public record Context(
             List<String> path,
             @Nullable Name table,
             Function<ObjectId, @Nullable SchemaObject> objects,
-            Predicate<Name> exists) {}
+            Predicate<Name> exists,
+            boolean procedural,
+            List<ColumnUse.Row> variables) {
+        public Context(
+                List<String> path,
+                @Nullable Name table,
+                Function<ObjectId, @Nullable SchemaObject> objects,
+                Predicate<Name> exists) {
+            this(path, table, objects, exists, false, List.of());
+        }
+    }
 
     /** The effect of the rename on the text is not certain. The message says what is not clear. */
     public static final class Unclear extends RuntimeException {
@@ -62,7 +74,7 @@ public class QueryText {
 
     QueryText(String sql, Context context) {
         this.context = context;
-        syntax = Syntax.of(sql);
+        syntax = context.procedural() ? Syntax.ofPlpgsql(sql) : Syntax.of(sql);
         all(Node.class).forEach(node -> node.children().forEach(child -> parents.put(child, node)));
     }
 
@@ -84,7 +96,7 @@ public class QueryText {
         if (uses == null) {
             Name table = context.table();
             List<ColumnUse.Row> rows = table == null
-                    ? List.of()
+                    ? context.variables()
                     : Stream.of(table.name(), "new", "old")
                             .map(label -> new ColumnUse.Row(label, table.schema(), table.name()))
                             .toList();

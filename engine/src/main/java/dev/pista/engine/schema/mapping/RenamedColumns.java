@@ -14,6 +14,7 @@ import dev.pista.engine.text.syntax.ResultNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a text the new name of a column or attribute. The columns of its result keep their names. */
@@ -65,6 +66,19 @@ public final class RenamedColumns extends QueryText {
         return keepingResults(old.name());
     }
 
+    /** The stars that give the column to the result under whatever name it has. */
+    public List<Token> starsShowingIt() {
+        return all(Node.Column.class).stream()
+                .filter(star -> star.isStar()
+                        && parent(star) instanceof Node.Item
+                        && !parent(parent(parent(parent(parent(star))))).is("exists"))
+                .filter(star -> use(star).stream()
+                        .flatMap(use -> use.fields().stream())
+                        .anyMatch(field -> isIt(field, star.name())))
+                .map(star -> star.name().last())
+                .toList();
+    }
+
     /** The schema may have the new name already. */
     @Override
     @Nullable
@@ -105,11 +119,17 @@ public final class RenamedColumns extends QueryText {
         replace(column.name().last(), column.name().last(), (hidden ? name(field.label()) + "." : "") + name(to));
     }
 
+    /** Whether another query takes the result's columns by their names. */
+    private boolean isReadByAnother(Node query) {
+        return Stream.concat(all(Node.Derived.class).stream(), all(Node.CommonTable.class).stream())
+                .anyMatch(outer -> outer.start() <= query.start() && query.end() <= outer.end());
+    }
+
     private void expand(Node.Column star, ColumnUse use, boolean allowed) {
         Node query = parent(parent(parent(parent(star))));
         if (!(parent(star) instanceof Node.Item)
                 || parent(query).is("exists")
-                || (!allowed && query.start() == syntax.root().start())) {
+                || (!allowed && !isReadByAnother(query))) {
             return;
         } else if (!allowed
                 || use.fields().stream()

@@ -50,6 +50,14 @@ public record ColumnUse(
         List<String> columns(String schema, String relation);
     }
 
-    /** A relation that a text sees without a {@code FROM}, such as a policy's table or a trigger's {@code new}. */
-    public record Row(String label, String schema, String relation) {}
+    /**
+     * A relation that a text sees without a {@code FROM}, such as a policy's table or a trigger's {@code new}.
+     *
+     * @param open whether its columns may stand without a qualifier, which those of a variable may not
+     */
+    public record Row(String label, String schema, String relation, boolean open) {
+        public Row(String label, String schema, String relation) {
+            this(label, schema, relation, true);
+        }
+    }
 }

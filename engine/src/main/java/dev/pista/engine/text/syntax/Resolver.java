@@ -96,8 +96,9 @@ final class Resolver {
         Scope scope = new Scope(null);
         for (ColumnUse.Row row : rows) {
             Shape shape = table(row.schema(), row.relation());
-            scope.labelled.put(row.label(), shape);
-            if (rows.size() == 1 || row.label().equals(row.relation())) {
+            // One trigger function may be for several tables.
+            scope.labelled.merge(row.label(), shape, (earlier, other) -> row.open() ? other : earlier.plus(other));
+            if (row.open() && (rows.size() == 1 || row.label().equals(row.relation()))) {
                 scope.bare = shape;
                 scope.unaliased.put(row.label(), new Origin(row.schema(), row.relation(), "*"));
             }
