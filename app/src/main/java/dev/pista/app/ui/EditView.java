@@ -11,12 +11,16 @@ import dev.pista.app.ui.plan.PlanViewModel;
 import dev.pista.app.ui.plan.ReverseTab;
 import dev.pista.app.ui.problems.ProblemsTab;
 import dev.pista.app.ui.problems.ProblemsViewModel;
+import dev.pista.app.ui.search.Search;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.collections.ListChangeListener;
@@ -50,9 +54,13 @@ final class EditView extends StackPane {
         shell.onClosed(live::close);
         EditorViewModel editorModel = new EditorViewModel(workspace, services, shell::announce);
         PlanViewModel planModel = new PlanViewModel(live, workspace, shell.edits(), checks, services, shell::announce);
+        Search search = new Search(shell);
         navigator = new NavigatorView(
-                shell, new NavigatorViewModel(workspace, services.background()), editorModel.selectedProperty());
-        editor = new EditorView(shell, editorModel);
+                shell,
+                new NavigatorViewModel(workspace, services.background()),
+                editorModel.selectedProperty(),
+                search);
+        editor = new EditorView(shell, editorModel, search);
         plan = new PlanTab(shell, planModel);
 
         sideTabs.getStyleClass().add("pane-tabs");
@@ -127,12 +135,31 @@ final class EditView extends StackPane {
     }
 
     private void focusNextPane() {
-        if (navigator.isFocusWithin()) {
-            editor.focusText();
-        } else if (editor.isFocusWithin()) {
-            plan.focusSteps();
+        if (holdsFocus(navigator) && editor.focusText()) {
+            return;
+        } else if (holdsFocus(navigator) || holdsFocus(editor)) {
+            focusSidePane();
         } else {
             navigator.focusFiles();
         }
+    }
+
+    /** The list of the tab in front. If that is not on show, as while there is no plan, the tabs themselves. */
+    private void focusSidePane() {
+        Tab front = sideTabs.getSelectionModel().getSelectedItem();
+        if (front.equals(plan)) {
+            plan.focusSteps();
+        } else {
+            Optional.ofNullable(front.getContent().lookup(".list-view")).ifPresent(Node::requestFocus);
+        }
+        if (!holdsFocus(sideTabs)) {
+            sideTabs.requestFocus();
+        }
+    }
+
+    /** Not {@link Node#isFocusWithin}, which JavaFX 21 leaves set when a node goes while it has the focus. */
+    private boolean holdsFocus(Node pane) {
+        return Stream.iterate(getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
+                .anyMatch(pane::equals);
     }
 }

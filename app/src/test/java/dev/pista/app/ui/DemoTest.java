@@ -39,6 +39,9 @@ class DemoTest extends EditingTestBase {
 
         Path folder = fromFx(() -> workspace().projectProperty().get().folder());
         Target server = fromFx(() -> workspace().targetProperty().get().target());
+        assertThat(fromFx(() -> shell().services().settings().get().recent()))
+                .as("what a kill would leave")
+                .isEmpty();
         run("Quit");
         Eventually.until("the demo's folder to go", () -> Files.notExists(folder.getParent()));
         assertThatThrownBy(() -> Connections.open(server, true, new Cancellation()))

@@ -11,12 +11,19 @@ import java.util.stream.Stream;
 
 /** Answers dialogs from a script, since a headless screen has no file chooser. */
 public final class ScriptedDialogs implements Dialogs {
+    private static final String FIRST_CHOICE = "(the first)";
+
     private final Queue<String> answers = new ConcurrentLinkedQueue<>();
     private final List<String> asked = new CopyOnWriteArrayList<>();
 
     /** Queues answers: the label of a button, a text or a path. A question without an answer is cancelled. */
     public void answer(Object... next) {
         Stream.of(next).map(Object::toString).forEach(answers::add);
+    }
+
+    /** Queues a yes, whatever its button says. */
+    public void answerFirstChoice() {
+        answers.add(FIRST_CHOICE);
     }
 
     /** The title and text of each dialog so far. */
@@ -26,7 +33,9 @@ public final class ScriptedDialogs implements Dialogs {
 
     @Override
     public Optional<String> choose(String title, String text, List<String> choices) {
-        return next(title + "\n" + text).filter(choices::contains);
+        return next(title + "\n" + text)
+                .map(answer -> answer.equals(FIRST_CHOICE) ? choices.get(0) : answer)
+                .filter(choices::contains);
     }
 
     @Override
@@ -57,6 +66,11 @@ public final class ScriptedDialogs implements Dialogs {
     @Override
     public Optional<Path> chooseSaveFile(String title, String suggestedName) {
         return chooseFolder(title);
+    }
+
+    @Override
+    public void reveal(Path path) {
+        asked.add("Reveal " + path);
     }
 
     private Optional<String> next(String question) {

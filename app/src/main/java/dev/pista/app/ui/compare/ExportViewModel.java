@@ -168,7 +168,10 @@ final class ExportViewModel {
     private void edit(Map<String, String> texts) {
         // A hotfix that was just adopted must not stay ticked for a sync that would drop it.
         tree.ticked.set(Set.of());
-        String changed = edits.rewrite(texts);
+        edits.rewriteOrCreate(texts, changed -> tell(texts, changed));
+    }
+
+    private void tell(Map<String, String> texts, String changed) {
         announce.accept(
                 texts.isEmpty()
                         ? "The files already declare that"

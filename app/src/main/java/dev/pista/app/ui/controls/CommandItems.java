@@ -26,6 +26,14 @@ public final class CommandItems {
 
     /** Gives the node a context menu. It is not set as a control's own, which would take the keys from the menu bar. */
     public static void offerOnRightClick(Node node, List<Command> commands) {
+        ContextMenu menu = menu(commands);
+        node.setOnContextMenuRequested(request -> {
+            request.consume();
+            menu.show(node.getScene().getWindow(), request.getScreenX(), request.getScreenY());
+        });
+    }
+
+    public static ContextMenu menu(List<Command> commands) {
         ContextMenu menu = new ContextMenu();
         for (Command command : commands) {
             if (command.startsGroup() && !menu.getItems().isEmpty()) {
@@ -33,10 +41,7 @@ public final class CommandItems {
             }
             menu.getItems().add(of(command));
         }
-        node.setOnContextMenuRequested(request -> {
-            request.consume();
-            menu.show(node.getScene().getWindow(), request.getScreenX(), request.getScreenY());
-        });
+        return menu;
     }
 
     private static MenuItem plainOrChecked(Command command) {

@@ -84,6 +84,7 @@ final class DemoViewModel {
         databases.add(ready.connection("Demo production", Environment.PRODUCTION, DemoShop.PRODUCTION));
         databases.forEach(connections::addTemporary);
         shop.set(ready);
+        workspace.treatAsTemporary(ready.folder());
         workspace.open(ready.firstFile());
     }
 
@@ -134,8 +135,6 @@ final class DemoViewModel {
         started.values().forEach(Cancellation::request);
         DemoShop running = shop.get();
         if (running != null) {
-            services.settings()
-                    .update(settings -> settings.without(running.folder().toString()));
             services.background().write("Could not stop the demo", running::close);
         }
     }

@@ -1,5 +1,6 @@
 package dev.pista.app.ui.editor;
 
+import dev.pista.app.ui.search.Search;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.Command.Menu;
 import dev.pista.app.ui.services.Commands;
@@ -7,6 +8,7 @@ import dev.pista.app.ui.services.Settings;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.schema.ObjectId;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -20,21 +22,63 @@ final class EditorCommands {
     private final Shell shell;
     private final EditorViewModel model;
     private final EditorView view;
+    private final Search search;
     private final BooleanBinding noTab;
 
-    EditorCommands(Shell shell, EditorViewModel model, EditorView view) {
+    EditorCommands(Shell shell, EditorViewModel model, EditorView view, Search search) {
+        this.search = search;
         this.shell = shell;
         this.model = model;
         this.view = view;
         this.noTab = model.selectedProperty().isNull().or(shell.viewProperty().isNotEqualTo(Shell.View.EDIT));
     }
 
-    /** Returns those of the Edit menu. */
+    /** Returns those for the context menu. */
     List<Command> register() {
         Commands commands = shell.services().commands();
         List<Command> edit = edit();
-        Stream.of(file(), edit, view(), go()).flatMap(List::stream).forEach(commands::add);
-        return edit;
+        List<Command> names = names();
+        Stream.of(file(), edit, inFiles(), view(), go(), names)
+                .flatMap(List::stream)
+                .forEach(commands::add);
+        return Stream.concat(edit.stream(), names.stream()).toList();
+    }
+
+    private List<Command> inFiles() {
+        ObservableValue<Boolean> noProject = shell.workspace().projectProperty().isNull();
+        return List.of(
+                new Command(Menu.EDIT, "Find in Files…", "Shortcut+F3", () -> search.findInFiles(selection(), false))
+                        .disabledWhen(noProject)
+                        .startingGroup(),
+                new Command(
+                                Menu.EDIT,
+                                "Replace in Files…",
+                                "Shift+Shortcut+F3",
+                                () -> search.findInFiles(selection(), true))
+                        .disabledWhen(noProject));
+    }
+
+    private List<Command> names() {
+        return List.of(
+                onName(Menu.GO, "Declaration", "F3", search::goTo).startingGroup(),
+                onName(Menu.GO, "Find Usages", "Shift+F3", search::findUsages),
+                onName(Menu.EDIT, "Rename…", "Shift+F6", search::rename));
+    }
+
+    /** Empty unless it lies within one line. */
+    private String selection() {
+        return view.front()
+                .map(tab -> tab.editor().getSelectedText())
+                .filter(text -> !text.contains("\n"))
+                .orElse("");
+    }
+
+    private Command onName(Menu menu, String label, String keys, Consumer<ObjectId> action) {
+        return onTab(
+                menu,
+                label,
+                keys,
+                tab -> search.resolve(tab.document().name(), tab.editor().getCaretPosition(), action));
     }
 
     private List<Command> file() {
@@ -136,6 +180,7 @@ final class EditorCommands {
                 .ifPresent(answer -> {
                     if (answer.matches("\\d{1,9}")) {
                         tab.editor().goTo(Integer.parseInt(answer), 1);
+                        view.focusText();
                     } else {
                         shell.announce("\"" + answer + "\" is not a line number");
                     }

@@ -2,6 +2,7 @@ package dev.pista.app.ui.editor;
 
 import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.app.ui.search.Search;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.services.SettingsStore;
 import dev.pista.app.ui.shell.Shell;
@@ -26,12 +27,14 @@ import org.kordamp.ikonli.feather.Feather;
 public final class EditorView extends StackPane {
     private final Shell shell;
     private final EditorViewModel model;
+    private final Search search;
     private final TabPane tabPane = new TabPane();
     private final Map<Document, EditorTab> tabs = new HashMap<>();
     private final Label caretPlace = new Label();
     private final List<Command> editCommands;
 
-    public EditorView(Shell shell, EditorViewModel model) {
+    public EditorView(Shell shell, EditorViewModel model, Search search) {
+        this.search = search;
         this.shell = shell;
         this.model = model;
         shell.addStylesheet(EditorView.class, "editor.css");
@@ -55,12 +58,13 @@ public final class EditorView extends StackPane {
         followModel();
         followWorkspace(shell.workspace());
         followFontSize(shell.services().settings());
-        editCommands = new EditorCommands(shell, model, this).register();
+        editCommands = new EditorCommands(shell, model, this, search).register();
     }
 
-    /** Gives the keyboard to the text in front, if there is one. */
-    public void focusText() {
+    /** Gives the keyboard to the text in front, and says whether there is one. */
+    public boolean focusText() {
         front().ifPresent(tab -> tab.editor().requestFocus());
+        return front().isPresent();
     }
 
     Optional<EditorTab> front() {
@@ -125,6 +129,7 @@ public final class EditorView extends StackPane {
         });
         tab.editor().caretPositionProperty().addListener((property, old, caret) -> showCaretPlace(tab.editor()));
         CommandItems.offerOnRightClick(tab.editor(), editCommands);
+        tab.editor().onShortcutClick(offset -> search.resolve(document.name(), offset, search::goTo));
         tabs.put(document, tab);
         tabPane.getTabs().add(tab);
     }

@@ -154,7 +154,7 @@ public final class EditorViewModel {
         if (tabs.isEmpty() && !documents.all().isEmpty()) {
             open(documents.all().get(0));
         }
-        remembered = project.path();
+        remembered = workspace.isTemporary(project.path()) ? null : project.path();
         rememberTabs();
     }
 

@@ -3,6 +3,7 @@ package dev.pista.app.ui.editor;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.search.SearchControls;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,7 +15,6 @@ import javafx.scene.Node;
 import javafx.scene.control.IndexRange;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.GridPane;
@@ -27,7 +27,7 @@ import org.kordamp.ikonli.feather.Feather;
 final class FindBar extends GridPane {
     private final SqlEditor editor;
     private final FindViewModel model;
-    private final TextField query = field("Find");
+    private final TextField query = SearchControls.field("Find");
     private final BooleanProperty replacing = new SimpleBooleanProperty();
     private final PauseTransition afterEdit = new PauseTransition(Duration.millis(200));
 
@@ -101,20 +101,22 @@ final class FindBar extends GridPane {
         Label status = Labels.styled("", Styles.TEXT_MUTED, "find-status");
         status.textProperty().bind(model.statusProperty());
         HBox controls = new HBox(
-                option("Aa", "Match case", model.matchCaseProperty()),
-                option("W", "Whole words", model.wholeWordsProperty()),
-                option(".*", "Regular expression", model.regexProperty()),
                 status,
                 Buttons.icon(Feather.ARROW_UP, "Previous match", this::previous),
                 Buttons.icon(Feather.ARROW_DOWN, "Next match", this::next),
                 Buttons.icon(Feather.X, "Close (Esc)", this::close));
+        controls.getChildren()
+                .addAll(
+                        0,
+                        SearchControls.options(
+                                model.matchCaseProperty(), model.wholeWordsProperty(), model.regexProperty()));
         add(query, 0, 0);
         add(controls, 1, 0);
         setHgrow(query, Priority.ALWAYS);
     }
 
     private void addReplaceRow() {
-        TextField replacement = field("Replace with");
+        TextField replacement = SearchControls.field("Replace with");
         replacement.textProperty().bindBidirectional(model.replacementProperty());
         replacement.setOnAction(event -> replace());
         HBox buttons = new HBox(
@@ -145,22 +147,5 @@ final class FindBar extends GridPane {
 
     private void markMatches() {
         editor.highlighter().markMatches(isVisible() ? model.matchesProperty().get() : List.of());
-    }
-
-    private static TextField field(String name) {
-        TextField field = new TextField();
-        field.setPromptText(name);
-        field.setAccessibleText(name);
-        return field;
-    }
-
-    private static ToggleButton option(String sign, String name, BooleanProperty value) {
-        ToggleButton toggle = new ToggleButton(sign);
-        toggle.getStyleClass().addAll(Styles.SMALL, "quiet-toggle");
-        toggle.setMinWidth(USE_PREF_SIZE);
-        toggle.setTooltip(Labels.tooltip(name));
-        toggle.setAccessibleText(name);
-        toggle.selectedProperty().bindBidirectional(value);
-        return toggle;
     }
 }

@@ -1,16 +1,14 @@
 package dev.pista.app.ui.editor;
 
+import dev.pista.app.ui.search.TextSearch;
 import dev.pista.app.ui.workspace.Document;
 import dev.pista.engine.plan.print.Words;
-import java.time.Duration;
+import dev.pista.engine.text.PistaException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -23,9 +21,6 @@ import javafx.beans.property.StringProperty;
 
 /** A search in one document. */
 final class FindViewModel {
-    /** A regular expression can take for ever, and this runs on the FX thread. */
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(1);
-
     private final Document document;
     private final StringProperty query = new SimpleStringProperty("");
     private final StringProperty replacement = new SimpleStringProperty("");
@@ -111,7 +106,7 @@ final class FindViewModel {
         search();
         int count = matches.get().size();
         withMatcher(matcher -> {
-            document.setText(matcher.replaceAll(result -> result.end() > result.start() ? template() : ""));
+            document.setText(wanted().replaceAll(document.text(), replacement.get()));
             search();
             status.set(Words.number(count) + " replaced");
         });
@@ -133,8 +128,12 @@ final class FindViewModel {
         return Optional.of(all.get(index));
     }
 
+    private TextSearch wanted() {
+        return new TextSearch(query.get(), matchCase.get(), wholeWords.get(), regex.get());
+    }
+
     private String template() {
-        return regex.get() ? replacement.get() : Matcher.quoteReplacement(replacement.get());
+        return wanted().template(replacement.get());
     }
 
     private void withMatcher(Consumer<Matcher> action) {
@@ -142,55 +141,13 @@ final class FindViewModel {
         if (query.get().isEmpty()) {
             return;
         }
-        String core = regex.get() ? query.get() : Pattern.quote(query.get());
-        String source = wholeWords.get() ? "(?<![\\p{L}\\p{N}_])(?:" + core + ")(?![\\p{L}\\p{N}_])" : core;
-        int flags = Pattern.MULTILINE | (matchCase.get() ? 0 : Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         try {
-            CharSequence text = regex.get() ? new TimedText(document.text(), TIME_LIMIT) : document.text();
-            action.accept(Pattern.compile(source, flags).matcher(text));
-        } catch (PatternSyntaxException invalid) {
-            status.set(invalid.getDescription());
-        } catch (IllegalArgumentException | IndexOutOfBoundsException badReplacement) {
-            status.set(badReplacement.getMessage());
-        } catch (CancellationException | StackOverflowError tooHard) {
-            status.set("This regular expression takes too long to match");
-        }
-    }
-
-    /** Text that refuses to be read once its time is up, which is the only way to stop a matcher. */
-    private static final class TimedText implements CharSequence {
-        private static final int READS_PER_CHECK = 4_096;
-
-        private final String text;
-        private final long deadline;
-        private int reads;
-
-        TimedText(String text, Duration limit) {
-            this.text = text;
-            this.deadline = System.nanoTime() + limit.toNanos();
-        }
-
-        @Override
-        public char charAt(int index) {
-            if (++reads % READS_PER_CHECK == 0 && System.nanoTime() - deadline > 0) {
-                throw new CancellationException();
-            }
-            return text.charAt(index);
-        }
-
-        @Override
-        public int length() {
-            return text.length();
-        }
-
-        @Override
-        public CharSequence subSequence(int start, int end) {
-            return text.subSequence(start, end);
-        }
-
-        @Override
-        public String toString() {
-            return text;
+            wanted().in(document.text(), matcher -> {
+                action.accept(matcher);
+                return matcher;
+            });
+        } catch (PistaException impossible) {
+            status.set(impossible.getMessage());
         }
     }
 }

@@ -8,10 +8,13 @@ import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.text.Position;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import javafx.scene.control.IndexRange;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.PlainTextChange;
 import org.fxmisc.wellbehaved.event.EventPattern;
@@ -88,6 +91,20 @@ final class SqlEditor extends CodeArea {
             showParagraphAtTop(Math.max(0, paragraph - LINES_ABOVE_CARET));
         }
         requestFollowCaret();
+    }
+
+    /** Tells the offset of each click with Ctrl, or Command on macOS. A right click moves the caret for its menu. */
+    void onShortcutClick(IntConsumer action) {
+        addEventHandler(MouseEvent.MOUSE_CLICKED, click -> {
+            if (click.getButton() == MouseButton.PRIMARY && click.isShortcutDown() && click.isStillSincePress()) {
+                hit(click.getX(), click.getY()).getCharacterIndex().ifPresent(action);
+            }
+        });
+        addEventFilter(MouseEvent.MOUSE_PRESSED, press -> {
+            if (press.getButton() == MouseButton.SECONDARY && getSelection().getLength() == 0) {
+                moveTo(hit(press.getX(), press.getY()).getInsertionIndex());
+            }
+        });
     }
 
     void showLineInPlan() {

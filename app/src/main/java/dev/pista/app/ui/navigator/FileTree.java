@@ -44,6 +44,12 @@ final class FileTree extends TreeView<String> {
         inFront.addListener((property, old, document) -> select(document));
     }
 
+    /** Selects a file, and takes the keyboard. */
+    void reveal(String name) {
+        select(documents.named(name).orElse(null));
+        requestFocus();
+    }
+
     private void rebuild() {
         Map<String, TreeItem<String>> before = Map.copyOf(items);
         items.clear();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -56,6 +57,10 @@ public final class NavigatorViewModel {
 
     ReadOnlyObjectProperty<Map<String, Tally>> talliesProperty() {
         return tallies.getReadOnlyProperty();
+    }
+
+    Optional<String> fileOf(ObjectId id) {
+        return Optional.ofNullable(analysis().declarations().position(id)).map(Position::file);
     }
 
     void goTo(ObjectId id) {

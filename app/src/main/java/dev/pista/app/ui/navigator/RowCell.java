@@ -1,7 +1,10 @@
 package dev.pista.app.ui.navigator;
 
+import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.services.Command;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.scene.control.Label;
@@ -63,6 +66,18 @@ final class RowCell<T> extends TreeCell<T> {
             if (key.getCode() == KeyCode.ENTER && !key.isShortcutDown() && selected != null) {
                 open.accept(selected.getValue());
                 key.consume();
+            }
+        });
+    }
+
+    /** Gives the selected line a context menu, unless it has no commands. A right click selects its line first. */
+    static <T> void offerMenu(TreeView<T> tree, Function<T, List<Command>> commands) {
+        tree.setOnContextMenuRequested(request -> {
+            request.consume();
+            TreeItem<T> selected = tree.getSelectionModel().getSelectedItem();
+            if (selected != null) {
+                CommandItems.menu(commands.apply(selected.getValue()))
+                        .show(tree.getScene().getWindow(), request.getScreenX(), request.getScreenY());
             }
         });
     }

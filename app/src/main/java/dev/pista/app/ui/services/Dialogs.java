@@ -1,5 +1,6 @@
 package dev.pista.app.ui.services;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -22,4 +23,7 @@ public interface Dialogs {
     Optional<Path> chooseFile(String title, String pattern);
 
     Optional<Path> chooseSaveFile(String title, String suggestedName);
+
+    /** Shows a file or folder in the system's file manager. Unlike the others, it is not for the FX thread. */
+    void reveal(Path path) throws IOException;
 }

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
@@ -21,6 +23,9 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The buttons that choose a view, and the place where the chosen one shows. */
 final class ViewSwitch {
+    /** Below this width the buttons show only their icons, so that the target and Apply keep their room. */
+    private static final double NARROW_WINDOW = 1180;
+
     private final Commands commands;
     private final HBox buttons = new HBox();
     private final StackPane content = new StackPane();
@@ -45,6 +50,12 @@ final class ViewSwitch {
         toggle.setMinWidth(Region.USE_PREF_SIZE);
         toggle.setTooltip(Labels.tooltip(Buttons.hint(command)));
         toggle.setOnAction(event -> show(view));
+        toggle.contentDisplayProperty()
+                .bind(toggle.sceneProperty()
+                        .flatMap(Scene::widthProperty)
+                        .map(width ->
+                                width.doubleValue() < NARROW_WINDOW ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.LEFT)
+                        .orElse(ContentDisplay.LEFT));
         toggles.put(view, toggle);
         buttons.getChildren().add(toggle);
     }

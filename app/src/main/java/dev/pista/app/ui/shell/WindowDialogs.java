@@ -4,6 +4,7 @@ import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.controls.DialogOwner;
 import dev.pista.app.ui.services.Dialogs;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -94,6 +95,22 @@ public final class WindowDialogs implements Dialogs {
         FileChooser chooser = fileChooser(title);
         chooser.setInitialFileName(suggestedName);
         return chosen(chooser::showSaveDialog);
+    }
+
+    @Override
+    public void reveal(Path path) throws IOException {
+        String system = System.getProperty("os.name");
+        String whole = path.toAbsolutePath().toString();
+        List<String> command = system.startsWith("Mac")
+                ? List.of("open", "-R", whole)
+                : system.startsWith("Windows")
+                        ? List.of("explorer", "/select,", whole)
+                        : List.of(
+                                "xdg-open", String.valueOf(path.toAbsolutePath().getParent()));
+        new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
     }
 
     private FileChooser fileChooser(String title) {

@@ -44,6 +44,16 @@ public final class ProjectEdits {
         return Words.list(List.copyOf(texts.keySet()), MOST_NAMES);
     }
 
+    /** Like {@link #rewrite}, but it first creates those of the files that are new. They stay empty until they are saved. */
+    public void rewriteOrCreate(Map<String, String> texts, Consumer<String> then) {
+        texts.keySet().stream()
+                .filter(name -> workspace.documents().named(name).isEmpty())
+                .findFirst()
+                .ifPresentOrElse(
+                        name -> workspace.documents().create(name, "", created -> rewriteOrCreate(texts, then)),
+                        () -> then.accept(rewrite(texts)));
+    }
+
     /** Writes a directive's line above a declaration, unless the text has moved on since the position was found. */
     public void writeAbove(Position position, String line) {
         Optional<Document> found = workspace

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Keeps a draft of each document with unsaved edits, and brings back those that a crash left. For the FX thread. */
 final class Recovery {
@@ -20,11 +21,13 @@ final class Recovery {
     private final Documents documents;
     private final Services services;
     private final Drafts drafts;
+    private final Predicate<Path> isTemporary;
     private final Map<Key, String> kept = new HashMap<>();
 
     private record Key(String project, String name) {}
 
-    Recovery(Documents documents, Services services) {
+    Recovery(Documents documents, Services services, Predicate<Path> isTemporary) {
+        this.isTemporary = isTemporary;
         this.documents = documents;
         this.services = services;
         this.drafts = new Drafts(services.directories().data().resolve("unsaved"), services.errors());
@@ -34,7 +37,8 @@ final class Recovery {
     void update() {
         OpenProject project = documents.projectProperty().get();
         Set<Key> spent = new HashSet<>(kept.keySet());
-        for (Document document : documents.unsaved()) {
+        boolean lasts = project != null && !isTemporary.test(project.path());
+        for (Document document : lasts ? documents.unsaved() : List.<Document>of()) {
             Key key = new Key(requireNonNull(project).path().toString(), document.name());
             String text = document.text();
             String base = document.disk().text();

@@ -57,6 +57,7 @@ public final class Workspace {
     /** A binding that nobody holds is collected, with its listeners. */
     private final List<ObservableValue<Boolean>> conditions = new ArrayList<>();
 
+    private final List<Path> temporaryFolders = new ArrayList<>();
     private Schema knownSchema = Schema.EMPTY;
     private Runnable targetChooser = () -> {};
     private boolean closed;
@@ -66,7 +67,7 @@ public final class Workspace {
     public Workspace(Services services) {
         this.services = services;
         this.documents = new Documents(services);
-        this.recovery = new Recovery(documents, services);
+        this.recovery = new Recovery(documents, services, this::isTemporary);
         diskTimer.start();
         analysis.addListener((property, old, latest) -> {
             if (latest.errors().isEmpty() || knownSchema.objects().isEmpty()) {
@@ -177,6 +178,15 @@ public final class Workspace {
             recovery.update();
             documents.rescan(diskTimer::start);
         }
+    }
+
+    /** Keeps no trace of a project in this folder, which goes when the process does: no recent entry, and no unsaved text. */
+    public void treatAsTemporary(Path folder) {
+        temporaryFolders.add(folder);
+    }
+
+    public boolean isTemporary(Path project) {
+        return temporaryFolders.stream().anyMatch(project::startsWith);
     }
 
     /** Stops watching the disk. Edits that are still unsaved will come back as after a crash. */

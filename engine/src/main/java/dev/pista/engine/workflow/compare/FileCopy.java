@@ -12,6 +12,7 @@ import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Scope;
 import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.schema.mapping.SchemaMap;
 import dev.pista.engine.source.SchemaParser;
@@ -19,14 +20,18 @@ import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.edit.Adoption;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.DesiredSchema;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Deltas;
 import dev.pista.engine.workflow.sync.Overlay;
 import dev.pista.engine.workflow.sync.State;
+import dev.pista.engine.workflow.sync.Status;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +95,47 @@ public final class FileCopy {
                     throw new PistaException("nothing was copied, since " + id
                             + " is outside the schemas of the project (" + String.join(", ", managed) + ")");
                 });
+        Scope scope = config.scope();
+        boolean bringsPrivileges = copy.bringsPrivileges(listing, ticked);
+        if (bringsPrivileges && !scope.manages(Scope.Managed.GRANTS)) {
+            Set<Scope.Managed> more = EnumSet.of(Scope.Managed.GRANTS);
+            more.addAll(scope.managed());
+            scope = Scope.of(scope.schemas(), more);
+        }
+        boolean owners = config.scope().manages(Scope.Managed.GRANTS) || isTicked(Aspect.OWNER, listing, ticked);
         return Adoption.adopt(
-                files, toFiles.applyTo(config.scope()), toFiles.apply(toOwn.apply(copy.wanted(listing))), ids);
+                files,
+                toFiles.applyTo(scope),
+                toFiles.apply(toOwn.apply(copy.wanted(listing, owners))),
+                ids,
+                name -> isListed(name, config));
+    }
+
+    /** What the comparison shows and the user has ticked is copied, even if the project does not manage all grants. */
+    private boolean bringsPrivileges(Listing listing, Collection<ObjectId> ticked) {
+        return isTicked(Aspect.OWNER, listing, ticked)
+                || (!listing.shown.hiding().hides(Aspect.GRANTS)
+                        && Stream.of(side.schema(), declared)
+                                .flatMap(schema -> schema.grants().keySet().stream())
+                                .filter(id -> taken.contains(deltas.backer(id)))
+                                .anyMatch(id -> !side.schema().grantsOn(id).equals(declared.grantsOn(id))));
+    }
+
+    private static boolean isTicked(Aspect aspect, Listing listing, Collection<ObjectId> ticked) {
+        return ticked.stream()
+                .flatMap(id -> listing.delta(id).stream())
+                .anyMatch(delta ->
+                        delta.status() == Status.CHANGED && delta.aspects().contains(aspect));
+    }
+
+    /** A project that lists its files reads a new one only in a folder that it lists. */
+    private static boolean isListed(String name, Config config) {
+        List<String> listed = config.list(ConfigKey.FILES);
+        return listed.isEmpty()
+                || listed.stream()
+                        .map(path -> Path.of(path).normalize())
+                        .anyMatch(path ->
+                                path.toString().isEmpty() || Path.of(name).startsWith(path));
     }
 
     private void take(Delta delta, boolean fromSource) {
@@ -149,7 +193,7 @@ public final class FileCopy {
     }
 
     /** The files' own objects but for the taken ones, so that a table that is written anew gains nothing else. */
-    private Schema wanted(Listing listing) {
+    private Schema wanted(Listing listing, boolean owners) {
         List<SchemaObject> objects = Overlay.objects(
                 declared,
                 side.schema(),
@@ -158,7 +202,7 @@ public final class FileCopy {
         return new Schema(
                 objects,
                 annotations(listing, Aspect.COMMENT, Schema::comments),
-                annotations(listing, Aspect.OWNER, Schema::owners),
+                owners ? annotations(listing, Aspect.OWNER, Schema::owners) : declared.owners(),
                 annotations(listing, Aspect.GRANTS, Schema::grants));
     }
 

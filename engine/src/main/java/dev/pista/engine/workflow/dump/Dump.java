@@ -128,14 +128,14 @@ public final class Dump {
         return part.stream().map(DumpBlock::text).collect(joining("\n", start, ""));
     }
 
-    private static boolean isGlobal(SchemaObject object) {
+    static boolean isGlobal(SchemaObject object) {
         return switch (Section.of(object)) {
             case SCHEMAS, EXTENSIONS, WRAPPERS, SERVERS, CASTS, PUBLICATIONS, EVENT_TRIGGERS -> true;
             default -> false;
         };
     }
 
-    private static String ownName(SchemaObject object) {
+    static String ownName(SchemaObject object) {
         ObjectId id = object.id();
         return id.kind() == Kind.CAST
                 ? id.arguments().stream().map(TypeRef::sql).collect(joining(" as "))

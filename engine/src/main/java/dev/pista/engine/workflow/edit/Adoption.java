@@ -16,6 +16,7 @@ import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.schema.Serials;
+import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.schema.ddl.ColumnDdl;
@@ -30,6 +31,9 @@ import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.dump.ObjectDdl;
+import dev.pista.engine.workflow.dump.SplitLayout;
+import dev.pista.engine.workflow.sync.Overlay;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,17 +55,19 @@ public final class Adoption {
     private final SchemaParser parser = new SchemaParser();
     private final Map<String, String> texts = new LinkedHashMap<>();
     private final List<SourceFile> given;
+    private final Predicate<String> mayCreate;
     private final Map<String, String> original = new LinkedHashMap<>();
     private final Scope scope;
     private final Schema source;
     private final ObjectDdl ddl;
     private ParsedFiles parsed;
 
-    private Adoption(List<SourceFile> files, Scope scope, Schema source) {
+    private Adoption(List<SourceFile> files, Scope scope, Schema source, Predicate<String> mayCreate) {
+        this.mayCreate = mayCreate;
         this.scope = scope;
         this.source = source;
         ddl = new ObjectDdl(source, scope);
-        given = files;
+        given = new ArrayList<>(files);
         parsed = parser.parse(files, scope.searchPath());
         Stream.concat(files.stream(), parsed.files().stream())
                 .forEach(file -> original.putIfAbsent(file.name(), file.text()));
@@ -71,15 +78,16 @@ public final class Adoption {
      * Adds, replaces or removes the declaration of each object. A table or view stands for all that hangs on it.
      *
      * @param scope says whether storage parameters, owners and grants are adopted too
-     * @return the new text of each file that changes, by its name
+     * @param mayCreate whether a new file of this name would be one of the project's
+     * @return the new text of each file that changes, by its name. If each object has a file of its own, so does a new one
      * @throws PistaException if the files have errors, or would have afterwards
      */
     public static Map<String, String> adopt(
-            List<SourceFile> files, Scope scope, Schema source, Collection<ObjectId> ids) {
+            List<SourceFile> files, Scope scope, Schema source, Collection<ObjectId> ids, Predicate<String> mayCreate) {
         if (files.isEmpty()) {
             throw new PistaException("there is no file to write the declarations into");
         }
-        Adoption adoption = new Adoption(files, scope, source);
+        Adoption adoption = new Adoption(files, scope, source, mayCreate);
         adoption.requireNoErrors("the files have an error");
         adoption.units(ids).forEach(adoption::adopt);
         adoption.requireNoErrors("the files would have an error");
@@ -88,12 +96,34 @@ public final class Adoption {
         return changed;
     }
 
+    /** The same for an object that is to be declared no longer. */
+    public static Map<String, String> remove(List<SourceFile> files, Scope scope, ObjectId id) {
+        Schema declared = new SchemaParser()
+                .parse(files, scope.searchPath())
+                .declarations()
+                .schema();
+        Schema without =
+                declared.withObjects(Overlay.objects(declared, Schema.EMPTY, Set.of(id), object -> object).stream()
+                        .filter(object -> !(object instanceof Sequence sequence
+                                && sequence.owner() != null
+                                && (id.equals(sequence.owner())
+                                        || id.equals(ObjectId.of(
+                                                Kind.TABLE, sequence.owner().parentName())))))
+                        .map(object -> object instanceof Table table
+                                ? table.withColumns(table.columns().stream()
+                                        .filter(column -> !column.id().equals(id))
+                                        .toList())
+                                : object)
+                        .toList());
+        return adopt(files, scope, without, List.of(id), name -> false);
+    }
+
     private void requireNoErrors(String when) {
         List<Diagnostic> errors = parsed.declarations().errors();
         if (!errors.isEmpty()) {
             Diagnostic error = errors.get(0);
             throw new PistaException(
-                    "nothing was copied, since " + when + ": " + error.position() + ": " + error.message());
+                    "nothing was changed, since " + when + ": " + error.position() + ": " + error.message());
         }
     }
 
@@ -272,10 +302,20 @@ public final class Adoption {
                 .orElse(table);
     }
 
-    /** The file that declares the last object of the same kind, or else the last file. */
+    /** A file of its own where that is the custom. Otherwise the one with the last object of its kind, best in its schema. */
     private String fileFor(ObjectId id, Declarations declared) {
+        Optional<String> own = SplitLayout.of(declared)
+                .map(layout -> layout.fileFor(requireNonNull(source.get(id)), texts.keySet()))
+                .filter(name -> texts.containsKey(name) || mayCreate.test(name));
+        if (own.isPresent()) {
+            if (texts.putIfAbsent(own.get(), "") == null) {
+                given.add(new SourceFile(own.get(), ""));
+            }
+            return own.get();
+        }
         return declared.origins().entrySet().stream()
                 .filter(origin -> origin.getKey().kind() == id.kind())
+                .sorted(Comparator.comparing(origin -> origin.getKey().schema().equals(id.schema())))
                 .map(origin -> origin.getValue().position().file())
                 .reduce((first, second) -> second)
                 .orElseGet(() -> List.copyOf(texts.keySet()).get(texts.size() - 1));

@@ -82,6 +82,17 @@ public final class RenameEdits {
         return changed;
     }
 
+    /** The new text of each file that still has a name that PostgreSQL generated from the old one. */
+    static Map<String, String> withGeneratedNames(ParsedFiles parsed, ObjectId renamed, String oldName) {
+        RenameEdits own = new RenameEdits(parsed.files(), parsed);
+        own.carryGeneratedNames(renamed, oldName);
+        Map<String, String> changed = new LinkedHashMap<>();
+        own.result().stream()
+                .filter(after -> !after.text().equals(own.text(after.name())))
+                .forEach(after -> changed.put(after.name(), after.text()));
+        return changed;
+    }
+
     /** The plan renames {@code orders_pkey} along with {@code orders}, so a comment on it must follow too. */
     private void carryGeneratedNames(ObjectId renamed, String oldName) {
         if (renamed.kind() != Kind.TABLE && renamed.kind() != Kind.COLUMN) {
@@ -154,7 +165,7 @@ public final class RenameEdits {
     }
 
     /** The expression of a {@code retype-using} or a {@code backfill} runs after the rename. */
-    private static List<TextEdit> inDirective(Chunk chunk, Lexeme comment, ColumnNameUses uses) {
+    static List<TextEdit> inDirective(Chunk chunk, Lexeme comment, ColumnNameUses uses) {
         String text = chunk.textOf(comment);
         Optional<DirectiveLine> line = DirectiveLine.of(text)
                 .filter(found -> found.directive()
@@ -185,10 +196,18 @@ public final class RenameEdits {
         return false;
     }
 
-    private static boolean isExecuted(Chunk chunk) {
+    static boolean isExecuted(Chunk chunk) {
+        return has(chunk, DirectiveKind.EXECUTE) || isExecutedFirst(chunk);
+    }
+
+    static boolean isExecutedFirst(Chunk chunk) {
+        return has(chunk, DirectiveKind.EXECUTE_FIRST);
+    }
+
+    private static boolean has(Chunk chunk, DirectiveKind wanted) {
         return chunk.comments().stream()
                 .flatMap(comment -> DirectiveLine.of(chunk.textOf(comment)).flatMap(DirectiveLine::directive).stream())
-                .anyMatch(directive -> directive == DirectiveKind.EXECUTE || directive == DirectiveKind.EXECUTE_FIRST);
+                .anyMatch(wanted::equals);
     }
 
     private void add(String file, TextEdit edit) {

@@ -21,6 +21,7 @@ import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.session.PlanningSession;
 import dev.pista.engine.workflow.sync.Hiding;
 import dev.pista.engine.workflow.sync.Portability;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -282,6 +284,30 @@ class ComparisonTest {
                 .hasSize(2)
                 .first()
                 .isEqualTo("ALTER TABLE public.items RENAME COLUMN code TO sku;");
+    }
+
+    @Test
+    void aNewTableGetsItsOwnFileInASplitProjectAndTickedGrantsComeAlong() {
+        String users = "CREATE TABLE users ();";
+        Compared compared = compare(
+                ROLES + ITEMS + users + "CREATE TABLE fresh (); GRANT SELECT ON fresh, items TO compare_reader;",
+                ITEMS + users);
+        BiFunction<String, Config, Map<String, String>> copy = (start, config) -> FileCopy.copy(
+                compared.listing(),
+                compared.ids(),
+                true,
+                List.of(new SourceFile(start + "items.sql", ITEMS), new SourceFile(start + "users.sql", users)),
+                config);
+
+        for (String start : List.of("db/public.", "tables/", "public/tables/")) {
+            assertThat(copy.apply(start, Config.EMPTY))
+                    .containsOnlyKeys(start + "items.sql", start + "fresh.sql")
+                    .allSatisfy((file, text) ->
+                            assertThat(text).contains("TO compare_reader").doesNotContain("OWNER"));
+        }
+        assertThat(copy.apply(
+                        "public.", Config.EMPTY.with(ConfigKey.FILES, List.of("public.items.sql", "public.users.sql"))))
+                .doesNotContainKey("public.fresh.sql");
     }
 
     @Test

@@ -43,7 +43,8 @@ class AdoptionTest {
                         List.of(new SourceFile("a.sql", file)),
                         SCOPE,
                         Scripts.declared(source).schema(),
-                        List.of(ids))
+                        List.of(ids),
+                        name -> true)
                 .getOrDefault("a.sql", file);
     }
 
