@@ -8,6 +8,7 @@ import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.apply.history.Provenance;
 import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.PlanText;
 import dev.pista.engine.plan.print.PreSql;
@@ -49,9 +50,14 @@ final class ApplyPrinter {
 
     /** The provenance is asked for only if a record is kept. */
     Exit apply(PlanSource source, PreSql preSql, Supplier<Provenance> provenance) {
+        return applyReviewed(null, source, preSql, provenance);
+    }
+
+    /** Runs nothing if the database no longer gives the plan that was reviewed. */
+    Exit applyReviewed(@Nullable Plan reviewed, PlanSource source, PreSql preSql, Supplier<Provenance> provenance) {
         ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
         ApplyOutcome outcome = new ApplyWorkflow(
-                        target, source, options, config.refusedHazards(), null, log(provenance))
+                        target, source, options, config.refusedHazards(), reviewed, log(provenance))
                 .run(invocation.cancellation(), this::print);
         PistaException error = outcome.error();
         if (error == null) {

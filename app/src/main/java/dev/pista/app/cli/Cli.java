@@ -29,6 +29,9 @@ public final class Cli {
         commands.add(new PlanCommand());
         commands.add(new ApplyCommand());
         commands.add(new ApplyFromCommand());
+        commands.add(new HistoryCommand());
+        commands.add(new RevertCommand(false));
+        commands.add(new RevertCommand(true));
         commands.add(new StatusCommand());
         commands.add(new DumpCommand());
         commands.add(new DiffCommand());

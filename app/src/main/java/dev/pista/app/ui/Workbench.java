@@ -93,7 +93,7 @@ public final class Workbench {
                 ApplyFeature.install(shell, connections, checks, planTab.model().feed());
         Reviews reviews = ReviewFeature.install(shell, planTab, apply, jobs);
         CompareFeature.install(shell, connections, apply, reviews, jobs);
-        HistoryFeature.install(shell, apply);
+        HistoryFeature.install(shell, connections, apply, reviews);
         SavedPlanFeature.install(shell, connections, apply);
     }
 

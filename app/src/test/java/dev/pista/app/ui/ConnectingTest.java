@@ -68,6 +68,9 @@ class ConnectingTest extends ApplyTestBase {
             connectByCommand("Shop", database);
             awaitText("Shop matches the files");
             open(second);
+            assertThat(fromFx(() -> workspace().targetProperty().get()))
+                    .as("the first project's target")
+                    .isNull();
             connectByCommand("Billing", billing);
             awaitText("Billing matches the files");
 

@@ -3,10 +3,17 @@ package dev.pista.app.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.shell.Shell;
+import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.Provenance;
+import dev.pista.engine.apply.history.RolloutRecording;
 import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javafx.scene.control.TabPane;
 import org.junit.jupiter.api.Test;
@@ -73,6 +80,58 @@ class HistoryViewTest extends ApplyTestBase {
         awaitText("The workbench stopped during this run");
         awaitText("\nunknown\n");
         assertThat(damaged).hasContent("not a record");
+    }
+
+    @Test
+    void aRunThatFailedShowsTheServersErrorFirstAndIsRevertedThroughReview() throws IOException {
+        plan("CREATE TABLE orders (\n    id int,\n    total int NOT NULL,\n    note text\n);\n");
+        dialogs.answer("OPS-142");
+        run("Note for the Next Apply…");
+        apply();
+        awaitText("\nERROR: column \"total\" of relation \"orders\" contains null values");
+        awaitText("In step 2, from schema.sql:3");
+        pressButton("schema.sql:3");
+        await("the column's line", () -> editor().getCurrentParagraph() == 2);
+
+        showHistory();
+        awaitText("Run by ");
+        assertThat(records().get(0).provenance().note()).isEqualTo("OPS-142");
+        database.execute("CREATE INDEX later ON orders (note); ALTER TABLE orders ADD other int");
+        pressButton("Revert…");
+        awaitText("Revert of the run of");
+        await("Apply to be on", () -> !isOff("Apply the Plan under Review"));
+        assertThat(fromFx(
+                        () -> workspace().shownPlanProperty().getValue().plan().steps()))
+                .flatMap(Step::cautions)
+                .extracting(Caution::type)
+                .contains(Caution.Type.DISCARDS_DATA, Caution.Type.CHANGED_SINCE);
+        dialogs.answerFirstChoice();
+        run("Apply the Plan under Review");
+        awaitText("Applied ");
+
+        assertThat(columns()).contains("other").doesNotContain("note");
+        assertThat(records().get(0).provenance().reverts())
+                .isEqualTo(records().get(1).id());
+    }
+
+    @Test
+    void aRolloutIsOneEntryAndARunWithoutStepsSaysWhyItCannotBeReverted() {
+        History history = new History(historyFolder());
+        try (RolloutRecording rollout =
+                history.startRollout("Tenants", "production", List.of("a", "b", "c"), Provenance.UNKNOWN)) {
+            history.start(database.target(), "Tenant a", Provenance.UNKNOWN, rollout.part("a"))
+                    .close();
+            rollout.settle("b", ApplyRecord.Status.NO_CHANGES, "");
+            rollout.finish(ApplyRecord.Status.FAILED, "");
+        }
+
+        showHistory();
+
+        awaitText("1 of 3 targets done");
+        awaitText("not started");
+        assertThat(history.list().items()).hasSize(1);
+        clickOn("cut off");
+        awaitText("Cannot be reverted. No step of this run took effect");
     }
 
     private void showHistory() {

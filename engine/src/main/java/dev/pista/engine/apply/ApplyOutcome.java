@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,18 @@ public record ApplyOutcome(
 
     public boolean succeeded() {
         return error == null;
+    }
+
+    /** The error, if a step caused it. */
+    public Optional<StepError> stepError() {
+        return plan == null || error == null
+                ? Optional.empty()
+                : StepError.in(
+                        String.valueOf(error.getMessage()),
+                        plan.steps().stream()
+                                .map(step -> Secrets.hideInSql(step.sql()))
+                                .toList(),
+                        steps);
     }
 
     public long count(StepResult.Status wanted) {

@@ -42,7 +42,7 @@ public final class ApplyFeature {
     private ApplyFeature(Shell shell, ConnectionsViewModel connections, PlanChecks checks) {
         this.shell = shell;
         Workspace workspace = shell.workspace();
-        model = new ApplyViewModel(shell.services(), workspace, checks, briefing -> confirmProduction(shell, briefing));
+        model = new ApplyViewModel(shell.services(), workspace, checks, this::confirmProduction);
         display = new RunDisplay(shell, model);
         BooleanBinding inSight = shell.viewProperty()
                 .isEqualTo(Shell.View.EDIT)
@@ -151,8 +151,8 @@ public final class ApplyFeature {
         }
     }
 
-    private static boolean confirmProduction(Shell shell, Briefing briefing) {
-        return shell.prepare(new ProductionDialog(briefing, shell.services()))
+    private boolean confirmProduction(Briefing briefing) {
+        return shell.prepare(new ProductionDialog(briefing, shell.services(), model.noteProperty()))
                 .showAndWait()
                 .filter(ProductionDialog.APPLY::equals)
                 .isPresent();

@@ -7,6 +7,7 @@ import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ActiveTarget;
+import dev.pista.app.ui.workspace.Document;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.app.ui.workspace.Workspace;
@@ -33,6 +34,7 @@ import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.project.Project;
 import dev.pista.engine.workflow.review.Risk;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +47,8 @@ import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +61,7 @@ public final class ApplyViewModel {
     private final PlanChecks checks;
     private final Predicate<Briefing> productionConfirmation;
     private final ReadOnlyObjectWrapper<@Nullable RunViewModel> latest = new ReadOnlyObjectWrapper<>();
+    private final StringProperty note = new SimpleStringProperty("");
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final ObjectProperty<ApplySettings> settings = new SimpleObjectProperty<>();
 
@@ -146,6 +151,7 @@ public final class ApplyViewModel {
             if (state == RunViewModel.State.ENDED) {
                 ApplyOutcome outcome = run.outcomeProperty().get();
                 if (outcome != null && outcome.succeeded()) {
+                    note.set("");
                     checks.update(request.connection().target(), known -> CheckResults.NONE);
                 }
                 // Whatever the run was for, it may have changed the window's target.
@@ -169,6 +175,11 @@ public final class ApplyViewModel {
     public Callable<PreSql> preSql() {
         ApplySettings chosen = settings.get();
         return () -> chosen.options().preSql();
+    }
+
+    /** What History is to say of the next apply, such as its ticket. It lasts until an apply has succeeded. */
+    public StringProperty noteProperty() {
+        return note;
     }
 
     /** Where runs are recorded. */
@@ -256,20 +267,38 @@ public final class ApplyViewModel {
         String label = "%s (%s), from %s"
                 .formatted(connection.saved().name(), connection.environment().label(), request.title());
         History history = history();
-        OpenProject project = workspace.projectProperty().get();
+        Supplier<Provenance> source = provenance(request);
         return () -> {
-            Provenance provenance = (project == null
-                            ? Provenance.of(Path.of(""), List.of())
-                            : Provenance.of(project.folder(), List.of(project.folder())))
-                    .withUnsaved(request.origin().unsavedFiles());
             return new ApplyWorkflow(
                     connection.target(),
                     request.source(),
                     (mayBlock ? chosen.options().allowingBlocking() : chosen.options()).with(control),
                     hazards,
                     request.reviewed(),
-                    new ApplyWorkflow.Log(history, label, provenance));
+                    new ApplyWorkflow.Log(history, label, source.get()));
         };
+    }
+
+    /** The result asks git. A commit is named only for a plan that was made from the project's files. */
+    private Supplier<Provenance> provenance(ApplyRequest request) {
+        OpenProject project = workspace.projectProperty().get();
+        PlanOrigin origin = request.origin();
+        boolean fromFiles = origin.declarations().origins().values().stream()
+                .anyMatch(declared ->
+                        workspace.documents().named(declared.position().file()).isPresent());
+        List<Path> files = fromFiles
+                ? workspace.documents().all().stream()
+                        .map(Document::path)
+                        .filter(path -> !path.endsWith(Project.FILE_NAME))
+                        .toList()
+                : List.of();
+        String words = note.get();
+        return () -> Provenance.of(
+                        project == null ? Path.of("") : project.folder(),
+                        files.stream().filter(Files::exists).toList())
+                .withUnsaved(origin.unsavedFiles())
+                .withNote(words)
+                .reverting(origin.reverts());
     }
 
     private List<Hazard> refusedHazards() {

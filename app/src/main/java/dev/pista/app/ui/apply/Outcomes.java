@@ -1,13 +1,18 @@
 package dev.pista.app.ui.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.ApplyOutcome.Status;
+import dev.pista.engine.apply.StepError;
 import dev.pista.engine.apply.StepResult;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.text.Position;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -66,7 +71,19 @@ public final class Outcomes {
     /** The error, unless the headline says it all. */
     static Optional<String> error(ApplyOutcome outcome) {
         boolean told = outcome.status() == Status.CANCELLED || outcome.status() == Status.PLAN_CHANGED;
-        return Optional.ofNullable(told ? null : outcome.error()).map(Throwable::getMessage);
+        return outcome.stepError()
+                .map(error -> {
+                    Step step = requireNonNull(outcome.plan()).steps().get(error.step());
+                    Position place = step.position();
+                    return describe(error, step.reason(), place == null ? "" : place.file() + ":" + place.line());
+                })
+                .or(() -> Optional.ofNullable(told ? null : outcome.error()).map(Throwable::getMessage));
+    }
+
+    /** The server's words, and then the step and the place in the files, which may be empty. */
+    public static String describe(StepError error, String reason, String place) {
+        return error.message() + "\nIn step " + (error.step() + 1) + (place.isEmpty() ? "" : ", from " + place) + ": "
+                + reason;
     }
 
     /** Adds what became of a step to its card. */

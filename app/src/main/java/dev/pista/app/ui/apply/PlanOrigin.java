@@ -13,13 +13,15 @@ import java.util.List;
  *
  * @param renames its drops and creations that look like renames, which nobody has declared
  * @param unsavedFiles those whose unsaved text it was made from
+ * @param reverts the id of the run that it takes back; empty if it is no revert
  */
-public record PlanOrigin(Declarations declarations, List<RenameSuggestion> renames, List<String> unsavedFiles) {
+public record PlanOrigin(
+        Declarations declarations, List<RenameSuggestion> renames, List<String> unsavedFiles, String reverts) {
     /** A saved plan holds only its steps. */
-    public static final PlanOrigin UNKNOWN = new PlanOrigin(Declarations.of(Schema.EMPTY), List.of(), List.of());
+    public static final PlanOrigin UNKNOWN = new PlanOrigin(Declarations.of(Schema.EMPTY), List.of(), List.of(), "");
 
     public static PlanOrigin of(ReviewedPlan reviewed, Workspace workspace) {
-        return new PlanOrigin(reviewed.declarations(), reviewed.renames(), unsavedFiles(workspace));
+        return new PlanOrigin(reviewed.declarations(), reviewed.renames(), unsavedFiles(workspace), "");
     }
 
     public static List<String> unsavedFiles(Workspace workspace) {

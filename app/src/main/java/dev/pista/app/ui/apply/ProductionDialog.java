@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.beans.property.StringProperty;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
@@ -35,7 +36,7 @@ final class ProductionDialog extends Dialog<ButtonType> {
     private final ScrollPane scroller = new ScrollPane(notes);
     private final CheckBox override = new CheckBox("Apply anyway, although a step is known to fail");
 
-    ProductionDialog(Briefing briefing, Services services) {
+    ProductionDialog(Briefing briefing, Services services, StringProperty note) {
         this.briefing = briefing;
         ApplyRequest request = briefing.request();
         String database = request.connection().target().database();
@@ -44,12 +45,18 @@ final class ProductionDialog extends Dialog<ButtonType> {
         TextField typed = new TextField();
         typed.setId("typed-database");
         Label prompt = FormGrid.label("To go on, type the name of the database: " + database, typed);
+        TextField ticket = new TextField();
+        ticket.setPromptText("Note or ticket for History (optional)");
+        ticket.setAccessibleText(ticket.getPromptText());
+        ticket.setText(note.get());
+        ticket.textProperty().addListener((property, before, text) -> note.set(text));
         notes.getStyleClass().add("report-notes");
         scroller.setFitToWidth(true);
         scroller.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
         override.setId("override-failures");
         override.managedProperty().bind(override.visibleProperty());
-        VBox content = new VBox(TargetLine.of(request.connection()), scroller, override, new VBox(6, prompt, typed));
+        VBox content =
+                new VBox(TargetLine.of(request.connection()), scroller, override, ticket, new VBox(6, prompt, typed));
         content.getStyleClass().add("dialog-column");
         getDialogPane().setContent(content);
         getDialogPane().setPrefWidth(WIDTH);

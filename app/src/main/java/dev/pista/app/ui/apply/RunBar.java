@@ -1,5 +1,7 @@
 package dev.pista.app.ui.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.connections.ActiveConnection;
@@ -13,8 +15,10 @@ import dev.pista.app.ui.sessions.SessionList;
 import dev.pista.app.ui.sessions.SessionsViewModel;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.text.Position;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
@@ -46,12 +50,20 @@ final class RunBar extends VBox {
     private final RewriteLine rewrite;
     private final Button cancel;
     private final Button review;
+    private final Consumer<Position> showInFile;
     private final Button dismiss = Buttons.icon(Feather.X, "Dismiss", () -> setVisible(false));
     private final HBox line;
     /** Keeps the countdown going between events. */
     private final Timeline clock = new Timeline(new KeyFrame(Duration.millis(250), tick -> update()));
 
-    RunBar(RunViewModel run, SessionsViewModel control, Command cancelCommand, Command report, Button review) {
+    RunBar(
+            RunViewModel run,
+            SessionsViewModel control,
+            Command cancelCommand,
+            Command report,
+            Button review,
+            Consumer<Position> showInFile) {
+        this.showInFile = showInFile;
         this.run = run;
         this.review = review;
         elapsed.setMinWidth(USE_PREF_SIZE);
@@ -135,6 +147,16 @@ final class RunBar extends VBox {
                 Outcomes.detail(outcome));
         progress.setProgress(0);
         line.getChildren().removeAll(elapsed, progress, cancel, review, dismiss);
+        line.getChildren().removeIf(node -> "failed-step".equals(node.getId()));
+        outcome.stepError()
+                .map(error ->
+                        requireNonNull(outcome.plan()).steps().get(error.step()).position())
+                .ifPresent(place -> {
+                    Button show = Buttons.text(Labels.shortPlace(place), () -> showInFile.accept(place), Styles.SMALL);
+                    show.setId("failed-step");
+                    show.setGraphic(new FontIcon(Feather.FILE_TEXT));
+                    line.getChildren().add(show);
+                });
         line.getChildren().addAll(review, dismiss);
         List<String> notes = run.notes();
         getChildren().setAll(line);
@@ -147,13 +169,13 @@ final class RunBar extends VBox {
         }
     }
 
-    /** The end of a long error is kept, since the server's words follow the statement. */
+    /** A step's error starts with the server's words, and ends with where the step is from. */
     private static String shortened(String note) {
-        String flat = note.replaceAll("\\s+", " ");
-        int tail = MOST_NOTE_CHARS * 3 / 4;
-        return flat.length() <= MOST_NOTE_CHARS
-                ? flat
-                : flat.substring(0, MOST_NOTE_CHARS - tail) + " … " + flat.substring(flat.length() - tail);
+        int tail = MOST_NOTE_CHARS / 2;
+        return note.length() <= MOST_NOTE_CHARS
+                ? note
+                : (note.substring(0, MOST_NOTE_CHARS - tail) + " … " + note.substring(note.length() - tail))
+                        .replaceAll("\\s+", " ");
     }
 
     private void show(Tone tone, Feather mark, String title, String facts) {

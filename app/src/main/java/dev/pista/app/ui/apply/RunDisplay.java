@@ -82,7 +82,9 @@ final class RunDisplay {
         review.managedProperty().bind(review.visibleProperty());
         SessionsViewModel sessions = new SessionsViewModel(
                 shell.services(), run.request().connection().target(), shell::announce);
-        bars.getChildren().setAll(new RunBar(run, sessions, cancel, report, review));
+        bars.getChildren()
+                .setAll(new RunBar(
+                        run, sessions, cancel, report, review, shell.workspace().showInEditor()::send));
 
         if (shell.viewProperty().get() == Shell.View.EDIT) {
             shell.addPlanTab(steps);

@@ -146,7 +146,7 @@ final class SyncViewModel {
                 target().orElseThrow(),
                 current.plan(),
                 current.source(),
-                new PlanOrigin(current.declarations(), current.renames(), compare.sides.unsavedFiles()),
+                new PlanOrigin(current.declarations(), current.renames(), compare.sides.unsavedFiles(), ""),
                 compareAgain(run)));
     }
 
@@ -158,6 +158,7 @@ final class SyncViewModel {
                 target().orElseThrow(),
                 requireNonNull(planned.get()).source(),
                 Annotator.NONE,
+                "",
                 compareAgain(run)));
     }
 

@@ -7,12 +7,15 @@ import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.database.connect.CancelledException;
 import dev.pista.engine.database.connect.Keyword;
+import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.text.PistaException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -43,7 +46,10 @@ public final class ConnectionsViewModel {
         Path file = services.directories().config().resolve("connections.json");
         store = new JsonStore<>(
                 file, StoredConnections.VERSION, StoredConnections.class, StoredConnections.EMPTY, services.errors());
-        workspace.opened().listen(project -> reload(this::resumeProject));
+        workspace.opened().listen(project -> {
+            leaveOtherProject(project);
+            reload(this::resumeProject);
+        });
         workspace.targetProperty().addListener((property, before, target) -> follow(target));
         reload(() -> {});
     }
@@ -65,6 +71,21 @@ public final class ConnectionsViewModel {
         } else {
             resolve(connection, Optional.empty(), done);
         }
+    }
+
+    /** Finds the connections whose address passes a test. No password is looked for. */
+    public void find(Predicate<Target> test, Consumer<List<SavedConnection>> done) {
+        List<SavedConnection> all = List.copyOf(saved);
+        Map<String, ActiveConnection> ready = Map.copyOf(temporary);
+        Predicate<SavedConnection> passes = connection -> {
+            ActiveConnection known = ready.get(connection.id());
+            try {
+                return test.test(known != null ? known.target() : connection.target(services.environment()));
+            } catch (PistaException unreadable) {
+                return false;
+            }
+        };
+        services.background().run(() -> all.stream().filter(passes).toList(), done);
     }
 
     /** Makes the connection the window's target. */
@@ -184,8 +205,17 @@ public final class ConnectionsViewModel {
         }
     }
 
+    /** Files must never be planned against a database only because the project before them was. */
+    private void leaveOtherProject(OpenProject project) {
+        if (chosenFor != null
+                && !chosenFor.equals(project.folder())
+                && stored.lastUsedBy(project.folder()).filter(this::isActive).isEmpty()) {
+            disconnect();
+        }
+    }
+
     /**
-     * A project gets its last connection back, in place of another project's, unless that would ask a question. A
+     * A project gets its last connection back, unless that would ask a question. A
      * target that was chosen with no project open was chosen for this one.
      */
     private void resumeProject() {

@@ -11,6 +11,9 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.services.Command;
 import dev.pista.engine.apply.history.ApplyRecord;
 import dev.pista.engine.apply.history.History;
+import dev.pista.engine.apply.history.HistoryItem;
+import dev.pista.engine.apply.history.Provenance;
+import dev.pista.engine.apply.history.RolloutRecord;
 import dev.pista.engine.plan.print.Words;
 import java.util.List;
 import javafx.collections.ListChangeListener;
@@ -29,7 +32,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The records in a list, newest first, beside the one that is selected. */
 final class HistoryView extends SplitPane {
     private final HistoryViewModel model;
-    private final ListView<ApplyRecord> list = new ListView<>();
+    private final ListView<HistoryItem> list = new ListView<>();
     private final VBox problems = new VBox();
     private final StackPane detail = new StackPane();
 
@@ -38,8 +41,9 @@ final class HistoryView extends SplitPane {
         CustomTextField search = new CustomTextField();
         search.setId("history-search");
         search.setLeft(new FontIcon(Feather.SEARCH));
-        search.setPromptText("Search statements, targets and outcomes");
+        search.setPromptText("Search statements, targets, people and notes");
         search.setAccessibleText("Search the history");
+        model.selected.bind(list.getSelectionModel().selectedItemProperty());
         search.textProperty().bindBidirectional(model.search);
         search.addEventFilter(KeyEvent.KEY_PRESSED, key -> Lists.moveByArrow(list, key));
         HBox.setHgrow(search, Priority.ALWAYS);
@@ -51,14 +55,14 @@ final class HistoryView extends SplitPane {
         list.setCellFactory(view -> new CardCell<>(HistoryView::card));
         list.getSelectionModel()
                 .selectedItemProperty()
-                .addListener((property, before, record) -> detail.getChildren()
-                        .setAll(record == null ? List.of() : List.of(new RecordPane(record, model))));
+                .addListener((property, before, record) ->
+                        detail.getChildren().setAll(record == null ? List.of() : List.of(pane(record))));
         BorderPane left = new BorderPane(list, new VBox(bar, problems), null, null, null);
         left.setMinWidth(260);
         getItems().addAll(left, detail);
         setDividerPositions(0.32);
 
-        model.shown.addListener((ListChangeListener<ApplyRecord>) change -> showRecords());
+        model.shown.addListener((ListChangeListener<HistoryItem>) change -> showRecords());
         model.listing.addListener((property, before, now) -> showState());
         model.search.addListener((property, before, now) -> showState());
         showRecords();
@@ -66,12 +70,12 @@ final class HistoryView extends SplitPane {
     }
 
     private void showRecords() {
-        ApplyRecord selected = list.getSelectionModel().getSelectedItem();
+        HistoryItem selected = list.getSelectionModel().getSelectedItem();
         boolean wasNewest = list.getSelectionModel().getSelectedIndex() <= 0;
         list.getItems().setAll(model.shown);
         int index = wasNewest
                 ? 0
-                : model.shown.stream().map(ApplyRecord::file).toList().indexOf(selected.file());
+                : model.shown.stream().map(HistoryItem::file).toList().indexOf(selected.file());
         Lists.select(list, Math.max(0, index));
     }
 
@@ -83,11 +87,11 @@ final class HistoryView extends SplitPane {
             return;
         }
         list.setPlaceholder(
-                listing.records().isEmpty()
+                listing.items().isEmpty()
                         ? Placeholder.empty(
                                 Feather.CLOCK,
                                 "Nothing has been applied yet",
-                                "Each apply from this window is recorded here as it runs, with its reverse plan.")
+                                "Each apply is recorded here as it runs, and can be reverted.")
                         : Placeholder.empty(Feather.SEARCH, "No record matches", ""));
         if (!listing.damaged().isEmpty()) {
             int more = listing.damaged().size() - 1;
@@ -96,10 +100,25 @@ final class HistoryView extends SplitPane {
         }
     }
 
-    private static Node card(ApplyRecord record) {
-        Card card = Card.marked(RecordMarks.icon(record), RecordMarks.tone(record), record.label())
-                .withText(RecordMarks.time(record) + " · " + RecordMarks.summary(record));
-        card.addTrailing(RecordMarks.badge(record));
+    private Node pane(HistoryItem item) {
+        return item instanceof RolloutRecord rollout
+                ? new RolloutPane(rollout, model)
+                : new RecordPane((ApplyRecord) item, model);
+    }
+
+    private static Node card(HistoryItem item) {
+        Card card = Card.marked(RecordMarks.icon(item.status()), RecordMarks.tone(item.status()), item.label())
+                .withText(RecordMarks.time(item) + " · " + RecordMarks.summary(item));
+        Provenance source = item.provenance();
+        if (!source.person().isEmpty()) {
+            card.withText(source.person()
+                    + source.note()
+                            .lines()
+                            .findFirst()
+                            .map(note -> " · " + note)
+                            .orElse(""));
+        }
+        card.addTrailing(RecordMarks.badge(item.status()));
         return card;
     }
 }

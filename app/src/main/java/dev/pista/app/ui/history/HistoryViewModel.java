@@ -4,10 +4,12 @@ import dev.pista.app.ui.services.Services;
 import dev.pista.engine.apply.history.ApplyRecord;
 import dev.pista.engine.apply.history.History;
 import dev.pista.engine.apply.history.HistoryExport;
+import dev.pista.engine.apply.history.HistoryItem;
 import dev.pista.engine.source.files.AtomicFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
@@ -21,17 +23,20 @@ import org.jspecify.annotations.Nullable;
 /** The recorded applies that match a search. For the FX thread. */
 final class HistoryViewModel {
     final StringProperty search = new SimpleStringProperty("");
-    final ObservableList<ApplyRecord> shown = FXCollections.observableArrayList();
+    final ObservableList<HistoryItem> shown = FXCollections.observableArrayList();
+    final ObjectProperty<@Nullable HistoryItem> selected = new SimpleObjectProperty<>();
     /** Null until the records have been read. */
     final ObjectProperty<History.@Nullable Listing> listing = new SimpleObjectProperty<>();
 
     private final Services services;
     private final History history;
     private final Consumer<String> announce;
+    private final Consumer<ApplyRecord> revert;
     private int readings;
     private int searches;
 
-    HistoryViewModel(Services services, History history, Consumer<String> announce) {
+    HistoryViewModel(Services services, History history, Consumer<String> announce, Consumer<ApplyRecord> revert) {
+        this.revert = revert;
         this.services = services;
         this.history = history;
         this.announce = announce;
@@ -55,14 +60,27 @@ final class HistoryViewModel {
     }
 
     /** As JSON if the chosen name ends in {@code .json}, and otherwise as commented SQL. */
-    void export(List<ApplyRecord> records) {
-        List<ApplyRecord> chosen = List.copyOf(records);
+    void export(List<? extends HistoryItem> items) {
+        List<ApplyRecord> chosen = History.runsOf(items);
         save(
                 "Export as .sql or .json",
                 "history.sql",
                 file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
                         ? HistoryExport.json(chosen)
                         : HistoryExport.script(chosen));
+    }
+
+    void revert(ApplyRecord record) {
+        revert.accept(record);
+    }
+
+    /** The latest run that has taken this one back. */
+    Optional<ApplyRecord> revertOf(ApplyRecord record) {
+        return Optional.ofNullable(listing.get()).stream()
+                .flatMap(all -> all.records().stream())
+                .filter(run ->
+                        run.provenance().reverts().equals(record.id()) && run.status() == ApplyRecord.Status.APPLIED)
+                .findFirst();
     }
 
     void saveReverse(ApplyRecord record) {
@@ -89,7 +107,7 @@ final class HistoryViewModel {
         if (all != null) {
             services.background()
                     .run(
-                            () -> all.records().stream()
+                            () -> all.items().stream()
                                     .filter(record -> record.matches(words))
                                     .toList(),
                             found -> {

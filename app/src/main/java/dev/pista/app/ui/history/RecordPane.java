@@ -7,14 +7,18 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.CardCell;
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.SqlArea;
 import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.apply.history.ApplyRecord;
+import dev.pista.engine.workflow.revert.Revert;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Tab;
@@ -33,7 +37,7 @@ final class RecordPane extends BorderPane {
     RecordPane(ApplyRecord record, HistoryViewModel model) {
         this.record = record;
         this.model = model;
-        TabPane tabs = new TabPane(new Tab("Statements", statements()), new Tab("Reverse plan", reverse()));
+        TabPane tabs = new TabPane(new Tab("Statements", statements()), new Tab("Reverse script", reverse()));
         tabs.getStyleClass().add("pane-tabs");
         tabs.setId("record-tabs");
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
@@ -42,21 +46,28 @@ final class RecordPane extends BorderPane {
     }
 
     private Node header() {
-        HBox title = new HBox(
-                Labels.styled(record.label(), "record-title"),
-                RecordMarks.badge(record),
-                new Spacer(),
-                Buttons.text("Export…", () -> model.export(List.of(record)), Styles.SMALL));
-        title.getStyleClass().add("form-line");
+        Optional<String> obstacle = Revert.obstacle(record);
+        Button revert = Buttons.text("Revert…", () -> model.revert(record), Styles.SMALL);
+        revert.setId("revert");
+        revert.setGraphic(new FontIcon(Feather.ROTATE_CCW));
+        revert.setDisable(obstacle.isPresent());
+        revert.setTooltip(Labels.tooltip("Plan the way back from the database as it is now, and review it"));
         String wait = record.exclusiveWait().toSeconds() == 0
                 ? ""
                 : " · waited " + Outcomes.time(record.exclusiveWait()) + " for another apply";
-        VBox header = new VBox(
-                title,
-                Labels.wrapped(record.target() + " as " + record.role(), Styles.TEXT_MUTED),
-                Labels.wrapped(
-                        RecordMarks.time(record) + " · " + RecordMarks.summary(record) + wait, Styles.TEXT_MUTED));
-        header.getStyleClass().addAll("report-header", "record-header");
+        VBox header = RecordHeader.of(
+                record,
+                record.target() + " as " + record.role() + wait,
+                revert,
+                Buttons.text("Export…", () -> model.export(List.of(record)), Styles.SMALL));
+        obstacle.ifPresent(reason ->
+                header.getChildren().add(Labels.note(Feather.INFO, Tone.NEUTRAL, "Cannot be reverted. " + reason)));
+        model.revertOf(record)
+                .ifPresent(later -> header.getChildren()
+                        .add(Labels.note(
+                                Feather.ROTATE_CCW,
+                                Tone.NEUTRAL,
+                                "A revert was applied at " + RecordMarks.time(later))));
         if (record.status() == ApplyRecord.Status.CUT_OFF) {
             header.getChildren()
                     .add(
@@ -68,8 +79,9 @@ final class RecordPane extends BorderPane {
         record.leftBehind()
                 .forEach(text -> header.getChildren()
                         .add(Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, "Left behind: " + text)));
-        if (!record.error().isEmpty() && record.status() != ApplyRecord.Status.CANCELLED) {
-            header.getChildren().add(new ReportText(record.error()));
+        String error = RecordMarks.error(record);
+        if (!error.isEmpty()) {
+            header.getChildren().add(new ReportText(error));
         }
         return header;
     }
@@ -87,6 +99,7 @@ final class RecordPane extends BorderPane {
         list.setAccessibleText("Statements");
         list.setCellFactory(view -> new CardCell<>(index -> index < 0 ? setup() : statement(index)));
         list.setPlaceholder(Placeholder.empty(Feather.MINUS_CIRCLE, "No statement was sent", ""));
+        record.stepError().ifPresent(error -> Lists.select(list, list.getItems().indexOf(error.step())));
         return list;
     }
 
@@ -108,14 +121,16 @@ final class RecordPane extends BorderPane {
         if (record.reverseScript().isEmpty()) {
             return Placeholder.empty(
                     Feather.ROTATE_CCW,
-                    "No reverse plan",
-                    "This run has no reverse plan. None is recorded if the change cannot be undone, if the run stopped before it had a plan, or if it ran a saved plan that differs from the open project's.");
+                    "No reverse script",
+                    "None is recorded if no step took effect, or if no single plan undoes the change.");
         }
-        String scope = record.status() == ApplyRecord.Status.APPLIED
-                ? ""
-                : " It undoes the whole plan, although only some of its steps ran.";
         Label text = Labels.wrapped(
-                "This restores the schema as it was before the run. It does not restore dropped data." + scope);
+                record.reverseFits()
+                        ? "This script undoes the steps that ran, on the database as the run left it. It does not restore dropped data."
+                        : "This script undoes the whole plan, but only some steps ran, so it would fail as it is. "
+                                + (Revert.obstacle(record).isEmpty()
+                                        ? "Use Revert instead."
+                                        : "Remove the statements for the other steps before you use it."));
         HBox banner = Tone.WARNING.on(new HBox(
                 new FontIcon(Feather.ROTATE_CCW),
                 text,

@@ -1,2 +1,2 @@
-/** The History view: every apply from the window, to search, read and export. */
+/** The History view: every apply, to search, read, export and revert. */
 package dev.pista.app.ui.history;

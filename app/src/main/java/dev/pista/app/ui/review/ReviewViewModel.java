@@ -192,7 +192,7 @@ final class ReviewViewModel {
                 asked.connection(),
                 shown.plan(),
                 shown.source(),
-                new PlanOrigin(shown.declarations(), shown.renames(), List.of()),
+                new PlanOrigin(shown.declarations(), shown.renames(), List.of(), asked.reverts()),
                 () -> {
                     feed.refresh();
                     asked.afterwards().run();

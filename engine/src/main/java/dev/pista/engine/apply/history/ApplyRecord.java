@@ -3,15 +3,19 @@ package dev.pista.engine.apply.history;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.StepError;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.TableSize;
+import dev.pista.engine.text.Secrets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One apply, as far as it was recorded.
  *
  * @param label the name by which the user knows the connection
+ * @param tunnel the SSH host that the target was reached through; empty if there was none
  * @param part null unless it belongs to a rollout
  * @param setup the timeouts and pre-SQL that were sent
  * @param reverseScript empty if there is none
@@ -32,6 +37,7 @@ public record ApplyRecord(
         @Override Instant started,
         @Override String label,
         String target,
+        String tunnel,
         String role,
         @Override Provenance provenance,
         @Nullable Part part,
@@ -79,17 +85,36 @@ public record ApplyRecord(
      * One statement and what became of it.
      *
      * @param reason says in plain words what it does
+     * @param place the file and line that it came from; empty if that is not known
      * @param tables those that it locks, reads or rewrites; none in a record older than version 3
      */
     public record RecordedStep(
-            String sql, String reason, List<String> guards, List<TableWork> tables, StepResult result) {
+            String sql, String reason, String place, List<String> guards, List<TableWork> tables, StepResult result) {
         RecordedStep with(StepResult other) {
-            return new RecordedStep(sql, reason, guards, tables, other);
+            return new RecordedStep(sql, reason, place, guards, tables, other);
         }
     }
 
     /** The size is the catalog's estimate before the run, and null if the table was never analyzed. */
     public record TableWork(Name table, Work work, @Nullable TableSize size, int indexesRebuilt) {}
+
+    /** Such as {@code 2 of 5 steps committed}. */
+    public String progress() {
+        long committed = steps.stream()
+                .filter(step -> step.result().status() == StepResult.Status.COMMITTED)
+                .count();
+        return steps.isEmpty()
+                ? "Nothing was run"
+                : committed + " of " + Words.count(steps.size(), "step") + " committed";
+    }
+
+    /** The error, if a step caused it. */
+    public Optional<StepError> stepError() {
+        return StepError.in(
+                error,
+                steps.stream().map(step -> Secrets.hideInMessage(step.sql())).toList(),
+                steps.stream().map(RecordedStep::result).toList());
+    }
 
     @Override
     public boolean matches(String search) {

@@ -12,6 +12,7 @@ import java.util.List;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Entry.Started.class, name = "started"),
     @JsonSubTypes.Type(value = Entry.Source.class, name = "source"),
+    @JsonSubTypes.Type(value = Entry.Tunnel.class, name = "tunnel"),
     @JsonSubTypes.Type(value = Entry.Member.class, name = "member"),
     @JsonSubTypes.Type(value = Entry.Planned.class, name = "planned"),
     @JsonSubTypes.Type(value = Entry.Reverse.class, name = "reverse"),
@@ -35,12 +36,16 @@ sealed interface Entry {
     record Source(String person, String commit, List<String> uncommitted, String note, String reverts)
             implements Entry {}
 
+    /** Behind different tunnels, databases often have the same address. */
+    record Tunnel(String via) implements Entry {}
+
     /** The run is the part of a rollout that concerns one of its targets. */
     record Member(String rollout, String target) implements Entry {}
 
     record Planned(List<Statement> statements, long exclusiveWaitMillis) implements Entry {}
 
-    record Statement(String sql, String reason, List<String> guards, List<TableWork> tables) {}
+    /** The place is such as {@code users.sql:12}, or empty. */
+    record Statement(String sql, String reason, String place, List<String> guards, List<TableWork> tables) {}
 
     /** The rows and bytes are -1 if the table was never analyzed. */
     record TableWork(String schema, String table, Work work, long rows, long bytes, int indexesRebuilt) {}

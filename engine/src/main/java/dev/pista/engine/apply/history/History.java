@@ -1,5 +1,6 @@
 package dev.pista.engine.apply.history;
 
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.source.files.FileErrors;
@@ -55,6 +56,7 @@ public final class History {
      */
     public Recording start(Target target, String label, Provenance provenance, ApplyRecord.@Nullable Part part) {
         RecordWriter writer = open(label, target.describe(), target.user(), provenance);
+        target.value(Keyword.SSH).ifPresent(via -> writer.write(new Entry.Tunnel(via), false));
         if (part != null) {
             writer.write(new Entry.Member(part.rollout(), part.target()), false);
         }

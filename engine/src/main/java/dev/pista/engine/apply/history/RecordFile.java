@@ -51,6 +51,7 @@ final class RecordFile {
     private final List<String> setup = new ArrayList<>();
     private final List<RecordedStep> steps = new ArrayList<>();
     private Duration exclusiveWait = Duration.ZERO;
+    private String tunnel = "";
     private String reverse = "";
     private Provenance provenance = Provenance.UNKNOWN;
     private ApplyRecord.@Nullable Part part;
@@ -156,6 +157,7 @@ final class RecordFile {
                     at,
                     started.label(),
                     started.target(),
+                    tunnel,
                     started.role(),
                     provenance,
                     part,
@@ -199,7 +201,7 @@ final class RecordFile {
         JsonNode tree = JSON.readTree(line);
         for (JsonNode statement : tree.path("statements")) {
             if (version < 3 && statement instanceof ObjectNode older) {
-                older.putArray("tables");
+                older.put("place", "").putArray("tables");
                 if (version == 1) {
                     older.putArray("guards");
                 }
@@ -218,6 +220,7 @@ final class RecordFile {
                     .forEach(each -> steps.add(new RecordedStep(
                             each.sql(),
                             each.reason(),
+                            each.place(),
                             each.guards(),
                             each.tables().stream().map(RecordFile::tableWork).toList(),
                             StepResult.NOT_RUN)));
@@ -239,6 +242,8 @@ final class RecordFile {
         } else if (entry instanceof Entry.Source source) {
             provenance = new Provenance(
                     source.person(), source.commit(), source.uncommitted(), source.note(), source.reverts());
+        } else if (entry instanceof Entry.Tunnel way) {
+            tunnel = way.via();
         } else if (entry instanceof Entry.Member member) {
             part = new ApplyRecord.Part(member.rollout(), member.target());
         } else if (entry instanceof Entry.Rollout rollout) {

@@ -62,6 +62,10 @@ public final class Recording implements Consumer<ApplyEvent>, AutoCloseable {
                     .map(step -> new Entry.Statement(
                             Secrets.hideInSql(step.sql()),
                             Secrets.hideInSql(step.reason()),
+                            step.position() == null
+                                    ? ""
+                                    : step.position().file() + ":"
+                                            + step.position().line(),
                             step.guards().stream().map(Secrets::hideInSql).toList(),
                             step.impact().effects().stream()
                                     .map(Recording::tableWork)

@@ -67,10 +67,11 @@ public final class Revert {
         return new Revert(new RecordedRun(definitions.before(), definitions.after(), statements(record)));
     }
 
-    /** Whether the run went to the same host, port and database, under whatever role. */
+    /** Whether the run went to the same host, port and database, through the same tunnel and under whatever role. */
     public static boolean ranOn(ApplyRecord record, Target target) {
         Target same = target.with(Keyword.DBNAME, target.database()).with(Keyword.USER, record.role());
-        return same.describe().equals(record.target());
+        return same.describe().equals(record.target())
+                && target.value(Keyword.SSH).orElse("").equals(record.tunnel());
     }
 
     /**
