@@ -59,17 +59,6 @@
       <version>1.0.4</version>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.elk</groupId>
-      <artifactId>org.eclipse.elk.alg.layered</artifactId>
-      <version>0.12.1</version>
-    </dependency>
-    <!-- ELK needs it at run time without declaring it. -->
-    <dependency>
-      <groupId>org.eclipse.xtext</groupId>
-      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
-      <version>2.42.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.dirs</groupId>
       <artifactId>directories</artifactId>
       <version>26</version>

@@ -4,6 +4,7 @@ import dev.pista.engine.database.connect.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -56,6 +57,43 @@ final class SampleSchema {
                 .mapToObj(n -> n % 10 == 5
                         ? table(n).replace("quantity int", "note text, quantity bigint")
                         : table(n))
+                .collect(Collectors.joining());
+    }
+
+    /** A database of its own on the same server, with the {@link #linked} tables. */
+    static Target createLinked(Target server, int tables) throws SQLException {
+        Target target = server.withDatabase("linked" + tables);
+        try (Connection connection = Connections.open(server, false, new Cancellation())) {
+            Connections.execute(connection, "CREATE DATABASE " + target.database());
+        }
+        try (Connection connection = Connections.open(target, false, new Cancellation())) {
+            for (String statement : linked(tables, false).split(";\n", -1)) {
+                Connections.execute(connection, statement);
+            }
+        }
+        return target;
+    }
+
+    /**
+     * Tables that are tied together as an application's are: in modules of 25, where each references one of its own module,
+     * one of any other, and the first table of all. With changes, every tenth has a column more and another widened.
+     */
+    static String linked(int count, boolean changed) {
+        IntFunction<String> name = n -> "module%d_t%d".formatted(n / 25, n);
+        String table = """
+                CREATE TABLE %s (
+                    id bigint PRIMARY KEY, parent_id bigint REFERENCES %s, related_id bigint REFERENCES %s,
+                    author_id bigint REFERENCES %s, code varchar(32), title text, amount numeric(12, 2), details jsonb,
+                    created_at timestamptz, %s
+                );
+                """;
+        return IntStream.range(0, count)
+                .mapToObj(n -> table.formatted(
+                        name.apply(n),
+                        name.apply(n / 25 * 25 + n % 25 / 3),
+                        name.apply(7919 % (n + 1)),
+                        name.apply(0),
+                        changed && n % 10 == 5 ? "quantity bigint, note text" : "quantity int"))
                 .collect(Collectors.joining());
     }
 }

@@ -1,4 +1,10 @@
 import dev.pista.app.ui.Workbench;
+import dev.pista.app.ui.diagram.DiagramCanvas;
+import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.workflow.diagram.DiagramPainter;
+import java.util.function.IntFunction;
+import javafx.scene.Node;
+import javafx.scene.control.TextField;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.connections.SavedConnection;
@@ -42,6 +48,7 @@ public final class WindowBenchmark {
     private static final int WARM_UP = 40;
     private static final int SAMPLES = 100;
     private static final int TABLES = 1_000;
+    private static final int FEWER_TABLES = 300;
     private static final int STEPS = 10_000;
     private static final int COMPARED_TABLES = 10_000;
     private static final int LARGE_FILE_CHARS = 1 << 20;
@@ -49,6 +56,7 @@ public final class WindowBenchmark {
     private static final int LINES_ABOVE_CARET = 15;
     private static final int PIXELS_PER_FRAME = 60;
     private static final String FX_THREAD = "JavaFX Application Thread";
+    private static final String RENDERING_THREAD = "QuantumRenderer-0";
     private static final String PLANNING_THREAD = "pista-plan";
 
     private final Path folder;
@@ -67,13 +75,17 @@ public final class WindowBenchmark {
 
     /** The first argument is an empty folder to work in; any others name the measurements to take. */
     public static void main(String[] arguments) throws Exception {
-        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("plan", "keys", "scroll", "compare");
+        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("diagram", "plan", "keys", "scroll", "compare");
         Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
             SampleSchema.create(server.target(), TABLES);
             WindowBenchmark benchmark = new WindowBenchmark(Path.of(arguments[0]));
             onFx(() -> benchmark.workspace.targetProperty().set(new ActiveTarget("benchmark", server.target())));
             System.out.printf("%-62s %7s %7s %7s%n", "milliseconds", "median", "95th", "worst");
+            // It comes first, so that its first figure is that of a program which has just started.
+            if (wanted.contains("diagram")) {
+                benchmark.diagram(server.target());
+            }
             if (wanted.contains("plan")) {
                 benchmark.pauseToPlan();
             }
@@ -186,6 +198,56 @@ public final class WindowBenchmark {
                 "10,000 tables compared: the same for a jump to another page",
                 fxWork(0, i -> tree.setPosition(i * 37 % 100 / 100.0)));
         report("10,000 tables compared: the same for the next difference", fxWork(0, i -> run("Next Difference")));
+    }
+
+    /** Each time from the command that shows the view until the diagram has been painted, with a plan laid over it. */
+    private void diagram(Target database) throws Exception {
+        for (int tables : List.of(FEWER_TABLES, TABLES)) {
+            String name = Words.number(tables) + " tables";
+            Target target = SampleSchema.createLinked(database, tables);
+            onFx(() -> workspace.targetProperty().set(new ActiveTarget("benchmark", target)));
+            open("diagram" + tables, SampleSchema.linked(tables, true));
+            awaitPlan(reviewed -> reviewed.plan().steps().size() == tables / 5);
+            long start = System.nanoTime();
+            onFx(() -> run("Diagram"));
+            while (!fromFx(() -> stage.getScene().lookup("#diagram") instanceof DiagramCanvas canvas
+                    && canvas.drawnLayout().filter(layout -> layout.boxes().size() == tables).isPresent())) {
+                Thread.sleep(5);
+            }
+            DiagramCanvas canvas = fromFx(() -> (DiagramCanvas) stage.getScene().lookup("#diagram"));
+            fromFx(() -> stage.getScene().snapshot(null));
+            System.out.printf(Locale.ROOT, "%-62s %7.1f%n", name + ": opening the diagram, once", (System.nanoTime() - start) / 1e6);
+            report(name + ": a frame of panning with all of them in sight", frames(canvas, i -> i % 2 == 0 ? KeyCode.LEFT : KeyCode.RIGHT));
+            while (fromFx(() -> canvas.getWidth() / canvas.sight().width()) < DiagramPainter.READABLE) {
+                onFx(() -> press(canvas, KeyCode.PLUS));
+            }
+            report(name + ": the same with their columns in sight", frames(canvas, i -> i / 10 % 2 == 0 ? KeyCode.LEFT : KeyCode.RIGHT));
+            TextField search = fromFx(() -> (TextField) stage.getScene().lookup("#diagram-search"));
+            report(name + ": FX thread's CPU time for a letter of a search", fxWork(0, i -> search.setText("t" + i)));
+            onFx(() -> {
+                search.clear();
+                run("Edit");
+            });
+        }
+        onFx(() -> workspace.targetProperty().set(new ActiveTarget("benchmark", database)));
+    }
+
+    /** A canvas is drawn on the rendering thread, so that counts too. */
+    private List<Double> frames(Node canvas, IntFunction<KeyCode> key) throws Exception {
+        List<Double> samples = new ArrayList<>();
+        for (int i = 0; i < WARM_UP + SAMPLES; i++) {
+            KeyCode code = key.apply(i);
+            double before = cpuMillis(FX_THREAD) + cpuMillis(RENDERING_THREAD);
+            onFx(() -> press(canvas, code));
+            fromFx(this::nextLayout).get();
+            fromFx(this::nextLayout).get();
+            samples.add(cpuMillis(FX_THREAD) + cpuMillis(RENDERING_THREAD) - before);
+        }
+        return samples;
+    }
+
+    private static void press(Node node, KeyCode key) {
+        node.fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", key, false, false, false, false));
     }
 
     private void run(String label) {

@@ -43,6 +43,7 @@ public final class Cli {
         commands.add(new RehearseCommand());
         commands.add(new ImportCommand());
         commands.add(new ExportCommand());
+        commands.add(new DiagramCommand());
         commands.add(new GuiCommand(workbench));
         commands.add(new DemoCommand(workbench));
         commands.add(new CompletionCommand(commands));

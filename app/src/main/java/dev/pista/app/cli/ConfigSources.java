@@ -185,7 +185,8 @@ final class ConfigSources {
             throw new UsageException("--dsql-no-wait-job requires --engine dsql");
         } else if (config.isOn(ConfigKey.DSQL_STRIP_ASYNC)) {
             throw UsageException.unsupported("fmt --dsql-strip-async");
-        } else if (!command.formats().contains(config.text(ConfigKey.FORMAT).orElse("text"))) {
+        } else if (config.isOn(ConfigKey.FORMAT)
+                && !command.formats().contains(config.text(ConfigKey.FORMAT).orElseThrow())) {
             throw new UsageException(
                     "--format: must be one of " + String.join(", ", command.formats()) + " for " + command.name());
         }

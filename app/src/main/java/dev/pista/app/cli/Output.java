@@ -60,6 +60,12 @@ final class Output {
         out.flush();
     }
 
+    synchronized void bytes(byte[] content) {
+        clearStatus();
+        out.writeBytes(content);
+        out.flush();
+    }
+
     void line(String line) {
         text(line + "\n");
     }

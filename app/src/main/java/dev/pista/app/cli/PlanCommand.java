@@ -60,6 +60,11 @@ final class PlanCommand implements Command {
     }
 
     @Override
+    public List<String> formats() {
+        return List.of("text", "json", "script", "html", "markdown");
+    }
+
+    @Override
     public Operands operands() {
         return Operands.FILES;
     }
@@ -68,6 +73,9 @@ final class PlanCommand implements Command {
     public Exit run(Invocation invocation) {
         if (invocation.sources().usesEnvironments()) {
             return new FleetPlanPrinter(invocation).plan();
+        }
+        if (isReport(invocation.config()) && invocation.config().isOn(ConfigKey.REVERSE)) {
+            throw new UsageException("--reverse cannot be used with --format=html or --format=markdown");
         }
         List<SourceFile> files = invocation.readFiles();
         PreSql preSql = invocation.preSql();
@@ -78,6 +86,11 @@ final class PlanCommand implements Command {
             PlanningSession session = early.await();
             return plan(invocation, target, session, desired.declarations(session), preSql);
         }
+    }
+
+    private static boolean isReport(Config config) {
+        String format = config.text(ConfigKey.FORMAT).orElse("");
+        return format.equals("html") || format.equals("markdown");
     }
 
     /** {@code plan --out schema/*.sql} must not cost the first of those files. */
@@ -109,10 +122,14 @@ final class PlanCommand implements Command {
 
         PlanPrinter printer = new PlanPrinter(invocation);
         Set<Step> refused = refusal.isPresent() ? RefusedException.steps(plan, refusal.get()) : Set.of();
-        Exit exit = printer.print(
-                PlanText.header(target.describe(), reverse ? "Reverse plan for" : "Plan for", plan),
-                new PlanText(plan, printer.detail(), preSql, refused),
-                forward == null ? null : preflight(invocation, session, forward));
+        PreflightReport preflight = forward == null ? null : preflight(invocation, session, forward);
+        Exit exit = forward != null && isReport(config)
+                ? new ReportPrinter(invocation)
+                        .print(target, session, forward.withPlan(plan), preSql, preflight, refusal)
+                : printer.print(
+                        PlanText.header(target.describe(), reverse ? "Reverse plan for" : "Plan for", plan),
+                        new PlanText(plan, printer.detail(), preSql, refused),
+                        preflight);
         if (refusal.isPresent()) {
             throw new RefusedException(refusal.get().message());
         }
@@ -129,7 +146,7 @@ final class PlanCommand implements Command {
     /** Reading History takes time, which is not worth spending on small tables unless a program asks. */
     private static Plan withEstimates(Invocation invocation, Plan plan, Target target) {
         Config config = invocation.config();
-        boolean wanted = config.isOn(ConfigKey.EXPLAIN)
+        boolean wanted = (config.isOn(ConfigKey.EXPLAIN) || isReport(config))
                 && (config.text(ConfigKey.FORMAT).orElse("").equals("json") || Estimates.mayTakeLong(plan));
         return wanted ? Estimates.from(invocation.history()).addTo(plan, target) : plan;
     }

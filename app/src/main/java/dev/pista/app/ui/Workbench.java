@@ -6,6 +6,8 @@ import dev.pista.app.ui.compare.CompareFeature;
 import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
+import dev.pista.app.ui.diagram.DiagramFeature;
+import dev.pista.app.ui.export.ExportFeature;
 import dev.pista.app.ui.history.HistoryFeature;
 import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.app.ui.jobs.PlanChecks;
@@ -92,6 +94,8 @@ public final class Workbench {
         ApplyViewModel apply =
                 ApplyFeature.install(shell, connections, checks, planTab.model().feed());
         Reviews reviews = ReviewFeature.install(shell, planTab, apply, jobs);
+        DiagramFeature.install(shell, connections, reviews);
+        ExportFeature.install(shell, reviews, checks, planTab.commands().export);
         CompareFeature.install(shell, connections, apply, reviews, jobs);
         HistoryFeature.install(shell, connections, apply, reviews);
         SavedPlanFeature.install(shell, connections, apply);

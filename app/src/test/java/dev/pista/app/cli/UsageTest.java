@@ -192,7 +192,7 @@ class UsageTest {
             apply --lock-t           | --lock-timeout
             plan --allow-drop colu   | column
             plan --refuse-hazard = r | rewrite
-            plan --format =          | text json script
+            plan --format =          | text json script html markdown
             plan ne                  | new.sql
             """)
     void bashCompletes(String words, String expected) throws IOException {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The Compare view on two real databases, and on files. */
-class CompareViewTest extends ApplyTestBase {
+class CompareViewTest extends DiagramTestBase {
     private static final String STAGING = """
             CREATE TABLE coupons (code text PRIMARY KEY);
             CREATE TABLE orders (id int, total bigint, coupon text REFERENCES coupons);
@@ -126,11 +126,11 @@ class CompareViewTest extends ApplyTestBase {
         awaitText("Target: Live (not there)");
 
         run("Show the Diagram");
-        awaitText("integer → bigint");
+        await("the diagram", () -> !isOff("Export the Diagram…"));
         assertThat(ImageIO.read(saved("diagram.png", "Export the Diagram…").toFile())
                         .getWidth())
                 .isGreaterThan(1000);
-        clickOn("integer → bigint");
+        clickName("public.orders.total");
         awaitText("total bigint,");
 
         fill("compare-search", "nothing like it");

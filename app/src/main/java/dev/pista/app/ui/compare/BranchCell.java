@@ -3,6 +3,7 @@ package dev.pista.app.ui.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.controls.Labels;
+import dev.pista.app.ui.controls.Tone;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.workflow.sync.Status;
@@ -95,7 +96,7 @@ final class BranchCell extends TreeCell<Branch> {
         tick.setIndeterminate(needed || (ticked > 0 && !tick.isSelected()));
         tick.setAccessibleText("Sync " + branch.title());
         put(sign, status == null ? "" : status.sign());
-        Marks.tone(status == null ? Status.IDENTICAL : status).on(sign);
+        Tone.of(status == null ? Status.IDENTICAL : status).on(sign);
         put(heading, status == null ? branch.title() : "");
         put(title, status == null ? "" : branch.title());
         remark.setText(needed ? "pulled in" : branch.remark());

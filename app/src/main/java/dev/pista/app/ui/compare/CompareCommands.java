@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.app.ui.services.Command;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.workspace.Signal;
+import dev.pista.engine.workflow.diagram.DiagramFormat;
 import java.util.concurrent.atomic.AtomicReference;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
@@ -24,7 +25,6 @@ final class CompareCommands {
     final Command script;
     final Command copy;
     final Command report;
-    final Command image;
 
     /** For the commands that only the view can carry out. */
     final Signal<Command> forView = new Signal<>();
@@ -84,9 +84,12 @@ final class CompareCommands {
         report = add(command("Export a Report…", "Shift+Shortcut+J", models.export()::saveReport)
                 .disabledWhen(noResult.or(model.relisting))
                 .startingGroup());
-        image = add(viewCommand("Export the Diagram…", "Shift+Shortcut+B")
+        add(command(
+                        "Export the Diagram…",
+                        "Shift+Shortcut+B",
+                        () -> models.diagram().save(DiagramFormat.PNG))
                 .disabledWhen(noResult.or(models.diagram().inSight.not())
-                        .or(models.diagram().layout.isNull())));
+                        .or(models.diagram().isEmpty())));
     }
 
     /** Has the view carry the command out. */

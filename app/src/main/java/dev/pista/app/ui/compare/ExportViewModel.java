@@ -16,12 +16,12 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
-import dev.pista.engine.workflow.compare.ComparisonReport;
 import dev.pista.engine.workflow.compare.FileCopy;
 import dev.pista.engine.workflow.compare.Listing;
 import dev.pista.engine.workflow.compare.Side;
 import dev.pista.engine.workflow.compare.Sides;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.report.ComparisonReport;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Status;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Takes a comparison elsewhere: into a script, a report, a picture, or the project's files. */
+/** Takes a comparison elsewhere: into a script, a report, or the project's files. */
 final class ExportViewModel {
 
     private final Services services;
@@ -93,7 +93,7 @@ final class ExportViewModel {
     }
 
     /** Asks where to, and makes the content on another thread. */
-    void save(String title, String suggestedName, Callable<byte[]> content) {
+    private void save(String title, String suggestedName, Callable<byte[]> content) {
         services.dialogs()
                 .chooseSaveFile(title, suggestedName)
                 .ifPresent(file -> services.background()

@@ -10,22 +10,13 @@ import javafx.scene.Node;
 final class Marks {
     private Marks() {}
 
-    static Tone tone(Status status) {
-        return switch (status) {
-            case ADDED -> Tone.SUCCESS;
-            case REMOVED -> Tone.DANGER;
-            case CHANGED -> Tone.WARNING;
-            case IDENTICAL -> Tone.NEUTRAL;
-        };
-    }
-
     static Badge count(Status status, int count) {
-        return new Badge(status.sign() + " " + Words.number(count) + " " + status.label(), tone(status));
+        return new Badge(status.sign() + " " + Words.number(count) + " " + status.label(), Tone.of(status));
     }
 
     /** Gives the node the colours of the status. */
     static <N extends Node> N toned(N node, Status status, String styleClass) {
         node.getStyleClass().addAll("toned", styleClass);
-        return tone(status).on(node);
+        return Tone.of(status).on(node);
     }
 }

@@ -9,6 +9,7 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.SqlDialog;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.app.ui.diagram.DiagramPane;
 import dev.pista.app.ui.jobs.JobTabs;
 import dev.pista.engine.diff.Aspect;
 import dev.pista.engine.plan.print.DiagnosticText;
@@ -78,7 +79,7 @@ final class ResultPane extends BorderPane {
 
     private TabPane tabs(Models models) {
         Tab definitions = new Tab("Definitions", new DefinitionsPane(models));
-        Tab diagram = new Tab("Diagram", new DiagramPane(models, commands));
+        Tab diagram = new Tab("Diagram", new DiagramPane(models.diagram(), false));
         TabPane tabs = new TabPane(definitions, diagram);
         tabs.getStyleClass().add("pane-tabs");
         tabs.setAccessibleText("Definitions and diagram");

@@ -2,6 +2,7 @@ package dev.pista.app.ui.controls;
 
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.workflow.review.Risk;
+import dev.pista.engine.workflow.sync.Status;
 import java.util.Locale;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
@@ -16,6 +17,15 @@ public enum Tone {
 
     public static Tone of(LockMode lock) {
         return lock.blocksReads() ? DANGER : lock.blocksWrites() ? WARNING : SUCCESS;
+    }
+
+    public static Tone of(Status status) {
+        return switch (status) {
+            case ADDED -> SUCCESS;
+            case REMOVED -> DANGER;
+            case CHANGED -> WARNING;
+            case IDENTICAL -> NEUTRAL;
+        };
     }
 
     public static Tone of(Risk.Level level) {

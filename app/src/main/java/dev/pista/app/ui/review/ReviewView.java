@@ -140,8 +140,7 @@ final class ReviewView extends BorderPane {
                         Buttons.icon(Feather.REFRESH_CW, parts.planCommands().refresh),
                         new Spacer(),
                         parts.planCommands().onlineBox(feed),
-                        actions,
-                        Buttons.small("Script…", Feather.DOWNLOAD, parts.planCommands().export));
+                        actions);
         ReviewRequest request = model.request.get();
         if (request != null) {
             heading.getChildren()

@@ -3,7 +3,6 @@ package dev.pista.app.ui.review;
 import dev.pista.app.ui.plan.Filter;
 import dev.pista.app.ui.plan.PlanRows;
 import dev.pista.app.ui.plan.PlanViewModel;
-import dev.pista.app.ui.plan.Planned;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.engine.schema.Name;
 import java.util.LinkedHashMap;
@@ -81,8 +80,6 @@ public final class Reviews {
         if (plan.outdated().get() || rows == null) {
             return null;
         }
-        Planned planned = rows.planned();
-        return new ShownReview(
-                plan.feed().title(), planned.reviewed().target(), planned.review(), rows.findings(), planned.readAt());
+        return new ShownReview(plan.feed().title(), rows.planned(), plan.isProject());
     }
 }

@@ -32,7 +32,8 @@ public final class Shell {
         EDIT("Edit", Feather.EDIT_3),
         COMPARE("Compare", Feather.COLUMNS),
         HISTORY("History", Feather.CLOCK),
-        REVIEW("Review", Feather.CHECK_SQUARE);
+        REVIEW("Review", Feather.CHECK_SQUARE),
+        DIAGRAM("Diagram", Feather.GRID);
 
         private final String label;
         private final Feather icon;

@@ -10,7 +10,6 @@ import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Deltas;
 import dev.pista.engine.workflow.sync.Hiding;
 import dev.pista.engine.workflow.sync.ShownDeltas;
-import dev.pista.engine.workflow.sync.Status;
 import dev.pista.engine.workflow.sync.Sync;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,20 +112,5 @@ public final class Listing {
     /** The ticked differences with those that they depend on. Ids that are not listed are passed over. */
     public Sync sync(Collection<ObjectId> ticked) {
         return new Sync(shown, ticked);
-    }
-
-    /** How an object or column differs, as far as that is shown. */
-    Status status(ObjectId id) {
-        Deltas deltas = comparison.deltas;
-        boolean differs = delta(id).isPresent()
-                || deltas.changing(id)
-                        .flatMap(delta -> delta(delta.id()))
-                        .filter(Delta::isStructural)
-                        .isPresent();
-        return !differs
-                ? Status.IDENTICAL
-                : !deltas.target.schema().has(id)
-                        ? Status.ADDED
-                        : deltas.source.schema().has(id) ? Status.CHANGED : Status.REMOVED;
     }
 }

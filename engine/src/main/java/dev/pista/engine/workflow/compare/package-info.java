@@ -1,2 +1,2 @@
-/** Two databases or sets of files side by side: reading them, and listing, printing and reporting how they differ. */
+/** Two databases or sets of files side by side: reading them, and listing and printing how they differ. */
 package dev.pista.engine.workflow.compare;

@@ -1,8 +1,10 @@
 package dev.pista.engine.workflow.migration;
 
 import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Rows;
 import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
@@ -17,6 +19,7 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Tokens;
+import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -79,6 +82,23 @@ public final class MigrationExport {
             export.add(session, blueprint, options, now);
         }
         return export;
+    }
+
+    /** The same on a connection of its own, for a plan that was reviewed earlier. It fails if the source now gives another. */
+    public static MigrationExport ofReviewed(
+            Target target, PlanSource.Declared source, Plan reviewed, Request request) {
+        try (PlanningSession session =
+                PlanningSession.open(target, source.options().scope(), new Cancellation())) {
+            Blueprint blueprint = session.blueprint(source.declarations().apply(session), source.options());
+            if (!statements(blueprint.plan()).equals(statements(reviewed))) {
+                throw new PistaException("the database has changed since the plan was made; review the new plan");
+            }
+            return of(session, blueprint, source.options(), request, Instant.now());
+        }
+    }
+
+    private static List<String> statements(Plan plan) {
+        return plan.steps().stream().map(Step::sql).toList();
     }
 
     public List<MigrationFile> files() {

@@ -123,7 +123,7 @@ record Part(int start, int end, boolean transactional) {
     /** A procedure may commit, and so may a block that says so. */
     private static boolean fitsInTransaction(Step step) {
         if (!step.role().isExecute()) {
-            return step.role() != Step.Role.CONCURRENT_INDEX;
+            return step.role() == Step.Role.DDL;
         }
         List<Token> tokens = Tokens.of(step.sql());
         Set<String> words = tokens.stream()

@@ -103,7 +103,9 @@ final class ScriptWriter {
         // A concurrent build blocks no query while it waits, and one that times out leaves an invalid index.
         List<String> settings = Stream.of(
                         Optional.of("SET search_path TO " + list(path) + ";"),
-                        step.role().isExecute() ? timeouts.setLockTimeout() : Optional.<String>empty(),
+                        step.role() != Step.Role.CONCURRENT_INDEX
+                                ? timeouts.setLockTimeout()
+                                : Optional.<String>empty(),
                         timeouts.setStatementTimeout())
                 .flatMap(Optional::stream)
                 .toList();
@@ -169,7 +171,7 @@ final class ScriptWriter {
                                     || key.operatorClass().explicit()
                                     || key.collation().explicit());
         }
-        return step.role().isExecute();
+        return step.role() != Step.Role.CONCURRENT_INDEX;
     }
 
     private static String list(List<String> path) {

@@ -47,7 +47,7 @@ public enum ConfigKey {
 
     EXPLAIN(Type.SWITCH),
     CHECK(Type.SWITCH),
-    FORMAT(Type.TEXT, "text", "json", "script", "html", "sarif"),
+    FORMAT(Type.TEXT, "text", "json", "script", "html", "markdown", "sarif", "svg", "png", "mermaid"),
     OUT(Type.PATH),
     REVERSE(Type.SWITCH),
     PREFLIGHT(Type.SWITCH),
@@ -56,6 +56,10 @@ public enum ConfigKey {
     MIGRATION_DIR(Type.PATH),
     MIGRATION_TOOL(Type.TEXT, "flyway", "goose", "dbmate", "golang-migrate"),
     MIGRATION_NAME(Type.TEXT),
+    DRAW(Type.TEXT, "files", "database", "plan"),
+    FOCUS(Type.LIST),
+    ONLY_CHANGES(Type.SWITCH),
+    COLUMNS(Type.TEXT, "all", "keys"),
     WORKLOAD(Type.SWITCH),
 
     WITH_TX(Type.SWITCH),

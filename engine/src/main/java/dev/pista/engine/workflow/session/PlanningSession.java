@@ -124,6 +124,11 @@ public final class PlanningSession implements AutoCloseable {
         }
     }
 
+    /** Reads every schema of the database from now on. */
+    public void includeAllSchemas() {
+        include(CatalogReader.schemaNames(connection));
+    }
+
     /** The database and the declarations, lined up as a plan would have them. */
     public Alignment align(Declarations declared, PlanOptions options) {
         return new Planner(speller, facts()).align(snapshot(), new Selection(declared, options.scope()), options);

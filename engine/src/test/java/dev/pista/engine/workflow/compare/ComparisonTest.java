@@ -20,8 +20,11 @@ import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.workflow.diagram.Diagram;
+import dev.pista.engine.workflow.diagram.TableBox;
 import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.report.ComparisonReport;
 import dev.pista.engine.workflow.session.PlanningSession;
 import dev.pista.engine.workflow.sync.Hiding;
 import dev.pista.engine.workflow.sync.Portability;
@@ -342,19 +345,19 @@ class ComparisonTest {
                         common + partitions + "CREATE TABLE items (id bigint, owner integer REFERENCES owners);",
                         common + ITEMS)
                 .listing();
-        TableGraph graph = TableGraph.of(listing, listing.objects(), true);
-        assertThat(graph.boxes().stream()
+        Diagram graph = Diagram.of(listing, listing.objects()).part(Set.of(), true, false);
+        assertThat(graph.tables().stream()
                         .map(box -> box.id().name() + " " + box.status().label() + ": "
                                 + box.lines().stream()
                                         .map(line -> line.status().sign() + line.name() + " " + line.detail())
                                         .collect(joining(", "))
                                         .strip()))
                 .containsExactly(
-                        "events changed: +5 partitions",
-                        "items changed: ~id integer → bigint, +owner integer, −code text, +items_owner_fkey foreign key",
-                        "owners identical: =id integer");
-        assertThat(graph.links()).extracting(TableGraph.Link::status).containsExactly(Status.ADDED);
-        assertThat(TableGraph.of(listing, listing.objects(), false).boxes()).hasSize(2);
+                        "events changed: =id integer, +5 partitions",
+                        "items changed: ~id integer → bigint, +owner integer, −code text, +items_owner_fkey constraint",
+                        "owners identical: =id integer, =name text");
+        assertThat(graph.links()).extracting(Diagram.Link::status).containsExactly(Status.ADDED);
+        assertThat(Diagram.of(listing, listing.objects()).tables()).hasSize(4);
     }
 
     @Test
@@ -366,8 +369,10 @@ class ComparisonTest {
         Listing listing = keep(Compared.of(
                         Compared.files(schema + "ALTER TABLE users ADD name text;"), Compared.files(schema)))
                 .listing();
-        assertThat(TableGraph.of(listing, listing.objects(), true).boxes())
-                .extracting(TableGraph.Box::notes)
+        assertThat(Diagram.of(listing, listing.objects())
+                        .part(Set.of(), true, false)
+                        .tables())
+                .extracting(TableBox::notes)
                 .containsExactly(List.of("referenced by 7 other tables"));
     }
 
@@ -378,6 +383,7 @@ class ComparisonTest {
                 "");
         assertThat(ComparisonReport.of(compared.listing(), String.join("\n", compared.script())))
                 .contains("&lt;img src=x&gt;", "a&amp;b", "&lt;script&gt;go()")
+                .containsPattern("Compared on \\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d UTC")
                 .doesNotContain("<img", "<script", "<link", "url(");
     }
 

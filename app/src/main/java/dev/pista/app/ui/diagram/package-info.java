@@ -1,0 +1,2 @@
+/** The diagram: its view, its page in Review, and the pane that Compare shows too. */
+package dev.pista.app.ui.diagram;
