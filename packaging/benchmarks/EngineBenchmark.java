@@ -74,7 +74,7 @@ public final class EngineBenchmark {
                 new Job("plan, no change", 0, List.of(pista, "plan", "-c", url, "--check", same)),
                 new Job("plan, 10% changed", CHANGES, List.of(pista, "plan", "-c", url, "--check", "--explain", changed)),
                 new Job("dump", 0, List.of(pista, "dump", "-c", url)),
-                new Job("lint, every rule", CHANGES, List.of(pista, "lint", "--lint-enable=all", same)),
+                new Job("lint, every rule", 0, List.of(pista, "lint", "--lint-enable=all", same)),
                 new Job("lint", 0, List.of(pista, "lint", same)));
     }
 

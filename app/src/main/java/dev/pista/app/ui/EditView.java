@@ -70,7 +70,8 @@ final class EditView extends StackPane {
                 .addAll(
                         plan,
                         new ReverseTab(shell, live, planModel),
-                        new ProblemsTab(shell, new ProblemsViewModel(workspace)));
+                        new ProblemsTab(
+                                shell, new ProblemsViewModel(workspace, services, shell.edits(), shell::announce)));
         followFeatureTabs(shell.planTabs());
         panes.getItems().addAll(navigator, editor, sideTabs);
         panes.getItems().forEach(pane -> ((Region) pane).setMinWidth(MIN_PANE_WIDTH));

@@ -104,6 +104,28 @@ class PlanChecksTest extends ApplyTestBase {
     }
 
     @Test
+    void aQueryThatThePlanBreaksIsShownOnItsStepAndBeforeProduction() throws IOException {
+        database.execute("CREATE SCHEMA stats; CREATE EXTENSION pg_stat_statements SCHEMA stats");
+        database.execute("SET pg_stat_statements.track = top; SELECT sum(total) AS takings FROM orders");
+        plan(
+                "CREATE TABLE orders (id int,\n-- pista:renamed-from total\namount int);",
+                "scratch: " + database.connectionString());
+        use(SavedConnection.of("Live", Environment.PRODUCTION, ""), database.target());
+        run("Rehearse");
+        awaitText("Checked 1 recorded query: 1 would fail");
+
+        onFx(() -> shell().planTabs().clear());
+        run("Next Step");
+        awaitText(
+                "A query with 1 call would fail: ERROR: column \"total\" does not exist (SQLSTATE 42703)\nSELECT sum(total) AS takings");
+
+        apply();
+        awaitText("Step 1: A query with 1 call would fail");
+        awaitText("Checked 1 recorded query: 1 would fail");
+        pressButton("Cancel");
+    }
+
+    @Test
     void aFailedRehearsalStopsApply() throws IOException {
         plan(
                 ORDERS + "CREATE MATERIALIZED VIEW share AS SELECT 1 / count(*) AS part FROM orders;",

@@ -10,6 +10,8 @@ import dev.pista.engine.schema.Name;
 import dev.pista.engine.workflow.preflight.CheckResults;
 import dev.pista.engine.workflow.preflight.KnownFailure;
 import dev.pista.engine.workflow.preflight.PreflightReport;
+import dev.pista.engine.workflow.preflight.StepFinding;
+import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +25,8 @@ import java.util.stream.IntStream;
  */
 record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
     private static final int MOST_NAMES = 12;
+    private static final int MOST_QUERIES = 3;
+    private static final int QUERY_CHARS = 160;
 
     enum Topic {
         FAILURE,
@@ -53,6 +57,7 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
     List<Line> lines() {
         List<Line> lines = new ArrayList<>();
         failures().forEach(failure -> lines.add(new Line(Topic.FAILURE, failure.message())));
+        addAffectedQueries(lines);
         add(
                 lines,
                 Topic.DATA_LOSS,
@@ -62,6 +67,7 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
         addLocks(lines);
         addLooseEnds(lines);
         lines.add(rows());
+        lines.add(queries());
         return lines;
     }
 
@@ -132,6 +138,35 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
                 : new Line(
                         Topic.UNCHECKED,
                         "Rows were not checked for " + Words.list(steps(rows.unchecked()), MOST_NAMES) + ".");
+    }
+
+    private void addAffectedQueries(List<Line> lines) {
+        List<StepFinding> affected = results()
+                .findings(request.reviewed(), request.origin().declarations())
+                .stream()
+                .filter(finding -> finding.check() == KnownFailure.Check.WORKLOAD)
+                .toList();
+        for (StepFinding finding : affected.subList(0, Math.min(affected.size(), MOST_QUERIES))) {
+            String sql = finding.sample().get(0);
+            lines.add(new Line(
+                    Topic.FAILURE,
+                    "Step " + (finding.step() + 1) + ": " + finding.message() + "\n"
+                            + (sql.length() > QUERY_CHARS ? sql.substring(0, QUERY_CHARS) + "…" : sql)));
+        }
+        if (affected.size() > MOST_QUERIES) {
+            lines.add(new Line(
+                    Topic.FAILURE,
+                    "The plan affects " + WorkloadReport.queries(affected.size())
+                            + " in all. Each is shown on its step."));
+        }
+    }
+
+    private Line queries() {
+        return results()
+                .workload(request.reviewed())
+                .map(report -> new Line(report.isClear() ? Topic.CLEAR : Topic.UNCHECKED, report.verdict()))
+                .orElse(new Line(
+                        Topic.UNCHECKED, "The recorded queries were not checked for this plan. Rehearse checks them."));
     }
 
     private CheckResults results() {

@@ -12,6 +12,7 @@ import dev.pista.engine.workflow.edit.Highlight;
 import dev.pista.engine.workflow.edit.Highlighting;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -54,7 +55,7 @@ final class Highlighter {
     private boolean busy;
     private boolean stopped;
 
-    private record Underline(int start, int end, Diagnostic diagnostic) {}
+    private record Underline(int start, int end, Diagnostic diagnostic, boolean finding) {}
 
     /** The highlights of the text from an offset on, in which their own offsets count from there. */
     private record Lexed(int from, List<Highlight> highlights) {}
@@ -75,7 +76,7 @@ final class Highlighter {
                 .filter(line -> line.end() <= change.start() || line.start() >= change.end())
                 .map(line -> line.start() < change.end()
                         ? line
-                        : new Underline(line.start() + shift, line.end() + shift, line.diagnostic()))
+                        : new Underline(line.start() + shift, line.end() + shift, line.diagnostic(), line.finding()))
                 .toList();
         boolean isTyping = change.text().length() < LOOKAHEAD
                 && painted.getStart() <= change.start()
@@ -93,7 +94,17 @@ final class Highlighter {
 
     /** Underlines those of the diagnostics that are in this document. */
     void underline(List<Diagnostic> diagnostics) {
-        List<Underline> found = new ArrayList<>();
+        underline(diagnostics, false);
+    }
+
+    /** Findings come later than the diagnostics of the same text, so each kind replaces only its own. */
+    void underlineFindings(List<Diagnostic> findings) {
+        underline(findings, true);
+    }
+
+    private void underline(List<Diagnostic> diagnostics, boolean findings) {
+        List<Underline> found = new ArrayList<>(underlines);
+        found.removeIf(line -> line.finding() == findings);
         for (Diagnostic diagnostic : diagnostics) {
             Position position = diagnostic.position();
             if (position != null && position.file().equals(document.name())) {
@@ -102,9 +113,10 @@ final class Highlighter {
                 // A position can cover a whole statement, of which the first line is enough.
                 int lineEnd = document.text().indexOf('\n', start);
                 int end = Math.min(start + position.length(), lineEnd < 0 ? document.length() : lineEnd);
-                found.add(new Underline(start, Math.max(start + 1, end), diagnostic));
+                found.add(new Underline(start, Math.max(start + 1, end), diagnostic, findings));
             }
         }
+        found.sort(Comparator.comparing(Underline::finding));
         if (!found.equals(underlines)) {
             underlines = found;
             repaint();

@@ -1,5 +1,7 @@
 package dev.pista.app.ui.editor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.app.ui.controls.RiskBadge;
 import dev.pista.app.ui.controls.StepWords;
 import dev.pista.app.ui.controls.Tone;
@@ -12,6 +14,7 @@ import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.workflow.review.Risk;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -25,6 +28,7 @@ record LineMark(Sign sign, String text) {
 
     /** Mildest first. */
     enum Sign {
+        FINDING(Feather.ALERT_CIRCLE, Tone.WARNING),
         CHANGE(RiskBadge.icon(Risk.Level.NONE), Tone.ACCENT),
         SKIPPED_DROP(Feather.TRASH_2, Tone.NEUTRAL),
         ONLINE(Risk.Level.ONLINE),
@@ -92,7 +96,17 @@ record LineMark(Sign sign, String text) {
         return marks;
     }
 
-    private LineMark and(LineMark other) {
+    /** The marks for what lint and advice have found in one file, by line. */
+    static Map<Integer, LineMark> ofFindings(List<Diagnostic> findings) {
+        Map<Integer, LineMark> marks = new HashMap<>();
+        findings.forEach(finding -> marks.merge(
+                requireNonNull(finding.position()).line(),
+                new LineMark(Sign.FINDING, finding.message()),
+                LineMark::and));
+        return marks;
+    }
+
+    LineMark and(LineMark other) {
         Sign gravest = sign.compareTo(other.sign) >= 0 ? sign : other.sign;
         return new LineMark(gravest, text.length() > MAX_TEXT_LENGTH ? text : text + "\n" + other.text);
     }

@@ -3,13 +3,16 @@ package dev.pista.app.ui.editor;
 import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.Document;
+import dev.pista.app.ui.workspace.Inspected;
 import dev.pista.app.ui.workspace.ProjectEdits;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Position;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
+import javafx.beans.value.ChangeListener;
 import javafx.scene.control.IndexRange;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
@@ -17,6 +20,7 @@ import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.PlainTextChange;
+import org.fxmisc.richtext.model.TwoDimensional.Bias;
 import org.fxmisc.wellbehaved.event.EventPattern;
 import org.fxmisc.wellbehaved.event.InputMap;
 import org.fxmisc.wellbehaved.event.Nodes;
@@ -30,6 +34,7 @@ final class SqlEditor extends CodeArea {
     private final Highlighter highlighter;
     private final Gutter gutter;
     private final Consumer<Document.Change> documentListener = this::follow;
+    private final ChangeListener<Inspected> findingsListener = (property, old, inspected) -> show(inspected);
     private boolean copying;
 
     SqlEditor(Document document, Workspace workspace, ProjectEdits edits, Background background) {
@@ -37,7 +42,8 @@ final class SqlEditor extends CodeArea {
         this.document = document;
         this.workspace = workspace;
         this.highlighter = new Highlighter(this, document, background);
-        this.gutter = new Gutter(this, this::showInPlan);
+        this.gutter = new Gutter(
+                this, this::showInPlan, line -> workspace.showInProblems().send(document.startOfLine(line)));
         getStyleClass().add("sql-editor");
         moveTo(0);
         showParagraphAtTop(0);
@@ -49,6 +55,8 @@ final class SqlEditor extends CodeArea {
             }
         });
         document.addListener(documentListener);
+        workspace.inspectedProperty().addListener(findingsListener);
+        show(workspace.inspectedProperty().get());
         Nodes.addInputMap(
                 this,
                 InputMap.sequence(
@@ -70,6 +78,14 @@ final class SqlEditor extends CodeArea {
         if (analysis.isCurrent(document)) {
             gutter.show(LineMark.of(analysis, document.name()));
             highlighter.underline(analysis.diagnostics());
+        }
+    }
+
+    private void show(Inspected inspected) {
+        if (inspected.analysis().isCurrent(document)) {
+            List<Diagnostic> findings = inspected.marks(document.name());
+            gutter.showFindings(LineMark.ofFindings(findings));
+            highlighter.underlineFindings(findings);
         }
     }
 
@@ -118,6 +134,7 @@ final class SqlEditor extends CodeArea {
     @Override
     public void dispose() {
         document.removeListener(documentListener);
+        workspace.inspectedProperty().removeListener(findingsListener);
         highlighter.stop();
         super.dispose();
     }

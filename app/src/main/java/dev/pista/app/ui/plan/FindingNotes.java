@@ -27,6 +27,7 @@ public final class FindingNotes {
                 switch (findings.get(0).check()) {
                     case SESSIONS -> "would wait";
                     case REHEARSAL -> "ran otherwise";
+                    case WORKLOAD -> "affects queries";
                     case ROWS, OWNERSHIP -> "not checked";
                 },
                 Tone.WARNING);

@@ -1,2 +1,2 @@
-/** The list of the files' errors and warnings. */
+/** The list of the files' errors and warnings, and of what lint and advice find, with their fixes. */
 package dev.pista.app.ui.problems;

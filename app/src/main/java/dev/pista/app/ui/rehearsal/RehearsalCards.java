@@ -13,6 +13,7 @@ import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.workflow.rehearse.Rehearsal;
+import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -28,6 +29,8 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A rehearsal's verdict, then each step with what was announced beside what was measured. */
 final class RehearsalCards {
+    private static final int MOST_QUERIES = 20;
+
     private RehearsalCards() {}
 
     static List<Supplier<Node>> of(Rehearsal rehearsal, Consumer<Position> show) {
@@ -41,8 +44,11 @@ final class RehearsalCards {
                         .position())
                 .orElse(null);
         cards.add(() -> verdict(rehearsal).withPlace(failed, show));
-        IntStream.range(0, rehearsal.steps().size())
-                .forEach(index -> cards.add(() -> step(index, rehearsal.steps().get(index))));
+        WorkloadReport workload = rehearsal.workload();
+        if (workload != null && !rehearsal.steps().isEmpty()) {
+            cards.add(() -> workload(workload));
+        }
+        IntStream.range(0, rehearsal.steps().size()).forEach(index -> cards.add(() -> step(index, rehearsal)));
         Plan second = rehearsal.secondPlan();
         if (second != null) {
             second.steps().forEach(step -> cards.add(() -> leftOver(step)));
@@ -82,7 +88,42 @@ final class RehearsalCards {
         return card;
     }
 
-    private static Node step(int index, Rehearsal.RehearsedStep step) {
+    private static Card workload(WorkloadReport report) {
+        Card card;
+        if (!report.affected().isEmpty()) {
+            card = report.failing().isEmpty()
+                    ? Card.marked(Feather.ALERT_TRIANGLE, Tone.WARNING, report.verdict())
+                    : Card.marked(Feather.X_CIRCLE, Tone.DANGER, report.verdict());
+        } else {
+            card = report.isClear()
+                    ? Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, report.verdict())
+                    : Card.marked(Feather.HELP_CIRCLE, Tone.NEUTRAL, report.verdict());
+        }
+        card.getStyleClass().add("plain");
+        if (!report.reasons().isEmpty()) {
+            card.withText(String.join("\n", report.reasons()));
+        }
+        addQueries(
+                card,
+                report.affected().stream().filter(query -> query.step() == null).toList());
+        return card;
+    }
+
+    private static void addQueries(Card card, List<WorkloadReport.Affected> queries) {
+        for (WorkloadReport.Affected query : queries.subList(0, Math.min(queries.size(), MOST_QUERIES))) {
+            card.addDetail(
+                    query.fails()
+                            ? Labels.note(Feather.X_CIRCLE, Tone.DANGER, query.sentence())
+                            : Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, query.sentence()));
+            card.addSql(query.sql());
+        }
+        if (queries.size() > MOST_QUERIES) {
+            card.withText("And " + (queries.size() - MOST_QUERIES) + " more, which pista rehearse --workload lists.");
+        }
+    }
+
+    private static Node step(int index, Rehearsal rehearsal) {
+        Rehearsal.RehearsedStep step = rehearsal.steps().get(index);
         Card card = new Card(
                 Labels.styled(String.valueOf(index + 1), "step-number"),
                 step.step().reason());
@@ -98,6 +139,9 @@ final class RehearsalCards {
         }
         if (!step.tables().isEmpty()) {
             card.addDetail(observations(step.tables()));
+        }
+        if (rehearsal.workload() != null) {
+            addQueries(card, rehearsal.workload().on(index));
         }
         return card;
     }

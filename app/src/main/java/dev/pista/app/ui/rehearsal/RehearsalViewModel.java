@@ -71,7 +71,8 @@ final class RehearsalViewModel {
                         "Starting…",
                         (cancellation, progress) -> new Rehearser(
                                         reviewed.target().target(),
-                                        scratch.get().orElse(null))
+                                        scratch.get().orElse(null),
+                                        true)
                                 .rehearse(
                                         reviewed.source().declarations(), reviewed.options(), cancellation, progress)));
     }

@@ -39,6 +39,7 @@ public final class Workspace {
     private final ReadOnlyObjectWrapper<@Nullable ServerInfo> server = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable String> connectionError = new ReadOnlyObjectWrapper<>();
     private final ObjectProperty<Analysis> analysis = new SimpleObjectProperty<>(Analysis.NONE);
+    private final ObjectProperty<Inspected> inspected = new SimpleObjectProperty<>(Inspected.NONE);
     private final ReadOnlyObjectWrapper<@Nullable ReviewedPlan> reviewedPlan = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyStringWrapper whyNoPlan = new ReadOnlyStringWrapper("No project is open");
     private final BooleanProperty oneTransaction = new SimpleBooleanProperty();
@@ -51,6 +52,7 @@ public final class Workspace {
     private final ObjectProperty<ObservableValue<@Nullable ReviewedPlan>> shownSource =
             new SimpleObjectProperty<>(reviewedPlan);
     private final ObservableValue<@Nullable ReviewedPlan> shownPlan = shownSource.flatMap(source -> source);
+    private final Signal<Position> showInProblems = new Signal<>();
     private final Signal<Position> showInPlan = new Signal<>();
     private final Signal<Document> openInEditor = new Signal<>();
     private final List<Runnable> refreshListeners = new ArrayList<>();
@@ -223,6 +225,15 @@ public final class Workspace {
     /** Asks the plan to select what it has for a line. */
     public Signal<Position> showInPlan() {
         return showInPlan;
+    }
+
+    /** Asks the list of problems to select what it has for a line. */
+    public Signal<Position> showInProblems() {
+        return showInProblems;
+    }
+
+    public ObjectProperty<Inspected> inspectedProperty() {
+        return inspected;
     }
 
     /** The last reading of the files, which follows the text after a pause in typing. */

@@ -22,6 +22,9 @@ final class FileEdits {
 
     private final Map<String, String> texts;
     private final Map<String, List<Integer>> statementStarts = new HashMap<>();
+    /** Each holds a copy of its file, so it is kept until that changes. */
+    private final Map<String, Splitter> splitters = new HashMap<>();
+
     private final Map<Position, Change> changes = new LinkedHashMap<>();
     private final List<Change> insertions = new ArrayList<>();
 
@@ -108,6 +111,7 @@ final class FileEdits {
         all.forEach(change -> starts(change.at().file()));
         all.addAll(insertions.stream().distinct().toList());
         all.sort(Comparator.comparingInt(change -> change.at().offset()));
+        Map<String, String> lineEnds = new HashMap<>();
         for (int i = all.size() - 1; i >= 0; i--) {
             Change change = all.get(i);
             Position at = change.at();
@@ -117,13 +121,16 @@ final class FileEdits {
                     change.text() == null
                             ? statementAt(at).cut(at.offset(), end(at))
                             : text.substring(0, at.offset())
-                                    + inLineEnds(change.text(), text)
+                                    + inLineEnds(
+                                            change.text(),
+                                            lineEnds.computeIfAbsent(at.file(), file -> LineEnds.of(text)))
                                     + text.substring(end(at)));
+            splitters.remove(at.file());
         }
     }
 
-    private static String inLineEnds(String added, String file) {
-        return LineEnds.withEscapedReturns(added).replace("\n", LineEnds.of(file));
+    private static String inLineEnds(String added, String lineEnd) {
+        return LineEnds.withEscapedReturns(added).replace("\n", lineEnd);
     }
 
     private void insert(String file, int offset, String text) {
@@ -133,7 +140,9 @@ final class FileEdits {
     private StatementCutter statementAt(Position position) {
         List<Integer> starts = starts(position.file());
         int found = Collections.binarySearch(starts, position.offset());
-        return new StatementCutter(text(position.file()), starts.get(found >= 0 ? found : -found - 2));
+        String text = text(position.file());
+        Splitter splitter = splitters.computeIfAbsent(position.file(), file -> new Splitter(text));
+        return new StatementCutter(text, splitter, starts.get(found >= 0 ? found : -found - 2));
     }
 
     private List<Integer> starts(String file) {

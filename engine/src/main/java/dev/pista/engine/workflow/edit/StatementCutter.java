@@ -14,10 +14,10 @@ final class StatementCutter {
     private final Chunk chunk;
 
     /** The statement whose chunk starts at an offset. All offsets are into the file's text. */
-    StatementCutter(String text, int base) {
+    StatementCutter(String text, Splitter splitter, int base) {
         this.text = text;
         this.base = base;
-        chunk = new Splitter(text).chunkAt(base);
+        chunk = splitter.chunkAt(base);
     }
 
     static int lineEnd(String text, int from) {

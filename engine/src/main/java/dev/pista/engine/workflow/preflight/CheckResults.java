@@ -1,6 +1,7 @@
 package dev.pista.engine.workflow.preflight;
 
 import static dev.pista.engine.text.Quoting.quote;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
@@ -9,24 +10,31 @@ import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.workflow.preflight.KnownFailure.Check;
 import dev.pista.engine.workflow.rehearse.Rehearsal;
 import dev.pista.engine.workflow.rehearse.RehearsalText;
+import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What preflights and rehearsals have shown about one database. A finding belongs to a step and not to a plan: it
  * outlasts edits that leave that step in the plan, and ends when the same check passes it.
  */
 public final class CheckResults {
-    public static final CheckResults NONE = new CheckResults(List.of(), List.of());
+    public static final CheckResults NONE = new CheckResults(List.of(), List.of(), null);
 
     private final List<Finding> findings;
     private final List<CheckedStep> rowsSearched;
+    private final @Nullable Queries queries;
+
+    /** What the last check of the recorded queries found, and the statements of its plan. */
+    private record Queries(WorkloadReport report, List<String> statements) {}
 
     private record Finding(CheckedStep step, Check check, boolean fails, String cause, List<String> sample) {
         Finding(CheckedStep step, Check check, boolean fails, String cause) {
@@ -42,7 +50,8 @@ public final class CheckResults {
      */
     public record RowCoverage(int needed, List<Integer> unchecked) {}
 
-    private CheckResults(List<Finding> findings, List<CheckedStep> rowsSearched) {
+    private CheckResults(List<Finding> findings, List<CheckedStep> rowsSearched, @Nullable Queries queries) {
+        this.queries = queries;
         this.findings = List.copyOf(findings);
         this.rowsSearched = List.copyOf(rowsSearched);
     }
@@ -97,7 +106,8 @@ public final class CheckResults {
                                 .filter(searched)
                                 .mapToObj(step -> new CheckedStep(plan, step, declarations))
                                 .toList()
-                        : rowsSearched);
+                        : rowsSearched,
+                queries);
     }
 
     /** After a rehearsal, which says nothing about the steps that follow a failed one. */
@@ -126,7 +136,28 @@ public final class CheckResults {
                 }
             }
         }
-        return new CheckResults(all, rowsSearched);
+        WorkloadReport workload = rehearsal.workload();
+        if (workload == null || tried == 0) {
+            return new CheckResults(all, rowsSearched, queries);
+        }
+        all.removeIf(old -> old.check() == Check.WORKLOAD);
+        for (WorkloadReport.Affected query : workload.affected()) {
+            CheckedStep step =
+                    new CheckedStep(rehearsal.plan(), requireNonNullElse(query.step(), tried - 1), declarations);
+            all.add(new Finding(step, Check.WORKLOAD, false, query.sentence(), List.of(query.sql())));
+        }
+        return new CheckResults(all, rowsSearched, new Queries(workload, statements(rehearsal.plan())));
+    }
+
+    /** What became of the recorded queries, if just this plan was rehearsed. */
+    public Optional<WorkloadReport> workload(Plan plan) {
+        return Optional.ofNullable(queries)
+                .filter(last -> last.statements().equals(statements(plan)))
+                .map(Queries::report);
+    }
+
+    private static List<String> statements(Plan plan) {
+        return plan.steps().stream().map(Step::sql).toList();
     }
 
     /**

@@ -12,7 +12,9 @@ public record KnownFailure(int step, Check check, String cause) {
         SESSIONS,
         OWNERSHIP,
         ROWS,
-        REHEARSAL
+        REHEARSAL,
+        /** The step runs, but a recorded query then fails or returns other columns. */
+        WORKLOAD
     }
 
     /** Such as {@code Step 3 would fail. Preflight found 2 rows of ...} */

@@ -29,10 +29,13 @@ final class CelEnvironment {
     private CelEnvironment() {}
 
     /** The consumer gets {@code label = value} from each call of {@code debug}. */
-    @SuppressWarnings("Immutable") // CEL expects pure functions, and the point of debug is its output.
+    @SuppressWarnings({
+        "Immutable", // CEL expects pure functions, and the point of debug is its output.
+        "deprecation" // The newer runtime walks all of a map whenever a rule names it, and doc is the whole schema.
+    })
     static Cel create(Consumer<String> debug) {
         ListType list = ListType.create(SimpleType.DYN);
-        return CelFactory.plannerCelBuilder()
+        return CelFactory.legacyCelBuilder()
                 .setOptions(CelOptions.current()
                         .enableHeterogeneousNumericComparisons(true)
                         .build())

@@ -4,6 +4,7 @@ import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Secrets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What a plan does to the recorded queries.
  *
  * @param checked how many prepared before the plan, and so could be judged
- * @param affected the most called first
+ * @param affected those that fail first, and then the most called
  * @param hidden how many more could not be seen
  * @param obstacle the extension or privilege that is missing, if one is
  */
@@ -28,7 +29,9 @@ public record WorkloadReport(
     private static final int MOST_REASONS = 5;
 
     public WorkloadReport {
-        affected = List.copyOf(affected);
+        affected = affected.stream()
+                .sorted(Comparator.comparing(query -> !query.fails()))
+                .toList();
         unchecked = List.copyOf(unchecked);
     }
 
@@ -82,6 +85,19 @@ public record WorkloadReport(
         return "Checked " + queries(checked) + ": " + (failing == 0 ? "none" : Words.number(failing)) + " would fail"
                 + (changing == 0 ? "" : ", " + Words.number(changing) + " would return other columns")
                 + (others == 0 ? "" : "; " + Words.number(others) + " more could not be checked");
+    }
+
+    /** Whether every query that could be prepared was seen, and none is affected. */
+    public boolean isClear() {
+        return obstacle == null && checked > 0 && affected.isEmpty();
+    }
+
+    /** The summary and the obstacle, in full sentences. */
+    public String verdict() {
+        if (obstacle == null) {
+            return summary() + ".";
+        }
+        return (hidden == 0 ? "The recorded queries were not checked: " : summary() + ", since ") + obstacle + ".";
     }
 
     /** {@code 1 recorded query}, {@code 2 recorded queries} */
