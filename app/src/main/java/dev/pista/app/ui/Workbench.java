@@ -3,10 +3,12 @@ package dev.pista.app.ui;
 import dev.pista.app.ui.apply.ApplyFeature;
 import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.compare.CompareFeature;
+import dev.pista.app.ui.compare.TargetComparison;
 import dev.pista.app.ui.connections.ConnectionsFeature;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.demo.DemoFeature;
 import dev.pista.app.ui.diagram.DiagramFeature;
+import dev.pista.app.ui.environments.EnvironmentsFeature;
 import dev.pista.app.ui.export.ExportFeature;
 import dev.pista.app.ui.history.HistoryFeature;
 import dev.pista.app.ui.jobs.JobTabs;
@@ -24,6 +26,7 @@ import dev.pista.app.ui.shell.Shell;
 import dev.pista.app.ui.start.StartView;
 import dev.pista.app.ui.start.StartViewModel;
 import dev.pista.app.ui.workspace.Workspace;
+import java.util.function.Consumer;
 import javafx.stage.Stage;
 
 /** One window with all its features. */
@@ -96,7 +99,8 @@ public final class Workbench {
         Reviews reviews = ReviewFeature.install(shell, planTab, apply, jobs);
         DiagramFeature.install(shell, connections, reviews);
         ExportFeature.install(shell, reviews, checks, planTab.commands().export);
-        CompareFeature.install(shell, connections, apply, reviews, jobs);
+        Consumer<TargetComparison> comparing = CompareFeature.install(shell, connections, apply, reviews, jobs);
+        EnvironmentsFeature.install(shell, connections, apply, comparing);
         HistoryFeature.install(shell, connections, apply, reviews);
         SavedPlanFeature.install(shell, connections, apply);
     }

@@ -21,10 +21,12 @@ public record Estimate(Duration time, Basis basis, String source) {
 
     /** {@code about 4 min, from the same step on staging} */
     public String textWithBasis() {
-        return text()
-                + (basis == Basis.SAME_STEP
-                        ? ", from the same step on " + source
-                        : ", from the rate of such work on " + source);
+        return text() + ", from " + origin();
+    }
+
+    /** {@code the same step on staging} */
+    public String origin() {
+        return (basis == Basis.SAME_STEP ? "the same step on " : "the rate of such work on ") + source;
     }
 
     public static String about(Duration time) {

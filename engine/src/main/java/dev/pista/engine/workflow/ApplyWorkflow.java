@@ -18,12 +18,10 @@ import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Hazard;
 import dev.pista.engine.schema.Schema;
-import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.revert.WayBack;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +88,7 @@ public record ApplyWorkflow(
 
     /** Throws what would stop an apply of this plan before its first step, as far as a read-only session can tell. */
     public static void requireRunnable(
-            Target target, ApplyOptions options, PlanningSession session, Blueprint blueprint) {
+            Target target, ApplyOptions options, PlanningSession session, PlanOptions planning, Blueprint blueprint) {
         Plan plan = blueprint.plan();
         if (target.readOnly()) {
             throw new PistaException("this connection is marked read-only, so nothing can be applied through it");
@@ -101,12 +99,7 @@ public record ApplyWorkflow(
             throw new PistaException(plan.obstacles().get(0).refusal());
         }
         new Admission(target, options, List.of(), null, event -> {}, null)
-                .admit(
-                        plan,
-                        session,
-                        Declarations.of(Schema.EMPTY),
-                        PlanOptions.of(Scope.of(plan.schemas(), Set.of())),
-                        blueprint);
+                .admit(plan, session, Declarations.of(Schema.EMPTY), planning, blueprint);
     }
 
     private ApplyOutcome apply(Cancellation cancellation, Consumer<ApplyEvent> events, @Nullable WayBack wayBack) {

@@ -153,9 +153,7 @@ public final class ApplyFeature {
 
     private boolean confirmProduction(Briefing briefing) {
         return shell.prepare(new ProductionDialog(briefing, shell.services(), model.noteProperty()))
-                .showAndWait()
-                .filter(ProductionDialog.APPLY::equals)
-                .isPresent();
+                .isConfirmed();
     }
 
     /** The window stays until the server has confirmed the cancel and the run is on record. */

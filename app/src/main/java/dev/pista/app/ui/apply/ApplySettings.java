@@ -16,7 +16,7 @@ import java.util.List;
  * @param liftForConcurrentIndexes whether concurrent index steps run without the lock timeout
  * @param holdBeforeSwap whether an online rewrite waits for the user before its swap
  */
-record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexes, boolean holdBeforeSwap) {
+public record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexes, boolean holdBeforeSwap) {
     /** Every option that these settings speak for. */
     static final List<ConfigKey> KEYS = List.of(
             ConfigKey.WITH_TX,
@@ -46,6 +46,11 @@ record ApplySettings(Config config, Path folder, boolean liftForConcurrentIndexe
             config = orElse(orElse(config, ConfigKey.LOCK_RETRIES, retries), ConfigKey.LOCK_RETRY_DELAY, "2s");
         }
         return new ApplySettings(config, folder, true, false);
+    }
+
+    /** The options, with the window's safe default for each that they leave open. */
+    public static Config withDefaults(Config options) {
+        return of(options, Path.of("")).over(options);
     }
 
     Transaction transaction() {

@@ -3,10 +3,12 @@ package dev.pista.app.ui.apply;
 import dev.pista.app.ui.jobs.PlanChecks;
 import dev.pista.engine.plan.BlockedRelations;
 import dev.pista.engine.plan.Caution;
+import dev.pista.engine.plan.Estimate;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Name;
+import dev.pista.engine.workflow.estimate.Estimates;
 import dev.pista.engine.workflow.preflight.CheckResults;
 import dev.pista.engine.workflow.preflight.KnownFailure;
 import dev.pista.engine.workflow.preflight.PreflightReport;
@@ -23,23 +25,25 @@ import java.util.stream.IntStream;
  *
  * @param shown the request's plan, with the locks that its steps would hold
  */
-record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
+public record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
     private static final int MOST_NAMES = 12;
     private static final int MOST_QUERIES = 3;
     private static final int QUERY_CHARS = 160;
 
-    enum Topic {
+    /** From the gravest down. */
+    public enum Topic {
         FAILURE,
         DATA_LOSS,
         LONG_LOCK,
         WRITE_LOCK,
         BRIEF_LOCK,
+        DURATION,
         LOOSE_END,
         UNCHECKED,
         CLEAR
     }
 
-    record Line(Topic topic, String text) {}
+    public record Line(Topic topic, String text) {}
 
     List<KnownFailure> failures() {
         return results().failures(request.reviewed(), request.origin().declarations());
@@ -58,16 +62,46 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
         List<Line> lines = new ArrayList<>();
         failures().forEach(failure -> lines.add(new Line(Topic.FAILURE, failure.message())));
         addAffectedQueries(lines);
+        lines.addAll(linesOf(shown));
+        addLooseEnds(lines);
+        lines.add(rows());
+        lines.add(queries());
+        return lines;
+    }
+
+    /** What the plan alone says: what it loses, blocks and leaves out, and how long it may take. */
+    public static List<Line> linesOf(Plan shown) {
+        List<Line> lines = new ArrayList<>();
         add(
                 lines,
                 Topic.DATA_LOSS,
                 "This discards the data of %s. No reverse plan brings it back.",
-                subjects(Caution.Type.DISCARDS_DATA));
-        add(lines, Topic.DATA_LOSS, "This may change stored values of %s.", subjects(Caution.Type.LOSES_PRECISION));
-        addLocks(lines);
-        addLooseEnds(lines);
-        lines.add(rows());
-        lines.add(queries());
+                subjects(shown, Caution.Type.DISCARDS_DATA));
+        add(
+                lines,
+                Topic.DATA_LOSS,
+                "This may change stored values of %s.",
+                subjects(shown, Caution.Type.LOSES_PRECISION));
+        addLocks(lines, shown);
+        Estimates.total(shown.steps())
+                .ifPresent(total -> add(
+                        lines,
+                        Topic.DURATION,
+                        "Scans, rewrites and index builds may take " + total + ", going by %s.",
+                        shown.steps().stream()
+                                .map(step -> step.impact().estimate())
+                                .filter(Objects::nonNull)
+                                .map(Estimate::origin)
+                                .distinct()
+                                .toList()));
+        add(
+                lines,
+                Topic.LOOSE_END,
+                "The plan skips the drop of %s, which you have not allowed.",
+                shown.skipped().stream()
+                        .map(drop -> drop.subject().toString())
+                        .distinct()
+                        .toList());
         return lines;
     }
 
@@ -84,7 +118,7 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
         return lines;
     }
 
-    private void addLocks(List<Line> lines) {
+    private static void addLocks(List<Line> lines, Plan shown) {
         BlockedRelations blocked = BlockedRelations.of(shown);
         add(
                 lines,
@@ -111,14 +145,6 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
                 "You have not said whether you renamed %s. Unless you declare a rename, the new object starts empty.",
                 request.origin().renames().stream()
                         .map(rename -> rename.from() + " to " + rename.to().name())
-                        .toList());
-        add(
-                lines,
-                Topic.LOOSE_END,
-                "The plan skips the drop of %s, which you have not allowed.",
-                shown.skipped().stream()
-                        .map(drop -> drop.subject().toString())
-                        .distinct()
                         .toList());
         add(
                 lines,
@@ -173,7 +199,7 @@ record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
         return checks.of(request.connection().target());
     }
 
-    private List<String> subjects(Caution.Type type) {
+    private static List<String> subjects(Plan shown, Caution.Type type) {
         Predicate<Step> cautioned = step -> step.cautions().stream().anyMatch(caution -> caution.type() == type);
         return shown.steps().stream()
                 .filter(cautioned)

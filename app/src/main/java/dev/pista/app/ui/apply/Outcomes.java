@@ -42,7 +42,7 @@ public final class Outcomes {
         };
     }
 
-    static String headline(ApplyOutcome outcome) {
+    public static String headline(ApplyOutcome outcome) {
         return switch (outcome.status()) {
             case APPLIED ->
                 "Applied " + Words.count(outcome.count(StepResult.Status.COMMITTED), "step") + " in "
@@ -55,7 +55,7 @@ public final class Outcomes {
         };
     }
 
-    static String detail(ApplyOutcome outcome) {
+    public static String detail(ApplyOutcome outcome) {
         if (outcome.status() == Status.PLAN_CHANGED) {
             return "Nothing was run. Review the new plan, and apply again.";
         } else if (outcome.succeeded()) {
@@ -69,7 +69,7 @@ public final class Outcomes {
     }
 
     /** The error, unless the headline says it all. */
-    static Optional<String> error(ApplyOutcome outcome) {
+    public static Optional<String> error(ApplyOutcome outcome) {
         boolean told = outcome.status() == Status.CANCELLED || outcome.status() == Status.PLAN_CHANGED;
         return outcome.stepError()
                 .map(error -> {

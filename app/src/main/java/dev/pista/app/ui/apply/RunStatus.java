@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param queued how many queries were last seen behind this attempt; null if it was not seen to wait
  * @param retryAt when the next attempt is due, between two attempts
  */
-record RunStatus(
+public record RunStatus(
         Phase phase,
         String headline,
         String detail,
@@ -32,10 +32,10 @@ record RunStatus(
         ApplyEvent.@Nullable StepStarted step,
         @Nullable Integer queued,
         @Nullable Instant retryAt) {
-    static final RunStatus CONNECTING = working("Connecting", "", null);
+    public static final RunStatus CONNECTING = working("Connecting", "", null);
     private static final double UNMEASURED = -1;
 
-    enum Phase {
+    public enum Phase {
         WORKING,
         WAITING_FOR_APPLY,
         WAITING_FOR_LOCK,
@@ -50,7 +50,7 @@ record RunStatus(
         return step == null ? null : step.step().rewrite();
     }
 
-    RunStatus after(ApplyEvent event, int steps, Instant now) {
+    public RunStatus after(ApplyEvent event, int steps, Instant now) {
         if (event instanceof ApplyEvent.WaitingForExclusiveLock wait) {
             return waitingForApply(wait);
         } else if (event instanceof ApplyEvent.Planning) {
@@ -67,7 +67,7 @@ record RunStatus(
     }
 
     /** The detail, with the countdown to the next attempt. */
-    String detail(Instant now) {
+    public String detail(Instant now) {
         if (retryAt == null) {
             return detail;
         }

@@ -16,12 +16,14 @@ import dev.pista.engine.workflow.compare.Listing;
 import dev.pista.engine.workflow.diagram.Diagram;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Puts the Compare view and its menu into the window. */
 public final class CompareFeature {
     private CompareFeature() {}
 
-    public static void install(
+    /** Gives a way to open it on a target of an environment. */
+    public static Consumer<TargetComparison> install(
             Shell shell, ConnectionsViewModel connections, ApplyViewModel apply, Reviews reviews, JobTabs jobs) {
         Services services = shell.services();
         Workspace workspace = shell.workspace();
@@ -45,6 +47,11 @@ public final class CompareFeature {
             }
         });
         shell.onClosed(compare::stop);
+        return wanted -> {
+            compare.sides.pick(wanted);
+            shell.show(Shell.View.COMPARE);
+            compare.compare();
+        };
     }
 
     /** It marks the differences that are in the tree, follows the tree's selection, and leads to the definitions. */

@@ -21,6 +21,7 @@ import dev.pista.engine.workflow.compare.Listing;
 import dev.pista.engine.workflow.compare.Side;
 import dev.pista.engine.workflow.compare.Sides;
 import dev.pista.engine.workflow.project.Config;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.report.ComparisonReport;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Status;
@@ -133,7 +134,7 @@ final class ExportViewModel {
                 .choose("Copy into the files of " + project.name() + "?", text, List.copyOf(choices.keySet()))
                 .map(choices::get)
                 .ifPresent(fromSource ->
-                        copy(listing, deltas.stream().map(Delta::id).toList(), fromSource, project.config()));
+                        copy(listing, deltas.stream().map(Delta::id).toList(), fromSource, project));
     }
 
     private List<Delta> toCopy(Listing listing) {
@@ -148,13 +149,20 @@ final class ExportViewModel {
                 .toList();
     }
 
-    private void copy(Listing listing, List<ObjectId> ids, boolean fromSource, Config config) {
+    private void copy(Listing listing, List<ObjectId> ids, boolean fromSource, OpenProject project) {
+        Config config = compare.sides.config(project);
         List<SourceFile> before = workspace.documents().sources();
         Supplier<List<SourceFile>> files = compare.sides.editedFiles();
         String title = "Could not copy into the files";
         services.background()
                 .run(
-                        () -> FileCopy.copy(listing, ids, fromSource, files.get(), config),
+                        () -> FileCopy.copy(
+                                listing,
+                                ids,
+                                fromSource,
+                                files.get(),
+                                config.with(
+                                        ConfigKey.OMIT_SCHEMA, project.project().needsBareNames())),
                         texts -> {
                             if (before.equals(workspace.documents().sources())) {
                                 edit(texts);

@@ -1,6 +1,8 @@
 package dev.pista.app.ui.compare;
 
+import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.SavedConnection;
+import dev.pista.engine.workflow.project.Config;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,19 @@ sealed interface SideChoice {
         @Override
         public String name() {
             return saved.name();
+        }
+    }
+
+    /** A target of one of the project's environments. The config says how the files stand for it. */
+    record Member(ActiveConnection connection, Config config) implements SideChoice {
+        @Override
+        public String key() {
+            return "target " + connection.saved().id();
+        }
+
+        @Override
+        public String name() {
+            return connection.saved().name();
         }
     }
 

@@ -86,7 +86,9 @@ final class SidePicker extends MenuButton {
     }
 
     private static HBox line(SideChoice choice) {
-        if (choice instanceof SideChoice.Database database) {
+        if (choice instanceof SideChoice.Member member) {
+            return TargetLine.of(member.connection());
+        } else if (choice instanceof SideChoice.Database database) {
             return new TargetLine(
                     database.saved().environment(),
                     choice.name(),

@@ -9,18 +9,21 @@ import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.app.ui.services.Dialogs;
 import dev.pista.app.ui.workspace.OpenProject;
 import dev.pista.app.ui.workspace.Workspace;
+import dev.pista.engine.source.files.SchemaFiles;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.compare.Side;
 import dev.pista.engine.workflow.project.Config;
 import dev.pista.engine.workflow.project.ConfigKey;
+import dev.pista.engine.workflow.project.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -81,6 +84,21 @@ final class SidesViewModel {
                 .ifPresent(revision -> pick(forSource, new SideChoice.ProjectFiles(project.path(), revision)));
     }
 
+    void pick(TargetComparison wanted) {
+        source.set(new SideChoice.ProjectFiles(
+                requireNonNull(workspace.projectProperty().get()).path(), wanted.revision()));
+        target.set(new SideChoice.Member(wanted.connection(), wanted.config()));
+    }
+
+    /** The project's options, or those of the environment whose target is a side. */
+    Config config(OpenProject project) {
+        return Stream.of(target.get(), source.get())
+                .filter(SideChoice.Member.class::isInstance)
+                .map(side -> ((SideChoice.Member) side).config())
+                .findFirst()
+                .orElse(project.config());
+    }
+
     void swap() {
         SideChoice old = source.get();
         source.set(target.get());
@@ -99,7 +117,11 @@ final class SidesViewModel {
 
     /** Finds a password, asking if need be. Nothing happens if the user cancels that. */
     void resolve(SideChoice choice, Consumer<Resolved> done) {
-        if (choice instanceof SideChoice.Database database) {
+        if (choice instanceof SideChoice.Member member) {
+            done.accept(new Resolved(
+                    new Side.Database(choice.name(), member.connection().target()), member.connection()));
+            return;
+        } else if (choice instanceof SideChoice.Database database) {
             connections.resolve(
                     database.saved(),
                     connection -> done.accept(
@@ -109,10 +131,16 @@ final class SidesViewModel {
         OpenProject project = workspace.projectProperty().get();
         if (project != null) {
             String revision = ((SideChoice.ProjectFiles) choice).revision();
+            Project own = new Project(project.folder(), config(project));
+            boolean otherFiles =
+                    !own.config().list(ConfigKey.FILES).equals(project.config().list(ConfigKey.FILES));
             done.accept(new Resolved(
                     revision == null
-                            ? new Side.Files(choice.name(), editedFiles(), project.config())
-                            : Side.Files.atRevision(project.project(), paths(project), revision),
+                            ? new Side.Files(
+                                    choice.name(),
+                                    otherFiles ? () -> SchemaFiles.read(own.folder(), own.files()) : editedFiles(),
+                                    own.config())
+                            : Side.Files.atRevision(own, paths(new OpenProject(project.path(), own)), revision),
                     null));
         }
     }
@@ -146,6 +174,8 @@ final class SidesViewModel {
                         .findFirst()
                         .map(SideChoice.Database::new)
                         .orElse(null);
+            } else if (now instanceof SideChoice.Member) {
+                now = files().isPresent() ? now : null;
             } else if (now != null && !files().map(SideChoice::key).equals(Optional.of(now.key()))) {
                 now = null;
             }

@@ -65,11 +65,16 @@ public final class ConnectionsViewModel {
 
     /** Finds the connection's password, asking if need be. Nothing happens if the user cancels that. */
     public void resolve(SavedConnection connection, Consumer<ActiveConnection> done) {
+        resolve(connection, done, reporter(connection));
+    }
+
+    /** The same, for a caller that must hear of a failure. If the user cancels, that is a {@link CancelledException}. */
+    public void resolve(SavedConnection connection, Consumer<ActiveConnection> done, Consumer<Throwable> failed) {
         ActiveConnection current = active.get();
         if (current != null && current.saved().equals(connection)) {
             done.accept(current);
         } else {
-            resolve(connection, Optional.empty(), done);
+            complete(connection, Optional.empty(), done, failed);
         }
     }
 
@@ -105,7 +110,7 @@ public final class ConnectionsViewModel {
         workspace.targetProperty().set(null);
     }
 
-    boolean isTemporary(SavedConnection connection) {
+    public boolean isTemporary(SavedConnection connection) {
         return temporary.containsKey(connection.id());
     }
 
@@ -167,7 +172,7 @@ public final class ConnectionsViewModel {
 
     private void activate(SavedConnection connection, Optional<String> password) {
         int choice = ++choices;
-        resolve(connection, password, resolved -> {
+        Consumer<ActiveConnection> use = resolved -> {
             if (choice == choices) {
                 ActiveTarget target = new ActiveTarget(connection.name(), resolved.target());
                 boolean again = target.equals(workspace.targetProperty().get());
@@ -178,10 +183,15 @@ public final class ConnectionsViewModel {
                     workspace.refresh();
                 }
             }
-        });
+        };
+        complete(connection, password, use, reporter(connection));
     }
 
-    private void resolve(SavedConnection connection, Optional<String> password, Consumer<ActiveConnection> done) {
+    private void complete(
+            SavedConnection connection,
+            Optional<String> password,
+            Consumer<ActiveConnection> done,
+            Consumer<Throwable> failed) {
         ActiveConnection ready = temporary.get(connection.id());
         if (ready != null) {
             done.accept(ready);
@@ -190,11 +200,15 @@ public final class ConnectionsViewModel {
         // The keychain has nothing for a duplicate, or for a file that came from another machine.
         Consumer<String> keep = answer ->
                 services.background().executor().execute(() -> logins.keep(connection, Optional.of(answer), false));
-        logins.resolve(connection, password, keep, done, failure -> {
+        logins.resolve(connection, password, keep, done, failed);
+    }
+
+    private Consumer<Throwable> reporter(SavedConnection connection) {
+        return failure -> {
             if (!(failure instanceof CancelledException)) {
                 services.errors().report("Could not use " + connection.name(), failure);
             }
-        });
+        };
     }
 
     /** A target that was set elsewhere has no environment, so nothing may be applied to it. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javafx.css.PseudoClass;
@@ -49,6 +50,9 @@ public final class StepCard extends Card {
         Step step = steps.get(index);
         card.addSql(step.sql());
         lockLines(step.impact(), Risk.of(step)).forEach(card::addDetail);
+        Optional.ofNullable(step.impact().estimate())
+                .ifPresent(estimate -> card.addDetail(
+                        Labels.note(Feather.CLOCK, Tone.NEUTRAL, "May take " + estimate.textWithBasis())));
         step.cautions().forEach(caution -> card.addDetail(note(caution)));
         if (step.check() != null) {
             card.addDetail(Labels.note(

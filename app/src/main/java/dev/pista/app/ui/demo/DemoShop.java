@@ -66,6 +66,11 @@ final class DemoShop implements AutoCloseable {
                 server.target().withDatabase(database));
     }
 
+    /** With the password. */
+    String connectionString(String database) {
+        return server.connectionString(database);
+    }
+
     private void load() throws IOException, SQLException {
         for (String file : FILES) {
             Files.writeString(folder.resolve(file), resource("project/" + file));
@@ -77,14 +82,14 @@ final class DemoShop implements AutoCloseable {
         run(PRODUCTION, resource("production.sql"));
     }
 
-    private void run(String database, String sql) throws SQLException {
+    void run(String database, String sql) throws SQLException {
         try (Connection connection =
                 Connections.open(server.target().withDatabase(database), false, new Cancellation())) {
             Connections.execute(connection, sql);
         }
     }
 
-    private static String resource(String name) throws IOException {
+    static String resource(String name) throws IOException {
         try (InputStream in = requireNonNull(DemoShop.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         }

@@ -86,6 +86,15 @@ final class DemoViewModel {
         shop.set(ready);
         workspace.treatAsTemporary(ready.folder());
         workspace.open(ready.firstFile());
+        Callable<DemoShop> tenants = () -> {
+            DemoFleet.load(ready);
+            return ready;
+        };
+        services.background().run(tenants, loaded -> workspace.refresh(), failure -> {
+            if (!closed) {
+                services.errors().report("Could not load the demo's tenants", failure);
+            }
+        });
     }
 
     /** Only ever the demo's own server: the window's target if that is there, or else its staging. */

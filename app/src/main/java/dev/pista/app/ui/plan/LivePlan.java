@@ -288,7 +288,7 @@ public final class LivePlan extends PlanFeed {
             dropPlanner();
             workspace.setConnectionState(null, null);
             if (target != null) {
-                planner = new TargetPlanner(target, scope);
+                planner = new TargetPlanner(target, scope, workspace.history());
                 read(planner);
             }
         }

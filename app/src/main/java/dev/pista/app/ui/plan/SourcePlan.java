@@ -40,7 +40,7 @@ public final class SourcePlan extends PlanFeed {
         this.annotator = annotator;
         this.workspace = workspace;
         this.errors = errors;
-        planner = new TargetPlanner(target, source.options().scope());
+        planner = new TargetPlanner(target, source.options().scope(), workspace.history());
         workspace.oneTransactionProperty().addListener(onTransaction);
         status.set(PlanStatus.READING);
         if (source.options().has(PlanOptions.Switch.ONLINE)) {

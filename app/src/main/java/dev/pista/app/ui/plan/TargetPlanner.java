@@ -6,6 +6,7 @@ import dev.pista.app.ui.services.Background;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.Analysis;
 import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.engine.apply.history.History;
 import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.database.connect.Cancellation;
@@ -19,6 +20,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.PlanSource;
+import dev.pista.engine.workflow.estimate.Estimates;
 import dev.pista.engine.workflow.project.DesiredSchema;
 import dev.pista.engine.workflow.review.PartialPlan;
 import dev.pista.engine.workflow.review.PlanReview;
@@ -40,12 +42,16 @@ final class TargetPlanner {
 
     private final ActiveTarget target;
     private final Scope scope;
+    private final History history;
     private final Cancellation cancellation = new Cancellation();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Background.daemons("pista-plan"));
     private @Nullable PlanningSession session;
+    private Estimates estimates;
     private Instant readAt = Instant.EPOCH;
 
-    TargetPlanner(ActiveTarget target, Scope scope) {
+    TargetPlanner(ActiveTarget target, Scope scope, History history) {
+        this.history = history;
+        estimates = Estimates.from(history);
         this.target = target;
         this.scope = scope;
     }
@@ -62,6 +68,7 @@ final class TargetPlanner {
     /** Connects if need be, and reads the catalog. */
     ServerInfo read() {
         readAt = Instant.now();
+        estimates = Estimates.from(history);
         if (session != null && isAlive(session)) {
             session.refresh();
         } else {
@@ -146,7 +153,7 @@ final class TargetPlanner {
         }
         Alignment alignment = review.blueprint().alignment();
         Declarations declarations = review.leftOut().isEmpty() ? whole : alignment.declared();
-        Plan plan = annotator.annotate(open, review.blueprint());
+        Plan plan = estimates.addTo(annotator.annotate(open, review.blueprint()), target.target());
         Schema current = open.snapshot().schema();
         List<UnfinishedRewrite> unfinished =
                 open.snapshot().unfinishedRewrites(options.scope().schemas());

@@ -33,7 +33,8 @@ public final class Shell {
         COMPARE("Compare", Feather.COLUMNS),
         HISTORY("History", Feather.CLOCK),
         REVIEW("Review", Feather.CHECK_SQUARE),
-        DIAGRAM("Diagram", Feather.GRID);
+        DIAGRAM("Diagram", Feather.GRID),
+        ENVIRONMENTS("Environments", Feather.LAYERS);
 
         private final String label;
         private final Feather icon;

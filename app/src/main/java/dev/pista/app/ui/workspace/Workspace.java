@@ -2,6 +2,7 @@ package dev.pista.app.ui.workspace;
 
 import dev.pista.app.ui.services.Delay;
 import dev.pista.app.ui.services.Services;
+import dev.pista.engine.apply.history.History;
 import dev.pista.engine.database.catalog.ServerInfo;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.print.Timeouts;
@@ -81,6 +82,11 @@ public final class Workspace {
     /** It changes with the project's settings too, and is null between one project and the next. */
     public ReadOnlyObjectProperty<@Nullable OpenProject> projectProperty() {
         return documents.projectProperty();
+    }
+
+    /** Where this computer's applies are recorded. */
+    public History history() {
+        return new History(services.directories().history());
     }
 
     public Documents documents() {

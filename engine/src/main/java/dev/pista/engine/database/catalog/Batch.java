@@ -8,9 +8,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** Statements that go to the server together, in one round trip. */
 final class Batch {
@@ -19,7 +25,7 @@ final class Batch {
             SET LOCAL search_path = ''; SET LOCAL quote_all_identifiers = off; SET LOCAL IntervalStyle = postgres;
             SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;
             SET LOCAL DateStyle = ISO;
-            SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL cursor_tuple_fraction = 1""";
+            SET LOCAL work_mem = '32MB'; SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL cursor_tuple_fraction = 1""";
 
     private final StringJoiner sql = new StringJoiner(";\n");
     private final Deque<Query.Handler> handlers = new ArrayDeque<>();
@@ -73,22 +79,71 @@ final class Batch {
     /** Hands out the rows in the order of the queries. A failure leaves no transaction open. */
     void run(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            boolean hasRows = statement.execute(sql.toString());
-            for (Query.Handler handler : handlers) {
-                while (!hasRows) {
-                    hasRows = statement.getMoreResults();
-                }
-                ResultSet rows = statement.getResultSet();
-                Row row = new Row(rows);
-                while (rows.next()) {
-                    handler.accept(row);
-                }
-                hasRows = statement.getMoreResults();
-            }
+            deliver(statement, send(statement));
         } catch (SQLException e) {
             rollBack(connection, e);
             throw e;
+        }
+    }
+
+    /**
+     * Runs batches in turn, and hands out the rows of one while the server works on the next. That costs a round trip
+     * for each, and pays where the catalog is large.
+     */
+    static void runOverlapping(Connection connection, List<Batch> batches) throws SQLException {
+        ExecutorService sender = Executors.newSingleThreadExecutor();
+        CompletableFuture<@Nullable Statement> last = CompletableFuture.completedFuture(null);
+        List<CompletableFuture<Statement>> sent = new ArrayList<>();
+        for (Batch batch : batches) {
+            sent.add(last.thenApplyAsync(earlier -> batch.sendOn(connection), sender));
+            last = sent.get(sent.size() - 1);
+        }
+        try {
+            for (int i = 0; i < batches.size(); i++) {
+                try (Statement statement = sent.get(i).join()) {
+                    batches.get(i).deliver(statement, statement.getResultSet() != null);
+                }
+            }
+        } catch (CompletionException failure) {
+            if (failure.getCause() instanceof SQLException cause) {
+                throw cause;
+            }
+            throw failure;
+        } finally {
+            // Whatever a handler has thrown, the connection is the caller's again only once the transaction has ended.
+            last.exceptionally(reported -> null).join();
+            sender.shutdown();
+        }
+    }
+
+    private Statement sendOn(Connection connection) {
+        try {
+            Statement statement = connection.createStatement();
+            send(statement);
+            return statement;
+        } catch (SQLException e) {
+            rollBack(connection, e);
+            throw new CompletionException(e);
+        }
+    }
+
+    private boolean send(Statement statement) throws SQLException {
+        statement.setEscapeProcessing(false);
+        return statement.execute(sql.toString());
+    }
+
+    private void deliver(Statement statement, boolean startsWithRows) throws SQLException {
+        boolean hasRows = startsWithRows;
+        for (Query.Handler handler : handlers) {
+            while (!hasRows) {
+                hasRows = statement.getMoreResults();
+            }
+            ResultSet rows = statement.getResultSet();
+            Row row = new Row(rows);
+            while (rows.next()) {
+                handler.accept(row);
+            }
+            hasRows = statement.getMoreResults();
         }
     }
 

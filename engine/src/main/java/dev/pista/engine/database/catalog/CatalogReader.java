@@ -14,10 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads a database in one read-only transaction and two round trips. It needs no privilege, and works on a standby. */
+/** Reads a database in one read-only transaction and, unless it has many schemas, two round trips. It needs no privilege, and works on a standby. */
 public final class CatalogReader {
     private static final int OLDEST_VERSION = 14;
     private static final int ATTEMPTS = 10;
+
+    /** From this many schemas on, the rows are so many that further round trips pay, which let both ends work at once. */
+    private static final int MANY_SCHEMAS = 30;
+
+    private static final int QUERIES_IN_A_PART = 3;
 
     /**
      * What the server raises when an object goes while it is printed: a failed cache lookup; an undefined table,
@@ -40,13 +45,6 @@ public final class CatalogReader {
      * @param connection in autocommit mode; it is left as it was found
      */
     public static Snapshot read(Connection connection, List<String> schemas, TextStyle style) {
-        return survey(connection, schemas, style).snapshot();
-    }
-
-    /** A snapshot, with the ties between schemas that decided what it holds. */
-    record Surveyed(Snapshot snapshot, Survey survey) {}
-
-    static Surveyed survey(Connection connection, List<String> schemas, TextStyle style) {
         try {
             return readUntilUndisturbed(connection, schemas, style);
         } catch (SQLException e) {
@@ -59,7 +57,7 @@ public final class CatalogReader {
         return List.copyOf(Survey.ofSchemaNames(connection).schemas().values());
     }
 
-    private static Surveyed readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
+    private static Snapshot readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
             throws SQLException {
         LockWait lockWait = new LockWait(connection);
         String disturbance = "";
@@ -68,7 +66,7 @@ public final class CatalogReader {
             Survey survey = new Survey(schemas);
             Batch.begin().queries(survey.queries(), List.of()).run(connection);
             try {
-                return new Surveyed(readObjects(connection, survey, style), survey);
+                return readObjects(connection, survey, style);
             } catch (CatalogChanged e) {
                 disturbance = String.valueOf(e.getMessage());
                 failures++;
@@ -122,11 +120,21 @@ public final class CatalogReader {
 
         // Whoever holds a lock is changing something, so the wait for it is outside the snapshot, which then starts
         // anew.
-        new Batch()
-                .command("SET LOCAL lock_timeout = 1")
-                .queries(queries, style.searchPath())
-                .command("COMMIT")
-                .run(connection);
+        List<Batch> batches = new ArrayList<>(List.of(new Batch().command("SET LOCAL lock_timeout = 1")));
+        if (survey.askedSchemas().size() < MANY_SCHEMAS || !style.searchPath().isEmpty()) {
+            batches.get(0)
+                    .queries(queries, style.searchPath())
+                    .command("COMMIT")
+                    .run(connection);
+        } else {
+            for (int i = 0; i < queries.size(); i += QUERIES_IN_A_PART) {
+                batches.get(batches.size() - 1)
+                        .queries(queries.subList(i, Math.min(queries.size(), i + QUERIES_IN_A_PART)), List.of());
+                batches.add(new Batch());
+            }
+            batches.get(batches.size() - 1).command("COMMIT");
+            Batch.runOverlapping(connection, batches);
+        }
         columns.finish();
         Schema schema = annotations.schema(columns.notNullComments());
         return new Snapshot(

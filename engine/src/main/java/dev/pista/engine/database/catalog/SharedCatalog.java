@@ -2,6 +2,7 @@ package dev.pista.engine.database.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.schema.Grant;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
@@ -17,6 +18,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * One reading of many schemas of a database, from which each gets the snapshot that it would have had alone. Reading
@@ -35,15 +38,22 @@ public final class SharedCatalog {
     private final ServerFacts facts;
     private final Set<String> asked;
     private final Map<String, Part> parts = new HashMap<>();
-    private CatalogReader.Surveyed whole;
+    private final CompletableFuture<Survey> ties;
+    private Snapshot whole;
     private List<SchemaObject> objects = List.of();
 
-    /** Reads the schemas. The connection is in autocommit mode. */
+    /**
+     * Reads the schemas. The connection is in autocommit mode.
+     *
+     * @param schemas if they are all that the database has, the reading need not wait to learn which they are tied to
+     */
     public SharedCatalog(Connection connection, Collection<String> schemas) {
         this.connection = connection;
         facts = new ServerFacts(connection);
         asked = new LinkedHashSet<>(schemas);
-        whole = CatalogReader.survey(connection, List.copyOf(asked), TextStyle.EXACT);
+        whole = CatalogReader.read(connection, List.copyOf(asked));
+        ties = CompletableFuture.supplyAsync(
+                () -> Survey.ofTies(connection), work -> Background.start("pista-ties", work));
         divide();
     }
 
@@ -70,34 +80,41 @@ public final class SharedCatalog {
 
     /** One schema, those that depend on it, the further ones, and what all these need. */
     public Snapshot snapshot(String schema, Collection<String> further) {
+        Set<String> names = new LinkedHashSet<>(List.of(""));
+        names.addAll(ties().tiedTo(schema, further));
         if (asked.addAll(
-                further.stream().filter(server().unreadSchemas()::contains).toList())) {
-            whole = CatalogReader.survey(connection, List.copyOf(asked), TextStyle.EXACT);
+                names.stream().filter(server().unreadSchemas()::contains).toList())) {
+            whole = CatalogReader.read(connection, List.copyOf(asked));
             divide();
         }
-        Set<String> names = new LinkedHashSet<>(List.of(""));
-        names.addAll(whole.survey().tiedTo(schema, further));
-        Set<String> unread = new HashSet<>(whole.survey().schemas().values());
+        Set<String> unread = new HashSet<>(ties().schemas().values());
         unread.removeAll(names);
-        Snapshot all = whole.snapshot();
         return new Snapshot(
                 schemaOf(names.stream().map(this::part).toList()),
-                all.dependencies().within(names),
-                all.sizes(),
-                all.indexesBeingBuilt(),
-                all.unread().stream()
+                whole.dependencies().within(names),
+                whole.sizes(),
+                whole.indexesBeingBuilt(),
+                whole.unread().stream()
                         .filter(one -> one.holder() == null
                                 || names.contains(one.holder().schema()))
                         .toList(),
                 server().withUnreadSchemas(unread));
     }
 
+    private Survey ties() {
+        try {
+            return ties.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
     private ServerInfo server() {
-        return requireNonNull(whole.snapshot().server());
+        return requireNonNull(whole.server());
     }
 
     private void divide() {
-        Schema schema = whole.snapshot().schema();
+        Schema schema = whole.schema();
         parts.clear();
         objects = List.copyOf(schema.objects());
         for (int i = 0; i < objects.size(); i++) {

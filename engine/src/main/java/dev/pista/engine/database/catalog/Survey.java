@@ -88,6 +88,13 @@ final class Survey {
         return survey;
     }
 
+    /** A survey in a transaction of its own, of the ties between all schemas. */
+    static Survey ofTies(Connection connection) {
+        Survey survey = new Survey(List.of());
+        Batch.ask(connection, "the ties between schemas", survey.queries());
+        return survey;
+    }
+
     private Query sessionQuery() {
         return new Query(SESSION, this::readSession);
     }

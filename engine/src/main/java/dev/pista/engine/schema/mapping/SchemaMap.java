@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -79,7 +80,22 @@ public record SchemaMap(Map<String, String> pairs) {
 
     /** Renames the schemas that qualify names in SQL, and those inside constants such as {@code 's.t'::regclass}. */
     public String applyToSql(String sql) {
-        return isEmpty() ? sql : SqlMapper.map(sql, this);
+        return mayBeNamedIn(sql) ? SqlMapper.map(sql, this) : sql;
+    }
+
+    /** Spares most texts their parsing. A quote or backslash in a name may be doubled, and any letter may be an escape. */
+    private boolean mayBeNamedIn(String sql) {
+        String text = isEmpty() ? "" : sql.toLowerCase(Locale.ROOT);
+        for (String name : pairs.keySet()) {
+            if (text.contains(name.toLowerCase(Locale.ROOT))
+                    || name.contains("\"")
+                    || name.contains("'")
+                    || text.contains("\\")
+                    || text.contains("uescape")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Schema apply(Schema schema) {

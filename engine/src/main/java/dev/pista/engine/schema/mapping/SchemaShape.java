@@ -1,22 +1,22 @@
 package dev.pista.engine.schema.mapping;
 
+import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Expression;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.Options;
+import dev.pista.engine.schema.Records;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.text.Quoting;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +28,12 @@ public final class SchemaShape {
     private static final String OWN = "\0";
 
     private static final String STAND_IN = "\"<own schema>\"";
-    private static final Map<Class<?>, Field[]> FIELDS = new ConcurrentHashMap<>();
 
     /** Whether the stand-ins in a text all take a schema's place, and none that of an alias or of data. */
     private final Map<String, Boolean> onlyQualifiers = new HashMap<>();
+
+    /** A letter for each kind of record. */
+    private final Map<Class<?>, Integer> kinds = new HashMap<>();
 
     private final StringBuilder text = new StringBuilder();
     private String schema = "";
@@ -71,11 +73,17 @@ public final class SchemaShape {
         return entries.toString();
     }
 
+    @SuppressWarnings("ReferenceEquality") // An equal value that misses the short cut only makes a twin look different.
     private void write(@Nullable Object value) {
         if (value == null) {
             text.append('-');
         } else if (value instanceof String string) {
             text.append(string).append(OWN);
+        } else if (value instanceof Boolean flag) {
+            text.append(flag ? 't' : 'f');
+        } else if (value == Column.Tuning.DEFAULT || value == Options.NONE) {
+            // Nearly every column has these.
+            text.append('=');
         } else if (value instanceof Name name) {
             writeSchema(name.schema());
             write(name.name());
@@ -85,7 +93,9 @@ public final class SchemaShape {
             writeComponents(record);
         } else if (value instanceof Collection<?> items) {
             text.append('[');
-            items.forEach(this::write);
+            for (Object item : items) {
+                write(item);
+            }
             text.append(']');
         } else if (value instanceof Map<?, ?> entries) {
             text.append('{');
@@ -104,29 +114,15 @@ public final class SchemaShape {
     }
 
     private void writeComponents(Record value) {
-        text.append(value.getClass().getSimpleName()).append('(');
-        try {
-            for (Field field : FIELDS.computeIfAbsent(value.getClass(), SchemaShape::components)) {
-                Object part = field.get(value);
-                if (part instanceof String name && field.getName().equals("schema")) {
-                    writeSchema(name);
-                } else {
-                    write(part);
-                }
+        text.append((char) (int) kinds.computeIfAbsent(value.getClass(), type -> 'A' + kinds.size()));
+        for (Field component : Records.components(value)) {
+            Object part = Records.read(component, value);
+            if (part instanceof String name && component.getName().equals("schema")) {
+                writeSchema(name);
+            } else {
+                write(part);
             }
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException("cannot read " + value.getClass(), e);
         }
-        text.append(')');
-    }
-
-    /** Fields, since the first calls of an accessor by reflection cost more than all the rest of the work. */
-    private static Field[] components(Class<?> type) {
-        Field[] fields = Arrays.stream(type.getDeclaredFields())
-                .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                .toArray(Field[]::new);
-        Field.setAccessible(fields, true);
-        return fields;
     }
 
     /** Parses only the first of the texts that plain replacement makes equal. */

@@ -108,7 +108,8 @@ public final class FileCopy {
                 toFiles.applyTo(scope),
                 toFiles.apply(toOwn.apply(copy.wanted(listing, owners))),
                 ids,
-                name -> isListed(name, config));
+                name -> isListed(name, config),
+                config.isOn(ConfigKey.OMIT_SCHEMA));
     }
 
     /** What the comparison shows and the user has ticked is copied, even if the project does not manage all grants. */

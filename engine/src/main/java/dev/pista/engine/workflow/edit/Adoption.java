@@ -22,6 +22,7 @@ import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.schema.ddl.ColumnDdl;
 import dev.pista.engine.schema.ddl.ConstraintDdl;
 import dev.pista.engine.schema.ddl.TableDdl;
+import dev.pista.engine.schema.mapping.SchemaMap;
 import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.source.SchemaParser;
 import dev.pista.engine.source.draft.Mention;
@@ -29,6 +30,7 @@ import dev.pista.engine.source.draft.Mention.Aspect;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.dump.ObjectDdl;
 import dev.pista.engine.workflow.dump.SplitLayout;
@@ -59,11 +61,14 @@ public final class Adoption {
     private final Map<String, String> original = new LinkedHashMap<>();
     private final Scope scope;
     private final Schema source;
+    private final boolean bareNames;
     private final ObjectDdl ddl;
     private ParsedFiles parsed;
 
-    private Adoption(List<SourceFile> files, Scope scope, Schema source, Predicate<String> mayCreate) {
+    private Adoption(
+            List<SourceFile> files, Scope scope, Schema source, Predicate<String> mayCreate, boolean bareNames) {
         this.mayCreate = mayCreate;
+        this.bareNames = bareNames;
         this.scope = scope;
         this.source = source;
         ddl = new ObjectDdl(source, scope);
@@ -79,15 +84,21 @@ public final class Adoption {
      *
      * @param scope says whether storage parameters, owners and grants are adopted too
      * @param mayCreate whether a new file of this name would be one of the project's
+     * @param bareNames whether to leave the first schema out of what is written, as files for tenants must
      * @return the new text of each file that changes, by its name. If each object has a file of its own, so does a new one
      * @throws PistaException if the files have errors, or would have afterwards
      */
     public static Map<String, String> adopt(
-            List<SourceFile> files, Scope scope, Schema source, Collection<ObjectId> ids, Predicate<String> mayCreate) {
+            List<SourceFile> files,
+            Scope scope,
+            Schema source,
+            Collection<ObjectId> ids,
+            Predicate<String> mayCreate,
+            boolean bareNames) {
         if (files.isEmpty()) {
             throw new PistaException("there is no file to write the declarations into");
         }
-        Adoption adoption = new Adoption(files, scope, source, mayCreate);
+        Adoption adoption = new Adoption(files, scope, source, mayCreate, bareNames);
         adoption.requireNoErrors("the files have an error");
         adoption.units(ids).forEach(adoption::adopt);
         adoption.requireNoErrors("the files would have an error");
@@ -115,7 +126,16 @@ public final class Adoption {
                                         .toList())
                                 : object)
                         .toList());
-        return adopt(files, scope, without, List.of(id), name -> false);
+        return adopt(files, scope, without, List.of(id), name -> false, false);
+    }
+
+    private String spelt(String sql) {
+        String mark = "<bare>";
+        return bareNames
+                ? new SchemaMap(Map.of(scope.schemas().get(0), mark))
+                        .applyToSql(sql)
+                        .replace(Quoting.quote(mark) + ".", "")
+                : sql;
     }
 
     private void requireNoErrors(String when) {
@@ -228,7 +248,7 @@ public final class Adoption {
     }
 
     private void write(ObjectId id, @Nullable Position own, Declarations declared, FileEdits edits) {
-        String sql = ddl.of(id);
+        String sql = spelt(ddl.of(id));
         SchemaObject object = requireNonNull(source.get(id));
         if (own != null && edits.isStatement(own)) {
             edits.replaceStatement(own, sql);
@@ -236,7 +256,7 @@ public final class Adoption {
                 && object instanceof Constraint constraint
                 && constraint.valid()
                 && edits.isElement(own)) {
-            edits.replace(own, ConstraintDdl.definition(constraint));
+            edits.replace(own, spelt(ConstraintDdl.definition(constraint)));
             edits.insertAfter(own, FileEdits.afterFirstStatement(sql));
         } else if (object instanceof TableMember member) {
             edits.insertAfter(lastAbout(member, declared), sql);
@@ -250,7 +270,7 @@ public final class Adoption {
                 .anyMatch(sequence -> column.id().equals(sequence.owner())
                         && Serials.isSerial(sequence, source)
                         && isWrittenAsSerial(sequence, source));
-        String definition = ColumnDdl.definition(column, serial);
+        String definition = spelt(ColumnDdl.definition(column, serial));
         Position table = requireNonNull(declared.position(ObjectId.of(Kind.TABLE, column.table())));
         Position own = declared.position(column.id());
         Position last = requireNonNull(declared.schema().table(column.table())).columns().stream()
@@ -269,9 +289,9 @@ public final class Adoption {
         } else if (last != null) {
             edits.insertElementAfter(last, definition);
         } else {
-            edits.insertAfter(table, TableDdl.alter(column.table(), false, "ADD COLUMN " + definition));
+            edits.insertAfter(table, spelt(TableDdl.alter(column.table(), false, "ADD COLUMN " + definition)));
         }
-        edits.insertAfter(own != null ? own : table, FileEdits.afterFirstStatement(ddl.of(column.id())));
+        edits.insertAfter(own != null ? own : table, FileEdits.afterFirstStatement(spelt(ddl.of(column.id()))));
     }
 
     private static String inlineConstraints(Name table, Position column, Declarations declared, FileEdits edits) {

@@ -81,21 +81,24 @@ public final class Estimates {
                         && effect.size().rows() >= TELLING_ROWS);
     }
 
-    /** The sum of a plan's estimates in words, which say so if a step lacks one; empty if none has one. */
-    public static Optional<String> total(List<Step> steps) {
-        List<Estimate> known = steps.stream()
+    /** The sum of the steps' estimates; empty if none has one. */
+    public static Optional<Duration> sum(List<Step> steps) {
+        return steps.stream()
                 .map(step -> step.impact().estimate())
                 .filter(Objects::nonNull)
-                .toList();
-        long unknown = steps.stream()
-                        .filter(step -> step.impact().heaviestWork() != Work.NONE)
-                        .count()
-                - known.size();
-        return known.stream()
                 .map(Estimate::time)
-                .reduce(Duration::plus)
+                .reduce(Duration::plus);
+    }
+
+    /** That sum in words, which say so if a scan or rewrite has no part in it. */
+    public static Optional<String> total(List<Step> steps) {
+        long unknown = steps.stream()
+                .filter(step -> step.impact().heaviestWork() != Work.NONE
+                        && step.impact().estimate() == null)
+                .count();
+        return sum(steps)
                 .map(sum -> Estimate.about(sum)
-                        + (unknown > 0 ? ", and " + Words.count(unknown, "step") + " without an estimate" : ""));
+                        + (unknown > 0 ? " (" + Words.count(unknown, "step") + " not counted)" : ""));
     }
 
     /** The plan, with an estimate on each step for which there is something to go on. */

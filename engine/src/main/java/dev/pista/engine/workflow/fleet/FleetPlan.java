@@ -1,16 +1,22 @@
 package dev.pista.engine.workflow.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.RefusedException;
 import dev.pista.engine.workflow.estimate.Estimates;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 
 /**
  * What each target of an environment needs.
@@ -34,6 +40,22 @@ public record FleetPlan(List<TargetPlan> targets, List<PlanGroup> groups, List<S
         return targets.stream().filter(TargetPlan::hasSteps).count();
     }
 
+    /** How long the scans, rewrites and index builds of a rollout may take in all; empty if none has an estimate. */
+    public Optional<Duration> estimate(int jobs) {
+        List<Optional<Duration>> times = targets.stream()
+                .filter(TargetPlan::hasSteps)
+                .map(each -> Estimates.sum(requireNonNull(each.plan()).steps()))
+                .toList();
+        if (times.stream().allMatch(Optional::isEmpty)) {
+            return Optional.empty();
+        }
+        // The first target goes alone. Each of the others takes the first job that is free.
+        PriorityQueue<Duration> busyUntil = new PriorityQueue<>(
+                Collections.nCopies(Math.min(jobs, times.size()), times.get(0).orElse(Duration.ZERO)));
+        times.stream().skip(1).forEach(time -> busyUntil.add(busyUntil.remove().plus(time.orElse(Duration.ZERO))));
+        return busyUntil.stream().max(Comparator.naturalOrder());
+    }
+
     /** Each once, however many targets have it. */
     public List<Diagnostic> warnings() {
         return groups.stream()
@@ -49,7 +71,10 @@ public record FleetPlan(List<TargetPlan> targets, List<PlanGroup> groups, List<S
         Map<Diagnostic, List<String>> failures = new LinkedHashMap<>();
         Map<String, List<String>> refusals = new LinkedHashMap<>();
         for (TargetPlan each : targets) {
-            if (each.failure() != null) {
+            if (each.failure() instanceof RefusedException blocking) {
+                refusals.computeIfAbsent(String.valueOf(blocking.getMessage()), first -> new ArrayList<>())
+                        .add(each.target().label());
+            } else if (each.failure() != null) {
                 each.failure().diagnostics().stream()
                         .filter(Diagnostic::isError)
                         .forEach(error -> failures.computeIfAbsent(error, first -> new ArrayList<>())

@@ -85,7 +85,7 @@ record FleetPlanner(Fleet fleet, @Nullable ApplyOptions applying, Estimates esti
                 .orElse(null);
         try {
             if (applying != null && !plan.isEmpty() && refusal == null) {
-                ApplyWorkflow.requireRunnable(connection, applying, session, blueprint);
+                ApplyWorkflow.requireRunnable(connection, applying, session, fleet.planOptions(target), blueprint);
             }
             return new TargetPlan(target, plan, refusal, null);
         } catch (PistaException failure) {

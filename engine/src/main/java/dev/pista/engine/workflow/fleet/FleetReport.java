@@ -21,7 +21,7 @@ public final class FleetReport {
 
     private FleetReport() {}
 
-    /** Targets of which the same is to be said share their lines. Only a long list of current ones is cut short. */
+    /** Targets of which the same is to be said share their lines. Long lists are cut short, but not those of drifted targets. */
     public static List<String> lines(FleetStatus status) {
         List<String> lines = new ArrayList<>();
         for (String environment : status.targets().stream()
@@ -36,7 +36,7 @@ public final class FleetReport {
                         group.stream().map(each -> each.target().label()).toList();
                 lines.add(plain("  " + first.headline() + ": "
                         + Words.list(
-                                names, first.state() == TargetStatus.State.CURRENT ? MOST_NAMES : Integer.MAX_VALUE)));
+                                names, first.state() == TargetStatus.State.DRIFTED ? Integer.MAX_VALUE : MOST_NAMES)));
                 if (!first.reason().isEmpty()) {
                     lines.add(plain("    " + first.reason()));
                 }

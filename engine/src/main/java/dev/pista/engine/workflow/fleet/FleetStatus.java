@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The state of every target, environment by environment.
@@ -37,6 +38,28 @@ public record FleetStatus(List<TargetStatus> targets, List<String> errors, List<
         return targets.stream()
                 .filter(each -> each.target().environment().equals(environment))
                 .toList();
+    }
+
+    /** With the earlier findings in place of each database, or server, that has not answered yet. */
+    public FleetStatus filledFrom(FleetStatus earlier) {
+        Function<TargetStatus, List<String>> server =
+                each -> List.of(each.target().environment(), each.target().server());
+        Map<List<String>, List<TargetStatus>> known = earlier.targets.stream().collect(groupingBy(server));
+        Map<List<String>, Long> entries = targets.stream().collect(groupingBy(server, counting()));
+        List<TargetStatus> filled = new ArrayList<>();
+        for (TargetStatus each : targets) {
+            boolean wholeServer = entries.getOrDefault(server.apply(each), 0L) == 1;
+            List<TargetStatus> old = each.state() != TargetStatus.State.CHECKING
+                    ? List.of()
+                    : known.getOrDefault(server.apply(each), List.of()).stream()
+                            .filter(other -> wholeServer
+                                    || other.target()
+                                            .database()
+                                            .equals(each.target().database()))
+                            .toList();
+            filled.addAll(old.isEmpty() ? List.of(each) : old);
+        }
+        return new FleetStatus(filled, errors, earlier.notes);
     }
 
     public boolean has(TargetStatus.State state) {

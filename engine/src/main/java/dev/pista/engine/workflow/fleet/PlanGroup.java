@@ -6,13 +6,16 @@ import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Estimate;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.TableSize;
 import dev.pista.engine.workflow.RefusedException;
+import dev.pista.engine.workflow.estimate.StepKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -139,11 +142,24 @@ public record PlanGroup(List<TargetPlan> members, Plan plan) {
                 first.searchPath(),
                 first.census(),
                 steps,
-                all(plans, Plan::skipped),
+                skipped(members),
                 first.ignored(),
                 all(plans, Plan::invalidIndexes),
                 all(plans, Plan::warnings),
                 first.obstacles());
+    }
+
+    /** A drop that every target skips is named once, as a step is. */
+    private static List<SkippedDrop> skipped(List<TargetPlan> members) {
+        Map<StepKey, List<SkippedDrop>> drops = new LinkedHashMap<>();
+        members.forEach(member -> requireNonNull(member.plan())
+                .skipped()
+                .forEach(drop -> drops.computeIfAbsent(StepKey.of(drop.sql()), first -> new ArrayList<>())
+                        .add(drop)));
+        return drops.values().stream()
+                .flatMap(same -> same.size() == members.size() ? same.stream().limit(1) : same.stream())
+                .distinct()
+                .toList();
     }
 
     private static <T> List<T> all(List<Plan> plans, Function<Plan, List<T>> part) {

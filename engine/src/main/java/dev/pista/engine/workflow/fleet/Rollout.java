@@ -1,6 +1,7 @@
 package dev.pista.engine.workflow.fleet;
 
 import dev.pista.engine.apply.ApplyOptions;
+import dev.pista.engine.apply.history.History;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.workflow.ApplyWorkflow;
@@ -23,6 +24,7 @@ public final class Rollout {
     private final ApplyOptions options;
     private final Estimates estimates;
     private @Nullable Fleet unchecked;
+    private List<FleetTarget> targetsBefore = List.of();
 
     /**
      * It always takes the exclusive lock.
@@ -49,6 +51,7 @@ public final class Rollout {
         }
         FleetStatus status =
                 new StatusCheck(false).run(List.of(unchecked), TargetFilter.ALL, cancellation, partial -> {});
+        targetsBefore = status.targets().stream().map(TargetStatus::target).toList();
         List<String> reasons = new ArrayList<>(status.errors());
         for (List<TargetStatus> group : FleetStatus.groups(status.targets())) {
             TargetStatus first = group.get(0);
@@ -71,6 +74,11 @@ public final class Rollout {
             throw new AfterException(fleet.name(), unchecked.name(), reasons);
         }
         unchecked = null;
+    }
+
+    /** What History knows of the targets that {@link #requireAfter} has looked at. */
+    public EarlierRuns earlierRuns(History history) {
+        return EarlierRuns.on(targetsBefore, history);
     }
 
     /** Only reads. */

@@ -32,27 +32,30 @@ final class Site {
     private final Map<String, PistaException> locked = new HashMap<>();
     private @Nullable SharedCatalog catalog;
 
-    Site(Fleet fleet, PlanningSession session, List<FleetTarget> targets) {
+    /** The schemas are all that the database has, if it has tenants. */
+    Site(Fleet fleet, PlanningSession session, List<FleetTarget> targets, List<String> schemas) {
         this.fleet = fleet;
         this.session = session;
         this.targets = targets;
         if (fleet.hasTenants()) {
-            readTenants();
+            readTenants(schemas);
         } else {
             session.snapshot();
         }
     }
 
     /** A tenant whose table is locked against readers, as during its own migration, must not hide the others. */
-    private void readTenants() {
+    private void readTenants(List<String> schemas) {
         List<String> tenants =
                 targets.stream().map(target -> requireNonNull(target.schema())).toList();
         try {
-            catalog = new SharedCatalog(session.connection(), tenants);
+            // The few schemas beside many tenants cost less to read than to rule out.
+            catalog = new SharedCatalog(
+                    session.connection(), schemas.size() - tenants.size() <= tenants.size() / 10 ? schemas : tenants);
         } catch (PistaException failure) {
             Set<String> busy =
                     failure.getCause() == null ? SharedCatalog.lockedSchemas(session.connection()) : Set.of();
-            if (tenants.stream().noneMatch(busy::contains)) {
+            if (busy.isEmpty()) {
                 throw failure;
             }
             busy.forEach(schema -> locked.put(schema, failure));
@@ -85,15 +88,16 @@ final class Site {
         boolean privileges = fleet.config().scope().manages(Scope.Managed.GRANTS)
                 || !declared.grants().isEmpty()
                 || !declared.owners().isEmpty();
+        if (comparable && catalog != null && objectShapes.isEmpty()) {
+            shapeAll();
+        }
         return target -> {
             String tenant = target.schema();
-            if (tenant == null || !comparable || version.mayName(tenant)) {
+            if (tenant == null || !comparable || locked.containsKey(tenant) || version.mayName(tenant)) {
                 return target;
             }
             return new Shape(
-                    objectShapes.computeIfAbsent(
-                            tenant,
-                            name -> once(shapes.ofObjects(name, catalogOf(name).contents(name)))),
+                    requireNonNull(objectShapes.get(tenant)),
                     privileges
                             ? privilegeShapes.computeIfAbsent(
                                     tenant,
@@ -101,6 +105,15 @@ final class Site {
                                             name, catalogOf(name).contents(name))))
                             : "");
         };
+    }
+
+    /** All at once, since the server is meanwhile looking for the ties that the first comparison will need. */
+    private void shapeAll() {
+        targets.stream()
+                .map(target -> requireNonNull(target.schema()))
+                .filter(tenant -> !locked.containsKey(tenant))
+                .forEach(tenant -> objectShapes.put(
+                        tenant, once(shapes.ofObjects(tenant, catalogOf(tenant).contents(tenant)))));
     }
 
     private String once(String shape) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -75,7 +76,7 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
 
     @Override
     public TargetStatus pending(FleetTarget target) {
-        return new TargetStatus(target, State.CHECKING, null, null, List.of(), "");
+        return new TargetStatus(target, State.CHECKING, null, null, false, List.of(), "");
     }
 
     @Override
@@ -83,7 +84,7 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
         String reason = failure instanceof ConnectFailure unreachable
                 ? unreachable.reason()
                 : String.valueOf(failure.getMessage());
-        return new TargetStatus(target, State.UNREACHABLE, null, null, List.of(), Secrets.hideInMessage(reason));
+        return new TargetStatus(target, State.UNREACHABLE, null, null, false, List.of(), Secrets.hideInMessage(reason));
     }
 
     @Override
@@ -97,7 +98,7 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
             try {
                 Verdict verdict = now.apply(target);
                 if (verdict.matches()) {
-                    settled.put(target, new TargetStatus(target, State.CURRENT, present, null, List.of(), ""));
+                    settled.put(target, new TargetStatus(target, State.CURRENT, present, null, false, List.of(), ""));
                 } else {
                     open.put(target, new Search(verdict, present));
                 }
@@ -117,7 +118,13 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
         open.forEach((target, search) -> settled.put(
                 target,
                 new TargetStatus(
-                        target, State.DRIFTED, null, search.nearest, search.best.differences(), search.best.reason())));
+                        target,
+                        State.DRIFTED,
+                        null,
+                        search.nearest,
+                        Objects.equals(search.nearest, present),
+                        search.best.differences(),
+                        search.best.reason())));
         return site.targets().stream().map(settled::get).toList();
     }
 
@@ -137,6 +144,7 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
                                 State.BEHIND,
                                 commit,
                                 null,
+                                false,
                                 search.now.differences(),
                                 search.now.reason()));
             } else if (verdict.distance() < search.best.distance()) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * How one target stands to the files.
  *
  * @param commit the newest commit of the files that it matches; null if there is none
- * @param nearest for a drifted target, the commit from which it differs least; null if that is the files as they are now
+ * @param nearest for a drifted target, the commit from which it differs least; null if that is uncommitted text
+ * @param nearestIsPresent whether the files as they are now are the nearest, committed or not
  * @param differences from the nearest commit if it has drifted, and otherwise from the files as they are now
  * @param reason why it is unreachable, or why the files cannot be read against it; otherwise empty
  */
@@ -18,6 +19,7 @@ public record TargetStatus(
         State state,
         @Nullable Commit commit,
         @Nullable Commit nearest,
+        boolean nearestIsPresent,
         List<Drift> differences,
         String reason) {
     /** From best to worst. */

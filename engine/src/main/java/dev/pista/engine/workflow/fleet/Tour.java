@@ -234,11 +234,9 @@ final class Tour<R> {
     private void visit(Stop database, PlanningSession session) throws SQLException {
         Fleet fleet = database.fleet;
         String identity = Connections.value(session.connection(), IDENTITY);
-        List<String> tenants = fleet.hasTenants()
-                ? CatalogReader.schemaNames(session.connection()).stream()
-                        .filter(matcher(fleet.environment().tenants()))
-                        .toList()
-                : List.of();
+        List<String> schemas = fleet.hasTenants() ? CatalogReader.schemaNames(session.connection()) : List.of();
+        List<String> tenants =
+                schemas.stream().filter(matcher(fleet.environment().tenants())).toList();
         List<FleetTarget> targets = fleet.hasTenants()
                 ? tenants.stream()
                         .map(database.place::tenant)
@@ -250,7 +248,7 @@ final class Tour<R> {
             database.names = tenants;
             database.targets = targets;
         }
-        List<R> results = targets.isEmpty() ? List.of() : visitor.visit(new Site(fleet, session, targets));
+        List<R> results = targets.isEmpty() ? List.of() : visitor.visit(new Site(fleet, session, targets, schemas));
         synchronized (this) {
             database.results = results;
         }

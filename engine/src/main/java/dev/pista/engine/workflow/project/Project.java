@@ -53,6 +53,17 @@ public record Project(Path folder, Config config) {
         AtomicFiles.write(folder.resolve(FILE_NAME), configFile(folder).textFor(config));
     }
 
+    /** Whether the files are also for tenants, which hold only their bare names. It reads {@code pista.yml}. */
+    public boolean needsBareNames() {
+        return environments().all().stream().anyMatch(environment -> {
+            Config own = environment.optionsOver(config);
+            return !environment.tenants().isEmpty()
+                    && !own.schemaMap()
+                            .pairs()
+                            .containsKey(own.scope().schemas().get(0));
+        });
+    }
+
     /** Reads them from {@code pista.yml}. */
     public Environments environments() {
         return configFile(folder).environments();

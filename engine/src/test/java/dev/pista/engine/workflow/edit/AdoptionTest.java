@@ -44,12 +44,31 @@ class AdoptionTest {
                         SCOPE,
                         Scripts.declared(source).schema(),
                         List.of(ids),
-                        name -> true)
+                        name -> true,
+                        false)
                 .getOrDefault("a.sql", file);
     }
 
     private static ObjectId member(Kind kind, String name) {
         return ObjectId.member(kind, USERS, name);
+    }
+
+    @Test
+    void filesForTenantsGetBareNamesAndKeepTheirStrings() {
+        Schema source = Scripts.declared(FILE + """
+                CREATE TYPE mood AS ENUM ('low');
+                CREATE TABLE extra (id serial, by int REFERENCES users, mood mood DEFAULT 'low'::public.mood, note text DEFAULT 'public.kept');
+                COMMENT ON COLUMN extra.note IS 'a note';
+                CREATE VIEW moods AS SELECT extra.mood FROM public.extra;
+                """).schema();
+        List<ObjectId> ids = List.of(
+                ObjectId.of(Kind.TYPE, USERS.sibling("mood")),
+                ObjectId.of(Kind.TABLE, USERS.sibling("extra")),
+                ObjectId.of(Kind.VIEW, USERS.sibling("moods")));
+        assertThat(Adoption.adopt(List.of(new SourceFile("a.sql", FILE)), SCOPE, source, ids, name -> false, true)
+                        .get("a.sql"))
+                .contains("CREATE TABLE extra", "'public.kept'")
+                .containsOnlyOnce("public");
     }
 
     @Test
