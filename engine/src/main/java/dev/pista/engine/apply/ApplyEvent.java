@@ -90,7 +90,7 @@ public sealed interface ApplyEvent {
     /** The step hit the lock timeout. Retries count from 1. */
     record Retrying(int index, int retry, int retries, Duration delay) implements ApplyEvent {}
 
-    /** The step was rolled back to spare a client a deadlock, and starts again after the delay. */
+    /** The step was rolled back to spare a client a deadlock or a long wait, and starts again after the delay. */
     record GaveWay(int index, Duration delay) implements ApplyEvent {}
 
     /** No further step will be sent, and the exclusive lock is still held. It comes only if steps were to run. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One apply, from connecting to its outcome. */
@@ -126,6 +127,12 @@ final class ApplyRun {
             session.stopCancelling();
             if (mayHaveLeftSomething(made)) {
                 leftBehind = before.addedSince(session, target);
+            }
+            if (!made.rewrites().isEmpty()) {
+                List<String> rewrites =
+                        new StoppedRewrites(session, options, cancellation).settle(made, ledger.results(), failure);
+                leftBehind =
+                        Stream.concat(leftBehind.stream(), rewrites.stream()).toList();
             }
             throw failure;
         }

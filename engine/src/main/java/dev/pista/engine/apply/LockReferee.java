@@ -2,6 +2,7 @@ package dev.pista.engine.apply;
 
 import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.database.connect.ServerErrors;
+import dev.pista.engine.plan.rewrite.Helpers;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class LockReferee {
     synchronized Optional<Ruling> rulingOn(SQLException failure) {
         if (ServerErrors.is(failure, ServerErrors.LOCK_NOT_AVAILABLE)) {
             return Optional.of(Ruling.TIMED_OUT);
-        } else if (ServerErrors.is(failure, DEADLOCK_DETECTED)) {
+        } else if (ServerErrors.is(failure, DEADLOCK_DETECTED) || ServerErrors.is(failure, Helpers.BEHIND)) {
             return Optional.of(Ruling.GAVE_WAY);
         }
         return Optional.ofNullable(ServerErrors.is(failure, ServerErrors.QUERY_CANCELED) ? ruling : null);
@@ -140,17 +141,31 @@ final class LockReferee {
 
     /** Runs a statement that gives way in a deadlock, and whose waits count toward the limit unless that is zero. */
     void execute(String sql, Duration allowed) throws SQLException {
-        synchronized (this) {
-            limit = allowed;
-            waiting = null;
-            turn = Stopwatch.start();
-        }
+        startTurn(allowed);
         try {
             session.execute(sql);
         } finally {
-            synchronized (this) {
-                turn = null;
-            }
+            endTurn();
         }
+    }
+
+    /** Runs a query that gives way in a deadlock, and that bounds its own waits. */
+    boolean isTrue(String query) throws SQLException {
+        startTurn(Duration.ZERO);
+        try {
+            return session.isTrue(query);
+        } finally {
+            endTurn();
+        }
+    }
+
+    private synchronized void startTurn(Duration allowed) {
+        limit = allowed;
+        waiting = null;
+        turn = Stopwatch.start();
+    }
+
+    private synchronized void endTurn() {
+        turn = null;
     }
 }

@@ -1,6 +1,7 @@
 package dev.pista.engine.apply;
 
 import static dev.pista.engine.text.Quoting.literal;
+import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.LockReferee.Ruling;
 import dev.pista.engine.apply.StepResult.Status;
@@ -9,7 +10,9 @@ import dev.pista.engine.database.connect.CancelledException;
 import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.database.connect.ServerErrors;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.rewrite.Helpers;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Secrets;
 import java.sql.SQLException;
@@ -28,6 +31,7 @@ final class StepRunner {
     private final Cancellation cancellation;
 
     private final KeptSettings settings;
+    private final RewriteRunner rewrites;
     private boolean transactionOpen;
     /** Whether what is under way commits if it succeeds, so that without an answer nobody knows. */
     private boolean mayCommit;
@@ -56,6 +60,7 @@ final class StepRunner {
         this.ledger = ledger;
         this.cancellation = cancellation;
         settings = new KeptSettings(session);
+        rewrites = new RewriteRunner(session, referee, options, ledger, cancellation);
     }
 
     void run() {
@@ -95,6 +100,11 @@ final class StepRunner {
         setUp();
         int from = 0;
         for (List<Step> transaction : plan.transactions()) {
+            Rewrite.Part part = transaction.get(0).rewrite();
+            if (part != null) {
+                activity = "go on with the online rewrite";
+                rewrites.awaitTurn(from, part);
+            }
             runWithRetries(from, from + transaction.size(), false);
             from += transaction.size();
         }
@@ -133,9 +143,10 @@ final class StepRunner {
     }
 
     private void runWithRetries(int from, int to, boolean whole) throws SQLException {
-        boolean retriable = whole || plan.steps().get(from).role() == Step.Role.DDL;
+        boolean retriable = whole || isRetriable(plan.steps().get(from));
         Attempts attempts = new Attempts(retriable ? options.retries() : ApplyOptions.Retries.NONE);
         referee.resetClock();
+        rewrites.hasProgressed();
         while (true) {
             Stopwatch clock = Stopwatch.start();
             Duration waitedBefore = referee.spent();
@@ -144,16 +155,24 @@ final class StepRunner {
                 return;
             } catch (SQLException failure) {
                 Duration worked = clock.elapsed().minus(referee.spent()).plus(waitedBefore);
+                if (rewrites.hasProgressed()) {
+                    // A copy may run for hours, and each of its waits is a new one.
+                    attempts = new Attempts(options.retries());
+                }
                 prepareRetry(failure, whole, attempts, worked);
             }
         }
+    }
+
+    private static boolean isRetriable(@Nullable Step step) {
+        return step != null && (step.role() == Step.Role.DDL || step.role() == Step.Role.BATCHES);
     }
 
     /** Rolls back and pauses, or throws the failure if it is final. */
     private void prepareRetry(SQLException failure, boolean whole, Attempts attempts, Duration worked)
             throws SQLException {
         Ruling ruling = referee.rulingOn(failure).orElseThrow(() -> failure);
-        boolean ours = sending != null && sending.role() == Step.Role.DDL;
+        boolean ours = isRetriable(sending);
         // The user's own statement can be sent again only if a transaction of ours undoes all that it did.
         boolean undone = sending != null && transactionOpen;
         if (ruling == Ruling.GAVE_WAY && (ours || undone) && !referee.isOutOfTime()) {
@@ -191,6 +210,14 @@ final class StepRunner {
             setUp();
         }
         List<Step> steps = plan.steps().subList(from, to);
+        Rewrite.Part part = whole ? null : steps.get(0).rewrite();
+        if (part != null && part.phase() == Rewrite.Phase.SWAP) {
+            current = from;
+            prepareTo("catch up before the swap");
+            sending = steps.get(0);
+            rewrites.catchUp(from, part.rewrite());
+            sending = null;
+        }
         prepareTo("look up the locks that the next statement needs");
         UpfrontLocks upfront = new UpfrontLocks(session, referee, steps, attempts.contested(), attempts.number() > 1);
         locks = upfront;
@@ -218,7 +245,7 @@ final class StepRunner {
         }
         Duration lockTimeout = step.role() == Step.Role.DDL ? session.lockTimeout() : Duration.ZERO;
         Optional<String> lifted = liftLockTimeout(step);
-        prepareTo("execute SQL: " + Secrets.hideInSql(step.sql()));
+        prepareTo(activityOf(step));
         ledger.start(new ApplyEvent.StepStarted(index, step, attempts.number(), attempts.allowed()));
         cancellation.throwIfRequested();
         sending = step;
@@ -237,12 +264,21 @@ final class StepRunner {
         }
     }
 
+    /** The SQL of a rewrite's own steps is long, and says less than their reasons do. */
+    private static String activityOf(Step step) {
+        return step.rewrite() != null && step.rewrite().copy() != null
+                ? Character.toLowerCase(step.reason().charAt(0)) + step.reason().substring(1)
+                : "execute SQL: " + Secrets.hideInSql(step.sql());
+    }
+
     private void send(Step step, Duration lockTimeout) throws SQLException {
         for (String guard : step.guards()) {
             runGuard(guard, lockTimeout);
         }
-        mayCommit = !transactionOpen;
-        if (step.role() == Step.Role.DDL || transactionOpen) {
+        mayCommit = !transactionOpen && step.role() != Step.Role.BATCHES;
+        if (step.role() == Step.Role.BATCHES) {
+            rewrites.runBatches(current, requireNonNull(step.rewrite()));
+        } else if (step.role() == Step.Role.DDL || transactionOpen) {
             referee.execute(step.sql(), lockTimeout);
         } else {
             session.execute(step.sql());
@@ -342,6 +378,9 @@ final class StepRunner {
                             + ServerErrors.describe(failure) + "\nThe next plan shows what remains to be done.",
                     failure);
         }
+        if (ServerErrors.is(failure, Helpers.FAILED)) {
+            return new PistaException(ServerErrors.raised(failure).orElseGet(() -> describe(failure)), failure);
+        }
         return cancellation.isRequested()
                         && (ServerErrors.is(failure, ServerErrors.QUERY_CANCELED) || !session.isOpen())
                 ? new CancelledException()
@@ -355,12 +394,14 @@ final class StepRunner {
                 .flatMap(UpfrontLocks::awaited)
                 .map(lock -> "\nIt was waiting for " + lock + ".")
                 .orElse("");
-        if (ruling.isEmpty() || ServerErrors.is(failure, ServerErrors.LOCK_NOT_AVAILABLE)) {
+        if (ruling.isEmpty()
+                || ServerErrors.is(failure, ServerErrors.LOCK_NOT_AVAILABLE)
+                || ServerErrors.is(failure, Helpers.BEHIND)) {
             return ServerErrors.describeFully(failure) + awaited;
         } else if (ruling.get() == Ruling.TIMED_OUT || referee.isOutOfTime()) {
             return "its waits for locks together reached the lock timeout (SQLSTATE 55P03)" + awaited;
         }
-        return sending != null && sending.role() == Step.Role.DDL
+        return isRetriable(sending)
                 ? "each attempt had to give way to avoid a deadlock with other sessions (SQLSTATE 40P01). Apply again when the database is quieter."
                 : ServerErrors.describeFully(failure);
     }

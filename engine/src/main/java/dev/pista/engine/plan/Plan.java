@@ -40,8 +40,9 @@ public record Plan(
         return steps.isEmpty();
     }
 
+    /** Whether some step must see the latest rows, as a guard and the helpers of an online rewrite must. */
     public boolean hasGuards() {
-        return steps.stream().anyMatch(step -> !step.guards().isEmpty());
+        return steps.stream().anyMatch(step -> !step.guards().isEmpty() || step.rewrite() != null);
     }
 
     /** The steps, split where an apply commits unless all of it is one transaction. */

@@ -309,6 +309,19 @@ public final class ServerFacts {
                 .isEmpty();
     }
 
+    /** Whether row security hides rows of a table from the connected role. */
+    public boolean hidesRows(Name table) {
+        return peek("SELECT row_security_active(" + literal(table.sql()) + "::regclass)")
+                .contains("t");
+    }
+
+    /** The bytes that a table takes on disk with its partitions and indexes; empty if that cannot be read. */
+    public Optional<Long> diskUse(Name table) {
+        String sql =
+                "SELECT coalesce((SELECT sum(pg_total_relation_size(relid)) FROM pg_partition_tree(%1$s)), pg_total_relation_size(%1$s))";
+        return peek(sql.formatted(literal(table.sql()))).stream().findFirst().map(Long::valueOf);
+    }
+
     /** Whether a table is known, or must be feared, to have rows. */
     public boolean holdsRows(Name table) {
         String sql = "SELECT row_security_active(%s::regclass) OR EXISTS (SELECT FROM %s)"

@@ -21,6 +21,7 @@ final class OnlineAdvice {
             return step.withoutOnlineEdit();
         }
         return step.onlineEdit() != null
+                        || step.cautions().stream().anyMatch(caution -> caution.type() == Caution.Type.NO_ONLINE_FORM)
                 ? step
                 : step.withCaution(new Caution(Caution.Type.NO_ONLINE_FORM, "No online form. " + wayRound(action)));
     }

@@ -6,6 +6,7 @@ import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +29,10 @@ final class Changes {
     private final Set<Name> plainlyKeyed = new HashSet<>();
 
     private final Map<ObjectId, Set<ObjectId>> stale = new LinkedHashMap<>();
+
+    private final Set<ObjectId> validatedAfterSwap = new HashSet<>();
+    private List<Name> rewritten = List.of();
+    private @Nullable Changes plain;
 
     Changes(Alignment alignment) {
         current = alignment.current();
@@ -148,5 +153,29 @@ final class Changes {
 
     boolean isKeyedPlainly(Name table) {
         return plainlyKeyed.contains(table);
+    }
+
+    /** Has these tables rewritten online. The other changes are those of the plan that rewrites them in place. */
+    Changes rewriting(Collection<Name> tables, Changes plainChanges) {
+        rewritten = List.copyOf(tables);
+        plain = plainChanges;
+        return this;
+    }
+
+    List<Name> rewritten() {
+        return rewritten;
+    }
+
+    boolean isRebuiltOnlyForRewrite(ObjectId id) {
+        return plain != null && rebuilds(id) && !plain.rebuilds(id);
+    }
+
+    /** Has a foreign key added as {@code NOT VALID} in the swap of an online rewrite. */
+    void validateAfterSwap(ObjectId key) {
+        validatedAfterSwap.add(key);
+    }
+
+    boolean isValidatedAfterSwap(ObjectId key) {
+        return validatedAfterSwap.contains(key);
     }
 }

@@ -374,10 +374,11 @@ final class ConstraintSteps {
         PendingStep step = addOne(constraint, constraint, wanted && !perPartition);
         draft.offer(step, constraint.id(), "online");
         if (perPartition) {
+            boolean swapped = draft.changes.isValidatedAfterSwap(constraint.id());
             draft.future.descendants(constraint.table()).stream()
-                    .filter(partition -> !partition.isPartitioned() && !draft.isNew(partition.name()))
+                    .filter(partition -> !partition.isPartitioned() && (swapped || !draft.isNew(partition.name())))
                     .forEach(partition -> step.after(prepareForeignKey(
-                            constraint, partition.name(), wanted && !draft.current.has(constraint.id()))));
+                            constraint, partition.name(), wanted && (swapped || !draft.current.has(constraint.id())))));
         }
     }
 

@@ -151,7 +151,7 @@ final class DatabaseSteps {
     }
 
     /** The states of an action hold only the table that its statement adds or drops, since no other is locked. */
-    private static Publication withTables(Publication publication, Publication.Published... tables) {
+    static Publication withTables(Publication publication, Publication.Published... tables) {
         return new Publication(
                 publication.name(),
                 publication.allTables(),

@@ -114,6 +114,11 @@ final class DropConsent {
         return step.gate != null && !options.allows(step.gate.kind(), step.gate.subject());
     }
 
+    /** The consent for want of which the step is held back. */
+    Optional<PendingStep.Gate> missing(PendingStep step) {
+        return Optional.ofNullable(held.get(step));
+    }
+
     boolean holds(PendingStep step) {
         return held.containsKey(step);
     }

@@ -2,6 +2,7 @@ package dev.pista.engine.plan.steps;
 
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.TransactionObstacle;
 import dev.pista.engine.plan.action.Action;
@@ -100,6 +101,9 @@ final class PendingStep {
 
     @Nullable
     TransactionObstacle obstacle;
+
+    Rewrite.@Nullable Part rewrite;
+
     /** Whether it must stay a statement of its own under {@code --bulk-alter}. */
     boolean alone;
 

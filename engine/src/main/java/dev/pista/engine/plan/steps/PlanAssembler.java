@@ -48,8 +48,8 @@ final class PlanAssembler {
     PlanAssembler(PlanDraft draft, StepGraph graph, List<List<PendingStep>> blocks, Selection selection) {
         this.draft = draft;
         this.selection = selection;
-        this.blocks = blocks;
         consent = new DropConsent(draft, graph, blocks);
+        this.blocks = draft.rewrites == null ? blocks : draft.rewrites.spellOut(blocks, consent);
     }
 
     Blueprint blueprint() {
@@ -150,19 +150,20 @@ final class PlanAssembler {
                                 + "; they may differ only in spelling."));
             }
             steps.add(new Step(
-                    pending.action,
-                    pending.action.sql(),
-                    pending.reason,
-                    subject,
-                    draft.position(subject),
-                    pending.isConcurrent() ? Step.Role.CONCURRENT_INDEX : Step.Role.DDL,
-                    group,
-                    ownPath(pending.searchPath),
-                    null,
-                    pending.guards,
-                    Impact.NONE,
-                    cautions,
-                    pending.onlineEdit));
+                            pending.action,
+                            pending.action.sql(),
+                            pending.reason,
+                            subject,
+                            draft.position(subject),
+                            pending.isConcurrent() ? Step.Role.CONCURRENT_INDEX : Step.Role.DDL,
+                            group,
+                            ownPath(pending.searchPath),
+                            null,
+                            pending.guards,
+                            Impact.NONE,
+                            cautions,
+                            pending.onlineEdit)
+                    .withRewrite(pending.rewrite));
         }
     }
 

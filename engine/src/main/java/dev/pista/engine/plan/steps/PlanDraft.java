@@ -49,6 +49,10 @@ final class PlanDraft {
     final References references;
     final PlanOptions options;
     final DeclaredAccess access;
+
+    /** Null unless tables are rewritten online. */
+    final @Nullable Rewrites rewrites;
+
     final Repartitions repartitions = new Repartitions(this);
     final RoutineBodies bodies = new RoutineBodies(this);
 
@@ -57,6 +61,7 @@ final class PlanDraft {
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private final Set<ObjectId> handled = new HashSet<>();
     private final Map<ObjectId, ObjectId> helpers = new HashMap<>();
+    private int written;
     private boolean outdated;
 
     PlanDraft(PlanInputs inputs, Changes changes) {
@@ -69,6 +74,7 @@ final class PlanDraft {
         references = inputs.references();
         options = inputs.options();
         access = new DeclaredAccess(inputs);
+        rewrites = changes.rewritten().isEmpty() ? null : new Rewrites(this);
     }
 
     List<PendingStep> steps() {
@@ -100,8 +106,7 @@ final class PlanDraft {
         ObjectId subject = action.subject();
         Name holder = holder(subject);
         boolean inWrittenOrder = phase.section() <= Phase.EXTENSION.section();
-        PendingStep step =
-                new PendingStep(action, reason, phase, inWrittenOrder ? Name.bare("") : holder, steps.size());
+        PendingStep step = new PendingStep(action, reason, phase, inWrittenOrder ? Name.bare("") : holder, written++);
         step.searchPath = declared.searchPath(subject);
         step.unit = unitOf(subject);
         steps.add(step);
@@ -221,6 +226,9 @@ final class PlanDraft {
 
     /** Whether the low-lock way to an object of an existing table is wanted. */
     boolean isOnline(ObjectId id) {
+        if (changes.isValidatedAfterSwap(id)) {
+            return true;
+        }
         return (options.has(PlanOptions.Switch.ONLINE) || hints(id, Directive.Flag.ONLINE))
                 && !isNew(holder(id))
                 && !isRebuiltAtOnce(id);

@@ -68,6 +68,16 @@ public final class Planner {
                 snapshot.dependencies().renamed(alignment.renames()),
                 references(alignment.future(), alignment.declared(), options.scope()));
         Changes changes = new Changes(alignment);
+        Blueprint plain = plan(inputs, selection, changes);
+        boolean mayBeOnline = options.has(PlanOptions.Switch.ONLINE)
+                || !alignment.declared().hinted().isEmpty();
+        return (mayBeOnline && !plain.plan().isEmpty())
+                        || !snapshot.unfinishedRewrites().isEmpty()
+                ? new OnlineRewrites(inputs, others -> plan(inputs, selection, others)).plan(plain, changes)
+                : plain;
+    }
+
+    private static Blueprint plan(PlanInputs inputs, Selection selection, Changes changes) {
         new DeclaredAccess(inputs).defaultPrivileges().forEach(changes::put);
         new StoredResults(inputs, changes).markStale();
         while (true) {
@@ -77,6 +87,9 @@ public final class Planner {
                 continue;
             }
             if (!draft.errors().isEmpty()) {
+                if (draft.rewrites != null) {
+                    draft.rewrites.declineForErrors();
+                }
                 throw new PistaException(draft.errors()).withWarnings(draft.warnings());
             }
             StepGraph graph = new StepGraph(draft.steps());
@@ -84,7 +97,8 @@ public final class Planner {
                 List<List<PendingStep>> blocks = graph.blocks();
                 if (!Protections.closeGaps(blocks, draft)) {
                     return RoutineImpact.addTo(
-                            new PlanAssembler(draft, graph, blocks, selection).blueprint(), snapshot.schema());
+                            new PlanAssembler(draft, graph, blocks, selection).blueprint(),
+                            inputs.snapshot().schema());
                 }
             }
         }
@@ -116,7 +130,13 @@ public final class Planner {
     private static PlanDraft write(PlanInputs inputs, Changes changes) {
         PlanDraft draft = new PlanDraft(inputs, changes);
         new ImpliedChanges(draft).settle();
+        if (draft.rewrites != null) {
+            draft.rewrites.settle();
+        }
         new ChangeSteps(draft).write();
+        if (draft.rewrites != null) {
+            draft.rewrites.write();
+        }
         return draft;
     }
 
@@ -144,6 +164,9 @@ public final class Planner {
         cyclic = graph.loosen(Need.Strength.ORDER);
         if (cyclic.isEmpty()) {
             return true;
+        }
+        if (draft.rewrites != null) {
+            draft.rewrites.declineForCycle(cyclic);
         }
         List<ObjectId> objects = cyclic.stream()
                 .map(edge -> edge.to().action.subject())

@@ -77,7 +77,7 @@ final class RecompileSteps {
         return id.kind() == Kind.TYPE && draft.changes.rebuilds(id) && step.provides.contains(Fact.ready(id));
     }
 
-    private void recompile(Routine routine, PendingStep retype) {
+    void recompile(Routine routine, PendingStep retype) {
         String owner = draft.current.owners().get(routine.id());
         if (owner != null && draft.inputs.facts().role(owner) != ServerFacts.Role.OURS) {
             rebuildTriggers(routine, retype);

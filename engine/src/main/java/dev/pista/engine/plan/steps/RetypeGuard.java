@@ -45,7 +45,7 @@ final class RetypeGuard {
      */
     String sql(@Nullable UserType replaced, @Nullable String changes) {
         String label = column.id().label();
-        String planned = hasAttribute(literal(table.sql()) + "::regclass", column.name(), from);
+        String planned = hasPlannedType();
         LockedBlock block = new LockedBlock(table)
                 .failIf(
                         "NOT (" + planned + (replaced == null ? "" : " AND " + isDefinedAs(replaced)) + ")",
@@ -68,6 +68,11 @@ final class RetypeGuard {
                     .explainingBadValues("cannot convert " + label + " to " + column.type() + ": ");
         }
         return block.sql();
+    }
+
+    /** The condition that the column still has the type that the plan converts from. */
+    String hasPlannedType() {
+        return hasAttribute(literal(table.sql()) + "::regclass", column.name(), from);
     }
 
     /** Names a row by a key whose columns are there both before the plan and after it, or else by its place. */

@@ -12,7 +12,9 @@ import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A column's definition, and the clauses that tune it. */
 public final class ColumnDdl {
@@ -56,6 +58,17 @@ public final class ColumnDdl {
         options.addAll(SequenceDdl.nonDefaults(identity.options()));
         return generation(identity) + " AS IDENTITY"
                 + (options.isEmpty() ? "" : " (" + String.join(" ", options) + ")");
+    }
+
+    /** What follows {@code ALTER COLUMN ... SET} for each setting that is not at its default. */
+    public static List<String> settings(Column.Tuning tuning) {
+        return Stream.of(
+                        tuning.storage() == null ? null : "STORAGE " + tuning.storage(),
+                        tuning.compression() == null ? null : "COMPRESSION " + tuning.compression(),
+                        tuning.statistics() == null ? null : "STATISTICS " + tuning.statistics(),
+                        tuning.options().isEmpty() ? null : "(" + Clauses.parameters(tuning.options()) + ")")
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public static String generation(ColumnValue.Identity identity) {

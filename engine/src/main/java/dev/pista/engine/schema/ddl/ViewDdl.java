@@ -9,9 +9,7 @@ import dev.pista.engine.schema.View;
 import dev.pista.engine.schema.ViewDefault;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Plain and materialized views. */
 public final class ViewDdl {
@@ -35,12 +33,7 @@ public final class ViewDdl {
 
     /** The statements that give a column of a new materialized view its settings. */
     public static List<String> columnSettings(View view, String column, Column.Tuning tuning) {
-        return Stream.of(
-                        tuning.storage() == null ? null : "STORAGE " + tuning.storage(),
-                        tuning.compression() == null ? null : "COMPRESSION " + tuning.compression(),
-                        tuning.statistics() == null ? null : "STATISTICS " + tuning.statistics(),
-                        tuning.options().isEmpty() ? null : "(" + Clauses.parameters(tuning.options()) + ")")
-                .filter(Objects::nonNull)
+        return ColumnDdl.settings(tuning).stream()
                 .map(setting -> "ALTER MATERIALIZED VIEW " + view.name() + " ALTER COLUMN " + quote(column) + " SET "
                         + setting + ";")
                 .toList();

@@ -88,6 +88,7 @@ final class TableReader {
                 DirectiveKind.RENAMED_FROM,
                 DirectiveKind.IGNORE,
                 DirectiveKind.BULK_ALTER,
+                DirectiveKind.ONLINE,
                 DirectiveKind.REFUSE_HAZARD,
                 DirectiveKind.LINT_IGNORE);
         OnClash onClash = OnClash.of(false, node.ifNotExists() != null);

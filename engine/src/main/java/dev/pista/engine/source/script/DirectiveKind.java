@@ -36,8 +36,8 @@ public enum DirectiveKind {
             "Builds and drops the index CONCURRENTLY, so writes go on. Such a step cannot run in a transaction."),
     ONLINE(
             "",
-            "an index, a constraint or a column",
-            "Takes the low-lock way: a concurrent index, a key through USING INDEX, NOT VALID and then VALIDATE."),
+            "a table, an index, a constraint or a column",
+            "Takes the low-lock way: a copy of the table instead of a rewrite, a concurrent index, NOT VALID and then VALIDATE."),
     BULK_ALTER("", "CREATE TABLE", "Merges the table's consecutive changes into one ALTER TABLE statement."),
     REFUSE_HAZARD(
             "<kinds>",

@@ -236,6 +236,10 @@ public final class ComparisonSession implements AutoCloseable {
     private void warnOfUnread(String role, OpenSide side) {
         if (side.session() != null) {
             side.session().snapshot().unread().forEach(unread -> warn("in the " + role + ", " + unread.message()));
+            side.session()
+                    .snapshot()
+                    .unfinishedRewrites()
+                    .forEach(rewrite -> warn("in the " + role + ", " + rewrite.message()));
         }
     }
 

@@ -66,6 +66,7 @@ public final class Dumper {
         List<Diagnostic> warnings = new ArrayList<>(missingSchemas(snapshot.schema(), scope));
         warnings.addAll(Omissions.warnings(snapshot, scope));
         snapshot.unread().forEach(unread -> warnings.add(unread.warning()));
+        snapshot.unfinishedRewrites(scope.schemas()).forEach(rewrite -> warnings.add(rewrite.warning()));
         return new Reading(snapshot, Contents.of(snapshot, scope), style.searchPath(), warnings);
     }
 

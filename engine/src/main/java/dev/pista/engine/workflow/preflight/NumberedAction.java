@@ -3,12 +3,13 @@ package dev.pista.engine.workflow.preflight;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.BulkAlter;
+import dev.pista.engine.plan.action.RewriteAction;
 import java.util.ArrayList;
 import java.util.List;
 
 /** An action with the index of its step in the plan. */
 record NumberedAction(int step, Action action, List<String> searchPath) {
-    /** The clauses of a bulk alter come one by one, under the same step. */
+    /** The clauses of a bulk alter come one by one, under the same step, and so do the actions that a copy stands for. */
     static List<NumberedAction> all(Plan plan) {
         List<NumberedAction> all = new ArrayList<>();
 
@@ -16,7 +17,10 @@ record NumberedAction(int step, Action action, List<String> searchPath) {
             Action action = plan.steps().get(step).action();
             if (action != null) {
                 List<String> path = plan.searchPathOf(plan.steps().get(step));
-                for (Action part : action instanceof BulkAlter bulk ? bulk.clauses() : List.of(action)) {
+                List<? extends Action> parts = action instanceof BulkAlter bulk
+                        ? bulk.clauses()
+                        : action instanceof RewriteAction.CopyRows copy ? copy.replaced() : List.of(action);
+                for (Action part : parts) {
                     all.add(new NumberedAction(step, part, path));
                 }
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.CancelledException;
 import dev.pista.engine.database.connect.Connections;
@@ -42,11 +43,12 @@ final class LockMeter {
             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             WHERE c.oid >= 16384 AND c.relkind <> 't' AND n.nspname <> 'pg_toast'""";
 
-    /** Each table or index that has been scanned, with the table that it counts for. */
+    /** Each table or index that has been scanned, with the table that it counts for. A scan of some pages counts only its rows. */
     private static final String SCANS = """
-            SELECT coalesce(i.indrelid, c.oid), c.oid, pg_catalog.pg_stat_get_xact_numscans(c.oid)
-            FROM pg_catalog.pg_class c LEFT JOIN pg_catalog.pg_index i ON i.indexrelid = c.oid
-            WHERE c.oid >= 16384 AND pg_catalog.pg_stat_get_xact_numscans(c.oid) > 0""";
+            SELECT coalesce(i.indrelid, c.oid), c.oid, scans
+            FROM pg_catalog.pg_class c LEFT JOIN pg_catalog.pg_index i ON i.indexrelid = c.oid, LATERAL (VALUES
+              (pg_catalog.pg_stat_get_xact_numscans(c.oid) + pg_catalog.pg_stat_get_xact_tuples_returned(c.oid))) counted (scans)
+            WHERE c.oid >= 16384 AND scans > 0""";
 
     private static final String LOCKS =
             "SELECT relation, mode FROM pg_catalog.pg_locks WHERE relation >= 16384 AND mode <> 'SIReadLock'";
@@ -74,7 +76,7 @@ final class LockMeter {
         pid = Integer.parseInt(Rows.firstColumn(connection, "SELECT pg_catalog.pg_backend_pid()")
                 .get(0));
         states = read(RELATIONS);
-        existed = Set.copyOf(states.keySet());
+        existed = new HashSet<>(states.keySet());
     }
 
     /** Takes note of what statements have done that were not measured. */
@@ -171,8 +173,21 @@ final class LockMeter {
                 .anyMatch(measured ->
                         measured.names().stream().map(Name::schema).distinct().count() > 1);
         // A table takes its indexes to another schema without locking them.
+        now.forEach(this::followSwap);
         states.putAll(moved ? read(RELATIONS) : now);
         return measurements;
+    }
+
+    /** After the swap of an online rewrite, clients wait for the new table and no longer for the old one. */
+    private void followSwap(long oid, State now) {
+        State before = states.get(oid);
+        if (now.name().schema().startsWith(UnfinishedRewrite.SCHEMA_PREFIX)) {
+            existed.remove(oid);
+            formerNames.remove(oid);
+        } else if (before != null
+                && UnfinishedRewrite.isHelperSchema(before.name().schema())) {
+            existed.add(oid);
+        }
     }
 
     /** The tables that were set aside, where the statement writes to a new table of their former name. */

@@ -37,7 +37,7 @@ final class PlanTrial {
         this.connection = connection;
         this.embedded = embedded;
         this.cancellation = cancellation;
-        Connections.execute(connection, UNCHECKED_BODIES);
+        Connections.execute(connection, UNCHECKED_BODIES + ";" + Step.ISOLATION_FOR_GUARDS);
         meter = new LockMeter(connection, database, cancellation);
     }
 
@@ -78,9 +78,12 @@ final class PlanTrial {
                 .filter(table ->
                         !(step.action() instanceof TableSetting.DetachPartition detach && table.equals(detach.table())))
                 .toList();
-        List<Measurement> measured = step.role() == Step.Role.CONCURRENT_INDEX
-                ? meter.runConcurrently(step.sql(), tables)
-                : meter.run(String.join("\n", step.guardedSql()));
+        // All batches share one transaction here, so that their locks can be read.
+        String sql = step.rewrite() != null && step.rewrite().batch() != null
+                ? "DO $$ BEGIN WHILE NOT (" + step.rewrite().batch() + ") LOOP END LOOP; END $$"
+                : String.join("\n", step.guardedSql());
+        List<Measurement> measured =
+                step.role() == Step.Role.CONCURRENT_INDEX ? meter.runConcurrently(step.sql(), tables) : meter.run(sql);
         if (step.subject() != null && step.subject().kind() == Kind.SCHEMA) {
             // Renaming a schema renames all that is in it.
             meter.catchUp();

@@ -9,6 +9,7 @@ import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Impact;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.RelationLock;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.schema.Kind;
@@ -37,7 +38,8 @@ record StoredStep(
         @Nullable String check,
         @Nullable List<String> guards,
         StoredImpact impact,
-        List<StoredCaution> cautions) {
+        List<StoredCaution> cautions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable StoredPart rewrite) {
 
     static StoredStep of(Step step) {
         return new StoredStep(
@@ -51,11 +53,12 @@ record StoredStep(
                 step.check(),
                 step.guards(),
                 StoredImpact.of(step.impact()),
-                step.cautions().stream().map(StoredCaution::of).toList());
+                step.cautions().stream().map(StoredCaution::of).toList(),
+                step.rewrite() == null ? null : StoredPart.of(step.rewrite()));
     }
 
     Step restore() {
-        return new Step(
+        Step step = new Step(
                 null,
                 sql,
                 reason,
@@ -69,6 +72,44 @@ record StoredStep(
                 impact.restore(),
                 cautions.stream().map(StoredCaution::restore).toList(),
                 null);
+        return rewrite == null ? step : step.withRewrite(rewrite.restore());
+    }
+
+    /** The copy is the private schema of the one that the step works on. */
+    record StoredPart(
+            String title,
+            List<StoredCopy> copies,
+            String phase,
+            @Nullable String copy,
+            @Nullable String batch) {
+        static StoredPart of(Rewrite.Part part) {
+            return new StoredPart(
+                    part.rewrite().title(),
+                    part.rewrite().copies().stream().map(StoredCopy::of).toList(),
+                    part.phase().name(),
+                    part.copy() == null ? null : part.copy().schema(),
+                    part.batch());
+        }
+
+        Rewrite.Part restore() {
+            List<Rewrite.Copy> all = copies.stream().map(StoredCopy::restore).toList();
+            Rewrite.Copy own = all.stream()
+                    .filter(one -> one.schema().equals(copy))
+                    .findFirst()
+                    .orElse(null);
+            return new Rewrite.Part(new Rewrite(title, all), Rewrite.Phase.valueOf(phase), own, batch);
+        }
+    }
+
+    record StoredCopy(
+            StoredName table, String schema, @Nullable Long bytes, boolean resumed) {
+        static StoredCopy of(Rewrite.Copy copy) {
+            return new StoredCopy(StoredName.of(copy.table()), copy.schema(), copy.bytes(), copy.resumed());
+        }
+
+        Rewrite.Copy restore() {
+            return new Rewrite.Copy(table.restore(), schema, bytes, resumed);
+        }
     }
 
     record StoredCaution(String type, String message) {
