@@ -35,6 +35,7 @@ public final class DiagramCanvas extends Region {
     static final double ZOOM_STEP = 1.25;
 
     private static final double MOST_ZOOM = 3;
+    private static final double COMFORTABLE = 0.9;
     private static final double KEY_STEP = 80;
     private static final double MARGIN = 12;
     /** What one notch of a wheel scrolls. */
@@ -78,6 +79,12 @@ public final class DiagramCanvas extends Region {
         model.drawn.addListener((property, before, now) -> {
             moved &= before != null && now != null && before.choices().equals(now.choices());
             pointedAt = null;
+            Name focus = now == null ? null : now.choices().focus();
+            if (!moved && now != null && focus != null && fittingScale(now.layout()) < DiagramPainter.READABLE) {
+                // Whoever focuses on a table wants to read it, even if its neighbours do not all fit.
+                scale = DiagramPainter.READABLE + 0.15;
+                reveal(focus);
+            }
             repaintAll();
         });
         model.search.addListener((property, before, now) -> repaintAll());
@@ -177,7 +184,7 @@ public final class DiagramCanvas extends Region {
     /** At a size that can be read, and with the title in sight however long the table is. */
     private void reveal(Name table) {
         drawnLayout().flatMap(layout -> layout.box(table)).ifPresent(box -> {
-            scale = scale < DiagramPainter.READABLE ? 0.9 : scale;
+            scale = scale < DiagramPainter.READABLE ? COMFORTABLE : scale;
             Area area = box.area();
             centre(new Point(area.middle().x(), Math.min(area.middle().y(), area.y() + getHeight() * 0.4 / scale)));
         });
@@ -207,12 +214,9 @@ public final class DiagramCanvas extends Region {
     }
 
     private PlacedBox.@Nullable Anchor anchorAt(Point point) {
-        return drawnLayout()
-                .filter(layout -> scale >= DiagramPainter.READABLE)
-                .flatMap(layout -> layout.boxAt(point))
-                .stream()
+        return drawnLayout().flatMap(layout -> layout.boxAt(point)).stream()
                 .flatMap(box -> box.anchors().stream())
-                .filter(anchor -> anchor.area().contains(point))
+                .filter(anchor -> scale < DiagramPainter.READABLE || anchor.area().contains(point))
                 .findFirst()
                 .orElse(null);
     }
@@ -242,12 +246,15 @@ public final class DiagramCanvas extends Region {
                 .map(box -> box.table().name())
                 .orElse(null);
         model.selected.set(table);
-        if (anchor != null && anchor.reference()) {
+        if (anchor == null) {
+            return;
+        }
+        if (scale < DiagramPainter.READABLE) {
+            zoom(COMFORTABLE / scale, click.getX(), click.getY());
+        } else if (anchor.reference()) {
             model.goTo(anchor.table());
-        } else if (anchor != null) {
+        } else {
             model.open(anchor.table(), anchor.object());
-        } else if (table != null && scale < DiagramPainter.READABLE) {
-            zoom(0.9 / scale, click.getX(), click.getY());
         }
     }
 

@@ -112,7 +112,7 @@ public final class DiagramViewModel {
         if (now != null
                 && now.layout.box(table).isEmpty()
                 && now.subject.diagram.table(table).isPresent()) {
-            wanted = table;
+            selected.set(table);
             focus.set(table);
         } else {
             pointAt(table);

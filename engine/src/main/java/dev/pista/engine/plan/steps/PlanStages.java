@@ -80,10 +80,16 @@ public final class PlanStages {
                 }
             }
         }
+        Set<ObjectId> comeOrGo = forward.carriedOut().stream()
+                .filter(change -> change.creates() || change.drops())
+                .map(Difference::id)
+                .filter(spans::containsKey)
+                .collect(toSet());
         for (ObjectId id : changed) {
             // What has no step of its own comes or goes with its table, or with something else in that table.
             if (!spans.containsKey(id)) {
-                spans.put(id, ofFamilies.getOrDefault(family(id), whole));
+                ObjectId family = family(id);
+                spans.put(id, (comeOrGo.contains(family) ? spans : ofFamilies).getOrDefault(family, whole));
             }
         }
         Stream.concat(spans.values().stream(), tangled.stream().map(ofFamilies::get))

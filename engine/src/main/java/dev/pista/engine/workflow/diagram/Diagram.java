@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.diagram;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -39,8 +41,8 @@ import org.jspecify.annotations.Nullable;
  * @param bareSchema the schema that is left out of names, if one holds most of the tables; otherwise empty
  */
 public record Diagram(String title, List<TableBox> tables, List<Link> links, String bareSchema) {
-    /** Up to this many tables, there is room for all their columns. */
-    private static final int FEW_TABLES = 30;
+    /** Up to this many columns, a diagram that has all of them can be read on one screen. */
+    private static final int FEW_COLUMNS = 120;
 
     /** Half a schema may reference its table of users. Beyond this many, such neighbours of a change are only counted. */
     private static final int FEW_REFERRERS = 6;
@@ -154,7 +156,7 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
 
     /** Whether all columns are shown unless the user says otherwise. */
     public boolean isSmall() {
-        return tables.size() <= FEW_TABLES;
+        return tables.stream().mapToInt(table -> table.lines().size()).sum() <= FEW_COLUMNS;
     }
 
     /**
@@ -162,20 +164,19 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
      *
      * @param focus if there are any, only these tables are drawn, with their neighbours
      * @param onlyChanges whether to draw only the tables that change, with their neighbours
-     * @param allColumns or only those that belong to a key or change; null to have all of them if there are few tables
+     * @param allColumns or only those that belong to a key or change; null to have all of them if there are few
      */
     public Diagram part(Set<Name> focus, boolean onlyChanges, @Nullable Boolean allColumns) {
         Diagram part = !focus.isEmpty() ? around(focus) : onlyChanges ? aroundChanges() : this;
         return requireNonNullElse(allColumns, part.isSmall()) ? part : part.withKeysOnly(focus);
     }
 
-    /** Some tables, and those that they reference or that reference them. */
+    /** Some tables with their own links, and the tables at the other ends. */
     private Diagram around(Set<Name> middle) {
+        List<Link> own = links.stream().filter(link -> middle.contains(link.from()) || middle.contains(link.to())).toList();
         Set<Name> kept = new HashSet<>(middle);
-        links.stream()
-                .filter(link -> middle.contains(link.from()) || middle.contains(link.to()))
-                .forEach(link -> kept.addAll(List.of(link.from(), link.to())));
-        return keeping(kept, middle);
+        own.forEach(link -> kept.addAll(List.of(link.from(), link.to())));
+        return new Diagram(title, tables, own, bareSchema).keeping(kept, middle);
     }
 
     /** The tables that change, and their neighbours. */
@@ -190,18 +191,18 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
         return keeping(kept, changed);
     }
 
-    /** With only the columns that belong to a key or change, except in the given tables. */
-    private Diagram withKeysOnly(Set<Name> whole) {
-        Set<ObjectId> referenced = links.stream()
-                .map(link -> ObjectId.member(Kind.COLUMN, link.to(), link.toColumn()))
+    /** With only the columns that belong to a key or change. A table in focus keeps all, and its neighbours those that join them to it. */
+    private Diagram withKeysOnly(Set<Name> focus) {
+        Set<ObjectId> joined = links.stream()
+                .flatMap(link -> Stream.of(ObjectId.member(Kind.COLUMN, link.from(), link.fromColumn()), ObjectId.member(Kind.COLUMN, link.to(), link.toColumn())))
                 .collect(toSet());
         List<TableBox> shortened = tables.stream()
-                .map(table -> whole.contains(table.name())
+                .map(table -> focus.contains(table.name())
                         ? table
                         : table.keeping(line -> line.primaryKey()
-                                || line.references() != null
-                                || referenced.contains(line.id())
-                                || (table.status() == Status.CHANGED && line.status() != Status.IDENTICAL)))
+                                || joined.contains(line.id())
+                                || (focus.isEmpty() && (line.references() != null
+                                        || (table.status() == Status.CHANGED && line.status() != Status.IDENTICAL)))))
                 .toList();
         return new Diagram(title, shortened, links, bareSchema);
     }

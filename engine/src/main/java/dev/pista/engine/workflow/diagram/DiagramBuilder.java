@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.diagram;
 
+import dev.pista.engine.plan.Effect;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -158,9 +160,11 @@ final class DiagramBuilder {
         List<TableBox.Alert> alerts = new ArrayList<>();
         Risk risk = Risk.highest(family.stream().map(TableSummary::risk));
         if (risk.level().compareTo(Risk.Level.UNKNOWN) >= 0) {
-            boolean ownWork = family.stream().anyMatch(summary -> summary.work() != Work.NONE);
+            // A table can be locked for as long as the work on another one takes.
+            Effect longest = risk.longest();
+            boolean ownWork = longest == null || family.stream().anyMatch(summary -> summary.name().equals(longest.table()));
             alerts.add(new TableBox.Alert(
-                    ownWork ? risk.label() : "locked during a " + risk.label(), risk.level() == Risk.Level.HIGH));
+                    ownWork ? risk.label() : "blocked by a " + risk.label(), risk.level() == Risk.Level.HIGH));
         }
         List<TableSummary> losing =
                 family.stream().filter(summary -> !summary.losses().isEmpty()).toList();

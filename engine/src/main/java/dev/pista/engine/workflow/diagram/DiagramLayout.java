@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.diagram;
 
+import static java.util.stream.Collectors.toSet;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
@@ -20,7 +22,7 @@ import java.util.Set;
  * packed into the shape of a screen. Only the links within a group have a route.
  */
 public final class DiagramLayout {
-    static final double CAPTION_HEIGHT = 34;
+    static final double CAPTION_HEIGHT = 84;
 
     private static final double GAP = 36;
     private static final double ASPECT = 1.8;
@@ -60,15 +62,14 @@ public final class DiagramLayout {
         List<Frame> frames = new ArrayList<>();
         for (TableGroups.Group group : TableGroups.of(diagram)) {
             Set<Name> members = Set.copyOf(group.tables());
-            frames.add(GroupLayout.of(
-                    group.title(),
-                    group.tables().stream()
-                            .map(name -> PlacedBox.of(requireNonNull(tables.get(name)), diagram, members))
-                            .toList(),
-                    group.tables().stream()
-                            .flatMap(name -> outgoing.getOrDefault(name, List.of()).stream())
-                            .filter(link -> members.contains(link.to()))
-                            .toList()));
+            List<PlacedBox> boxes = new ArrayList<>();
+            List<Diagram.Link> links = new ArrayList<>();
+            for (Name name : group.tables()) {
+                List<Diagram.Link> own = outgoing.getOrDefault(name, List.of()).stream().filter(link -> members.contains(link.to())).toList();
+                boxes.add(PlacedBox.of(requireNonNull(tables.get(name)), diagram, own.stream().map(Diagram.Link::to).collect(toSet())));
+                links.addAll(own);
+            }
+            frames.add(GroupLayout.of(group.title(), boxes, links));
         }
         return new DiagramLayout(diagram, packed(frames));
     }

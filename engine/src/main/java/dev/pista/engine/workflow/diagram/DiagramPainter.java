@@ -23,6 +23,7 @@ public final class DiagramPainter {
     /** From the middle of a line of text to its baseline, as a share of its size. */
     private static final double DROP = 0.35;
 
+    private static final double CAPTION_SIZE = 24;
     private static final double ARROW = 6;
     private static final int CURVE_STEPS = 24;
     private static final double FAR_NAME_PIXELS = 9;
@@ -35,7 +36,7 @@ public final class DiagramPainter {
      * @param scale pixels for each unit
      * @param selected all its links are drawn, those to other groups too
      * @param found the tables that a search has found
-     * @param pointedAt the text under the mouse
+     * @param pointedAt the text under the mouse; from afar, the title of the table under it
      */
     public record View(
             Area area, double scale, @Nullable Name selected, Set<Name> found, PlacedBox.@Nullable Anchor pointedAt) {}
@@ -90,7 +91,7 @@ public final class DiagramPainter {
         for (DiagramLayout.Frame frame : frames) {
             for (PlacedBox box : frame.boxes()) {
                 if (box.area().meets(view.area)) {
-                    box(box, neighbours.contains(box.table().name()));
+                    box(box, frame, neighbours.contains(box.table().name()));
                 }
             }
         }
@@ -159,14 +160,14 @@ public final class DiagramPainter {
         }
     }
 
-    private void box(PlacedBox box, boolean neighbour) {
+    private void box(PlacedBox box, DiagramLayout.Frame frame, boolean neighbour) {
         TableBox table = box.table();
         Area area = box.area();
         surface.fill(area, Ink.BOX);
         if (near) {
             details(box);
         } else {
-            block(box);
+            block(box, frame);
         }
         surface.outline(area, table.isSevere() ? Ink.ALARM : Ink.of(table.status(), Ink.BORDER), hair);
         boolean selected = table.name().equals(view.selected);
@@ -221,17 +222,22 @@ public final class DiagramPainter {
         }
     }
 
-    /** Its name takes as many lines as there is room for. */
-    private void block(PlacedBox box) {
+    /** Its name takes as many lines as there is room for. Where that is tight, it leaves the first word to its group. */
+    private void block(PlacedBox box, DiagramLayout.Frame frame) {
         TableBox table = box.table();
         Area area = box.area();
         if (table.isChanged()) {
             surface.fill(area, table.isSevere() ? Ink.ALARM : Ink.tint(table.status()));
         }
-        double size = FAR_NAME_PIXELS * hair;
+        String rest = box.title();
+        boolean roomy = Monospace.width(rest, FAR_LABEL_PIXELS * hair) < area.width() - 4 * hair;
+        double size = (roomy ? FAR_LABEL_PIXELS : FAR_NAME_PIXELS) * hair;
         int cells = (int) ((area.width() - 3 * hair) / (size * Monospace.ADVANCE));
         int lines = (int) (area.height() / (size * 1.15));
-        String rest = box.title();
+        String prefix = frame.title().replace(TableGroups.ANY, "_");
+        if (rest.length() > cells && frame.title().endsWith(TableGroups.ANY) && rest.startsWith(prefix)) {
+            rest = rest.substring(prefix.length());
+        }
         for (int line = 1; cells >= 6 && line <= lines && !rest.isEmpty(); line++) {
             int end = rest.length();
             if (line < lines && rest.codePointCount(0, end) > cells) {
@@ -250,59 +256,41 @@ public final class DiagramPainter {
 
     private void caption(DiagramLayout.Frame frame) {
         Area area = frame.area();
-        double size = Math.max(16, FAR_LABEL_PIXELS * hair);
+        double size = Math.max(CAPTION_SIZE, FAR_LABEL_PIXELS * hair);
         int cells = (int) ((area.width() - size / 2) / (size * Monospace.ADVANCE));
         if (cells >= 4) {
             String title = Monospace.fit(frame.title(), cells);
-            Area label = new Area(
-                    area.x(),
-                    area.y(),
-                    Monospace.width(title, size) + size,
-                    Math.max(DiagramLayout.CAPTION_HEIGHT, size * 1.3));
-            if (label.height() > DiagramLayout.CAPTION_HEIGHT) {
-                surface.fill(label, Ink.TITLE);
+            Area label = new Area(area.x(), area.y(), Monospace.width(title, size) + size, Math.max(DiagramLayout.CAPTION_HEIGHT, size * 1.15));
+            if (label.height() > DiagramLayout.CAPTION_HEIGHT * 1.5) {
+                surface.fill(label, Ink.FRAME);
             }
-            surface.text(
-                    title,
-                    new Point(area.x() + (near ? 20 : size / 2), label.middle().y() + DROP * size),
-                    size,
-                    Ink.TEXT,
-                    true);
+            surface.text(title, new Point(area.x() + Math.max(20, size / 4), label.middle().y() + DROP * size), size, Ink.TEXT, true);
         }
     }
 
-    /** Names the riskiest tables above their blocks, where that hides no other such name. */
+    /** Names the riskiest tables beside their blocks, where that hides no other such name, and the table under the mouse. */
     private void flags() {
-        double size = FAR_LABEL_PIXELS * hair;
         List<Area> taken = new ArrayList<>();
-        layout.diagram().tables().stream()
-                .filter(TableBox::isSevere)
-                .limit(MOST_FLAGS)
-                .forEach(table -> {
-                    PlacedBox box = layout.box(table.name()).orElseThrow();
-                    String text = box.title() + ": " + table.alerts().get(0).text();
-                    double width = Monospace.width(text, size) + size;
-                    Area above = new Area(
-                            Math.min(box.area().x(), view.area.right() - width),
-                            box.area().y() - size * 1.5,
-                            width,
-                            size * 1.5);
-                    Stream.of(above, above.plus(new Point(0, box.area().height() + above.height())))
-                            .filter(flag -> box.area().meets(view.area)
-                                    && taken.stream().noneMatch(flag::meets))
-                            .findFirst()
-                            .ifPresent(flag -> {
-                                taken.add(flag);
-                                surface.fill(flag, Ink.ALARM);
-                                surface.text(
-                                        text,
-                                        new Point(
-                                                flag.x() + size / 2,
-                                                flag.middle().y() + DROP * size),
-                                        size,
-                                        Ink.ON_ALARM,
-                                        true);
-                            });
+        layout.diagram().tables().stream().filter(TableBox::isSevere).limit(MOST_FLAGS).forEach(table -> {
+            PlacedBox box = layout.box(table.name()).orElseThrow();
+            flag(box, box.title() + ": " + table.alerts().get(0).text(), Ink.ALARM, taken);
+        });
+        if (view.pointedAt != null) {
+            layout.box(view.pointedAt.table()).ifPresent(box -> flag(box, box.title(), Ink.ACCENT, new ArrayList<>()));
+        }
+    }
+
+    private void flag(PlacedBox box, String text, Ink ground, List<Area> taken) {
+        double size = FAR_LABEL_PIXELS * hair;
+        double width = Monospace.width(text, size) + size;
+        Area above = new Area(Math.min(box.area().x(), view.area.right() - width), box.area().y() - size * 1.5, width, size * 1.5);
+        Stream.of(above, above.plus(new Point(0, box.area().height() + above.height())))
+                .filter(flag -> box.area().meets(view.area) && taken.stream().noneMatch(flag::meets))
+                .findFirst()
+                .ifPresent(flag -> {
+                    taken.add(flag);
+                    surface.fill(flag, ground);
+                    surface.text(text, new Point(flag.x() + size / 2, flag.middle().y() + DROP * size), size, ground == Ink.ALARM ? Ink.ON_ALARM : Ink.BOX, true);
                 });
     }
 

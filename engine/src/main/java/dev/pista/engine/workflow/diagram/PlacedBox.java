@@ -32,12 +32,12 @@ public record PlacedBox(TableBox table, String title, List<Row> rows, Area area)
             TableBox.@Nullable Alert alert,
             boolean pointsAway) {}
 
-    /** At the origin. A column that references a table which is not nearby gets no line, and names that table instead. */
-    static PlacedBox of(TableBox table, Diagram diagram, Set<Name> nearby) {
+    /** At the origin. A column that references a table to which no line leads names that table instead. */
+    static PlacedBox of(TableBox table, Diagram diagram, Set<Name> joined) {
         List<Row> rows = new ArrayList<>();
         table.alerts().forEach(alert -> rows.add(new Row(alert.text(), "", null, alert, false)));
         for (TableBox.Line line : table.lines()) {
-            Name away = line.references() == null || nearby.contains(line.references()) ? null : line.references();
+            Name away = line.references() == null || joined.contains(line.references()) ? null : line.references();
             boolean pointsAway = away != null && line.status() != Status.CHANGED;
             String detail = away != null && pointsAway ? "→ " + diagram.label(away) : line.detail();
             rows.add(new Row(

@@ -67,6 +67,6 @@ public record TableBox(Name name, Status status, List<Alert> alerts, List<Line> 
         int hidden = lines.size() - kept.size();
         return hidden < 2
                 ? this
-                : new TableBox(name, status, alerts, kept, notes).noting("… " + Words.count(hidden, "more column"));
+                : new TableBox(name, status, alerts, kept, notes).noting("… " + Words.number(hidden) + " more");
     }
 }

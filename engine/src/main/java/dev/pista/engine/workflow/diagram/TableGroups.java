@@ -20,6 +20,9 @@ import java.util.TreeMap;
  * first word of their names next. A table that a great many others reference, such as that of the users, binds none of them.
  */
 final class TableGroups {
+    /** Ends the title of a group whose tables start with the same word. */
+    static final String ANY = "*";
+
     /** Up to this many tables are one group. */
     private static final int FEW_TABLES = 30;
 
@@ -126,7 +129,7 @@ final class TableGroups {
                 .orElseThrow();
         return diagram.label(group.stream().collect(groupingBy(TableGroups::firstWord, counting())).entrySet().stream()
                 .filter(word -> word.getValue() * 2 > group.size())
-                .map(word -> middle.sibling(word.getKey() + "…"))
+                .map(word -> middle.sibling(word.getKey() + ANY))
                 .findFirst()
                 .orElse(middle));
     }
