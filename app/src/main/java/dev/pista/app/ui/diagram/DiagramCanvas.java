@@ -216,7 +216,8 @@ public final class DiagramCanvas extends Region {
     private PlacedBox.@Nullable Anchor anchorAt(Point point) {
         return drawnLayout().flatMap(layout -> layout.boxAt(point)).stream()
                 .flatMap(box -> box.anchors().stream())
-                .filter(anchor -> scale < DiagramPainter.READABLE || anchor.area().contains(point))
+                .filter(anchor ->
+                        scale < DiagramPainter.READABLE || anchor.area().contains(point))
                 .findFirst()
                 .orElse(null);
     }

@@ -1,7 +1,5 @@
 package dev.pista.engine.workflow.diagram;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -31,6 +29,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,7 +172,9 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
 
     /** Some tables with their own links, and the tables at the other ends. */
     private Diagram around(Set<Name> middle) {
-        List<Link> own = links.stream().filter(link -> middle.contains(link.from()) || middle.contains(link.to())).toList();
+        List<Link> own = links.stream()
+                .filter(link -> middle.contains(link.from()) || middle.contains(link.to()))
+                .toList();
         Set<Name> kept = new HashSet<>(middle);
         own.forEach(link -> kept.addAll(List.of(link.from(), link.to())));
         return new Diagram(title, tables, own, bareSchema).keeping(kept, middle);
@@ -194,15 +195,19 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
     /** With only the columns that belong to a key or change. A table in focus keeps all, and its neighbours those that join them to it. */
     private Diagram withKeysOnly(Set<Name> focus) {
         Set<ObjectId> joined = links.stream()
-                .flatMap(link -> Stream.of(ObjectId.member(Kind.COLUMN, link.from(), link.fromColumn()), ObjectId.member(Kind.COLUMN, link.to(), link.toColumn())))
+                .flatMap(link -> Stream.of(
+                        ObjectId.member(Kind.COLUMN, link.from(), link.fromColumn()),
+                        ObjectId.member(Kind.COLUMN, link.to(), link.toColumn())))
                 .collect(toSet());
         List<TableBox> shortened = tables.stream()
                 .map(table -> focus.contains(table.name())
                         ? table
                         : table.keeping(line -> line.primaryKey()
                                 || joined.contains(line.id())
-                                || (focus.isEmpty() && (line.references() != null
-                                        || (table.status() == Status.CHANGED && line.status() != Status.IDENTICAL)))))
+                                || (focus.isEmpty()
+                                        && (line.references() != null
+                                                || (table.status() == Status.CHANGED
+                                                        && line.status() != Status.IDENTICAL)))))
                 .toList();
         return new Diagram(title, shortened, links, bareSchema);
     }

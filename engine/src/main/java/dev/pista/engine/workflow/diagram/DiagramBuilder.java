@@ -1,12 +1,9 @@
 package dev.pista.engine.workflow.diagram;
 
-import dev.pista.engine.plan.Effect;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Constraint;
@@ -158,14 +155,11 @@ final class DiagramBuilder {
 
     private static List<TableBox.Alert> alerts(List<TableSummary> family) {
         List<TableBox.Alert> alerts = new ArrayList<>();
-        Risk risk = Risk.highest(family.stream().map(TableSummary::risk));
-        if (risk.level().compareTo(Risk.Level.UNKNOWN) >= 0) {
-            // A table can be locked for as long as the work on another one takes.
-            Effect longest = risk.longest();
-            boolean ownWork = longest == null || family.stream().anyMatch(summary -> summary.name().equals(longest.table()));
-            alerts.add(new TableBox.Alert(
-                    ownWork ? risk.label() : "blocked by a " + risk.label(), risk.level() == Risk.Level.HIGH));
-        }
+        family.stream()
+                .max(Comparator.comparing(TableSummary::risk))
+                .filter(worst -> worst.risk().level().compareTo(Risk.Level.UNKNOWN) >= 0)
+                .ifPresent(worst -> alerts.add(
+                        new TableBox.Alert(worst.riskLabel(), worst.risk().level() == Risk.Level.HIGH)));
         List<TableSummary> losing =
                 family.stream().filter(summary -> !summary.losses().isEmpty()).toList();
         if (losing.stream().anyMatch(summary -> Risk.Extent.of(summary.size()) != Risk.Extent.EMPTY)) {

@@ -1,10 +1,9 @@
 package dev.pista.engine.workflow.diagram;
 
-import static java.util.stream.Collectors.toSet;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.schema.Name;
 import java.util.ArrayList;
@@ -65,8 +64,13 @@ public final class DiagramLayout {
             List<PlacedBox> boxes = new ArrayList<>();
             List<Diagram.Link> links = new ArrayList<>();
             for (Name name : group.tables()) {
-                List<Diagram.Link> own = outgoing.getOrDefault(name, List.of()).stream().filter(link -> members.contains(link.to())).toList();
-                boxes.add(PlacedBox.of(requireNonNull(tables.get(name)), diagram, own.stream().map(Diagram.Link::to).collect(toSet())));
+                List<Diagram.Link> own = outgoing.getOrDefault(name, List.of()).stream()
+                        .filter(link -> members.contains(link.to()))
+                        .toList();
+                boxes.add(PlacedBox.of(
+                        requireNonNull(tables.get(name)),
+                        diagram,
+                        own.stream().map(Diagram.Link::to).collect(toSet())));
                 links.addAll(own);
             }
             frames.add(GroupLayout.of(group.title(), boxes, links));

@@ -260,21 +260,33 @@ public final class DiagramPainter {
         int cells = (int) ((area.width() - size / 2) / (size * Monospace.ADVANCE));
         if (cells >= 4) {
             String title = Monospace.fit(frame.title(), cells);
-            Area label = new Area(area.x(), area.y(), Monospace.width(title, size) + size, Math.max(DiagramLayout.CAPTION_HEIGHT, size * 1.15));
+            Area label = new Area(
+                    area.x(),
+                    area.y(),
+                    Monospace.width(title, size) + size,
+                    Math.max(DiagramLayout.CAPTION_HEIGHT, size * 1.15));
             if (label.height() > DiagramLayout.CAPTION_HEIGHT * 1.5) {
                 surface.fill(label, Ink.FRAME);
             }
-            surface.text(title, new Point(area.x() + Math.max(20, size / 4), label.middle().y() + DROP * size), size, Ink.TEXT, true);
+            surface.text(
+                    title,
+                    new Point(area.x() + Math.max(20, size / 4), label.middle().y() + DROP * size),
+                    size,
+                    Ink.TEXT,
+                    true);
         }
     }
 
     /** Names the riskiest tables beside their blocks, where that hides no other such name, and the table under the mouse. */
     private void flags() {
         List<Area> taken = new ArrayList<>();
-        layout.diagram().tables().stream().filter(TableBox::isSevere).limit(MOST_FLAGS).forEach(table -> {
-            PlacedBox box = layout.box(table.name()).orElseThrow();
-            flag(box, box.title() + ": " + table.alerts().get(0).text(), Ink.ALARM, taken);
-        });
+        layout.diagram().tables().stream()
+                .filter(TableBox::isSevere)
+                .limit(MOST_FLAGS)
+                .forEach(table -> {
+                    PlacedBox box = layout.box(table.name()).orElseThrow();
+                    flag(box, box.title() + ": " + table.alerts().get(0).text(), Ink.ALARM, taken);
+                });
         if (view.pointedAt != null) {
             layout.box(view.pointedAt.table()).ifPresent(box -> flag(box, box.title(), Ink.ACCENT, new ArrayList<>()));
         }
@@ -283,14 +295,20 @@ public final class DiagramPainter {
     private void flag(PlacedBox box, String text, Ink ground, List<Area> taken) {
         double size = FAR_LABEL_PIXELS * hair;
         double width = Monospace.width(text, size) + size;
-        Area above = new Area(Math.min(box.area().x(), view.area.right() - width), box.area().y() - size * 1.5, width, size * 1.5);
+        Area above = new Area(
+                Math.min(box.area().x(), view.area.right() - width), box.area().y() - size * 1.5, width, size * 1.5);
         Stream.of(above, above.plus(new Point(0, box.area().height() + above.height())))
                 .filter(flag -> box.area().meets(view.area) && taken.stream().noneMatch(flag::meets))
                 .findFirst()
                 .ifPresent(flag -> {
                     taken.add(flag);
                     surface.fill(flag, ground);
-                    surface.text(text, new Point(flag.x() + size / 2, flag.middle().y() + DROP * size), size, ground == Ink.ALARM ? Ink.ON_ALARM : Ink.BOX, true);
+                    surface.text(
+                            text,
+                            new Point(flag.x() + size / 2, flag.middle().y() + DROP * size),
+                            size,
+                            ground == Ink.ALARM ? Ink.ON_ALARM : Ink.BOX,
+                            true);
                 });
     }
 

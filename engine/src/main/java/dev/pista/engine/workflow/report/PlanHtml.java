@@ -36,14 +36,12 @@ final class PlanHtml {
         report.facts().forEach(fact -> page.element("dt", "", fact.name()).element("dd", "", fact.value()));
         page.markup("</dl>\n<p>").element("b", "", report.headline());
         report.levels().forEach((level, count) -> page.badge(style(level), Words.number(count) + " " + level.label()));
-        if (!report.losses().isEmpty()) {
-            page.badge("removed", report.losses());
-        }
+        report.alarms(findings).forEach(alarm -> page.badge("removed", alarm));
         page.markup("</p>\n");
         report.remarks().forEach(remark -> page.element("p", "warning", remark));
         tables();
         for (PlanReport.Section section : report.sections(findings)) {
-            page.element("h2", "", section.title()).markup("\n<ul>");
+            page.element("h2", "", section.title()).markup("\n<ul class=\"lines\">");
             section.lines().forEach(line -> page.element("li", "", line));
             page.markup("</ul>\n");
         }
@@ -84,7 +82,7 @@ final class PlanHtml {
                     .text(table.changes());
             PlanReport.alerts(table, findings).forEach(alert -> page.badge("removed", alert));
             page.markup("</td><td>")
-                    .badge(style(table.risk().level()), table.risk().label())
+                    .badge(style(table.risk().level()), table.riskLabel())
                     .markup("</td>");
             page.element("td", "note", table.lock() == null ? "" : table.lock().label())
                     .element("td", "", table.sizeLabel())

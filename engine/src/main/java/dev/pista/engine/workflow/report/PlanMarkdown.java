@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.Markup;
 import dev.pista.engine.workflow.compare.SideBySide;
 import dev.pista.engine.workflow.preflight.StepFinding;
@@ -17,6 +19,7 @@ import dev.pista.engine.workflow.review.TableSummary;
 import dev.pista.engine.workflow.sync.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +83,9 @@ final class PlanMarkdown {
                         .map(fact -> "- " + fact.name() + ": " + line(fact.value()) + "\n")
                         .collect(joining())
                 + "\n**" + report.headline() + "**" + (counts.isEmpty() ? "." : ": " + String.join(", ", counts) + ".")
-                + (report.losses().isEmpty() ? "" : " **" + report.losses() + ".**") + "\n"
+                + report.alarms(findings).stream()
+                        .map(alarm -> " **" + alarm + ".**")
+                        .collect(joining()) + "\n"
                 + fitting(
                                 report.remarks().stream()
                                         .map(remark -> "\n> " + line(remark) + "\n")
@@ -113,9 +118,7 @@ final class PlanMarkdown {
         return Stream.of(
                         line(table.name().sql()),
                         line(table.changes()) + alerts,
-                        strongIf(
-                                table.risk().level() == Risk.Level.HIGH,
-                                table.risk().label()),
+                        strongIf(table.risk().level() == Risk.Level.HIGH, table.riskLabel()),
                         table.lock() == null ? "" : table.lock().label(),
                         line(table.sizeLabel()),
                         PlanReport.numbers(table.steps()))
@@ -131,16 +134,17 @@ final class PlanMarkdown {
 
     /** The steps that matter get their details first. Then every other step gets a line, and then its details too. */
     private String steps() {
+        Map<Item, SideBySide> definitions = report.definitions();
         List<Integer> byWeight = IntStream.range(0, report.plan().steps().size())
                 .boxed()
                 .sorted(Comparator.comparing((Integer step) ->
                                 findings.on(List.of(step)).stream().anyMatch(StepFinding::fails))
                         .thenComparing(step -> review.risk(step).level() == Risk.Level.HIGH)
                         .thenComparing(this::matters)
+                        .thenComparing(step -> replacesCode(review.itemOf(step), definitions))
                         .thenComparing(review::risk)
                         .reversed())
                 .toList();
-        Map<Item, SideBySide> definitions = report.definitions();
         Map<Integer, String> shown = new TreeMap<>();
         Set<Integer> detailed = new HashSet<>();
         for (int step : byWeight) {
@@ -177,6 +181,15 @@ final class PlanMarkdown {
         return review.risk(step).level().compareTo(Risk.Level.UNKNOWN) >= 0
                 || !review.itemOf(step).losses().isEmpty()
                 || findings.on(List.of(step)).stream().anyMatch(StepFinding::fails);
+    }
+
+    /** Its title cannot say what a new body loses. */
+    private static boolean replacesCode(Item item, Map<Item, SideBySide> definitions) {
+        ObjectId object = item.object();
+        return object != null
+                && definitions.containsKey(item)
+                && EnumSet.of(Kind.ROUTINE, Kind.VIEW, Kind.TRIGGER, Kind.POLICY)
+                        .contains(object.kind());
     }
 
     /** Puts the text in the step's place, if that leaves so much room. */

@@ -103,11 +103,20 @@ public record PlanReport(
                         level -> level, () -> new TreeMap<Risk.Level, Long>(Comparator.reverseOrder()), counting()));
     }
 
-    /** Such as {@code 2 steps lose data}; empty if none does. */
-    String losses() {
-        long count =
+    /** Such as {@code 1 step would fail} and {@code 2 steps lose data}. */
+    List<String> alarms(Findings findings) {
+        long failing = findings.all().stream()
+                .filter(StepFinding::fails)
+                .map(StepFinding::step)
+                .distinct()
+                .count();
+        long losing =
                 review.items().stream().filter(item -> !item.losses().isEmpty()).count();
-        return count == 0 ? "" : Words.count(count, "step") + (count == 1 ? " loses data" : " lose data");
+        return Stream.of(
+                        failing == 0 ? "" : Words.count(failing, "step") + " would fail",
+                        losing == 0 ? "" : Words.count(losing, "step") + (losing == 1 ? " loses data" : " lose data"))
+                .filter(alarm -> !alarm.isEmpty())
+                .toList();
     }
 
     /** The checks' verdict and findings, and then all that the plan leaves out or warns of. */
