@@ -68,7 +68,7 @@ class ReviewViewTest extends ApplyTestBase {
         reviewRelease();
         awaitText("rewrite, empty");
         assertThat(fromFx(WorkbenchTestBase::visibleText))
-                .containsSubsequence("public.visits", "changes 1 column; adds 1 column, 1 index", "~60,000 rows")
+                .containsSubsequence("public.visits", "changes column id; adds column day, 1 index", "~60,000 rows")
                 .contains("2 high risk", "1 low risk", "brief lock");
 
         await(
@@ -126,12 +126,39 @@ class ReviewViewTest extends ApplyTestBase {
     }
 
     @Test
+    void thePlanTabLeadsToDeclarationsAndDefinitions() throws IOException {
+        reviewRelease();
+        run("Edit");
+        caretAfter("CREATE");
+        push(KeyCode.F6).push(KeyCode.END);
+        await("the last step's declaration", () -> editor().getCurrentParagraph() == 7);
+        assertThat(fromFx(() -> lookup("#plan").query().isFocused())).isTrue();
+        push(KeyCode.HOME).push(KeyCode.SPACE);
+        awaitText("hotfix");
+    }
+
+    @Test
+    void severalTablesAreKeptAtOnce() throws IOException {
+        reviewRelease();
+        onFx(() -> {
+            TableView<?> summary = lookup("#summary").queryTableView();
+            summary.getSelectionModel().clearSelection();
+            summary.getSelectionModel().selectIndices(2, 3);
+        });
+        run("Keep Only the Selection");
+        awaitText("This plan leaves out");
+        assertThat(statements()).containsExactly(ADD_NOTE, "ALTER TABLE public.spare ALTER COLUMN id SET DATA TYPE bigint;");
+        run("Put Everything Back");
+        assertThat(statements()).hasSize(8);
+    }
+
+    @Test
     void whatIsLeftOutIsNeitherSavedNorApplied() throws IOException {
         reviewRelease();
         run("Summary or Steps");
         search("add column visits.day");
         awaitText("Leaving it out also leaves out the new index public.by_day.");
-        run("Leave Out the Selected Change");
+        run("Leave Out the Selection");
         awaitText("What depends on that is left out too: the new index public.by_day.");
         assertThat(statements()).hasSize(6).noneMatch(sql -> sql.contains("day"));
 
@@ -147,7 +174,7 @@ class ReviewViewTest extends ApplyTestBase {
                         .getValue());
 
         search("orders.note");
-        run("Keep Only the Selected Change");
+        run("Keep Only the Selection");
         awaitText("This plan leaves out");
         assertThat(statements()).containsExactly(ADD_NOTE);
         Path saved = temporary.resolve("plan.json");
@@ -236,7 +263,7 @@ class ReviewViewTest extends ApplyTestBase {
         assertThat(isOff("Apply")).isTrue();
         run("Summary or Steps");
         pressButton("1 would fail");
-        run("Leave Out the Selected Change");
+        run("Leave Out the Selection");
         awaitText("This plan leaves out the new column public.orders.paid.");
         await("Apply to be on", () -> !isOff("Apply the Plan under Review"));
         dialogs.answer("Apply");

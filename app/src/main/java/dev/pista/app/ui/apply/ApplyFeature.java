@@ -1,5 +1,7 @@
 package dev.pista.app.ui.apply;
 
+import javafx.beans.value.ObservableValue;
+import javafx.beans.binding.BooleanExpression;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.controls.Buttons;
@@ -122,7 +124,11 @@ public final class ApplyFeature {
         line.getStyleClass().add("run-line");
         VBox bar = tone.on(new VBox(line));
         bar.getStyleClass().addAll("run-bar", "toned");
-        bar.visibleProperty().bind(reason.textProperty().isNotEmpty());
+        // It speaks of the project's plan, so it must not stand under another.
+        ObservableValue<Boolean> underOther = shell.workspace().shownPlanProperty()
+                .map(shown -> !shown.equals(shell.workspace().reviewedPlanProperty().get()))
+                .orElse(false);
+        bar.visibleProperty().bind(reason.textProperty().isNotEmpty().and(BooleanExpression.booleanExpression(underOther).not()));
         Workspace workspace = shell.workspace();
         Runnable update = () -> {
             if (workspace.reviewedPlanProperty().get() != null) {

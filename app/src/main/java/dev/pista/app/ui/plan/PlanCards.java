@@ -1,5 +1,9 @@
 package dev.pista.app.ui.plan;
 
+import dev.pista.engine.workflow.review.Item;
+import java.util.function.Consumer;
+import javafx.scene.control.Hyperlink;
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
@@ -33,8 +37,11 @@ public final class PlanCards {
 
     private final PlanViewModel model;
     private final Set<String> openPhases = new HashSet<>();
+    private final @Nullable Consumer<Item> inspect;
 
-    public PlanCards(PlanViewModel model) {
+    /** With an action that shows an item's object before and after, the cards of existing objects link to it. */
+    public PlanCards(PlanViewModel model, @Nullable Consumer<Item> inspect) {
+ this.inspect = inspect;
         this.model = model;
     }
 
@@ -58,6 +65,13 @@ public final class PlanCards {
         Position position = row.position();
         if (position != null) {
             footer.getChildren().add(Labels.styled(Labels.shortPlace(position), "entry-place"));
+        }
+        if (inspect != null && row instanceof PlanRow.OfItem entry && entry.review().exists(entry.item())) {
+            Consumer<Item> show = inspect;
+            Hyperlink link = new Hyperlink("Before and after");
+            link.setFocusTraversable(false);
+            link.setOnAction(event -> show.accept(entry.item()));
+            footer.getChildren().add(link);
         }
         button(row).ifPresent(button -> footer.getChildren().addAll(new Spacer(), button));
         return footer.getChildren().isEmpty() ? Optional.empty() : Optional.of(footer);

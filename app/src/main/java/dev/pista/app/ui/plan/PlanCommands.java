@@ -42,7 +42,7 @@ public final class PlanCommands {
     PlanCommands(Shell shell, PlanList list, Runnable reveal) {
         this.shell = shell;
         planTab =
-                new Front(list, list.getSelectionModel().selectedItemProperty().map(PlanViewModel::changesOf), reveal);
+                new Front(list, list.selectedChanges(), reveal);
         front = new SimpleObjectProperty<>(planTab);
         Workspace workspace = shell.workspace();
         ObservableValue<Boolean> noRows = front.flatMap(now -> now.list.model().rowsProperty())
@@ -82,14 +82,14 @@ public final class PlanCommands {
                 .orElse(true);
         leaveOut = add(new Command(
                         Command.Menu.PLAN,
-                        "Leave Out the Selected Change",
+                        "Leave Out the Selection",
                         "Shortcut+U",
                         () -> model().leaveOut(selectedChanges()))
                 .disabledWhen(noChange)
                 .startingGroup());
         keepOnly = add(new Command(
                         Command.Menu.PLAN,
-                        "Keep Only the Selected Change",
+                        "Keep Only the Selection",
                         "Shift+Shortcut+U",
                         () -> model().keepOnly(selectedChanges()))
                 .disabledWhen(noChange));

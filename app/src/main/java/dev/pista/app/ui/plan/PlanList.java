@@ -1,5 +1,10 @@
 package dev.pista.app.ui.plan;
 
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.ObservableList;
+import javafx.beans.binding.Bindings;
+import dev.pista.engine.workflow.review.Change;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import java.util.List;
@@ -16,12 +21,12 @@ public final class PlanList extends ListView<PlanRow> {
     private final PlanViewModel model;
 
     /** Enter, or as many clicks as are given, lead to the selected row's declaration. */
-    public PlanList(PlanViewModel model, BooleanExpression compact, int clicksToOpen) {
+    public PlanList(PlanViewModel model, PlanCards cards, BooleanExpression compact, int clicksToOpen) {
         this.model = model;
         getStyleClass().add("card-list");
         setAccessibleText("Plan");
         setPlaceholder(Placeholder.empty(Feather.FILTER, "Nothing in the plan matches", ""));
-        PlanCards cards = new PlanCards(model);
+        
         Lists.showCards(
                 this,
                 row -> compact.get() && !row.isHeading() ? PlanLines.of(row) : cards.of(row),
@@ -39,6 +44,16 @@ public final class PlanList extends ListView<PlanRow> {
 
     public Optional<PlanRow> selected() {
         return Optional.ofNullable(getSelectionModel().getSelectedItem());
+    }
+
+    /** What to leave out for the selected rows to go. */
+    public ObservableValue<List<Change>> selectedChanges() {
+        ObservableList<PlanRow> rows = getSelectionModel().getSelectedItems();
+        return Bindings.createObjectBinding(
+                () -> rows.stream()
+                        .flatMap(row -> row instanceof PlanRow.OfItem entry ? entry.item().changes().stream() : Stream.empty())
+                        .toList(),
+                rows);
     }
 
     /** Shows the rows of a newer plan. Keeping the place lets the keyboard work through one offer after another. */

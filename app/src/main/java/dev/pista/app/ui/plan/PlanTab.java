@@ -1,5 +1,8 @@
 package dev.pista.app.ui.plan;
 
+import dev.pista.engine.workflow.review.Item;
+import dev.pista.app.ui.workspace.Signal;
+import javafx.scene.input.KeyCode;
 import atlantafx.base.controls.Spacer;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
@@ -29,6 +32,7 @@ public final class PlanTab extends Tab {
     private final PlanList list;
     private final PlanCommands commands;
     private final ObjectProperty<Filter> filter = new SimpleObjectProperty<>(Filter.NONE);
+    private final Signal<Item> inspect = new Signal<>();
     private final ChipBar chips = new ChipBar(filter);
 
     public PlanTab(Shell shell, PlanViewModel model) {
@@ -37,8 +41,14 @@ public final class PlanTab extends Tab {
         this.model = model;
         shell.addStylesheet(PlanTab.class, "plan.css");
         setClosable(false);
-        list = new PlanList(model, new SimpleBooleanProperty(false), 1);
+        list = new PlanList(model, new PlanCards(model, inspect::send), new SimpleBooleanProperty(false), 1);
         list.setId("plan");
+        list.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.SPACE && list.selected().orElse(null) instanceof PlanRow.OfItem row) {
+                key.consume();
+                inspect.send(row.item());
+            }
+        });
         commands = new PlanCommands(shell, list, this::reveal);
         setContent(new PlanPane(shell, model, header(), list));
 
@@ -64,6 +74,11 @@ public final class PlanTab extends Tab {
 
     public PlanCommands commands() {
         return commands;
+    }
+
+    /** Sent to have an item shown in full, with its object before and after. */
+    public Signal<Item> inspect() {
+        return inspect;
     }
 
     public void focusSteps() {

@@ -145,10 +145,7 @@ public final class PlanViewModel {
         announce.accept("Copied the statement");
     }
 
-    /** What to leave out for the row to go. */
-    public static List<Change> changesOf(PlanRow row) {
-        return row instanceof PlanRow.OfItem entry ? entry.item().changes() : List.of();
-    }
+    
 
     void leaveOut(List<Change> changes) {
         feed.choices.setLeftOut(

@@ -44,7 +44,7 @@ final class DetailPane extends SplitPane {
 
     DetailPane(DetailViewModel model, PlanViewModel plan, PlanCommands commands) {
         this.model = model;
-        cards = new PlanCards(plan);
+        cards = new PlanCards(plan, null);
         setId("review-detail");
         setOrientation(Orientation.VERTICAL);
         card.setFitToWidth(true);
@@ -80,7 +80,7 @@ final class DetailPane extends SplitPane {
         consequence.setWrapText(true);
         HBox bar = new HBox(
                 Buttons.small("Leave out", Feather.EYE_OFF, commands.leaveOut),
-                Buttons.small("Keep only this", Feather.CROSSHAIR, commands.keepOnly),
+                Buttons.small("Keep only", Feather.CROSSHAIR, commands.keepOnly),
                 consequence);
         bar.getStyleClass().add("review-decisions");
         return bar;

@@ -25,6 +25,11 @@ public final class ReviewFeature {
             }
         });
         shell.workspace().databaseRead().listen(model::recheck);
+        planTab.inspect().listen(item -> {
+            model.close();
+            reviews.showPage(ReviewViewModel.STEPS);
+            model.itemWanted.send(item);
+        });
         shell.onClosed(model::close);
         return reviews;
     }

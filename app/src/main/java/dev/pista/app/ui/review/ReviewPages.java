@@ -1,5 +1,8 @@
 package dev.pista.app.ui.review;
 
+import dev.pista.engine.workflow.review.Item;
+import javafx.beans.property.SimpleObjectProperty;
+import dev.pista.app.ui.plan.PlanCards;
 import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.plan.Chip;
 import dev.pista.app.ui.plan.Filter;
@@ -18,6 +21,7 @@ import javafx.beans.InvalidationListener;
 import javafx.beans.value.ChangeListener;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
+import javafx.scene.control.SelectionMode;
 import javafx.scene.control.SplitPane;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -49,8 +53,9 @@ final class ReviewPages {
         model = parts.model();
         bar = new FilterBar(parts, plan, this::focusContent);
         summary = new SummaryTable(row -> model.showTable(row.subject()));
-        list = new PlanList(plan, model.compact, 2);
+        list = new PlanList(plan, new PlanCards(plan, null), model.compact, 2);
         list.setId("review-steps");
+        list.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         parts.planCommands().offerOn(list);
         CommandItems.offerOnRightClick(summary, List.of(parts.planCommands().leaveOut, parts.planCommands().keepOnly));
         DetailViewModel detail =
@@ -93,6 +98,11 @@ final class ReviewPages {
         }
     }
 
+    void select(Item item) {
+        parts.shell().stage().getScene().getRoot().applyCss();
+        list.selectNext(1, row -> row instanceof PlanRow.OfItem entry && entry.item().equals(item));
+    }
+
     void focusSearch() {
         bar.focusSearch();
     }
@@ -100,6 +110,8 @@ final class ReviewPages {
     void focusContent() {
         Node page = content.getCenter();
         if (page != null) {
+            // A split pane takes its items into the scene only with its skin.
+            parts.shell().stage().getScene().getRoot().applyCss();
             (page.equals(steps) ? list : page).requestFocus();
         }
     }
@@ -132,10 +144,8 @@ final class ReviewPages {
         update();
         // The commands must not act on a selection that is out of sight.
         ObservableValue<List<Change>> selected = ofSteps
-                ? list.getSelectionModel().selectedItemProperty().map(PlanViewModel::changesOf)
-                : summary.getSelectionModel()
-                        .selectedItemProperty()
-                        .map(row -> ofTables ? row.allChanges() : List.of());
+                ? list.selectedChanges()
+                : ofTables ? summary.selectedChanges() : new SimpleObjectProperty<>(List.of());
         parts.planCommands().workOn(list, selected, () -> model.page.set(ReviewViewModel.STEPS));
         if (!bar.isFocusWithin()) {
             Platform.runLater(this::focusContent);

@@ -71,6 +71,7 @@ final class ReviewView extends BorderPane {
                 parts.commands().search.run();
             }
         });
+        model.itemWanted.listen(item -> requireNonNull(pages).select(item));
         parts.commands().searchWanted.listen(wanted -> requireNonNull(pages).focusSearch());
         model.plan.addListener((property, before, now) -> showPlan());
         parts.shell().viewProperty().addListener((property, before, now) -> followView());

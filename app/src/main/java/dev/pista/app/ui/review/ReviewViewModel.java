@@ -1,5 +1,7 @@
 package dev.pista.app.ui.review;
 
+import dev.pista.engine.workflow.review.Item;
+import dev.pista.app.ui.workspace.Signal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
@@ -48,6 +50,9 @@ final class ReviewViewModel {
     final ObjectProperty<Filter> filter = new SimpleObjectProperty<>(Filter.NONE);
     final ObjectProperty<Grouping> grouping = new SimpleObjectProperty<>(Grouping.RISK);
     final BooleanProperty compact = new SimpleBooleanProperty(true);
+
+    /** Asks the view to select an item of its plan. */
+    final Signal<Item> itemWanted = new Signal<>();
 
     /** Why the requested plan may not be applied, though there is one; empty otherwise. */
     final StringBinding refusal;

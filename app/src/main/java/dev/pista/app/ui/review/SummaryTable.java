@@ -1,5 +1,9 @@
 package dev.pista.app.ui.review;
 
+import javafx.beans.value.ObservableValue;
+import javafx.collections.ObservableList;
+import javafx.beans.binding.Bindings;
+import dev.pista.engine.workflow.review.Change;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.controls.Badge;
@@ -21,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
+import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
@@ -36,11 +41,12 @@ final class SummaryTable extends TableView<SummaryRow> {
     /** Enter or a double click opens a row. */
     SummaryTable(Consumer<SummaryRow> open) {
         setId("summary");
+        getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         getStyleClass().add("review-summary");
         setAccessibleText("Summary of the plan, by table");
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         setPlaceholder(Placeholder.empty(Feather.FILTER, "No table matches", ""));
-        column("Table", 250, row -> text(row.subject().label(), "summary-name"));
+        column("Table", 270, row -> text(row.subject().label(), "summary-name"));
         column(
                 "Risk",
                 150,
@@ -52,15 +58,13 @@ final class SummaryTable extends TableView<SummaryRow> {
                                         ? row.risk().label()
                                         : row.table().riskLabel()));
         column("What changes", 290, row -> text(row.changes(), "summary-text"));
-        column("Worst lock", 150, SummaryTable::lock);
-        column(
-                "Work",
-                70,
+        column("Worst lock", 160, SummaryTable::lock);
+        column("Work", 85,
                 row -> row.table() == null || row.table().work() == Work.NONE
                         ? null
                         : text(row.table().work().label(), "summary-text"));
         column("Size", 160, row -> row.table() == null ? null : text(row.table().sizeLabel(), "summary-text"));
-        column("Data lost", 100, SummaryTable::losses);
+        column("Data lost", 85, SummaryTable::losses);
         column("Findings", 100, SummaryTable::findings);
         setRowFactory(table -> {
             TableRow<SummaryRow> row = new TableRow<>();
@@ -81,6 +85,12 @@ final class SummaryTable extends TableView<SummaryRow> {
 
     Optional<SummaryRow> selected() {
         return Optional.ofNullable(getSelectionModel().getSelectedItem());
+    }
+
+    /** What to leave out for the selected tables to stay as they are. */
+    ObservableValue<List<Change>> selectedChanges() {
+        ObservableList<SummaryRow> rows = getSelectionModel().getSelectedItems();
+        return Bindings.createObjectBinding(() -> rows.stream().flatMap(row -> row.allChanges().stream()).toList(), rows);
     }
 
     /** The selected table stays selected, if it is still there. */

@@ -1,5 +1,6 @@
 package dev.pista.engine.workflow.review;
 
+import dev.pista.engine.workflow.sync.Reliance;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.database.catalog.Snapshot;
@@ -105,10 +106,10 @@ public final class Changes {
 
     private synchronized Links links() {
         if (links == null) {
-            Links made = new Links(new HashMap<>(), new HashMap<>());
+            Reliance reliance = new Reliance(deltas);
+ Links made = new Links(new HashMap<>(), new HashMap<>());
             for (Change change : labels.keySet()) {
-                needed(change)
-                        .map(delta -> new Change.OfObject(delta.id()))
+                needed(change, reliance).map(delta -> new Change.OfObject(delta.id()))
                         .filter(labels::containsKey)
                         .forEach(needed -> {
                             made.needs
@@ -125,9 +126,9 @@ public final class Changes {
     }
 
     /** Nothing records what the user's own SQL uses, so it is taken to need the changes to the objects that it names. */
-    private Stream<Delta> needed(Change change) {
+    private Stream<Delta> needed(Change change, Reliance reliance) {
         if (change instanceof Change.OfObject own) {
-            return shown.delta(own.id()).stream().flatMap(delta -> deltas.needed(delta).stream());
+            return shown.delta(own.id()).stream().flatMap(delta -> reliance.of(delta).stream());
         }
         Set<String> words = Tokens.words(((Change.Execute) change).sql());
         return shown.all().stream()

@@ -105,6 +105,11 @@ public final class PlanReview {
         return partial == null ? List.of() : partial.leftOut();
     }
 
+    /** Whether the item's object is in the database already. */
+    public boolean exists(Item item) {
+        return item.object() != null && blueprint.alignment().current().has(item.object());
+    }
+
     /** The table, view or domain in whose definition the object is printed, or else the object itself. */
     public ObjectId holder(ObjectId object) {
         return changes.deltas.holder(object);

@@ -37,11 +37,11 @@ public record Risk(
 
     /** Lowest first. */
     public enum Level {
-        NONE("no risk", "Blocks no query."),
+        NONE("not blocking", "Blocks no query."),
         ONLINE("online", "Reads rows while queries and writes go on."),
         BRIEF("brief", "Blocks queries only while the catalog is changed."),
         LOW("low risk", "Blocks queries while it scans or rewrites a small or empty table."),
-        UNKNOWN("unknown risk", "May block queries for long: the table was never analyzed, or the SQL is your own."),
+        UNKNOWN("unknown risk", "May block queries for long: the table's size is not known, or the SQL is your own."),
         HIGH("high risk", "Blocks queries while it scans or rewrites a large table.");
 
         private final String label;
@@ -69,7 +69,7 @@ public record Risk(
         UNKNOWN,
         LARGE;
 
-        /** A table that was never analyzed may have any size, and so may one with such a partition. */
+        /** A table that was never analyzed may have any size, and so may one that has outgrown its estimate. */
         public static Extent of(@Nullable TableSize size) {
             if (size != null && (size.rows() >= LARGE_ROWS || size.bytes() >= LARGE_BYTES)) {
                 return LARGE;

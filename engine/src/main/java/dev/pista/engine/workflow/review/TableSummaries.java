@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.review;
 
+import dev.pista.engine.schema.Kind;
+import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -162,33 +164,33 @@ final class TableSummaries {
 
     /** Counts objects and not steps, by what happens to them. */
     private String parts(ObjectId id, List<Item> items) {
-        Map<String, Map<String, Integer>> counts = new LinkedHashMap<>();
-        Stream.of("rewrites", "drops", "renames", "changes", "rebuilds", "adds")
-                .forEach(verb -> counts.put(verb, new LinkedHashMap<>()));
+        Map<String, Map<String, List<ObjectId>>> byVerb = new LinkedHashMap<>();
+        Stream.of("rewrites", "drops", "renames", "changes", "rebuilds", "adds").forEach(verb -> byVerb.put(verb, new LinkedHashMap<>()));
         Set<ObjectId> counted = new HashSet<>();
         for (Item item : items) {
             ObjectId object = item.form() == Item.Form.ONLINE_REWRITE ? id : requireNonNull(item.object());
             if (counted.add(object)) {
-                requireNonNull(counts.get(verb(item, object)))
-                        .merge(changes.deltas.noun(object), object.equals(id) ? 0 : 1, Integer::sum);
+                requireNonNull(byVerb.get(verb(item, object)))
+                        .computeIfAbsent(changes.deltas.noun(object), noun -> new ArrayList<>())
+                        .add(object);
             }
         }
-        StringJoiner text = new StringJoiner("; ");
-        counts.forEach((verb, nouns) -> {
-            if (!nouns.isEmpty()) {
-                text.add(nouns.entrySet().stream()
-                        .map(noun ->
-                                noun.getValue() == 0 ? "the " + noun.getKey() : count(noun.getValue(), noun.getKey()))
-                        .collect(joining(", ", verb + " ", "")));
-            }
-        });
-        return text.toString();
+        return byVerb.entrySet().stream()
+                .filter(verb -> !verb.getValue().isEmpty())
+                .map(verb -> verb.getValue().entrySet().stream()
+                        .map(noun -> noun.getValue().contains(id) ? "the " + noun.getKey() : count(noun.getValue(), noun.getKey()))
+                        .collect(joining(", ", verb.getKey() + " ", "")))
+                .collect(joining("; "));
     }
 
-    private static String count(int number, String noun) {
-        return number > 1 && noun.equals("policy")
-                ? Words.number(number) + " policies"
-                : Words.count(number, noun.equals("statistics") ? "statistics object" : noun);
+    /** A single column is named. Other names are mostly generated, and too long. */
+    private static String count(List<ObjectId> objects, String noun) {
+        if (objects.size() == 1 && objects.get(0).kind() == Kind.COLUMN) {
+            return noun + " " + quote(objects.get(0).name());
+        }
+        return objects.size() > 1 && noun.equals("policy")
+                ? Words.number(objects.size()) + " policies"
+                : Words.count(objects.size(), noun.equals("statistics") ? "statistics object" : noun);
     }
 
     private String verb(Item item, ObjectId object) {

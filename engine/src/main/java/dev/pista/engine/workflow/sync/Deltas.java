@@ -158,7 +158,7 @@ public final class Deltas {
     }
 
     /** The differences that must be synced along with this one, for its statements to run and its object to work. */
-    public Set<Delta> needed(Delta delta) {
+    Set<Delta> needed(Delta delta) {
         return needs().of(delta);
     }
 

@@ -554,7 +554,7 @@ final class Needs {
                         || source.type(after.type().name()) instanceof EnumType);
     }
 
-    private static boolean isPrimaryKey(SchemaObject object) {
+    static boolean isPrimaryKey(SchemaObject object) {
         return object instanceof Constraint constraint
                 && constraint.body() instanceof Constraint.Key key
                 && key.primary();

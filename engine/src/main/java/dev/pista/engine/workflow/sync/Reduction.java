@@ -26,7 +26,7 @@ public final class Reduction {
     private final Set<ObjectId> leftOut;
     private final Renames undone;
 
-    /** The ids are those of deltas. They must include each delta that {@linkplain Deltas#needed needs} one of them. */
+    /** The ids are those of deltas. They must include each delta that {@linkplain Reliance relies on} one of them. */
     public Reduction(Deltas deltas, Set<ObjectId> leftOut) {
         this.deltas = deltas;
         this.leftOut = Set.copyOf(leftOut);
@@ -46,7 +46,8 @@ public final class Reduction {
                 .filter(delta -> leftOut.contains(delta.id()))
                 .isPresent();
         Schema reduced = new Schema(
-                Overlay.objects(base, target, taken, UnaryOperator.identity()),
+                // The target of the deltas has already left the parents that it should leave.
+ Overlay.objects(base, new Renamer(deltas.renames).rename(deltas.unrenamed), taken, UnaryOperator.identity()),
                 Overlay.annotations(base.comments(), target.comments(), isLeftOut),
                 Overlay.annotations(base.owners(), target.owners(), isLeftOut),
                 Overlay.annotations(base.grants(), target.grants(), isLeftOut));

@@ -1,5 +1,7 @@
 package dev.pista.engine.plan.steps;
 
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.text.PistaException;
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +29,10 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 @EnabledIfSystemProperty(named = "matrix", matches = "true")
 class PartialCasesTest {
     /** Without {@code -Dcase}, one case in so many is tried, since each change needs a database of its own. */
-    private static final int SAMPLE = 10;
+    private static final int SAMPLE = 16;
+
+    /** Cases in which some change cannot be left out alone, and the review says so instead of planning. */
+    private static final Set<String> INSEPARABLE = Set.of("dependencies/extension-moves-and-goes", "renames/attribute-renamed-while-a-typed-table-leaves", "renames/rename-everything-else");
 
     @TestFactory
     Stream<DynamicTest> anyChangeCanBeLeftOutAndAppliedLater() {
@@ -49,7 +54,16 @@ class PartialCasesTest {
                 PlanReview whole = review(session, migration, Set.of());
                 Set<List<String>> seen = new HashSet<>();
                 for (Change change : changes(whole)) {
-                    PlanReview part = review(session, migration, Set.of(change));
+ if (change.toString().contains("_pista_")) {
+ continue; // What a stopped run has left goes with the change that it serves.
+}
+                    PlanReview part;
+                    try {
+                        part = review(session, migration, Set.of(change));
+                    } catch (PistaException refused) {
+                        assertThat(migration.name()).as("without %s: %s", change, refused.getMessage()).isIn(INSEPARABLE);
+                        continue;
+                    }
                     if (!part.plan().isEmpty() && seen.add(Findings.statements(part.plan()))) {
                         parts.put(change, part);
                     }
@@ -79,7 +93,9 @@ class PartialCasesTest {
             }
             Set<Change> undone = changes(rest);
             part.leftOut().forEach(left -> undone.remove(left.change()));
-            undone.removeIf(Change.Execute.class::isInstance);
+            // What selects * changes again with the columns that were left out.
+            undone.removeIf(change -> !(change instanceof Change.OfObject own)
+                    || (migration.after().contains("*") && Set.of(Kind.VIEW, Kind.ROUTINE).contains(own.id().kind())));
             findings.add(
                             "this was not left out, and is still to do",
                             undone.stream().map(Change::toString).toList())

@@ -76,6 +76,29 @@ class ComparisonTest {
     }
 
     @Test
+    void aToastParameterPullsInTheColumnThatBringsTheToastTable() {
+        TestDatabase source = keep(TestPostgres.create("""
+                CREATE TABLE bare (id int, note text) WITH (toast.autovacuum_enabled = false);
+                CREATE TABLE toasted (body text, note text) WITH (toast.autovacuum_enabled = false);
+                """));
+        TestDatabase target = keep(TestPostgres.create("CREATE TABLE bare (id int); CREATE TABLE toasted (body text);"));
+        Compared compared = keep(Compared.of(source, target));
+        assertThat(compared.script("toasted")).singleElement().asString().contains("toast.autovacuum_enabled");
+        compared.script("bare").forEach(target::execute);
+        assertThat(keep(Compared.of(source, target)).differences()).noneMatch(difference -> difference.contains("bare"));
+    }
+
+    @Test
+    void whatWouldPullInALossCountsAsDiscardingData() {
+        TestDatabase source = keep(TestPostgres.create("CREATE TABLE t (id int, fresh int);"));
+        TestDatabase target = keep(TestPostgres.create(
+                "CREATE TYPE mood AS ENUM ('ok'); CREATE TABLE t (id int, m mood); CREATE INDEX by_id ON t (id);"));
+        assertThat(keep(Compared.of(source, target)).listing().discarding())
+                .extracting(ObjectId::name)
+                .containsExactlyInAnyOrder("m", "mood");
+    }
+
+    @Test
     void seesKeyColumnOrderAndGrantsOnViewsAndColumnsButNotTheOrderOfGrants() {
         String common = ROLES + ITEMS + "CREATE VIEW v AS SELECT id FROM items;";
         Compared compared = compare(

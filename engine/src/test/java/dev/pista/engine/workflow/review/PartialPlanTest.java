@@ -80,6 +80,31 @@ class PartialPlanTest {
     }
 
     @Test
+    void anOldBodyThatStaysKeepsWhatItReads() {
+        String function = "CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT %s FROM t); END $$;";
+        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (id int, old int, unused int);" + function.formatted("old"))) {
+            Change replace = new Change.OfObject(ObjectId.routine(new Name("public", "f"), List.of()));
+            assertThat(sql(review(database, "CREATE TABLE t (id int);" + function.formatted("id"), Plans.options(), replace)))
+                    .containsExactly("ALTER TABLE public.t DROP COLUMN unused;");
+        }
+    }
+
+    @Test
+    void aNewExtensionTakesAlongWhatMayUseIt() {
+        String after = """
+                CREATE EXTENSION pg_trgm; CREATE EXTENSION citext;
+                CREATE TABLE t (name text, id int, plain int, mail citext);
+                CREATE INDEX by_plain ON t (plain);
+                CREATE INDEX by_name ON t USING gin (name gin_trgm_ops);
+                """;
+        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (name text, id int);")) {
+            assertThat(sql(review(database, after, Plans.options(), new Change.OfObject(ObjectId.global(Kind.EXTENSION, "citext")))))
+                    .noneMatch(sql -> sql.contains("citext"))
+                    .anyMatch(sql -> sql.contains("by_plain"));
+        }
+    }
+
+    @Test
     void aRenameTakesAlongWhatUsesTheNewName() {
         String before = """
                 CREATE TABLE t (old int); CREATE VIEW v AS SELECT old AS x FROM t;

@@ -73,9 +73,18 @@ class PlanReviewTest {
                         "brief: BRIEF, brief lock",
                         "indexed: ONLINE, online scan, N kB",
                         "fresh: NONE, blocks nothing");
-        assertThat(review.tables().get(0).changes()).isEqualTo("changes 1 column; adds 2 columns, 1 index");
+        assertThat(review.tables().get(0).changes()).isEqualTo("changes column id; adds 2 columns, 1 index");
         assertThat(review.tables().get(1).losses()).singleElement().asString().contains("losing.note");
         assertThat(review.tables().get(8).changes()).isEqualTo("new table");
+    }
+
+    @Test
+    void aTableThatWasFilledSinceItWasAnalyzedIsNotCalledEmpty() {
+        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (id int); ANALYZE t;")) {
+            database.execute("INSERT INTO t SELECT generate_series(1, 100)");
+            database.await("SELECT pg_stat_get_live_tuples('t'::regclass) > 0");
+            assertThat(review(database, "CREATE TABLE t (id bigint);", Plans.options()).risk(0).label()).isEqualTo("rewrite, size unknown");
+        }
     }
 
     @Test
@@ -91,7 +100,7 @@ class PlanReviewTest {
                 .toList();
         assertThat(high.apply(review)).containsExactly("big");
         assertThat(high.apply(review.showing(LockAnalyzer.asOneTransaction(review.plan()))))
-                .containsExactly("a", "big");
+                .containsExactly("big", "a");
     }
 
     @Test

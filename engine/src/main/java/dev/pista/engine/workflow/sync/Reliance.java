@@ -1,0 +1,226 @@
+package dev.pista.engine.workflow.sync;
+import dev.pista.engine.schema.BuiltInTypes;
+import static java.util.Objects.requireNonNull;
+import java.util.HashSet;
+import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.View;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Namespace;
+import dev.pista.engine.schema.EnumType;
+import java.util.stream.Stream;
+import java.util.List;
+import dev.pista.engine.schema.SchemaObject;
+import dev.pista.engine.schema.Constraint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.diff.Aspect;
+import java.util.Objects;
+import dev.pista.engine.schema.Dependencies;
+import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.Trigger;
+import dev.pista.engine.schema.Indexes;
+import dev.pista.engine.schema.Kind;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.schema.ObjectId;
+import java.util.Map;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.workflow.dump.ObjectDdl;
+import dev.pista.engine.schema.Renames;
+import dev.pista.engine.text.Tokens;
+import dev.pista.engine.schema.Sequence;
+
+/**
+ * Says which differences cannot be left out while another stays. That is more than a sync {@linkplain Needs pulls in}:
+ * there, a wrong guess changes what nobody asked for, and here it only puts a change off. So here a doubt counts.
+ */
+public final class Reliance {
+    private static final int MOST_TOKENS_IN_A_NAME = 3;
+
+    private final Deltas deltas;
+    private final Schema source;
+    private final Schema target;
+    private final Dependencies inTarget;
+    private final Renames back;
+    private final ObjectDdl ddl;
+    private final List<Delta> extensions;
+    private final List<Delta> renames;
+
+    
+
+    private final Map<String, List<Delta>> newByName = new HashMap<>();
+
+    /** The routines whose old body has a word. */
+    private final Map<String, List<Delta>> oldBodies = new HashMap<>();
+
+    /** Those whose old text would no longer hold after the renames. */
+    private final List<Delta> staleAfterRenames;
+
+    public Reliance(Deltas deltas) {
+        this.deltas = deltas;
+        source = deltas.source.schema();
+        target = deltas.target.schema();
+        back = deltas.renames.inverse();
+        ddl = new ObjectDdl(source, deltas.scope.managingAll());
+        List<Delta> structural = deltas.all().stream().filter(Delta::isStructural).toList();
+        extensions = structural.stream()
+                .filter(delta -> delta.id().kind() == Kind.EXTENSION && delta.status() != Status.REMOVED)
+                .toList();
+        renames = structural.stream().filter(delta -> delta.aspects().contains(Aspect.NAME)).toList();
+        
+        for (Delta delta : structural) {
+            if (delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME)) {
+                deltas.parts(delta).stream()
+                        .filter(part -> !part.isMember())
+                        .forEach(part -> newByName.computeIfAbsent(part.name(), name -> new ArrayList<>()).add(delta));
+            }
+            if (target.get(delta.id()) instanceof Routine routine && routine.body() instanceof Routine.Source body) {
+                Tokens.words(body.text()).forEach(word -> oldBodies.computeIfAbsent(word, key -> new ArrayList<>()).add(delta));
+            }
+        }
+        inTarget = deltas.target.dependencies().get().renamed(deltas.renames);
+        staleAfterRenames = renames.isEmpty()
+                ? List.of()
+                : structural.stream()
+                        .filter(delta -> deltas.parts(delta).stream()
+                                .flatMap(this::withText)
+                                .flatMap(part -> inTarget.needs(part).stream())
+                                .anyMatch(deltas.needs()::followsRename))
+                        .toList();
+    }
+
+    /** Those that the delta relies on directly. */
+    public Set<Delta> of(Delta delta) {
+        Set<Delta> needed = new LinkedHashSet<>(deltas.needed(delta));
+        if (delta.isStructural() && delta.status() != Status.REMOVED) {
+            addNamed(delta, needed);
+            addGroupingKeys(delta, needed);
+            if (!extensions.isEmpty() && delta.id().kind() != Kind.EXTENSION && mayUseExtension(delta)) {
+                needed.addAll(extensions);
+            }
+        }
+        if (deltas.isRebuilt(delta.id()) && Indexes.of(requireNonNull(target.get(delta.id()))) != null) {
+            // A foreign key that stays may find no key in the new one.
+            inTarget.dependents(delta.id()).forEach(key -> deltas.changing(key).ifPresent(needed::add));
+        }
+        if (delta.status() == Status.ADDED && takesOldName(delta)) {
+            needed.addAll(renames);
+        }
+        if (delta.status() == Status.REMOVED || delta.aspects().contains(Aspect.NAME)) {
+            addOldBodies(back.apply(delta.id()), needed);
+        }
+        if (delta.aspects().contains(Aspect.NAME) && deltas.needs().followsRename(delta.id())) {
+            needed.addAll(staleAfterRenames);
+        }
+        needed.removeIf(other -> other.id().equals(delta.id()));
+        return needed;
+    }
+
+    /** The dependencies of files lack a name in a string, as for {@code regclass}, a name's schema, and some collations and operators. */
+    private void addNamed(Delta delta, Set<Delta> needed) {
+        if (newByName.isEmpty() || (delta.id().kind() == Kind.TABLE && delta.status() == Status.CHANGED)) {
+            return;
+        }
+        List<Token> tokens = Tokens.of(ddl.of(delta.id()));
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (token.type() == Token.Type.STRING) {
+                List<Token> name = Tokens.of(token.value());
+                if (name.size() <= MOST_TOKENS_IN_A_NAME) {
+                    name.forEach(part -> needed.addAll(newByName.getOrDefault(part.value(), List.of())));
+                }
+            } else {
+                boolean qualifies = i + 1 < tokens.size() && tokens.get(i + 1).is(".");
+                Kind kind = !token.isName() ? Kind.OPERATOR : qualifies ? Kind.SCHEMA : Kind.COLLATION;
+                newByName.getOrDefault(token.value(), List.of()).stream()
+                        .filter(other -> other.id().kind() == kind)
+                        .forEach(needed::add);
+            }
+        }
+    }
+
+    /** {@code GROUP BY} a primary key lets a view select the table's other columns. */
+    private void addGroupingKeys(Delta delta, Set<Delta> needed) {
+        if (source.get(delta.id()) instanceof View view) {
+            Set<String> words = Tokens.words(view.query().sql());
+            if (words.contains("group")) {
+                deltas.source.dependencies().get().needs(view.id()).stream()
+                        .filter(used -> used.kind() == Kind.TABLE)
+                        .flatMap(table -> source.members(table.qualifiedName()).stream())
+                        .filter(Needs::isPrimaryKey)
+                        .forEach(key -> deltas.changing(key.id()).ifPresent(needed::add));
+            }
+        }
+    }
+
+    /** What an extension holds is not known before it is there, so only what plainly uses nothing of one is free of it. */
+    private boolean mayUseExtension(Delta delta) {
+        Stream<ObjectId> whole = delta.status() == Status.ADDED ? deltas.source.parts(delta.id()) : Stream.empty();
+        return Stream.concat(deltas.parts(delta).stream(), whole).map(source::get).filter(Objects::nonNull).anyMatch(object -> {
+            if (object instanceof Column column) {
+                Name type = column.type().name();
+                boolean plainValue = column.value() instanceof ColumnValue.None || column.value() instanceof ColumnValue.Identity;
+                return !plainValue || !(isBuiltIn(type) || source.type(type) != null);
+            } else if (object instanceof Index index) {
+                return hasExpressions(index)
+                        || !index.shape().method().equals("btree")
+                        || index.shape().keys().stream().anyMatch(key -> key.operatorClass().name() != null);
+            } else if (object instanceof Constraint constraint) {
+                return !(constraint.body() instanceof Constraint.Key || constraint.body() instanceof Constraint.ForeignKey);
+            } else if (object instanceof Table table) {
+                return table.foreign() != null || table.partitionKey() != null || table.storage().accessMethod() != null;
+            }
+            return !(object instanceof Sequence || object instanceof Namespace || object instanceof EnumType);
+        });
+    }
+
+    private static boolean isBuiltIn(Name type) {
+        return type.schema().isEmpty() && BuiltInTypes.printed(BuiltInTypes.stored(type.name())) != null;
+    }
+
+    private boolean takesOldName(Delta delta) {
+        return !renames.isEmpty()
+                && deltas.parts(delta).stream().anyMatch(part -> deltas.renames.objects().containsKey(part)
+                        || !deltas.renames.relationOrType(part.qualifiedName()).equals(part.qualifiedName()));
+    }
+
+    /** A routine that keeps its old body, such as a hotfix, must keep what that body names. */
+    private void addOldBodies(ObjectId old, Set<Delta> needed) {
+        if (old.kind() == Kind.INDEX || (old.isMember() && old.kind() != Kind.COLUMN)) {
+            return;
+        }
+        for (Delta routine : oldBodies.getOrDefault(old.name(), List.of())) {
+            boolean ofTrigger = target.members(deltas.renames.relationOrType(old.parentName()), Trigger.class).stream()
+                    .anyMatch(trigger -> trigger.function().equals(routine.id().qualifiedName()));
+            if (!old.isMember() || ofTrigger || oldBodies.getOrDefault(old.parent(), List.of()).contains(routine)) {
+                needed.add(routine);
+            }
+        }
+    }
+
+    /** The ids under which the dependencies know the target's texts in an object. A rename leaves texts as they are. */
+    private Stream<ObjectId> withText(ObjectId id) {
+        SchemaObject object = target.get(id);
+        if (object instanceof Column) {
+            return Stream.of(id.withKind(Kind.DEFAULT));
+        } else if (object instanceof Table && !source.has(id)) {
+            return target.columnIds(id).map(column -> column.withKind(Kind.DEFAULT));
+        }
+        Index index = object == null ? null : Indexes.of(object);
+        boolean structured = object == null
+                || object instanceof Table
+                || object instanceof Sequence
+                || (index != null && !hasExpressions(index))
+                || (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey);
+        return structured ? Stream.empty() : Stream.of(id);
+    }
+
+    private static boolean hasExpressions(Index index) {
+        return index.shape().predicate() != null
+                || index.shape().keys().stream().anyMatch(key -> key.expression().asColumn().isEmpty());
+    }
+}
