@@ -1,4 +1,5 @@
 import dev.pista.app.ui.Workbench;
+import javafx.scene.control.ListView;
 import dev.pista.app.ui.diagram.DiagramCanvas;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.workflow.diagram.DiagramPainter;
@@ -75,7 +76,7 @@ public final class WindowBenchmark {
 
     /** The first argument is an empty folder to work in; any others name the measurements to take. */
     public static void main(String[] arguments) throws Exception {
-        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("diagram", "plan", "keys", "scroll", "compare");
+        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("diagram", "plan", "keys", "scroll", "filter", "compare");
         Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
             SampleSchema.create(server.target(), TABLES);
@@ -94,6 +95,9 @@ public final class WindowBenchmark {
             }
             if (wanted.contains("scroll")) {
                 benchmark.scrolling();
+            }
+            if (wanted.contains("filter")) {
+                benchmark.filtering();
             }
             if (wanted.contains("compare")) {
                 benchmark.comparison(server.target());
@@ -153,19 +157,42 @@ public final class WindowBenchmark {
         onFx(() -> workspace.documents().unsaved().forEach(document -> document.revert()));
     }
 
-    private void scrolling() throws Exception {
-        String indexes = IntStream.range(0, STEPS)
+    private void openLongPlan(String name) throws Exception {
+ String indexes = IntStream.range(0, STEPS)
                 .mapToObj(n -> "CREATE INDEX extra_%d ON t%d (amount, quantity);\n".formatted(n, n % TABLES))
                 .collect(Collectors.joining());
-        open("scroll", SampleSchema.tables(TABLES) + indexes);
+        open(name, SampleSchema.tables(TABLES) + indexes);
         awaitPlan(reviewed -> reviewed.plan().steps().size() == STEPS);
-        VirtualFlow<?> list = fromFx(() -> (VirtualFlow<?>) stage.getScene().lookup("#plan .virtual-flow"));
+        }
+
+ private void scrolling() throws Exception {
+ openLongPlan("scroll");
+ VirtualFlow<?> list = fromFx(() -> (VirtualFlow<?>) stage.getScene().lookup("#plan .virtual-flow"));
         report(
                 "10,000 steps: FX thread's CPU time for a frame of scrolling",
                 fxWork(0, i -> list.scrollPixels(PIXELS_PER_FRAME)));
         report(
                 "10,000 steps: the same for a jump to another page",
                 fxWork(0, i -> list.setPosition(i * 37 % 100 / 100.0)));
+    }
+
+    /** The searches find about a thousand steps, a hundred, ten and one, in turn. */
+    private void filtering() throws Exception {
+        openLongPlan("filter");
+        onFx(() -> workbench.shell().show(Shell.View.REVIEW));
+        await(() -> stage.getScene().lookup("#summary .virtual-flow") != null);
+        TextField search = fromFx(() -> (TextField) stage.getScene().lookup("#review-search"));
+        IntConsumer type = i -> search.setText("extra_" + String.valueOf(1_111 + i * 3_739 % 8_888).substring(0, 1 + i % 4));
+        report("10,000 steps in Review: FX CPU time for a search of the summary", fxWork(0, type));
+        onFx(() -> run("Summary or Steps"));
+        report("10,000 steps in Review: the same for a search of the steps", fxWork(0, type));
+        onFx(search::clear);
+        report("10,000 steps in Review: the same for a count's filter", fxWork(0, i -> run("Filter by the Next Count")));
+        if (fromFx(() -> ((ListView<?>) stage.getScene().lookup("#review-steps")).getItems().size()) < STEPS) {
+            throw new IllegalStateException("the list lacks some of the steps");
+        }
+        report("10,000 steps in Review: the same for another grouping", fxWork(0, i -> run("Next Grouping")));
+        onFx(() -> workbench.shell().show(Shell.View.EDIT));
     }
 
     /** Every table of the files differs: those that the database has in one column, and the others wholly. */

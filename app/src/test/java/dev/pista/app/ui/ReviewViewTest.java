@@ -1,5 +1,7 @@
 package dev.pista.app.ui;
 
+import javafx.scene.Scene;
+import javafx.scene.control.Label;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.app.ui.plan.PlanRow;
@@ -130,7 +132,9 @@ class ReviewViewTest extends ApplyTestBase {
         reviewRelease();
         run("Edit");
         caretAfter("CREATE");
-        push(KeyCode.F6).push(KeyCode.END);
+        push(KeyCode.F6);
+        await("the keyboard in the plan", () -> lookup("#plan").query().isFocused());
+        push(KeyCode.END);
         await("the last step's declaration", () -> editor().getCurrentParagraph() == 7);
         assertThat(fromFx(() -> lookup("#plan").query().isFocused())).isTrue();
         push(KeyCode.HOME).push(KeyCode.SPACE);
@@ -225,8 +229,12 @@ class ReviewViewTest extends ApplyTestBase {
     @Test
     void theCatalogIsReadAgainWhenTheWindowRegainsFocusOrCompareHasReadIt() throws IOException {
         plan("CREATE TABLE orders (id int, total int, note text, paid date);");
-        Stage other = fromFx(Stage::new);
-        onFx(other::show);
+        onFx(() -> {
+            Stage other = new Stage();
+            other.setScene(new Scene(new Label("Another program"), 200, 100));
+            other.show();
+            other.requestFocus();
+        });
         await("another window to have the focus", () -> !shell().stage().isFocused());
         database.execute(ADD_NOTE);
         onFx(shell().stage()::requestFocus);

@@ -80,7 +80,7 @@ public record PartialPlan(Declarations declarations, Changes all, List<LeftOut> 
                     .filter(own -> !declined.contains(new Change.OfObject(own.id())))
                     .isEmpty()) {
                 throw new PistaException("cannot leave out " + leftOut.get(0).label() + ": the plan would still change "
-                        + delta.label() + "; put it back, and edit the files instead");
+                        + delta.label() + " (" + delta.summary() + "); put it back, and edit the files instead");
             }
         }
     }

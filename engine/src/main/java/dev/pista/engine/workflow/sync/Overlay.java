@@ -1,5 +1,6 @@
 package dev.pista.engine.workflow.sync;
 
+import dev.pista.engine.schema.Domain;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
@@ -52,6 +53,13 @@ public final class Overlay {
         annotations.keySet().removeIf(isTaken);
         other.keySet().stream().filter(isTaken).forEach(id -> annotations.put(id, other.get(id)));
         return annotations;
+    }
+
+    /** A domain that is left alone must not follow a new default of the domain under it. */
+    static SchemaObject withOwnDefault(SchemaObject object, Schema base) {
+        return object instanceof Domain domain && base.type(domain.base().name()) instanceof Domain
+                ? domain.withDefault(domain.effectiveDefault(base::type))
+                : object;
     }
 
     private List<SchemaObject> objects() {

@@ -47,7 +47,7 @@ public final class Reduction {
                 .isPresent();
         Schema reduced = new Schema(
                 // The target of the deltas has already left the parents that it should leave.
- Overlay.objects(base, new Renamer(deltas.renames).rename(deltas.unrenamed), taken, UnaryOperator.identity()),
+ Overlay.objects(base, new Renamer(deltas.renames).rename(deltas.unrenamed), taken, object -> Overlay.withOwnDefault(object, target)),
                 Overlay.annotations(base.comments(), target.comments(), isLeftOut),
                 Overlay.annotations(base.owners(), target.owners(), isLeftOut),
                 Overlay.annotations(base.grants(), target.grants(), isLeftOut));
@@ -55,7 +55,7 @@ public final class Reduction {
         whole.origins().forEach((id, origin) -> {
             ObjectId backer = deltas.backer(id);
             if (reduced.has(backer) || !base.has(backer)) {
-                origins.put(undone.apply(id), taken.contains(backer) || isLeftOut.test(id) ? bare(origin) : origin);
+                origins.put(undone.apply(id), taken.contains(backer) ? bare(origin) : isLeftOut.test(id) ? withoutRevokes(origin) : origin);
             }
         });
         return new Declarations(new Renamer(undone).rename(reduced), origins, whole.executes(), whole.diagnostics())
@@ -83,6 +83,11 @@ public final class Reduction {
             deltas.unchanged(target).forEach(taken::add);
         }
         return taken;
+    }
+
+    private static Origin withoutRevokes(Origin origin) {
+        List<Directive> hints = origin.hints().stream().filter(hint -> !(hint instanceof Directive.Revoked)).toList();
+        return new Origin(origin.position(), origin.searchPath(), origin.generatedName(), hints);
     }
 
     /** The target's text needs no search path, and no directive that says how to convert or rename it. */

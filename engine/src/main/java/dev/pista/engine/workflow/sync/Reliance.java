@@ -1,4 +1,7 @@
 package dev.pista.engine.workflow.sync;
+import dev.pista.engine.schema.CompositeType;
+import java.util.function.Predicate;
+import static java.util.stream.Collectors.toSet;
 import dev.pista.engine.schema.BuiltInTypes;
 import static java.util.Objects.requireNonNull;
 import java.util.HashSet;
@@ -52,7 +55,9 @@ public final class Reliance {
 
     
 
-    private final Map<String, List<Delta>> newByName = new HashMap<>();
+    
+/** The deltas that bring a name into being: of an object, of an attribute, or of an enum's value. */
+ private final Map<String, List<Delta>> newByName = new HashMap<>();
 
     /** The routines whose old body has a word. */
     private final Map<String, List<Delta>> oldBodies = new HashMap<>();
@@ -72,16 +77,7 @@ public final class Reliance {
                 .toList();
         renames = structural.stream().filter(delta -> delta.aspects().contains(Aspect.NAME)).toList();
         
-        for (Delta delta : structural) {
-            if (delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME)) {
-                deltas.parts(delta).stream()
-                        .filter(part -> !part.isMember())
-                        .forEach(part -> newByName.computeIfAbsent(part.name(), name -> new ArrayList<>()).add(delta));
-            }
-            if (target.get(delta.id()) instanceof Routine routine && routine.body() instanceof Routine.Source body) {
-                Tokens.words(body.text()).forEach(word -> oldBodies.computeIfAbsent(word, key -> new ArrayList<>()).add(delta));
-            }
-        }
+        structural.forEach(this::index);
         inTarget = deltas.target.dependencies().get().renamed(deltas.renames);
         staleAfterRenames = renames.isEmpty()
                 ? List.of()
@@ -91,6 +87,35 @@ public final class Reliance {
                                 .flatMap(part -> inTarget.needs(part).stream())
                                 .anyMatch(deltas.needs()::followsRename))
                         .toList();
+    }
+
+        private void index(Delta delta) {
+            if (delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME)) {
+                deltas.parts(delta).stream()
+                        .filter(part -> !part.isMember())
+                        .forEach(part -> noteNew(part.name(), delta));
+            }
+            if (source.get(delta.id()) instanceof EnumType wanted
+                    && deltas.unrenamed.get(back.apply(delta.id())) instanceof EnumType old) {
+                wanted.values().stream().filter(value -> !old.values().contains(value)).forEach(value -> noteNew(value, delta));
+            } else if (source.get(delta.id()) instanceof CompositeType) {
+                Set<String> old = deltas.unrenamed.columnIds(back.apply(delta.id())).map(ObjectId::name).collect(toSet());
+                source.columnIds(delta.id())
+                        .filter(attribute -> !old.contains(attribute.name()))
+                        .forEach(attribute -> noteNew(attribute.name(), delta));
+            }
+            if (delta.status() == Status.ADDED && delta.id().kind() == Kind.CAST) {
+                delta.id().arguments().stream()
+                        .filter(type -> !type.name().schema().isEmpty())
+                        .forEach(type -> noteNew(type.name().name(), delta));
+            }
+            if (target.get(delta.id()) instanceof Routine routine && routine.body() instanceof Routine.Source body) {
+                Tokens.words(body.text()).forEach(word -> oldBodies.computeIfAbsent(word, key -> new ArrayList<>()).add(delta));
+            }
+        }
+
+    private void noteNew(String name, Delta delta) {
+        newByName.computeIfAbsent(name, key -> new ArrayList<>()).add(delta);
     }
 
     /** Those that the delta relies on directly. */
@@ -120,7 +145,7 @@ public final class Reliance {
         return needed;
     }
 
-    /** The dependencies of files lack a name in a string, as for {@code regclass}, a name's schema, and some collations and operators. */
+    /** The dependencies of files lack a name in a string, as for {@code regclass}, and the rarer uses in an expression. */
     private void addNamed(Delta delta, Set<Delta> needed) {
         if (newByName.isEmpty() || (delta.id().kind() == Kind.TABLE && delta.status() == Status.CHANGED)) {
             return;
@@ -129,18 +154,29 @@ public final class Reliance {
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
             if (token.type() == Token.Type.STRING) {
-                List<Token> name = Tokens.of(token.value());
+                needed.addAll(newByName.getOrDefault(token.value(), List.of()));
+ List<Token> name = Tokens.of(token.value());
                 if (name.size() <= MOST_TOKENS_IN_A_NAME) {
                     name.forEach(part -> needed.addAll(newByName.getOrDefault(part.value(), List.of())));
                 }
             } else {
-                boolean qualifies = i + 1 < tokens.size() && tokens.get(i + 1).is(".");
-                Kind kind = !token.isName() ? Kind.OPERATOR : qualifies ? Kind.SCHEMA : Kind.COLLATION;
-                newByName.getOrDefault(token.value(), List.of()).stream()
-                        .filter(other -> other.id().kind() == kind)
-                        .forEach(needed::add);
+                for (Delta other : newByName.getOrDefault(token.value(), List.of())) {
+                    if (mayMean(tokens, i, other.id().kind())) {
+                        needed.add(other);
+                    }
+                }
             }
         }
+    }
+
+    /** A type is meant by the name of an attribute, and a cast by the name of one of its types. */
+    private static boolean mayMean(List<Token> tokens, int index, Kind kind) {
+        Predicate<String> follows = text -> index > 0 && tokens.get(index - 1).is(text);
+        return (kind == Kind.SCHEMA && index + 1 < tokens.size() && tokens.get(index + 1).is("."))
+                || (kind == Kind.TYPE && follows.test("."))
+                || (kind == Kind.CAST && Stream.of("::", "as", ".").anyMatch(follows))
+                || kind == Kind.COLLATION
+                || kind == Kind.OPERATOR;
     }
 
     /** {@code GROUP BY} a primary key lets a view select the table's other columns. */

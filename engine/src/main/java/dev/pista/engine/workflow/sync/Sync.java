@@ -149,7 +149,7 @@ public final class Sync {
                 .filter(object -> object.id().schema().isEmpty()
                         || schemas.contains(object.id().schema())
                         || taken.contains(object.id()))
-                .map(object -> taken.contains(object.id()) ? object : withOwnDefault(object, base))
+                .map(object -> taken.contains(object.id()) ? object : Overlay.withOwnDefault(object, base))
                 .toList();
         Schema wanted = new Schema(
                 objects,
@@ -157,13 +157,6 @@ public final class Sync {
                 annotations(Aspect.OWNER, Schema::owners, base),
                 annotations(Aspect.GRANTS, Schema::grants, base));
         return new Declarations(wanted, origins(taken, base), List.of(), List.of());
-    }
-
-    /** A domain that is left alone must not follow a new default of the domain under it. */
-    private static SchemaObject withOwnDefault(SchemaObject object, Schema base) {
-        return object instanceof Domain domain && base.type(domain.base().name()) instanceof Domain
-                ? domain.withDefault(domain.effectiveDefault(base::type))
-                : object;
     }
 
     private Renames chosenRenames() {

@@ -1,5 +1,6 @@
 package dev.pista.engine.plan.steps;
 
+import dev.pista.engine.workflow.review.Item;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.text.PistaException;
 import static java.util.stream.Collectors.toCollection;
@@ -32,7 +33,7 @@ class PartialCasesTest {
     private static final int SAMPLE = 16;
 
     /** Cases in which some change cannot be left out alone, and the review says so instead of planning. */
-    private static final Set<String> INSEPARABLE = Set.of("dependencies/extension-moves-and-goes", "renames/attribute-renamed-while-a-typed-table-leaves", "renames/rename-everything-else");
+    private static final Set<String> INSEPARABLE = Set.of("dependencies/extension-moves-and-goes", "renames/attribute-renamed-while-a-typed-table-leaves", "renames/rename-everything-else", "routines/function-body-changes-under-an-index");
 
     @TestFactory
     Stream<DynamicTest> anyChangeCanBeLeftOutAndAppliedLater() {
@@ -68,9 +69,7 @@ class PartialCasesTest {
                         parts.put(change, part);
                     }
                 }
-                assertThat(Findings.statements(
-                                review(session, migration, whole.changes().allBut(Set.of()))
-                                        .plan()))
+                assertThat(changes(review(session, migration, whole.changes().allBut(Set.of()))))
                         .as("%s with nothing kept", migration)
                         .isEmpty();
             }
@@ -92,6 +91,8 @@ class PartialCasesTest {
                 rest = review(session, migration, Set.of());
             }
             Set<Change> undone = changes(rest);
+            // A view over a type that is replaced differs again when that type does.
+            rest.items().stream().filter(item -> item.form() == Item.Form.REBUILD && item.object().kind() == Kind.VIEW).forEach(item -> undone.remove(new Change.OfObject(item.object())));
             part.leftOut().forEach(left -> undone.remove(left.change()));
             // What selects * changes again with the columns that were left out.
             undone.removeIf(change -> !(change instanceof Change.OfObject own)
