@@ -1,9 +1,8 @@
 package dev.pista.app.ui;
 
-import javafx.scene.Scene;
-import javafx.scene.control.Label;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.javafx.stage.WindowHelper;
 import dev.pista.app.ui.plan.PlanRow;
 import dev.pista.app.ui.shell.Shell;
 import dev.pista.engine.plan.Step;
@@ -18,7 +17,6 @@ import javafx.scene.control.TabPane;
 import javafx.scene.control.TableView;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
-import javafx.stage.Stage;
 import org.junit.jupiter.api.Test;
 
 /** The Review view, against a real server. */
@@ -134,10 +132,10 @@ class ReviewViewTest extends ApplyTestBase {
         caretAfter("CREATE");
         push(KeyCode.F6);
         await("the keyboard in the plan", () -> lookup("#plan").query().isFocused());
-        push(KeyCode.END);
-        await("the last step's declaration", () -> editor().getCurrentParagraph() == 7);
+        push(KeyCode.DOWN).push(KeyCode.DOWN);
+        await("the third step's declaration", () -> editor().getCurrentParagraph() == 1);
         assertThat(fromFx(() -> lookup("#plan").query().isFocused())).isTrue();
-        push(KeyCode.HOME).push(KeyCode.SPACE);
+        push(KeyCode.UP).push(KeyCode.UP).push(KeyCode.SPACE);
         awaitText("hotfix");
     }
 
@@ -151,7 +149,8 @@ class ReviewViewTest extends ApplyTestBase {
         });
         run("Keep Only the Selection");
         awaitText("This plan leaves out");
-        assertThat(statements()).containsExactly(ADD_NOTE, "ALTER TABLE public.spare ALTER COLUMN id SET DATA TYPE bigint;");
+        assertThat(statements())
+                .containsExactly(ADD_NOTE, "ALTER TABLE public.spare ALTER COLUMN id SET DATA TYPE bigint;");
         run("Put Everything Back");
         assertThat(statements()).hasSize(8);
     }
@@ -229,15 +228,10 @@ class ReviewViewTest extends ApplyTestBase {
     @Test
     void theCatalogIsReadAgainWhenTheWindowRegainsFocusOrCompareHasReadIt() throws IOException {
         plan("CREATE TABLE orders (id int, total int, note text, paid date);");
-        onFx(() -> {
-            Stage other = new Stage();
-            other.setScene(new Scene(new Label("Another program"), 200, 100));
-            other.show();
-            other.requestFocus();
-        });
-        await("another window to have the focus", () -> !shell().stage().isFocused());
+        // The headless platform never takes the focus from a window.
+        onFx(() -> WindowHelper.setFocused(shell().stage(), false));
         database.execute(ADD_NOTE);
-        onFx(shell().stage()::requestFocus);
+        onFx(() -> WindowHelper.setFocused(shell().stage(), true));
         awaitText("Shop has changed, and so has the plan");
         assertThat(statements()).hasSize(1);
 

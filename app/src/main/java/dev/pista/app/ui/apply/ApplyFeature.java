@@ -1,7 +1,5 @@
 package dev.pista.app.ui.apply;
 
-import javafx.beans.value.ObservableValue;
-import javafx.beans.binding.BooleanExpression;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.connections.ConnectionsViewModel;
 import dev.pista.app.ui.controls.Buttons;
@@ -19,7 +17,9 @@ import java.util.Objects;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
+import javafx.beans.binding.BooleanExpression;
 import javafx.beans.binding.StringBinding;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Label;
@@ -125,10 +125,15 @@ public final class ApplyFeature {
         VBox bar = tone.on(new VBox(line));
         bar.getStyleClass().addAll("run-bar", "toned");
         // It speaks of the project's plan, so it must not stand under another.
-        ObservableValue<Boolean> underOther = shell.workspace().shownPlanProperty()
-                .map(shown -> !shown.equals(shell.workspace().reviewedPlanProperty().get()))
+        ObservableValue<Boolean> underOther = shell.workspace()
+                .shownPlanProperty()
+                .map(shown ->
+                        !shown.equals(shell.workspace().reviewedPlanProperty().get()))
                 .orElse(false);
-        bar.visibleProperty().bind(reason.textProperty().isNotEmpty().and(BooleanExpression.booleanExpression(underOther).not()));
+        bar.visibleProperty()
+                .bind(reason.textProperty()
+                        .isNotEmpty()
+                        .and(BooleanExpression.booleanExpression(underOther).not()));
         Workspace workspace = shell.workspace();
         Runnable update = () -> {
             if (workspace.reviewedPlanProperty().get() != null) {

@@ -1,9 +1,5 @@
 package dev.pista.app.ui.plan;
 
-import dev.pista.engine.workflow.review.Item;
-import java.util.function.Consumer;
-import javafx.scene.control.Hyperlink;
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
@@ -20,15 +16,19 @@ import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.Hazard;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.review.Item;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The node for each kind of row. */
@@ -41,7 +41,7 @@ public final class PlanCards {
 
     /** With an action that shows an item's object before and after, the cards of existing objects link to it. */
     public PlanCards(PlanViewModel model, @Nullable Consumer<Item> inspect) {
- this.inspect = inspect;
+        this.inspect = inspect;
         this.model = model;
     }
 
@@ -66,7 +66,9 @@ public final class PlanCards {
         if (position != null) {
             footer.getChildren().add(Labels.styled(Labels.shortPlace(position), "entry-place"));
         }
-        if (inspect != null && row instanceof PlanRow.OfItem entry && entry.review().exists(entry.item())) {
+        if (inspect != null
+                && row instanceof PlanRow.OfItem entry
+                && entry.review().exists(entry.item())) {
             Consumer<Item> show = inspect;
             Hyperlink link = new Hyperlink("Before and after");
             link.setFocusTraversable(false);

@@ -41,8 +41,7 @@ public final class PlanCommands {
 
     PlanCommands(Shell shell, PlanList list, Runnable reveal) {
         this.shell = shell;
-        planTab =
-                new Front(list, list.selectedChanges(), reveal);
+        planTab = new Front(list, list.selectedChanges(), reveal);
         front = new SimpleObjectProperty<>(planTab);
         Workspace workspace = shell.workspace();
         ObservableValue<Boolean> noRows = front.flatMap(now -> now.list.model().rowsProperty())

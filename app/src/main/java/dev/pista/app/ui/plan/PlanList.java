@@ -1,18 +1,18 @@
 package dev.pista.app.ui.plan;
 
-import java.util.stream.Stream;
-import javafx.beans.value.ObservableValue;
-import javafx.collections.ObservableList;
-import javafx.beans.binding.Bindings;
-import dev.pista.engine.workflow.review.Change;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
+import dev.pista.engine.workflow.review.Change;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanExpression;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.ObservableList;
 import javafx.scene.control.ListView;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -26,7 +26,7 @@ public final class PlanList extends ListView<PlanRow> {
         getStyleClass().add("card-list");
         setAccessibleText("Plan");
         setPlaceholder(Placeholder.empty(Feather.FILTER, "Nothing in the plan matches", ""));
-        
+
         Lists.showCards(
                 this,
                 row -> compact.get() && !row.isHeading() ? PlanLines.of(row) : cards.of(row),
@@ -51,7 +51,8 @@ public final class PlanList extends ListView<PlanRow> {
         ObservableList<PlanRow> rows = getSelectionModel().getSelectedItems();
         return Bindings.createObjectBinding(
                 () -> rows.stream()
-                        .flatMap(row -> row instanceof PlanRow.OfItem entry ? entry.item().changes().stream() : Stream.empty())
+                        .flatMap(row ->
+                                row instanceof PlanRow.OfItem entry ? entry.item().changes().stream() : Stream.empty())
                         .toList(),
                 rows);
     }

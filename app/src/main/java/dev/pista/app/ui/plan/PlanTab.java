@@ -1,14 +1,13 @@
 package dev.pista.app.ui.plan;
 
-import dev.pista.engine.workflow.review.Item;
-import dev.pista.app.ui.workspace.Signal;
-import javafx.scene.input.KeyCode;
 import atlantafx.base.controls.Spacer;
 import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.shell.Shell;
+import dev.pista.app.ui.workspace.Signal;
 import dev.pista.engine.text.Position;
+import dev.pista.engine.workflow.review.Item;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -18,6 +17,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tab;
+import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;

@@ -145,8 +145,6 @@ public final class PlanViewModel {
         announce.accept("Copied the statement");
     }
 
-    
-
     void leaveOut(List<Change> changes) {
         feed.choices.setLeftOut(
                 Stream.concat(feed.choices.leftOut().stream(), changes.stream()).collect(toSet()));

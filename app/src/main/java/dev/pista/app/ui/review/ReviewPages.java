@@ -1,23 +1,23 @@
 package dev.pista.app.ui.review;
 
-import dev.pista.engine.workflow.review.Item;
-import javafx.beans.property.SimpleObjectProperty;
-import dev.pista.app.ui.plan.PlanCards;
 import dev.pista.app.ui.controls.CommandItems;
 import dev.pista.app.ui.plan.Chip;
 import dev.pista.app.ui.plan.Filter;
+import dev.pista.app.ui.plan.PlanCards;
 import dev.pista.app.ui.plan.PlanList;
 import dev.pista.app.ui.plan.PlanPane;
 import dev.pista.app.ui.plan.PlanRow;
 import dev.pista.app.ui.plan.PlanRows;
 import dev.pista.app.ui.plan.PlanViewModel;
 import dev.pista.engine.workflow.review.Change;
+import dev.pista.engine.workflow.review.Item;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ChangeListener;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -100,7 +100,8 @@ final class ReviewPages {
 
     void select(Item item) {
         parts.shell().stage().getScene().getRoot().applyCss();
-        list.selectNext(1, row -> row instanceof PlanRow.OfItem entry && entry.item().equals(item));
+        list.selectNext(
+                1, row -> row instanceof PlanRow.OfItem entry && entry.item().equals(item));
     }
 
     void focusSearch() {

@@ -1,7 +1,5 @@
 package dev.pista.app.ui.review;
 
-import dev.pista.engine.workflow.review.Item;
-import dev.pista.app.ui.workspace.Signal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.app.ui.apply.ApplyRequest;
@@ -17,9 +15,11 @@ import dev.pista.app.ui.plan.SourcePlan;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ActiveTarget;
 import dev.pista.app.ui.workspace.ReviewedPlan;
+import dev.pista.app.ui.workspace.Signal;
 import dev.pista.app.ui.workspace.Workspace;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.workflow.review.Item;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,5 @@
 package dev.pista.app.ui.review;
 
-import javafx.beans.value.ObservableValue;
-import javafx.collections.ObservableList;
-import javafx.beans.binding.Bindings;
-import dev.pista.engine.workflow.review.Change;
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.app.ui.controls.Badge;
@@ -16,6 +12,7 @@ import dev.pista.app.ui.plan.FindingNotes;
 import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.locks.LockHelp;
+import dev.pista.engine.workflow.review.Change;
 import dev.pista.engine.workflow.review.Risk;
 import dev.pista.engine.workflow.review.TableSummary;
 import dev.pista.engine.workflow.sync.Status;
@@ -23,7 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javafx.beans.binding.Bindings;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.ObservableList;
 import javafx.scene.Node;
 import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TableCell;
@@ -59,7 +59,9 @@ final class SummaryTable extends TableView<SummaryRow> {
                                         : row.table().riskLabel()));
         column("What changes", 290, row -> text(row.changes(), "summary-text"));
         column("Worst lock", 160, SummaryTable::lock);
-        column("Work", 85,
+        column(
+                "Work",
+                85,
                 row -> row.table() == null || row.table().work() == Work.NONE
                         ? null
                         : text(row.table().work().label(), "summary-text"));
@@ -90,7 +92,8 @@ final class SummaryTable extends TableView<SummaryRow> {
     /** What to leave out for the selected tables to stay as they are. */
     ObservableValue<List<Change>> selectedChanges() {
         ObservableList<SummaryRow> rows = getSelectionModel().getSelectedItems();
-        return Bindings.createObjectBinding(() -> rows.stream().flatMap(row -> row.allChanges().stream()).toList(), rows);
+        return Bindings.createObjectBinding(
+                () -> rows.stream().flatMap(row -> row.allChanges().stream()).toList(), rows);
     }
 
     /** The selected table stays selected, if it is still there. */

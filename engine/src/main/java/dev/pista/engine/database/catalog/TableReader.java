@@ -92,7 +92,11 @@ final class TableReader {
         if (row.flag("analyzed")) {
             sizes.put(
                     relation.name(),
-                    new TableSize(row.number("row_count"), row.number("bytes"), row.optionalText("as_of"), row.flag("outgrown")));
+                    new TableSize(
+                            row.number("row_count"),
+                            row.number("bytes"),
+                            row.optionalText("as_of"),
+                            row.flag("outgrown")));
         }
         reading.add(
                 SystemCatalog.PG_CLASS.row(row.number("relation")),

@@ -23,7 +23,8 @@ final class Sizes {
     /** The sum over those that have been analyzed, as of the oldest date; null if none has. */
     static @Nullable TableSize sum(List<SimulatedRelation> relations) {
         boolean partial = relations.stream()
-                .anyMatch(relation -> relation.hasRows() && relation.existed && (relation.size == null || relation.size.partial()));
+                .anyMatch(relation ->
+                        relation.hasRows() && relation.existed && (relation.size == null || relation.size.partial()));
         return relations.stream()
                 .filter(SimulatedRelation::hasRows)
                 .map(relation -> relation.size)

@@ -1,6 +1,5 @@
 package dev.pista.engine.workflow.review;
 
-import dev.pista.engine.workflow.sync.Reliance;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.database.catalog.Snapshot;
@@ -16,6 +15,7 @@ import dev.pista.engine.text.Tokens;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Deltas;
 import dev.pista.engine.workflow.sync.Hiding;
+import dev.pista.engine.workflow.sync.Reliance;
 import dev.pista.engine.workflow.sync.ShownDeltas;
 import dev.pista.engine.workflow.sync.State;
 import java.util.ArrayDeque;
@@ -107,9 +107,10 @@ public final class Changes {
     private synchronized Links links() {
         if (links == null) {
             Reliance reliance = new Reliance(deltas);
- Links made = new Links(new HashMap<>(), new HashMap<>());
+            Links made = new Links(new HashMap<>(), new HashMap<>());
             for (Change change : labels.keySet()) {
-                needed(change, reliance).map(delta -> new Change.OfObject(delta.id()))
+                needed(change, reliance)
+                        .map(delta -> new Change.OfObject(delta.id()))
                         .filter(labels::containsKey)
                         .forEach(needed -> {
                             made.needs

@@ -1,6 +1,5 @@
 package dev.pista.engine.workflow.review;
 
-import dev.pista.engine.schema.Kind;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +14,7 @@ import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Words;
+import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Renames;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -165,7 +164,8 @@ final class TableSummaries {
     /** Counts objects and not steps, by what happens to them. */
     private String parts(ObjectId id, List<Item> items) {
         Map<String, Map<String, List<ObjectId>>> byVerb = new LinkedHashMap<>();
-        Stream.of("rewrites", "drops", "renames", "changes", "rebuilds", "adds").forEach(verb -> byVerb.put(verb, new LinkedHashMap<>()));
+        Stream.of("rewrites", "drops", "renames", "changes", "rebuilds", "adds")
+                .forEach(verb -> byVerb.put(verb, new LinkedHashMap<>()));
         Set<ObjectId> counted = new HashSet<>();
         for (Item item : items) {
             ObjectId object = item.form() == Item.Form.ONLINE_REWRITE ? id : requireNonNull(item.object());
@@ -178,7 +178,9 @@ final class TableSummaries {
         return byVerb.entrySet().stream()
                 .filter(verb -> !verb.getValue().isEmpty())
                 .map(verb -> verb.getValue().entrySet().stream()
-                        .map(noun -> noun.getValue().contains(id) ? "the " + noun.getKey() : count(noun.getValue(), noun.getKey()))
+                        .map(noun -> noun.getValue().contains(id)
+                                ? "the " + noun.getKey()
+                                : count(noun.getValue(), noun.getKey()))
                         .collect(joining(", ", verb.getKey() + " ", "")))
                 .collect(joining("; "));
     }

@@ -1,9 +1,9 @@
 package dev.pista.engine.workflow.sync;
 
-import dev.pista.engine.schema.Domain;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.DomainConstraint;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Name;

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /**
  * Declarations without some of their differences from the target. Where a {@link Sync} starts from the target and adds
@@ -47,7 +46,11 @@ public final class Reduction {
                 .isPresent();
         Schema reduced = new Schema(
                 // The target of the deltas has already left the parents that it should leave.
- Overlay.objects(base, new Renamer(deltas.renames).rename(deltas.unrenamed), taken, object -> Overlay.withOwnDefault(object, target)),
+                Overlay.objects(
+                        base,
+                        new Renamer(deltas.renames).rename(deltas.unrenamed),
+                        taken,
+                        object -> Overlay.withOwnDefault(object, target)),
                 Overlay.annotations(base.comments(), target.comments(), isLeftOut),
                 Overlay.annotations(base.owners(), target.owners(), isLeftOut),
                 Overlay.annotations(base.grants(), target.grants(), isLeftOut));
@@ -55,7 +58,9 @@ public final class Reduction {
         whole.origins().forEach((id, origin) -> {
             ObjectId backer = deltas.backer(id);
             if (reduced.has(backer) || !base.has(backer)) {
-                origins.put(undone.apply(id), taken.contains(backer) ? bare(origin) : isLeftOut.test(id) ? withoutRevokes(origin) : origin);
+                origins.put(
+                        undone.apply(id),
+                        taken.contains(backer) ? bare(origin) : isLeftOut.test(id) ? withoutRevokes(origin) : origin);
             }
         });
         return new Declarations(new Renamer(undone).rename(reduced), origins, whole.executes(), whole.diagnostics())
@@ -86,7 +91,9 @@ public final class Reduction {
     }
 
     private static Origin withoutRevokes(Origin origin) {
-        List<Directive> hints = origin.hints().stream().filter(hint -> !(hint instanceof Directive.Revoked)).toList();
+        List<Directive> hints = origin.hints().stream()
+                .filter(hint -> !(hint instanceof Directive.Revoked))
+                .toList();
         return new Origin(origin.position(), origin.searchPath(), origin.generatedName(), hints);
     }
 

@@ -1,41 +1,42 @@
 package dev.pista.engine.workflow.sync;
-import dev.pista.engine.schema.CompositeType;
-import java.util.function.Predicate;
-import static java.util.stream.Collectors.toSet;
-import dev.pista.engine.schema.BuiltInTypes;
+
 import static java.util.Objects.requireNonNull;
-import java.util.HashSet;
-import dev.pista.engine.schema.Routine;
-import dev.pista.engine.schema.Schema;
-import dev.pista.engine.schema.View;
-import dev.pista.engine.schema.ColumnValue;
-import dev.pista.engine.schema.Namespace;
-import dev.pista.engine.schema.EnumType;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.pista.engine.schema.SchemaObject;
-import dev.pista.engine.schema.Constraint;
-import java.util.ArrayList;
-import java.util.HashMap;
-import dev.pista.engine.schema.Name;
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.diff.Aspect;
-import java.util.Objects;
+import dev.pista.engine.schema.BuiltInTypes;
+import dev.pista.engine.schema.Column;
+import dev.pista.engine.schema.ColumnValue;
+import dev.pista.engine.schema.CompositeType;
+import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Dependencies;
+import dev.pista.engine.schema.EnumType;
 import dev.pista.engine.schema.Index;
-import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import dev.pista.engine.text.Token;
+import dev.pista.engine.schema.Name;
+import dev.pista.engine.schema.Namespace;
 import dev.pista.engine.schema.ObjectId;
-import java.util.Map;
-import dev.pista.engine.schema.Column;
-import dev.pista.engine.schema.Table;
-import dev.pista.engine.workflow.dump.ObjectDdl;
 import dev.pista.engine.schema.Renames;
-import dev.pista.engine.text.Tokens;
+import dev.pista.engine.schema.Routine;
+import dev.pista.engine.schema.Schema;
+import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Sequence;
+import dev.pista.engine.schema.Table;
+import dev.pista.engine.schema.Trigger;
+import dev.pista.engine.schema.View;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
+import dev.pista.engine.workflow.dump.ObjectDdl;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Says which differences cannot be left out while another stays. That is more than a sync {@linkplain Needs pulls in}:
@@ -53,11 +54,8 @@ public final class Reliance {
     private final List<Delta> extensions;
     private final List<Delta> renames;
 
-    
-
-    
-/** The deltas that bring a name into being: of an object, of an attribute, or of an enum's value. */
- private final Map<String, List<Delta>> newByName = new HashMap<>();
+    /** The deltas that bring a name into being: of an object, of an attribute, or of an enum's value. */
+    private final Map<String, List<Delta>> newByName = new HashMap<>();
 
     /** The routines whose old body has a word. */
     private final Map<String, List<Delta>> oldBodies = new HashMap<>();
@@ -71,12 +69,15 @@ public final class Reliance {
         target = deltas.target.schema();
         back = deltas.renames.inverse();
         ddl = new ObjectDdl(source, deltas.scope.managingAll());
-        List<Delta> structural = deltas.all().stream().filter(Delta::isStructural).toList();
+        List<Delta> structural =
+                deltas.all().stream().filter(Delta::isStructural).toList();
         extensions = structural.stream()
                 .filter(delta -> delta.id().kind() == Kind.EXTENSION && delta.status() != Status.REMOVED)
                 .toList();
-        renames = structural.stream().filter(delta -> delta.aspects().contains(Aspect.NAME)).toList();
-        
+        renames = structural.stream()
+                .filter(delta -> delta.aspects().contains(Aspect.NAME))
+                .toList();
+
         structural.forEach(this::index);
         inTarget = deltas.target.dependencies().get().renamed(deltas.renames);
         staleAfterRenames = renames.isEmpty()
@@ -89,30 +90,36 @@ public final class Reliance {
                         .toList();
     }
 
-        private void index(Delta delta) {
-            if (delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME)) {
-                deltas.parts(delta).stream()
-                        .filter(part -> !part.isMember())
-                        .forEach(part -> noteNew(part.name(), delta));
-            }
-            if (source.get(delta.id()) instanceof EnumType wanted
-                    && deltas.unrenamed.get(back.apply(delta.id())) instanceof EnumType old) {
-                wanted.values().stream().filter(value -> !old.values().contains(value)).forEach(value -> noteNew(value, delta));
-            } else if (source.get(delta.id()) instanceof CompositeType) {
-                Set<String> old = deltas.unrenamed.columnIds(back.apply(delta.id())).map(ObjectId::name).collect(toSet());
-                source.columnIds(delta.id())
-                        .filter(attribute -> !old.contains(attribute.name()))
-                        .forEach(attribute -> noteNew(attribute.name(), delta));
-            }
-            if (delta.status() == Status.ADDED && delta.id().kind() == Kind.CAST) {
-                delta.id().arguments().stream()
-                        .filter(type -> !type.name().schema().isEmpty())
-                        .forEach(type -> noteNew(type.name().name(), delta));
-            }
-            if (target.get(delta.id()) instanceof Routine routine && routine.body() instanceof Routine.Source body) {
-                Tokens.words(body.text()).forEach(word -> oldBodies.computeIfAbsent(word, key -> new ArrayList<>()).add(delta));
-            }
+    private void index(Delta delta) {
+        if (delta.status() == Status.ADDED || delta.aspects().contains(Aspect.NAME)) {
+            deltas.parts(delta).stream().filter(part -> !part.isMember()).forEach(part -> noteNew(part.name(), delta));
         }
+        if (source.get(delta.id()) instanceof EnumType wanted
+                && deltas.unrenamed.get(back.apply(delta.id())) instanceof EnumType old) {
+            wanted.values().stream()
+                    .filter(value -> !old.values().contains(value))
+                    .forEach(value -> noteNew(value, delta));
+        } else if (source.get(delta.id()) instanceof CompositeType) {
+            Set<String> old = deltas.unrenamed
+                    .columnIds(back.apply(delta.id()))
+                    .map(ObjectId::name)
+                    .collect(toSet());
+            source.columnIds(delta.id())
+                    .filter(attribute -> !old.contains(attribute.name()))
+                    .forEach(attribute -> noteNew(attribute.name(), delta));
+        }
+        if (delta.status() == Status.ADDED && delta.id().kind() == Kind.CAST) {
+            delta.id().arguments().stream()
+                    .filter(type -> !type.name().schema().isEmpty())
+                    .forEach(type -> noteNew(type.name().name(), delta));
+        }
+        if (target.get(delta.id()) instanceof Routine routine && routine.body() instanceof Routine.Source body) {
+            Tokens.words(body.text())
+                    .forEach(word -> oldBodies
+                            .computeIfAbsent(word, key -> new ArrayList<>())
+                            .add(delta));
+        }
+    }
 
     private void noteNew(String name, Delta delta) {
         newByName.computeIfAbsent(name, key -> new ArrayList<>()).add(delta);
@@ -155,7 +162,7 @@ public final class Reliance {
             Token token = tokens.get(i);
             if (token.type() == Token.Type.STRING) {
                 needed.addAll(newByName.getOrDefault(token.value(), List.of()));
- List<Token> name = Tokens.of(token.value());
+                List<Token> name = Tokens.of(token.value());
                 if (name.size() <= MOST_TOKENS_IN_A_NAME) {
                     name.forEach(part -> needed.addAll(newByName.getOrDefault(part.value(), List.of())));
                 }
@@ -172,7 +179,9 @@ public final class Reliance {
     /** A type is meant by the name of an attribute, and a cast by the name of one of its types. */
     private static boolean mayMean(List<Token> tokens, int index, Kind kind) {
         Predicate<String> follows = text -> index > 0 && tokens.get(index - 1).is(text);
-        return (kind == Kind.SCHEMA && index + 1 < tokens.size() && tokens.get(index + 1).is("."))
+        return (kind == Kind.SCHEMA
+                        && index + 1 < tokens.size()
+                        && tokens.get(index + 1).is("."))
                 || (kind == Kind.TYPE && follows.test("."))
                 || (kind == Kind.CAST && Stream.of("::", "as", ".").anyMatch(follows))
                 || kind == Kind.COLLATION
@@ -196,22 +205,30 @@ public final class Reliance {
     /** What an extension holds is not known before it is there, so only what plainly uses nothing of one is free of it. */
     private boolean mayUseExtension(Delta delta) {
         Stream<ObjectId> whole = delta.status() == Status.ADDED ? deltas.source.parts(delta.id()) : Stream.empty();
-        return Stream.concat(deltas.parts(delta).stream(), whole).map(source::get).filter(Objects::nonNull).anyMatch(object -> {
-            if (object instanceof Column column) {
-                Name type = column.type().name();
-                boolean plainValue = column.value() instanceof ColumnValue.None || column.value() instanceof ColumnValue.Identity;
-                return !plainValue || !(isBuiltIn(type) || source.type(type) != null);
-            } else if (object instanceof Index index) {
-                return hasExpressions(index)
-                        || !index.shape().method().equals("btree")
-                        || index.shape().keys().stream().anyMatch(key -> key.operatorClass().name() != null);
-            } else if (object instanceof Constraint constraint) {
-                return !(constraint.body() instanceof Constraint.Key || constraint.body() instanceof Constraint.ForeignKey);
-            } else if (object instanceof Table table) {
-                return table.foreign() != null || table.partitionKey() != null || table.storage().accessMethod() != null;
-            }
-            return !(object instanceof Sequence || object instanceof Namespace || object instanceof EnumType);
-        });
+        return Stream.concat(deltas.parts(delta).stream(), whole)
+                .map(source::get)
+                .filter(Objects::nonNull)
+                .anyMatch(object -> {
+                    if (object instanceof Column column) {
+                        Name type = column.type().name();
+                        boolean plainValue = column.value() instanceof ColumnValue.None
+                                || column.value() instanceof ColumnValue.Identity;
+                        return !plainValue || !(isBuiltIn(type) || source.type(type) != null);
+                    } else if (object instanceof Index index) {
+                        return hasExpressions(index)
+                                || !index.shape().method().equals("btree")
+                                || index.shape().keys().stream()
+                                        .anyMatch(key -> key.operatorClass().name() != null);
+                    } else if (object instanceof Constraint constraint) {
+                        return !(constraint.body() instanceof Constraint.Key
+                                || constraint.body() instanceof Constraint.ForeignKey);
+                    } else if (object instanceof Table table) {
+                        return table.foreign() != null
+                                || table.partitionKey() != null
+                                || table.storage().accessMethod() != null;
+                    }
+                    return !(object instanceof Sequence || object instanceof Namespace || object instanceof EnumType);
+                });
     }
 
     private static boolean isBuiltIn(Name type) {
@@ -220,8 +237,11 @@ public final class Reliance {
 
     private boolean takesOldName(Delta delta) {
         return !renames.isEmpty()
-                && deltas.parts(delta).stream().anyMatch(part -> deltas.renames.objects().containsKey(part)
-                        || !deltas.renames.relationOrType(part.qualifiedName()).equals(part.qualifiedName()));
+                && deltas.parts(delta).stream()
+                        .anyMatch(part -> deltas.renames.objects().containsKey(part)
+                                || !deltas.renames
+                                        .relationOrType(part.qualifiedName())
+                                        .equals(part.qualifiedName()));
     }
 
     /** A routine that keeps its old body, such as a hotfix, must keep what that body names. */
@@ -232,7 +252,9 @@ public final class Reliance {
         for (Delta routine : oldBodies.getOrDefault(old.name(), List.of())) {
             boolean ofTrigger = target.members(deltas.renames.relationOrType(old.parentName()), Trigger.class).stream()
                     .anyMatch(trigger -> trigger.function().equals(routine.id().qualifiedName()));
-            if (!old.isMember() || ofTrigger || oldBodies.getOrDefault(old.parent(), List.of()).contains(routine)) {
+            if (!old.isMember()
+                    || ofTrigger
+                    || oldBodies.getOrDefault(old.parent(), List.of()).contains(routine)) {
                 needed.add(routine);
             }
         }
@@ -257,6 +279,7 @@ public final class Reliance {
 
     private static boolean hasExpressions(Index index) {
         return index.shape().predicate() != null
-                || index.shape().keys().stream().anyMatch(key -> key.expression().asColumn().isEmpty());
+                || index.shape().keys().stream()
+                        .anyMatch(key -> key.expression().asColumn().isEmpty());
     }
 }

@@ -11,7 +11,6 @@ import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Directive;
-import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Origin;

@@ -1,13 +1,13 @@
 package dev.pista.engine.plan.steps;
 
-import dev.pista.engine.workflow.review.Item;
-import dev.pista.engine.schema.Kind;
-import dev.pista.engine.text.PistaException;
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pista.engine.schema.Kind;
 import dev.pista.engine.testing.TestPostgres;
+import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.review.Change;
+import dev.pista.engine.workflow.review.Item;
 import dev.pista.engine.workflow.review.PlanReview;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.sql.SQLException;
@@ -33,7 +33,11 @@ class PartialCasesTest {
     private static final int SAMPLE = 16;
 
     /** Cases in which some change cannot be left out alone, and the review says so instead of planning. */
-    private static final Set<String> INSEPARABLE = Set.of("dependencies/extension-moves-and-goes", "renames/attribute-renamed-while-a-typed-table-leaves", "renames/rename-everything-else", "routines/function-body-changes-under-an-index");
+    private static final Set<String> INSEPARABLE = Set.of(
+            "dependencies/extension-moves-and-goes",
+            "renames/attribute-renamed-while-a-typed-table-leaves",
+            "renames/rename-everything-else",
+            "routines/function-body-changes-under-an-index");
 
     @TestFactory
     Stream<DynamicTest> anyChangeCanBeLeftOutAndAppliedLater() {
@@ -55,14 +59,16 @@ class PartialCasesTest {
                 PlanReview whole = review(session, migration, Set.of());
                 Set<List<String>> seen = new HashSet<>();
                 for (Change change : changes(whole)) {
- if (change.toString().contains("_pista_")) {
- continue; // What a stopped run has left goes with the change that it serves.
-}
+                    if (change.toString().contains("_pista_")) {
+                        continue; // What a stopped run has left goes with the change that it serves.
+                    }
                     PlanReview part;
                     try {
                         part = review(session, migration, Set.of(change));
                     } catch (PistaException refused) {
-                        assertThat(migration.name()).as("without %s: %s", change, refused.getMessage()).isIn(INSEPARABLE);
+                        assertThat(migration.name())
+                                .as("without %s: %s", change, refused.getMessage())
+                                .isIn(INSEPARABLE);
                         continue;
                     }
                     if (!part.plan().isEmpty() && seen.add(Findings.statements(part.plan()))) {
@@ -92,11 +98,15 @@ class PartialCasesTest {
             }
             Set<Change> undone = changes(rest);
             // A view over a type that is replaced differs again when that type does.
-            rest.items().stream().filter(item -> item.form() == Item.Form.REBUILD && item.object().kind() == Kind.VIEW).forEach(item -> undone.remove(new Change.OfObject(item.object())));
+            rest.items().stream()
+                    .filter(item ->
+                            item.form() == Item.Form.REBUILD && item.object().kind() == Kind.VIEW)
+                    .forEach(item -> undone.remove(new Change.OfObject(item.object())));
             part.leftOut().forEach(left -> undone.remove(left.change()));
             // What selects * changes again with the columns that were left out.
             undone.removeIf(change -> !(change instanceof Change.OfObject own)
-                    || (migration.after().contains("*") && Set.of(Kind.VIEW, Kind.ROUTINE).contains(own.id().kind())));
+                    || (migration.after().contains("*")
+                            && Set.of(Kind.VIEW, Kind.ROUTINE).contains(own.id().kind())));
             findings.add(
                             "this was not left out, and is still to do",
                             undone.stream().map(Change::toString).toList())

@@ -81,11 +81,13 @@ class ComparisonTest {
                 CREATE TABLE bare (id int, note text) WITH (toast.autovacuum_enabled = false);
                 CREATE TABLE toasted (body text, note text) WITH (toast.autovacuum_enabled = false);
                 """));
-        TestDatabase target = keep(TestPostgres.create("CREATE TABLE bare (id int); CREATE TABLE toasted (body text);"));
+        TestDatabase target =
+                keep(TestPostgres.create("CREATE TABLE bare (id int); CREATE TABLE toasted (body text);"));
         Compared compared = keep(Compared.of(source, target));
         assertThat(compared.script("toasted")).singleElement().asString().contains("toast.autovacuum_enabled");
         compared.script("bare").forEach(target::execute);
-        assertThat(keep(Compared.of(source, target)).differences()).noneMatch(difference -> difference.contains("bare"));
+        assertThat(keep(Compared.of(source, target)).differences())
+                .noneMatch(difference -> difference.contains("bare"));
     }
 
     @Test

@@ -81,10 +81,13 @@ class PartialPlanTest {
 
     @Test
     void anOldBodyThatStaysKeepsWhatItReads() {
-        String function = "CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT %s FROM t); END $$;";
-        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (id int, old int, unused int);" + function.formatted("old"))) {
+        String function =
+                "CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT %s FROM t); END $$;";
+        try (TestDatabase database =
+                TestPostgres.create("CREATE TABLE t (id int, old int, unused int);" + function.formatted("old"))) {
             Change replace = new Change.OfObject(ObjectId.routine(new Name("public", "f"), List.of()));
-            assertThat(sql(review(database, "CREATE TABLE t (id int);" + function.formatted("id"), Plans.options(), replace)))
+            assertThat(sql(review(
+                            database, "CREATE TABLE t (id int);" + function.formatted("id"), Plans.options(), replace)))
                     .containsExactly("ALTER TABLE public.t DROP COLUMN unused;");
         }
     }
@@ -98,7 +101,11 @@ class PartialPlanTest {
                 CREATE INDEX by_name ON t USING gin (name gin_trgm_ops);
                 """;
         try (TestDatabase database = TestPostgres.create("CREATE TABLE t (name text, id int);")) {
-            assertThat(sql(review(database, after, Plans.options(), new Change.OfObject(ObjectId.global(Kind.EXTENSION, "citext")))))
+            assertThat(sql(review(
+                            database,
+                            after,
+                            Plans.options(),
+                            new Change.OfObject(ObjectId.global(Kind.EXTENSION, "citext")))))
                     .noneMatch(sql -> sql.contains("citext"))
                     .anyMatch(sql -> sql.contains("by_plain"));
         }

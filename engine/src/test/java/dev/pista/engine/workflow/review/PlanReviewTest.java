@@ -83,7 +83,10 @@ class PlanReviewTest {
         try (TestDatabase database = TestPostgres.create("CREATE TABLE t (id int); ANALYZE t;")) {
             database.execute("INSERT INTO t SELECT generate_series(1, 100)");
             database.await("SELECT pg_stat_get_live_tuples('t'::regclass) > 0");
-            assertThat(review(database, "CREATE TABLE t (id bigint);", Plans.options()).risk(0).label()).isEqualTo("rewrite, size unknown");
+            assertThat(review(database, "CREATE TABLE t (id bigint);", Plans.options())
+                            .risk(0)
+                            .label())
+                    .isEqualTo("rewrite, size unknown");
         }
     }
 
