@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.Eventually;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,10 @@ class DemoTest extends EditingTestBase {
         onFx(() -> workbench().startDemo());
         Eventually.until(
                 "the demo", () -> fromFx(() -> workspace().projectProperty().get() != null));
-        assertThat(awaitPlan().steps()).hasSize(5);
+        assertThat(awaitPlan().steps())
+                .map(Step::sql)
+                .anyMatch(sql -> sql.contains("orders ALTER COLUMN id SET DATA TYPE bigint"))
+                .anyMatch(sql -> sql.startsWith("CREATE INDEX CONCURRENTLY"));
 
         run("Start Client Traffic");
         awaitText("Clients of Demo staging");

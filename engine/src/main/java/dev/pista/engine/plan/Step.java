@@ -175,6 +175,7 @@ public record Step(
                 rewrite);
     }
 
+    /** Without any word of an online form. */
     public Step withoutOnlineEdit() {
         return new Step(
                 action,
@@ -188,7 +189,9 @@ public record Step(
                 check,
                 guards,
                 impact,
-                cautions,
+                cautions.stream()
+                        .filter(caution -> caution.type() != Caution.Type.HAS_ONLINE_FORM)
+                        .toList(),
                 null,
                 rewrite);
     }

@@ -2,11 +2,14 @@ package dev.pista.engine.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
+import dev.pista.engine.apply.RewriteControl;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.PreSql;
@@ -123,6 +126,50 @@ class OnlineFormsTest {
                     .isNull();
             assertThat(database.query("SELECT id FROM log_1")).containsExactly("1");
             assertThat(Plans.of(database, keyed).steps()).isEmpty();
+        }
+    }
+
+    @Test
+    void anEnumLosesAValueWhileClientsStillNameTheOldType() {
+        String old = "CREATE TYPE state AS ENUM ('open', 'lost'); CREATE TABLE job (id int PRIMARY KEY, state state);";
+        String schema = old.replace(", 'lost'", "");
+        try (TestDatabase database = TestPostgres.create(old + "INSERT INTO job VALUES (1, 'open'), (2, 'lost')")) {
+            assertThat(apply(database, online(schema), ApplyOptions.DEFAULTS).error())
+                    .hasMessageContaining("(id)=(2)");
+            PlanSource oldFile = new PlanSource.Declared(
+                    session -> session.declarations(Plans.parse(old)), PlanOptions.of(Plans.PUBLIC));
+            assertThat(apply(database, oldFile, ApplyOptions.DEFAULTS).error()).isNull();
+            assertThat(database.query("SELECT typname FROM pg_type WHERE typtype = 'e'"))
+                    .containsExactly("state");
+
+            database.execute("DELETE FROM job WHERE id = 2");
+            Cancellation beforeSwap = new Cancellation();
+            RewriteControl control = new RewriteControl();
+            control.holdBeforeSwap(true);
+            new ApplyWorkflow(
+                            database.target(),
+                            online(schema),
+                            ApplyOptions.DEFAULTS.with(control),
+                            List.of(),
+                            null,
+                            null)
+                    .run(beforeSwap, event -> {
+                        if (event instanceof ApplyEvent.RewriteWaits wait
+                                && wait.reason() == ApplyEvent.RewriteWaits.Reason.HELD_BEFORE_SWAP) {
+                            beforeSwap.request();
+                        }
+                    });
+            database.execute("INSERT INTO job VALUES (3, 'open'::state)");
+            assertThat(Plans.of(database, schema, PlanOptions.Switch.ONLINE).rewrites())
+                    .flatMap(Rewrite::copies)
+                    .map(Rewrite.Copy::resumed)
+                    .containsExactly(true);
+
+            assertThat(apply(database, online(schema), ApplyOptions.DEFAULTS).error())
+                    .isNull();
+            assertThat(database.query("SELECT id FROM job WHERE state = 'open'::state ORDER BY id"))
+                    .containsExactly("1", "3");
+            assertThat(database.query("SELECT enumlabel FROM pg_enum")).containsExactly("open");
         }
     }
 

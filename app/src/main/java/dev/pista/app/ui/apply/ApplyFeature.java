@@ -76,7 +76,13 @@ public final class ApplyFeature {
                         feature.model,
                         feature.project,
                         shell.services().dialogs()),
-                shell::announce));
+                advice -> {
+                    if (!advice.isEmpty()) {
+                        shell.show(Shell.View.EDIT);
+                        feature.display.showPlan();
+                        shell.announce(advice);
+                    }
+                }));
         return feature.model;
     }
 

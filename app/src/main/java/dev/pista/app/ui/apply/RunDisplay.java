@@ -107,7 +107,7 @@ final class RunDisplay {
         }
     }
 
-    private void showPlan() {
+    void showPlan() {
         ranFromReview.set(false);
         if (tab != null && tab.isSelected() && tab.getTabPane() != null) {
             tab.getTabPane().getSelectionModel().selectFirst();

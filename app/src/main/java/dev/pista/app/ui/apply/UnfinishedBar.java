@@ -15,12 +15,13 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Offers to resume or abandon an unfinished online rewrite, across the bottom of the window. */
 final class UnfinishedBar extends VBox {
-    UnfinishedBar(UnfinishedViewModel model, Consumer<String> announce) {
+    /** The consumer brings the plan into sight, unless the advice that it is given is empty. */
+    UnfinishedBar(UnfinishedViewModel model, Consumer<String> showPlan) {
         Label headline = Labels.styled("Unfinished rewrite", "run-headline");
         headline.setMinWidth(USE_PREF_SIZE);
         Label notice = Labels.wrapped("");
         notice.textProperty().bind(model.notice);
-        Button resume = Buttons.text("Resume", () -> announce.accept(model.resume()), Styles.SMALL, Styles.ACCENT);
+        Button resume = Buttons.text("Resume", () -> showPlan.accept(model.resume()), Styles.SMALL, Styles.ACCENT);
         resume.disableProperty().bind(model.notice.map(text -> !model.canResume()));
         HBox line = new HBox(
                 new FontIcon(Feather.PAUSE_CIRCLE),

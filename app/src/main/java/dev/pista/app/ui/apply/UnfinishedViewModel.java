@@ -73,7 +73,7 @@ final class UnfinishedViewModel {
         if (whyNot.isEmpty()) {
             project.apply();
         }
-        return whyNot;
+        return whyNot.isEmpty() || !project.refusal.get().isEmpty() ? whyNot : "Read the plan, and press Resume again.";
     }
 
     void abandon() {

@@ -2,6 +2,8 @@ package dev.pista.engine.plan.steps;
 
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.schema.Index;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -47,6 +49,7 @@ final class ChangeSteps {
                 .filter(change -> !draft.isClaimed(change.id()))
                 .forEach(this::write);
         constraints.restOnNewIndexes();
+        offerRewrites();
         new NotNullSteps(draft).dropLeftoverChecks();
         new IndexSettingSteps(draft, copies).write();
         Annotated annotated = new Annotated(draft);
@@ -60,10 +63,27 @@ final class ChangeSteps {
         new RecompileSteps(draft).write();
     }
 
+    /** The lock analysis keeps the offer only on the steps that turn out to block. */
+    private void offerRewrites() {
+        for (PendingStep step : draft.steps()) {
+            ObjectId subject = step.action.subject();
+            if (OnlineRewrites.mayRewrite(step.action) && step.onlineEdit == null) {
+                // A partition's column has no line of its own in the files.
+                draft.offer(
+                        step,
+                        draft.declared.position(subject) == null
+                                ? ObjectId.of(Kind.TABLE, draft.holder(subject))
+                                : subject,
+                        "online");
+            }
+        }
+    }
+
     /** What can take over other changes goes first: a table its constraints, an index its copies or the leftover of a build. */
     private int turn(Difference change) {
         return switch (change.id().kind()) {
-            case TABLE, TYPE -> 0;
+            case TABLE -> 0;
+            case TYPE -> PlanDraft.isTemporary(change.id().name()) ? 4 : 0;
             case COLUMN -> 1;
             default ->
                 change.after() == null

@@ -62,7 +62,7 @@ final class DropConsent {
                     || (object instanceof Trigger trigger && trigger.constraint() != null);
             return gated ? kind(object, false) : Optional.empty();
         }
-        if ((object instanceof Index || object instanceof Constraint)
+        if ((object instanceof Index || object instanceof Constraint || object instanceof EnumType)
                 && PlanDraft.isTemporary(object.id().name())) {
             return Optional.empty(); // What a stopped run has left was never declared, yet it restricts clients.
         }

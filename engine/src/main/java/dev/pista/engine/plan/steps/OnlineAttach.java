@@ -55,7 +55,9 @@ final class OnlineAttach {
         if (within.isEmpty()) {
             return;
         }
-        draft.offer(attach, table.id(), "online");
+        if (!draft.isOnline(table.id())) {
+            draft.offer(attach, table.id(), "online");
+        }
         if (!prepares(before)) {
             return;
         }
@@ -88,8 +90,11 @@ final class OnlineAttach {
         if (within.isEmpty() || fallback.foreign() != null) {
             return;
         }
-        draft.offer(arrival, table.id(), "online");
+
         boolean online = draft.options.has(PlanOptions.Switch.ONLINE) || draft.hints(table.id(), Directive.Flag.ONLINE);
+        if (!online) {
+            draft.offer(arrival, table.id(), "online");
+        }
         // An empty default partition is read at once, and then no client needs to be refused.
         if (online && draft.inputs.facts().holdsRows(draft.inputs.nameInDatabase(fallback.id()))) {
             prove(

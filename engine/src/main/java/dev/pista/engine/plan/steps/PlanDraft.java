@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Equivalence;
+import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
@@ -285,11 +286,15 @@ final class PlanDraft {
         return DropConsent.mayDrop(object, options);
     }
 
-    /** Offers the directive that gives the step a low-lock form, if the files declare the object. */
+    /** Offers the directive that gives the step a low-lock form or, if no file declares the object, says that there is one. */
     void offer(PendingStep step, ObjectId id, String directive) {
         Position position = declared.position(id);
         if (position != null && declared.schema().has(id)) {
             step.onlineEdit = new Step.OnlineEdit(directive, position);
+        } else if (!options.has(PlanOptions.Switch.ONLINE)) {
+            step.caution(
+                    Caution.Type.HAS_ONLINE_FORM,
+                    "An online plan makes this change without blocking clients for long.");
         }
     }
 

@@ -158,7 +158,16 @@ final class RewritePhases {
         Shadow shadow = swap.shadow();
         Rewrite.Copy copy = requireNonNull(copies.get(swap));
         List<String> types = swap.conversions().stream()
-                .map(change -> new RetypeGuard(draft, change.column(), change.from(), name).hasPlannedType())
+                .map(change -> new RetypeGuard(
+                                draft,
+                                change.column(),
+                                swap.table()
+                                        .oldRoot()
+                                        .column(change.column().name())
+                                        .orElseThrow()
+                                        .type(),
+                                name)
+                        .hasPlannedType())
                 .toList();
         CaptureSql capture = new CaptureSql(shadow, knownNames(swap.table()), types);
         if (copy.resumed()) {

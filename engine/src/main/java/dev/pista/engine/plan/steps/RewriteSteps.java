@@ -118,7 +118,9 @@ final class RewriteSteps {
     }
 
     List<Action> replacedActions() {
-        return replaced.stream().map(step -> step.action).toList();
+        Stream<Action> types =
+                new EarlyEnums(draft).heldBy(table.name()).stream().map(ObjectAction.Create::new);
+        return Stream.concat(types, replaced.stream().map(step -> step.action)).toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // A step is itself, whatever it holds.
@@ -186,6 +188,7 @@ final class RewriteSteps {
     void write() {
         standInForReplaced();
         awaitWhatItUses();
+        new EarlyEnums(draft).order(table.name(), prepare, retire);
         orderOwnSteps();
         new RewriteSequences(draft, table, this).write(replaced);
         setDefaults();

@@ -31,6 +31,7 @@ final class Rewrites {
         for (Name root : draft.changes.rewritten()) {
             RewrittenTable table = RewrittenTable.of(root, draft);
             new RewriteLimits(draft, table).check();
+            new EarlyEnums(draft).convertColumns(root);
             RewriteDependents dependents = new RewriteDependents(draft, table);
             dependents.force();
             tables.put(table, dependents);

@@ -82,11 +82,12 @@ final class ShadowDesign {
         List<RowMapping.Value> values = table.newRoot().columns().stream()
                 .map(this::value)
                 .filter(Objects::nonNull)
+                .map(this::inCopy)
                 .toList();
         RowMapping rows = new RowMapping(table.oldRoot(), values, key(values), label());
         return Shadow.of(
                 table.before(),
-                table.after().stream().map(this::whileCopying).toList(),
+                table.after().stream().map(this::whileCopying).map(this::inCopy).toList(),
                 serials,
                 members().stream().filter(ShadowDesign::isValid).toList(),
                 rows,
@@ -96,6 +97,10 @@ final class ShadowDesign {
     /** The checks that the rows need not meet, which the new table gets in the swap. */
     List<TableMember> unvalidated() {
         return members().stream().filter(member -> !isValid(member)).toList();
+    }
+
+    private <T> T inCopy(T part) {
+        return new EarlyEnums(draft).inCopyOf(table.name(), part);
     }
 
     private static boolean isValid(TableMember member) {
@@ -276,6 +281,7 @@ final class ShadowDesign {
                     .filter(RewrittenTable::isBuiltIn)
                     .map(this::asItWillBe)
                     .filter(Objects::nonNull)
+                    .map(this::inCopy)
                     .forEach(members::add);
         }
         return members;

@@ -100,6 +100,9 @@ final class TypeSteps {
     }
 
     private void create(UserType type) {
+        if (type instanceof EnumType values && new EarlyEnums(draft).create(values)) {
+            return;
+        }
         if (!(type instanceof Domain domain)) {
             draft.create(new ObjectAction.Create(type), type, Phase.TYPE);
             return;

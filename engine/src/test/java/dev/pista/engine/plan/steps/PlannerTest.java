@@ -174,14 +174,14 @@ class PlannerTest {
     void aBlockingStepOffersItsOnlineFormOrSaysThatItHasNone() {
         Plan plan = plan(
                 "CREATE TABLE t (a integer, b integer);",
-                "CREATE TABLE t (a bigint, b integer NOT NULL CHECK (b > 0)); CREATE INDEX ON t (b);",
+                "CREATE TABLE t (a bigint, b integer NOT NULL CHECK (b > 0), c integer NOT NULL); CREATE INDEX ON t (b);",
                 PlanOptions.of(SCOPE));
 
         assertThat(plan.steps())
                 .extracting(step -> step.onlineEdit() == null
                         ? step.cautions().get(0).type().name()
                         : step.onlineEdit().directive())
-                .containsExactly("NO_ONLINE_FORM", "not-null-via-check", "online", "concurrently");
+                .containsExactly("NO_ONLINE_FORM", "online", "not-null-via-check", "online", "concurrently");
     }
 
     @Test
