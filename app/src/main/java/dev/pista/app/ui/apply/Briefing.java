@@ -13,8 +13,8 @@ import dev.pista.engine.workflow.preflight.CheckResults;
 import dev.pista.engine.workflow.preflight.KnownFailure;
 import dev.pista.engine.workflow.preflight.PreflightReport;
 import dev.pista.engine.workflow.preflight.StepFinding;
-import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -166,31 +166,30 @@ public record Briefing(ApplyRequest request, Plan shown, PlanChecks checks) {
                         "Rows were not checked for " + Words.list(steps(rows.unchecked()), MOST_NAMES) + ".");
     }
 
+    /** The first few. The line of {@link #queries} has the count. */
     private void addAffectedQueries(List<Line> lines) {
-        List<StepFinding> affected = results()
-                .findings(request.reviewed(), request.origin().declarations())
-                .stream()
-                .filter(finding -> finding.check() == KnownFailure.Check.WORKLOAD)
-                .toList();
-        for (StepFinding finding : affected.subList(0, Math.min(affected.size(), MOST_QUERIES))) {
-            String sql = finding.sample().get(0);
-            lines.add(new Line(
-                    Topic.FAILURE,
-                    "Step " + (finding.step() + 1) + ": " + finding.message() + "\n"
-                            + (sql.length() > QUERY_CHARS ? sql.substring(0, QUERY_CHARS) + "…" : sql)));
-        }
-        if (affected.size() > MOST_QUERIES) {
-            lines.add(new Line(
-                    Topic.FAILURE,
-                    "The plan affects " + WorkloadReport.queries(affected.size())
-                            + " in all. Each is shown on its step."));
-        }
+        results().findings(request.reviewed(), request.origin().declarations()).stream()
+                .filter(finding ->
+                        finding.check().isOfQuery() && !finding.sample().isEmpty())
+                .sorted(Comparator.comparing(StepFinding::check))
+                .limit(MOST_QUERIES)
+                .forEach(finding -> {
+                    String sql = finding.sample().get(0);
+                    lines.add(new Line(
+                            finding.check() == KnownFailure.Check.BROKEN_QUERY ? Topic.FAILURE : Topic.LOOSE_END,
+                            "Step " + (finding.step() + 1) + ": " + finding.message() + "\n"
+                                    + (sql.length() > QUERY_CHARS ? sql.substring(0, QUERY_CHARS) + "…" : sql)));
+                });
     }
 
     private Line queries() {
         return results()
                 .workload(request.reviewed())
-                .map(report -> new Line(report.isClear() ? Topic.CLEAR : Topic.UNCHECKED, report.verdict()))
+                .map(report -> new Line(
+                        report.isClear()
+                                ? Topic.CLEAR
+                                : report.affected().isEmpty() ? Topic.UNCHECKED : Topic.LOOSE_END,
+                        report.verdict()))
                 .orElse(new Line(
                         Topic.UNCHECKED, "The recorded queries were not checked for this plan. Rehearse checks them."));
     }

@@ -6,6 +6,7 @@ import dev.pista.app.ui.controls.Badge;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.Labels;
 import dev.pista.app.ui.controls.Tone;
+import dev.pista.engine.workflow.preflight.KnownFailure;
 import dev.pista.engine.workflow.preflight.StepFinding;
 import dev.pista.engine.workflow.review.Findings;
 import dev.pista.engine.workflow.review.PlanReview;
@@ -22,18 +23,28 @@ public final class FindingNotes {
     public static Badge badge(List<StepFinding> findings) {
         if (findings.stream().anyMatch(StepFinding::fails)) {
             return new Badge("would fail", Tone.DANGER);
+        } else if (findings.stream().anyMatch(finding -> finding.check() == KnownFailure.Check.BROKEN_QUERY)) {
+            return new Badge("breaks queries", Tone.DANGER);
         }
         return new Badge(
                 switch (findings.get(0).check()) {
                     case SESSIONS -> "would wait";
                     case REHEARSAL -> "ran otherwise";
-                    case WORKLOAD -> "affects queries";
+                    case BROKEN_QUERY, RESHAPED_QUERY -> "affects queries";
                     case ROWS, OWNERSHIP -> "not checked";
                 },
                 Tone.WARNING);
     }
 
     static void add(Card card, PlanReview review, StepFinding finding) {
+        if (finding.check().isOfQuery()) {
+            card.addDetail(
+                    finding.check() == KnownFailure.Check.BROKEN_QUERY
+                            ? Labels.note(Feather.X_CIRCLE, Tone.DANGER, finding.message())
+                            : Labels.note(Feather.ALERT_TRIANGLE, Tone.WARNING, finding.message()));
+            finding.sample().forEach(card::addSql);
+            return;
+        }
         card.addDetail(
                 finding.fails()
                         ? Labels.note(Feather.X_CIRCLE, Tone.DANGER, "This step would fail. " + finding.message())

@@ -46,7 +46,7 @@ final class RehearsalCards {
         cards.add(() -> verdict(rehearsal).withPlace(failed, show));
         WorkloadReport workload = rehearsal.workload();
         if (workload != null && !rehearsal.steps().isEmpty()) {
-            cards.add(() -> workload(workload));
+            cards.add(workload.failing().isEmpty() ? 1 : 0, () -> workload(workload));
         }
         IntStream.range(0, rehearsal.steps().size()).forEach(index -> cards.add(() -> step(index, rehearsal)));
         Plan second = rehearsal.secondPlan();
@@ -99,9 +99,11 @@ final class RehearsalCards {
                     ? Card.marked(Feather.CHECK_CIRCLE, Tone.SUCCESS, report.verdict())
                     : Card.marked(Feather.HELP_CIRCLE, Tone.NEUTRAL, report.verdict());
         }
-        card.getStyleClass().add("plain");
+        if (report.affected().isEmpty()) {
+            card.getStyleClass().add("plain");
+        }
         if (!report.reasons().isEmpty()) {
-            card.withText(String.join("\n", report.reasons()));
+            card.addDetail(Labels.wrapped(String.join("\n", report.reasons()), "entry-place"));
         }
         addQueries(
                 card,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.schema.BuiltInTypes;
 import dev.pista.engine.schema.Declarations;
+import dev.pista.engine.schema.Directive;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Small changes to the declarations of objects, which leave all other text as it is. They are made together. */
 public final class DeclarationEdits {
@@ -40,6 +42,7 @@ public final class DeclarationEdits {
             "storage",
             "compression",
             "options");
+    private static final Pattern LIKE = Pattern.compile("(?i)like\\b");
     private static final Pattern CLOSING_COMMENT = Pattern.compile("\\s*;[ \\t]*(?=--)");
 
     private final ParsedFiles parsed;
@@ -61,6 +64,10 @@ public final class DeclarationEdits {
         return files.stream().map(file -> EditedPlace.edited(file, texts)).toList();
     }
 
+    public static boolean isLikeClause(String declaration) {
+        return LIKE.matcher(declaration).lookingAt();
+    }
+
     public Declarations declarations() {
         return declared;
     }
@@ -76,6 +83,9 @@ public final class DeclarationEdits {
     /** Cuts an index or a constraint, with its directives and the statements that say more about it. */
     public void remove(ObjectId id) {
         Position own = position(id);
+        if (isLikeClause(edits.textAt(own))) {
+            throw new PistaException("nothing was changed, since " + id + " is a copy that LIKE makes");
+        }
         Matcher comment =
                 CLOSING_COMMENT.matcher(text(own)).region(end(own), text(own).length());
         if (comment.lookingAt() && declared.hints(id).isEmpty() && edits.isStatement(own)) {
@@ -88,9 +98,18 @@ public final class DeclarationEdits {
                 .forEach(mention -> edits.cut(mention.position()));
     }
 
-    /** Adds a statement below the one that declares the object. */
+    /** Adds a statement below the one that declares the object, or at the end if its table is renamed in between. */
     public void addAfter(ObjectId id, String sql) {
-        edits.insertAfter(position(id), sql);
+        ObjectId table = ObjectId.of(Kind.TABLE, id.parentName());
+        boolean renamed = id.isMember()
+                && Stream.concat(Stream.of(table), declared.schema().columnIds(table))
+                        .anyMatch(part ->
+                                declared.hint(part, Directive.FormerName.class).isPresent());
+        if (renamed) {
+            edits.append(parsed.files().get(parsed.files().size() - 1).name(), sql);
+        } else {
+            edits.insertAfter(position(id), sql);
+        }
     }
 
     /** A table's name for a statement that follows the object: bare if the table was declared so and that finds it. */
@@ -157,16 +176,13 @@ public final class DeclarationEdits {
         return true;
     }
 
-    /**
-     * Lets a sequence count as far as {@code bigint} does, where its declaration names a narrower type or that type's
-     * limit. The id may be that of an identity column.
-     */
+    /** Lets a sequence count as far as {@code bigint} does, where its text names a narrower type or that type's limit. */
     public void widenSequence(ObjectId sequence) {
         Position own = position(sequence);
         StatementTokens tokens = tokensAt(own);
         for (int at = 0; at < tokens.size(); at++) {
             Token next = tokens.get(at + 1);
-            if (sequence.kind() == Kind.SEQUENCE && tokens.noun().equals("sequence") && tokens.is(at, "as")) {
+            if (tokens.noun().equals("sequence") && tokens.is(at, "as")) {
                 replace(own, next, tokens.get(tokens.nameEnd(at + 1)), inCaseOf(own, next, "bigint"));
             } else if (tokens.is(at, "maxvalue")
                     && Set.of("32767", "2147483647").contains(next.value())) {

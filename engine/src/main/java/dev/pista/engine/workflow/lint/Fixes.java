@@ -3,20 +3,24 @@ package dev.pista.engine.workflow.lint;
 import static dev.pista.engine.text.Quoting.quote;
 import static dev.pista.engine.text.Quoting.quoteAll;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.plan.print.DiagnosticText;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.GeneratedNames;
+import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
+import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.source.SchemaParser;
 import dev.pista.engine.source.script.DirectiveKind;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Position;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.workflow.edit.DeclarationEdits;
 import dev.pista.engine.workflow.project.Config;
@@ -30,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes fixes into the texts of files. Each result is read again, so a fix never leaves a file broken. */
 public final class Fixes {
@@ -87,6 +92,7 @@ public final class Fixes {
     private void make(List<Fix> fixes) {
         DeclarationEdits edits = new DeclarationEdits(parsed);
         Map<ObjectId, TypeRef> retyped = new LinkedHashMap<>();
+        requireOwnText(fixes, edits.declarations());
         addIndexes(fixes, edits);
         fixes.forEach(fix -> write(fix, edits, retyped));
         texts.putAll(edits.finish());
@@ -124,6 +130,22 @@ public final class Fixes {
             edits.addRoutineClause(set.routine(), "SET search_path = " + quoteAll(path));
         } else if (fix instanceof Fix.RunAsInvoker invoker) {
             edits.addViewOption(invoker.view(), "security_invoker = true");
+        }
+    }
+
+    /** One statement declares several objects if its file is included twice, and then all must be meant to go. */
+    private static void requireOwnText(List<Fix> fixes, Declarations declared) {
+        Set<ObjectId> removed = fixes.stream()
+                .filter(Fix.Remove.class::isInstance)
+                .map(fix -> ((Fix.Remove) fix).id())
+                .collect(toSet());
+        Set<@Nullable Position> cut = removed.stream().map(declared::position).collect(toSet());
+        for (SchemaObject object : declared.schema().objects()) {
+            if (cut.contains(declared.position(object.id()))
+                    && Indexes.parent(object) == null
+                    && !removed.contains(object.id())) {
+                throw new PistaException("nothing was changed, since the text to remove also declares " + object.id());
+            }
         }
     }
 

@@ -38,6 +38,7 @@ final class ForeignKeyChecks {
                     .anyMatch(index -> index != null && serves(index, columns));
             if (in.withAncestors(table).stream().noneMatch(indexed)
                     && !in.holdsThroughout(table, indexed)
+                    && !(table.inherits().isEmpty() && in.isIncomplete(table))
                     && !in.mayBeDoneByCode(table.name(), "index")) {
                 in.report(
                         constraint.id(),

@@ -171,6 +171,7 @@ final class IndexChecks {
         // A query may name a constraint in ON CONFLICT, and other storage was chosen for some reason.
         boolean certain = spare.member() instanceof Index
                 && !isAnnotated(in, spare)
+                && !numbersAnother(in, spare.index())
                 && (spare.shape().parameters().isEmpty()
                         || spare.shape().parameters().equals(kept.shape().parameters()))
                 && Objects.equals(spare.shape().tablespace(), kept.shape().tablespace());
@@ -178,15 +179,26 @@ final class IndexChecks {
         in.report(id, message, isNeeded(in, spare) ? null : new Fix.Remove(id, certain));
     }
 
-    /** Whether other declarations name it. */
+    /** Whether other declarations name it, or it has no text of its own to remove. */
     private static boolean isNeeded(Inspection in, Indexed indexed) {
         Table table = in.schema.table(indexed.index().table());
         View view = in.schema.view(indexed.index().table());
         Storage storage = table != null ? table.storage() : view != null ? view.storage() : Storage.DEFAULT;
         String name = indexed.index().name().name();
-        return name.equals(storage.clusterIndex())
+        return in.isCopied(indexed.member().id())
+                || name.equals(storage.clusterIndex())
                 || (table != null && name.equals(table.replicaIdentity().index()))
                 || !Indexes.copies(indexed.member(), in.schema).isEmpty();
+    }
+
+    /** Without it, an unnamed index that now gets its name with a number would get another name. */
+    private static boolean numbersAnother(Inspection in, Index index) {
+        String stem = index.name().name().replaceFirst("\\d+$", "");
+        return in.schema.members(index.table(), Index.class).stream()
+                .anyMatch(other -> in.declared.hasGeneratedName(other.id())
+                        && other.name().name().startsWith(stem)
+                        && other.name().compareTo(index.name()) > 0
+                        && !duplicates(new Indexed(other, other), new Indexed(index, index)));
     }
 
     private static boolean isAnnotated(Inspection in, Indexed indexed) {

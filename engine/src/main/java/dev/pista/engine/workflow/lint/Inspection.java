@@ -17,8 +17,11 @@ import dev.pista.engine.schema.UnreadStatement;
 import dev.pista.engine.schema.View;
 import dev.pista.engine.text.Position;
 import dev.pista.engine.text.SourceFile;
+import dev.pista.engine.text.Token;
+import dev.pista.engine.text.Tokens;
 import dev.pista.engine.text.syntax.QualifiedName;
 import dev.pista.engine.text.syntax.Syntax;
+import dev.pista.engine.workflow.edit.DeclarationEdits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -169,6 +172,31 @@ final class Inspection {
         Position at = declared.position(id);
         String text = at == null ? null : texts.get(at.file());
         return at == null || text == null ? "" : text.substring(at.offset(), at.offset() + at.length());
+    }
+
+    /** Whether the object comes from a {@code LIKE}, which is then its text. */
+    boolean isCopied(ObjectId id) {
+        return DeclarationEdits.isLikeClause(textOf(id));
+    }
+
+    /** Whether the table takes columns, and perhaps keys, from one that the files do not declare. */
+    boolean isIncomplete(Table table) {
+        if (table.parents().stream().anyMatch(parent -> schema.table(parent) == null)) {
+            return true;
+        }
+        List<Token> tokens = Tokens.of(textOf(table.id()));
+        for (int at = 1; at + 1 < tokens.size(); at++) {
+            if (tokens.get(at).is("like")
+                    && (tokens.get(at - 1).is("(") || tokens.get(at - 1).is(","))) {
+                boolean qualified = at + 3 < tokens.size() && tokens.get(at + 2).is(".");
+                List<Token> parts =
+                        qualified ? List.of(tokens.get(at + 1), tokens.get(at + 3)) : List.of(tokens.get(at + 1));
+                if (relation(new QualifiedName(parts), table.id()).isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The tree of a body in SQL or PL/pgSQL, unless that is malformed. */

@@ -23,6 +23,7 @@ final class KeyChecks {
             if (table.partition() == null
                     && !in.holdsThroughout(table, part -> identifiesRows(in, part))
                     && !holdsNoRows(in, table)
+                    && !(table.inherits().isEmpty() && in.isIncomplete(table))
                     && !in.mayBeDoneByCode(table.name(), "primary key")) {
                 boolean child = !table.inherits().isEmpty();
                 in.report(table.id(), "the table has no primary key" + (child ? ", and a key is not inherited" : ""));

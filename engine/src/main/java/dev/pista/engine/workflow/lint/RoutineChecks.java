@@ -153,12 +153,11 @@ final class RoutineChecks {
         return fields;
     }
 
-    /** A table that takes columns from one that is not declared may have any. */
     private static boolean lacks(Inspection in, Name name, String column) {
         Table table = in.schema.table(name);
         return table != null
                 && table.column(column).isEmpty()
-                && table.parents().stream().allMatch(parent -> in.schema.table(parent) != null)
+                && !in.isIncomplete(table)
                 && !in.mayBeDoneByCode(name, column.toLowerCase(Locale.ROOT));
     }
 

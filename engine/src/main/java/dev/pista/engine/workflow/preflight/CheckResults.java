@@ -13,8 +13,10 @@ import dev.pista.engine.workflow.rehearse.RehearsalText;
 import dev.pista.engine.workflow.workload.WorkloadReport;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CheckResults {
     public static final CheckResults NONE = new CheckResults(List.of(), List.of(), null);
+
+    /** For one step. */
+    private static final int MOST_QUERIES = 5;
 
     private final List<Finding> findings;
     private final List<CheckedStep> rowsSearched;
@@ -140,11 +145,20 @@ public final class CheckResults {
         if (workload == null || tried == 0) {
             return new CheckResults(all, rowsSearched, queries);
         }
-        all.removeIf(old -> old.check() == Check.WORKLOAD);
+        all.removeIf(old -> old.check().isOfQuery());
+        Map<Integer, Integer> counts = new HashMap<>();
         for (WorkloadReport.Affected query : workload.affected()) {
-            CheckedStep step =
-                    new CheckedStep(rehearsal.plan(), requireNonNullElse(query.step(), tried - 1), declarations);
-            all.add(new Finding(step, Check.WORKLOAD, false, query.sentence(), List.of(query.sql())));
+            int index = requireNonNullElse(query.step(), tried - 1);
+            int number = counts.merge(index, 1, Integer::sum);
+            if (number <= MOST_QUERIES + 1) {
+                boolean shown = number <= MOST_QUERIES;
+                all.add(new Finding(
+                        new CheckedStep(rehearsal.plan(), index, declarations),
+                        query.fails() ? Check.BROKEN_QUERY : Check.RESHAPED_QUERY,
+                        false,
+                        shown ? query.sentence() : "It affects more recorded queries, which the rehearsal lists.",
+                        shown ? List.of(query.sql()) : List.of()));
+            }
         }
         return new CheckResults(all, rowsSearched, new Queries(workload, statements(rehearsal.plan())));
     }

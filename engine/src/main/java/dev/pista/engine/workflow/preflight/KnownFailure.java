@@ -13,8 +13,14 @@ public record KnownFailure(int step, Check check, String cause) {
         OWNERSHIP,
         ROWS,
         REHEARSAL,
-        /** The step runs, but a recorded query then fails or returns other columns. */
-        WORKLOAD
+        /** The step runs, but a recorded query then fails. */
+        BROKEN_QUERY,
+        /** The step runs, but a recorded query then returns other columns. */
+        RESHAPED_QUERY;
+
+        public boolean isOfQuery() {
+            return this == BROKEN_QUERY || this == RESHAPED_QUERY;
+        }
     }
 
     /** Such as {@code Step 3 would fail. Preflight found 2 rows of ...} */

@@ -34,12 +34,11 @@ public final class Rehearser {
             TargetCopy copy,
             @Nullable Workload workload) {}
 
-    /** Without a server for the scratch database, an embedded one is started. */
-    public Rehearser(Target target, @Nullable Target scratchServer) {
-        this(target, scratchServer, false);
-    }
-
-    /** It may also prepare the queries that the target has recorded, before and after the plan. */
+    /**
+     * Without a server for the scratch database, an embedded one is started.
+     *
+     * @param checksWorkload whether to prepare the queries that the target has recorded, before and after the plan
+     */
     public Rehearser(Target target, @Nullable Target scratchServer, boolean checksWorkload) {
         this.target = target;
         this.scratchServer = scratchServer;

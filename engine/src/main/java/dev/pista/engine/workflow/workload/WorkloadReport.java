@@ -115,19 +115,17 @@ public record WorkloadReport(
         int refused = errors.values().stream().mapToInt(Integer::intValue).sum();
         List<String> reasons = new ArrayList<>();
         if (unchecked.size() > refused) {
-            reasons.add(
-                    Words.number(unchecked.size() - refused) + " cannot be prepared, as is so for DDL, CALL and BEGIN");
+            reasons.add("Utility statements, such as DDL, CALL and BEGIN: " + Words.number(unchecked.size() - refused));
         }
         if (refused > 0) {
-            reasons.add(Words.number(refused) + " did not prepare before the plan either"
-                    + (errors.size() > MOST_REASONS ? ", among them:" : ":"));
+            reasons.add("Queries that did not prepare before the plan either: " + Words.number(refused));
             errors.entrySet().stream()
                     .limit(MOST_REASONS)
                     .forEach(error -> reasons.add(
                             "  " + Words.number(error.getValue()) + " with " + Secrets.hideInMessage(error.getKey())));
         }
         if (hidden > 0) {
-            reasons.add(Words.number(hidden) + " of other roles are hidden from this user");
+            reasons.add("Queries of other roles, whose text is hidden: " + Words.number(hidden));
         }
         return reasons;
     }

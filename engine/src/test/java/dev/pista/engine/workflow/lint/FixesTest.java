@@ -61,6 +61,28 @@ class FixesTest {
     }
 
     @Test
+    void aCopyIsMendedAtItsOriginal() {
+        String schema = """
+                CREATE TABLE a (id int PRIMARY KEY);
+                CREATE INDEX again ON a (id);
+                CREATE TABLE b (LIKE a INCLUDING ALL);
+                """;
+        assertThat(LintRulesTest.findings(schema)).hasSize(2);
+        assertThat(mended(schema)).isEqualTo(schema.replace("CREATE INDEX again ON a (id);\n", ""));
+    }
+
+    @Test
+    void anIndexFollowsTheRenameOfItsColumnAndTakesNoNameFromAnother() {
+        String schema = """
+                CREATE TABLE a (id int PRIMARY KEY, up int REFERENCES a);
+                ALTER TABLE a RENAME up TO parent;
+                CREATE INDEX ON a (id);
+                CREATE INDEX ON a (id) WHERE id > 9;
+                """;
+        assertThat(mended(schema)).isEqualTo(schema + "\nCREATE INDEX a_parent_idx ON a (parent);\n");
+    }
+
+    @Test
     void whatNeedsAChoiceIsLeft() {
         String schema = """
                 CREATE TABLE t (id bigint PRIMARY KEY, next integer UNIQUE REFERENCES t);

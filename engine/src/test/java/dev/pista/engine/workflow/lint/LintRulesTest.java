@@ -80,6 +80,8 @@ class LintRulesTest {
             CREATE TABLE t (a int NOT NULL UNIQUE); ALTER TABLE t REPLICA IDENTITY USING INDEX t_a_key |
             CREATE TABLE t (a int); DO $$BEGIN ALTER TABLE t ADD PRIMARY KEY (a); END$$ |
             CREATE TABLE t (a int); DO $$BEGIN ALTER TABLE t2 ADD PRIMARY KEY (a); END$$ | require-primary-key t
+            CREATE TABLE t (LIKE elsewhere INCLUDING ALL, u bigint REFERENCES users) |
+            CREATE TABLE t (LIKE public.users) | require-primary-key t
             CREATE FOREIGN TABLE t (a money) SERVER s |
             CREATE TABLE t (u bigint, o bigint, PRIMARY KEY (u, o), FOREIGN KEY (o, u) REFERENCES users (org, id)) |
             CREATE TABLE t (u bigint PRIMARY KEY, o bigint, FOREIGN KEY (o, u) REFERENCES users (org, id)) |

@@ -112,7 +112,7 @@ class CheckResultsTest {
         String view = "CREATE MATERIALIZED VIEW share AS SELECT 1 / count(*) AS part FROM orders;";
         String schema = ORDERS.formatted("total int") + view;
         results = results.after(
-                new Rehearser(database.target(), database.target())
+                new Rehearser(database.target(), database.target(), false)
                         .rehearse(Plans.parse(schema), Plans.options(), new Cancellation(), words -> {}),
                 declared(schema));
 

@@ -36,7 +36,7 @@ class RehearserTest {
             """;
 
     private static Rehearsal rehearse(TestDatabase target, @Nullable Target scratch, String schema) {
-        return new Rehearser(target.target(), scratch)
+        return new Rehearser(target.target(), scratch, false)
                 .rehearse(Plans.parse(schema), Plans.options(), new Cancellation(), progress -> {});
     }
 
@@ -192,7 +192,7 @@ class RehearserTest {
         try (TestDatabase target = TestPostgres.create("")) {
             Cancellation cancellation = new Cancellation();
             CompletableFuture<Rehearsal> running =
-                    CompletableFuture.supplyAsync(() -> new Rehearser(target.target(), TestPostgres.target())
+                    CompletableFuture.supplyAsync(() -> new Rehearser(target.target(), TestPostgres.target(), false)
                             .rehearse(
                                     Plans.parse("-- pista:execute\nSELECT pg_sleep(600);"),
                                     Plans.options(),
