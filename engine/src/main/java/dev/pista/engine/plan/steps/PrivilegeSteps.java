@@ -98,9 +98,12 @@ final class PrivilegeSteps {
             previous = add(
                             new ObjectAction.SetOwner(id, Designations.of(id, draft.future), owner),
                             "Change the owner of " + draft.describe(id) + " to " + quote(owner))
-                    .follows(new Fact(Fact.Type.OWNED, id));
+                    .follows(new Fact(Fact.Type.OWNED, id))
+                    // What the old owner holds on the columns and sequences goes to the new one.
+                    .provides(new Fact(Fact.Type.REVOKED, id));
         }
-        String holder = access.ownerAfter(AnnotationEquivalence.owning(id, draft.future));
+        ObjectId whole = AnnotationEquivalence.owning(id, draft.future);
+        String holder = access.ownerAfter(whole);
         List<Grant> held = fresh ? initialGrants(id) : current.grantsOn(id);
         List<Grant> wanted = wanted(id, held);
         for (String sql : PrivilegeDdl.changes(id, draft.future, others(held, holder), others(wanted, holder))) {
@@ -108,6 +111,9 @@ final class PrivilegeSteps {
                             new ObjectAction.Privileges(id, sql, wanted),
                             "Change the privileges on " + draft.describe(id))
                     .after(previous);
+            if (id.kind() == Kind.SEQUENCE && !fresh && !whole.equals(id)) {
+                previous.follows(new Fact(Fact.Type.REVOKED, whole));
+            }
             if (id.kind() == Kind.COLUMN) {
                 previous.follows(new Fact(Fact.Type.REVOKED, relationOf(id)));
             } else if (sql.startsWith("REVOKE")) {

@@ -133,6 +133,35 @@ class PlanReviewTest {
     }
 
     @Test
+    void anOnlineRewriteIsOneItemThatCanBeLeftOut() {
+        String schema = """
+                CREATE TABLE a (id %1$s PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY, a %1$s REFERENCES a);
+                CREATE VIEW v AS SELECT id FROM a;
+                """;
+        PlanOptions online = Plans.options(PlanOptions.Switch.ONLINE);
+        try (TestDatabase database = TestPostgres.create(
+                schema.formatted("int") + "INSERT INTO a VALUES (1); INSERT INTO b VALUES (1, 1); ANALYZE;")) {
+            String after = schema.formatted("bigint") + "CREATE TABLE c (id int);";
+            PlanReview review = review(database, after, online);
+            Item rewrite = review.items().stream()
+                    .filter(item -> item.form() == Item.Form.ONLINE_REWRITE)
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(review.items())
+                    .extracting(Item::title)
+                    .containsExactlyInAnyOrder(rewrite.title(), "Create table public.c");
+            assertThat(rewrite.risk().level()).isEqualTo(Risk.Level.BRIEF);
+            assertThat(review.tables())
+                    .extracting(table -> table.id().name() + ": " + table.changes())
+                    .contains("a: rewrites the table", "b: rewrites the table");
+            assertThat(review(database, after, online, rewrite.changes().toArray(Change[]::new))
+                            .items())
+                    .extracting(Item::title)
+                    .containsExactly("Create table public.c");
+        }
+    }
+
+    @Test
     void showsTheBodyThatAReplacementLosesAndNoDropThatIsSkipped() {
         String function = "CREATE FUNCTION f() RETURNS int LANGUAGE sql AS $$ SELECT %s $$;";
         try (TestDatabase database =
