@@ -19,7 +19,7 @@ final class Traffic {
     static final int SHOPPERS = 3;
 
     private static final Duration PAUSE = Duration.ofMillis(40);
-    private static final int ORDERS = 200_000;
+    private static final int ORDERS = 800_000;
     private static final List<String> REQUESTS = List.of(
             "SELECT o.total_cents, i.quantity FROM orders o JOIN order_items i ON i.order_id = o.id WHERE o.id = %d",
             "UPDATE orders SET status = 'shipped' WHERE id = %d", """

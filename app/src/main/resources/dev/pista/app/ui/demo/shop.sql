@@ -26,7 +26,7 @@ CREATE TABLE orders (
 );
 
 CREATE TABLE order_items (
-    order_id integer NOT NULL,
+    order_id bigint NOT NULL,
     product_id bigint NOT NULL,
     quantity integer NOT NULL CHECK (quantity > 0)
 );
@@ -48,10 +48,11 @@ SELECT 'SKU-' || n, (ARRAY['Kettle', 'Lamp', 'Chair', 'Teapot', 'Rug'])[1 + n % 
        500 + n * 37 % 20000, 'L' || n
 FROM generate_series(1, 2000) AS n;
 
+-- Enough for a rewrite to keep clients waiting visibly.
 INSERT INTO orders (customer_id, status, total_cents, placed_at)
 SELECT 1 + n * 7919::bigint % 20000, (enum_range(NULL::order_status))[1 + n % 3], 500 + n * 131 % 90000,
-       now() - n * interval '2 minutes'
-FROM generate_series(1, 200000) AS n;
+       now() - n * interval '1 minute'
+FROM generate_series(1, 800000) AS n;
 
 INSERT INTO order_items (order_id, product_id, quantity)
 SELECT n, 1 + n * 31 % 2000, 1 + n % 4

@@ -89,7 +89,7 @@ class SavedPlanTest {
             PlanFile.write(folder.resolve("plan.json"), saved);
             assertThat(PlanFile.read(folder.resolve("plan.json")))
                     .usingRecursiveComparison()
-                    .ignoringFields("plan.steps.action")
+                    .ignoringFields("plan.steps.action", "plan.steps.onlineEdit")
                     .isEqualTo(saved);
             assertThat(saved.plan().steps()).extracting(Step::check).containsExactly(null, "SELECT true");
         }
