@@ -57,6 +57,7 @@ public final class WindowBenchmark {
     private static final int LINES_ABOVE_CARET = 15;
     private static final int PIXELS_PER_FRAME = 60;
     private static final String FX_THREAD = "JavaFX Application Thread";
+    private static final String BACKGROUND_THREADS = "pista-background";
     private static final String RENDERING_THREAD = "QuantumRenderer-0";
     private static final String PLANNING_THREAD = "pista-plan";
 
@@ -235,6 +236,7 @@ public final class WindowBenchmark {
             onFx(() -> workspace.targetProperty().set(new ActiveTarget("benchmark", target)));
             open("diagram" + tables, SampleSchema.linked(tables, true));
             awaitPlan(reviewed -> reviewed.plan().steps().size() == tables / 5);
+            double cpuBefore = cpuMillis(BACKGROUND_THREADS) + cpuMillis(FX_THREAD) + cpuMillis(RENDERING_THREAD);
             long start = System.nanoTime();
             onFx(() -> run("Diagram"));
             while (!fromFx(() -> stage.getScene().lookup("#diagram") instanceof DiagramCanvas canvas
@@ -244,6 +246,7 @@ public final class WindowBenchmark {
             DiagramCanvas canvas = fromFx(() -> (DiagramCanvas) stage.getScene().lookup("#diagram"));
             fromFx(() -> stage.getScene().snapshot(null));
             System.out.printf(Locale.ROOT, "%-62s %7.1f%n", name + ": opening the diagram, once", (System.nanoTime() - start) / 1e6);
+            System.out.printf(Locale.ROOT, "%-62s %7.1f%n", "  CPU time of the threads that do it", cpuMillis(BACKGROUND_THREADS) + cpuMillis(FX_THREAD) + cpuMillis(RENDERING_THREAD) - cpuBefore);
             report(name + ": a frame of panning with all of them in sight", frames(canvas, i -> i % 2 == 0 ? KeyCode.LEFT : KeyCode.RIGHT));
             while (fromFx(() -> canvas.getWidth() / canvas.sight().width()) < DiagramPainter.READABLE) {
                 onFx(() -> press(canvas, KeyCode.PLUS));

@@ -5,9 +5,12 @@ import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Rows;
 import dev.pista.engine.database.connect.ServerErrors;
 import dev.pista.engine.database.connect.Target;
+import dev.pista.engine.plan.Impact;
+import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.action.IndexAction;
 import dev.pista.engine.plan.locks.LockAnalyzer;
 import dev.pista.engine.plan.print.PreSql;
@@ -29,20 +32,22 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The files that add a plan to a folder of migrations. Nothing is written before {@link #write}. */
 public final class MigrationExport {
     public static final String DEFAULT_NAME = "schema_changes";
 
+    private static final int MOST_NUMBERS = 12;
     private static final int LONGEST_NAME = 80;
 
-    /** Flyway's lock keys start with the letters "Fl". A concurrent build would wait for ever for a transaction that holds one. */
+    /** Flyway's lock keys start with the letters "Fl". An online step would wait for ever for a transaction that holds one. */
     private static final String FLYWAY_LOCK_GUARD = """
             DO $$ BEGIN
               IF EXISTS (SELECT FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity a USING (pid)
                          WHERE l.locktype = 'advisory' AND l.classid = 18028 AND l.granted
                            AND a.datname = current_database() AND a.state = 'idle in transaction')
-              THEN RAISE EXCEPTION 'CONCURRENTLY would wait for ever for the lock of Flyway itself'
+              THEN RAISE EXCEPTION 'this migration would wait for ever for the lock of Flyway itself'
                 USING HINT = 'Set flyway.postgresql.transactional.lock=false.';
               END IF;
             END $$;""";
@@ -78,6 +83,12 @@ public final class MigrationExport {
         if (!blueprint.plan().isEmpty()) {
             export.requireSameTool();
             export.spareHistoryTable(blueprint.plan());
+            if (blueprint.plan().rewrites().stream()
+                    .flatMap(rewrite -> rewrite.copies().stream())
+                    .anyMatch(copy -> copy.resumed())) {
+                throw new PistaException(
+                        "the plan resumes an online rewrite that only this database has begun; finish or abandon that first");
+            }
             export.requireLastVersion(session.connection());
             export.add(session, blueprint, options, now);
         }
@@ -132,18 +143,14 @@ public final class MigrationExport {
                 ? new DownScripts(session, writer, options, request.preSql(), warnings::add)
                         .of(blueprint, parts, versions)
                 : null;
-        boolean guarded = tool == MigrationTool.FLYWAY
-                && plan.steps().stream()
-                        .anyMatch(step -> Tokens.words(step.sql()).contains("concurrently"))
-                && parts.stream().anyMatch(part -> !part.transactional());
-        if (guarded) {
-            warnings.add(
-                    "run Flyway with flyway.postgresql.transactional.lock=false, or CONCURRENTLY would wait for ever for its lock");
-        }
         for (int i = 0; i < parts.size(); i++) {
             Part part = parts.get(i);
             Script up = writer.write(plan, part, request.preSql());
-            if (guarded && !part.transactional()) {
+            if (tool == MigrationTool.FLYWAY
+                    && !part.transactional()
+                    && waitsForOlderSnapshots(plan.steps().get(part.start()))) {
+                warnings.add(
+                        "run Flyway with flyway.postgresql.transactional.lock=false, or the online steps would wait for ever for its own lock");
                 up = up.after(Script.Entry.of(FLYWAY_LOCK_GUARD));
             }
             String summary = part.label() + (part.transactional() ? "" : ", outside a transaction");
@@ -155,9 +162,34 @@ public final class MigrationExport {
                             downs == null ? null : downs.get(i))
                     .files(tool));
         }
+        if (options.has(PlanOptions.Switch.ONLINE)) {
+            warnOfBlocking(plan);
+        }
         if (!plan.skipped().isEmpty()) {
             warnings.add(
                     "the export leaves out " + Words.count(plan.skipped().size(), "drop") + " that the plan skips");
+        }
+    }
+
+    private static boolean waitsForOlderSnapshots(Step step) {
+        return step.role() == Step.Role.BATCHES || Tokens.words(step.sql()).contains("concurrently");
+    }
+
+    /** An online plan takes the plain form for an empty table, and that table may be large where the migration runs. */
+    private void warnOfBlocking(Plan plan) {
+        List<String> numbers = IntStream.range(0, plan.steps().size())
+                .filter(index -> {
+                    Impact impact = plan.steps().get(index).impact();
+                    return impact.heaviestWork() != Work.NONE
+                            && impact.strongestLock()
+                                    .filter(LockMode::blocksWrites)
+                                    .isPresent();
+                })
+                .mapToObj(index -> String.valueOf(index + 1))
+                .toList();
+        if (!numbers.isEmpty()) {
+            warnings.add("although the plan is online, clients are blocked while a table is scanned or rewritten in "
+                    + (numbers.size() == 1 ? "step " : "steps ") + Words.list(numbers, MOST_NUMBERS));
         }
     }
 

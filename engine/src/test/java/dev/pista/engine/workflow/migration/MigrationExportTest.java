@@ -160,6 +160,22 @@ class MigrationExportTest {
         assertThat(export.warnings()).singleElement().asString().contains("can only be rolled back together");
     }
 
+    @Test
+    void flywayRunsAnOnlineRewriteAndAPlainOneIsNamed() {
+        database.execute("CREATE TABLE empty (n integer PRIMARY KEY)");
+        MigrationExport export = export(
+                MigrationTool.FLYWAY,
+                TABLE.replace("integer", "bigint") + "CREATE TABLE empty (n bigint PRIMARY KEY);",
+                PlanOptions.Switch.ONLINE);
+        assertThat(export.files())
+                .anyMatch(file -> file.summary().endsWith("outside a transaction")
+                        && file.text().contains("COMMIT"));
+        assertThat(export.warnings()).anyMatch(warning -> warning.matches("although the plan is online.* step \\d+"));
+        assertThat(export.warnings()).anyMatch(warning -> warning.contains("transactional.lock=false"));
+        Flyways.withSessionLock(database.target(), folder).load().migrate();
+        assertThat(database.query("SELECT id, pg_typeof(id), price FROM t")).containsExactly("1|bigint|1.234");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"GOOSE", "DBMATE", "GOLANG_MIGRATE"})
     void theOtherToolsGoUpAndDown(MigrationTool tool) throws SQLException {
