@@ -172,6 +172,7 @@ final class IndexChecks {
         boolean certain = spare.member() instanceof Index
                 && !isAnnotated(in, spare)
                 && !numbersAnother(in, spare.index())
+                && !mayServeForeignKey(in, spare, kept)
                 && (spare.shape().parameters().isEmpty()
                         || spare.shape().parameters().equals(kept.shape().parameters()))
                 && Objects.equals(spare.shape().tablespace(), kept.shape().tablespace());
@@ -189,6 +190,15 @@ final class IndexChecks {
                 || name.equals(storage.clusterIndex())
                 || (table != null && name.equals(table.replicaIdentity().index()))
                 || !Indexes.copies(indexed.member(), in.schema).isEmpty();
+    }
+
+    /** Under psql, a foreign key between the two statements needs the first. */
+    private static boolean mayServeForeignKey(Inspection in, Indexed spare, Indexed kept) {
+        List<TableMember> inOrder = in.schema.members(spare.index().table());
+        return spare.index().unique()
+                && inOrder.indexOf(spare.member()) < inOrder.indexOf(kept.member())
+                && in.schema.all(Constraint.class).stream()
+                        .anyMatch(other -> other.body() instanceof Constraint.ForeignKey key && key.target().equals(spare.index().table()));
     }
 
     /** Without it, an unnamed index that now gets its name with a number would get another name. */

@@ -93,9 +93,13 @@ class FixesTest {
                 COMMENT ON INDEX explained IS 'kept for a reason';
                 CREATE POLICY own ON t USING (true);
                 CREATE TABLE keyless (a int);
+                CREATE TABLE late (id int NOT NULL);
+                CREATE UNIQUE INDEX needed_first ON late (id);
+                CREATE TABLE early (id int PRIMARY KEY REFERENCES late (id));
+                ALTER TABLE late ADD PRIMARY KEY (id);
                 """;
         assertThat(mended(schema)).isEqualTo(schema);
-        assertThat(LintRulesTest.findings(schema)).hasSize(6);
+        assertThat(LintRulesTest.findings(schema)).hasSize(7);
     }
 
     @ParameterizedTest
