@@ -77,7 +77,7 @@ public final class WindowBenchmark {
 
     /** The first argument is an empty folder to work in; any others name the measurements to take. */
     public static void main(String[] arguments) throws Exception {
-        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("diagram", "plan", "keys", "scroll", "filter", "compare");
+        List<String> wanted = arguments.length > 1 ? List.of(arguments) : List.of("diagram", "plan", "lint", "keys", "scroll", "filter", "compare");
         Platform.startup(OpeningSizeGuard::install);
         try (EmbeddedServer server = EmbeddedServer.start()) {
             SampleSchema.create(server.target(), TABLES);
@@ -89,7 +89,10 @@ public final class WindowBenchmark {
                 benchmark.diagram(server.target());
             }
             if (wanted.contains("plan")) {
-                benchmark.pauseToPlan();
+                benchmark.pauseToPlan("1,000 tables", benchmark.open("plan", SampleSchema.tables(TABLES)));
+            }
+            if (wanted.contains("lint")) {
+                benchmark.lint();
             }
             if (wanted.contains("keys")) {
                 benchmark.keystrokes();
@@ -109,15 +112,14 @@ public final class WindowBenchmark {
     }
 
     /** Each sample gives a column of another table a new type, and ends when that plan has been laid out. */
-    private void pauseToPlan() throws Exception {
-        CodeArea editor = open("plan", SampleSchema.tables(TABLES));
+    private void pauseToPlan(String subject, CodeArea editor) throws Exception {
         List<Double> samples = new ArrayList<>();
         List<Double> planning = new ArrayList<>();
         List<Double> showing = new ArrayList<>();
         for (int i = 0; i < WARM_UP + SAMPLES; i++) {
             String table = "t" + (i * 7 % TABLES);
             int type = fromFx(() -> {
-                String text = workspace.documents().all().get(0).text();
+                String text = workspace.documents().sources().get(0).text();
                 int offset = text.indexOf("int NOT NULL DEFAULT 0", text.indexOf("CREATE TABLE " + table + " "));
                 editor.moveTo(offset);
                 editor.requestFollowCaret();
@@ -137,9 +139,22 @@ public final class WindowBenchmark {
             showing.add(cpuMillis(FX_THREAD) - fxBefore);
             onFx(() -> editor.deleteText(type, type + "big".length()));
         }
-        report("1,000 tables: end of the typing pause to the plan laid out", samples);
+        report(subject + ": end of the typing pause to the plan laid out", samples);
         report("  CPU time of the planning thread", planning);
         report("  CPU time of the FX thread, the edit included", showing);
+    }
+
+    /** The same with a finding in every table, and then with no rule. The later run has the warmer JVM. */
+    private void lint() throws Exception {
+        String text = SampleSchema.tables(TABLES).replaceAll("CREATE INDEX t\\d+_parent_idx.*\n", "");
+        for (String choice : List.of("enable", "disable")) {
+            Path project = Files.createDirectory(folder.resolve(choice));
+            Files.writeString(project.resolve("pista.yml"), "lint-" + choice + ": [all]\n");
+            CodeArea editor = open(project, Files.writeString(project.resolve(choice + ".sql"), text));
+            int findings = choice.equals("enable") ? TABLES : 0;
+            await(() -> workspace.inspectedProperty().get().findings().size() == findings);
+            pauseToPlan(findings > 0 ? "1,000 findings" : "No lint", editor);
+        }
     }
 
     /** All that the FX thread does from one key to the next counts: editing, highlighting, layout and timers. */
@@ -330,8 +345,12 @@ public final class WindowBenchmark {
 
     private CodeArea open(String name, String text) throws Exception {
         Path file = Files.writeString(folder.resolve(name + ".sql"), text);
-        onFx(() -> workspace.open(file));
-        await(() -> workspace.documents().named(name + ".sql").isPresent());
+        return open(file, file);
+    }
+
+    private CodeArea open(Path project, Path file) throws Exception {
+        onFx(() -> workspace.open(project));
+        await(() -> workspace.documents().named(file.getFileName().toString()).isPresent());
         awaitPlan(reviewed -> true);
         return fromFx(() -> (CodeArea) stage.getScene().lookup(".sql-editor"));
     }

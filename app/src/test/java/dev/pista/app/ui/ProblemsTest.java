@@ -2,7 +2,6 @@ package dev.pista.app.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.plan.Step;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.SourceFile;
@@ -95,7 +94,9 @@ class ProblemsTest extends EditingTestBase {
                     .containsExactly(
                             ORDERS.replace("id serial", "-- pista:online\n    id bigserial"),
                             LINES.replace("order_id integer", "-- pista:online\n    order_id bigint"));
-            assertThat(awaitPlan().steps()).extracting(Step::sql).anyMatch(sql -> sql.contains("bigint"));
+            assertThat(awaitPlan().rewrites())
+                    .singleElement()
+                    .satisfies(rewrite -> assertThat(rewrite.copies()).hasSize(2));
         }
     }
 }

@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.database.catalog.CatalogReader;
 import dev.pista.engine.database.catalog.SequenceUsage;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.database.catalog.Upkeep;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
@@ -47,7 +48,11 @@ public final class Advisor {
         Scope scope = config.scope();
         ScopeFilter filter = new ScopeFilter(scope, Schema.EMPTY);
         boolean everywhere = !config.isOn(ConfigKey.SCHEMAS);
-        inScope = name -> (everywhere || scope.schemas().contains(name.schema())) && filter.passesPatterns(name.name());
+        // The copies of an online rewrite are not in use yet.
+        inScope = name -> (everywhere
+                        ? !name.schema().startsWith(UnfinishedRewrite.SCHEMA_PREFIX)
+                        : scope.schemas().contains(name.schema()))
+                && filter.passesPatterns(name.name());
     }
 
     /** Looks in every schema, unless the config names some. The warnings say what could not be looked at. */

@@ -198,7 +198,8 @@ final class IndexChecks {
         return spare.index().unique()
                 && inOrder.indexOf(spare.member()) < inOrder.indexOf(kept.member())
                 && in.schema.all(Constraint.class).stream()
-                        .anyMatch(other -> other.body() instanceof Constraint.ForeignKey key && key.target().equals(spare.index().table()));
+                        .anyMatch(other -> other.body() instanceof Constraint.ForeignKey key
+                                && key.target().equals(spare.index().table()));
     }
 
     /** Without it, an unnamed index that now gets its name with a number would get another name. */
