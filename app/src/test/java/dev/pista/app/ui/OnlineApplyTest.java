@@ -40,12 +40,14 @@ class OnlineApplyTest extends ApplyTestBase {
         pressButton("Copy the rows");
         awaitText("Copy the rows of public.orders while clients use it");
 
+        database.execute("INSERT INTO orders SELECT n, n FROM generate_series(10, 2000) n");
         Connection writer = rival("BEGIN; UPDATE orders SET total = 11 WHERE id = 1");
         apply();
         pressButton("Pause");
         pressButton("Hold before the swap");
         TestDatabase.execute(writer, "COMMIT");
         awaitText("Paused");
+        assertThat(fromFx(() -> lookup(".rewrite-phase:current").queryAll())).hasSize(1);
         pressButton("Continue");
         awaitText("Ready to swap");
         assertThat(database.query(TYPE_OF_ID)).containsExactly("integer");

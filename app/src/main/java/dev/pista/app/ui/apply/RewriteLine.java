@@ -70,7 +70,9 @@ final class RewriteLine extends HBox {
     private List<Node> phasesAround(Rewrite.Part current) {
         List<Rewrite.Phase> all = run.shownProperty().get().steps().stream()
                 .map(Step::rewrite)
-                .filter(part -> part != null && part.rewrite().equals(current.rewrite()))
+                // The run has planned again, and found the tables a little larger.
+                .filter(part -> part != null
+                        && part.rewrite().title().equals(current.rewrite().title()))
                 .map(part -> requireNonNull(part).phase())
                 .distinct()
                 .sorted()

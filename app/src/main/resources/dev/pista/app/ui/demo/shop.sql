@@ -50,7 +50,7 @@ FROM generate_series(1, 2000) AS n;
 
 -- Enough for a rewrite to keep clients waiting visibly.
 INSERT INTO orders (customer_id, status, total_cents, placed_at)
-SELECT 1 + n * 7919::bigint % 20000, (enum_range(NULL::order_status))[1 + n % 3], 500 + n * 131 % 90000,
+SELECT 1 + n * 7919::bigint % 20000, ('{placed,paid,shipped}'::order_status[])[1 + n % 3], 500 + n * 131 % 90000,
        now() - n * interval '1 minute'
 FROM generate_series(1, 800000) AS n;
 
