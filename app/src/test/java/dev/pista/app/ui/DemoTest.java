@@ -41,6 +41,10 @@ class DemoTest extends EditingTestBase {
         cancelBehind("Rival Apply", "A rival apply holds the lock", "Waiting for another apply");
         cancelBehind("Long Transaction", "A long transaction holds", "is waiting for a lock on public.");
 
+        run("Environments");
+        awaitText("shop_tenants/tenant_cedar");
+        awaitText("5 tenants");
+
         Path folder = fromFx(() -> workspace().projectProperty().get().folder());
         Target server = fromFx(() -> workspace().targetProperty().get().target());
         assertThat(fromFx(() -> shell().services().settings().get().recent()))

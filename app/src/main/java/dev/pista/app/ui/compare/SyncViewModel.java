@@ -1,5 +1,8 @@
 package dev.pista.app.ui.compare;
 
+import dev.pista.engine.workflow.estimate.Estimates;
+import dev.pista.engine.workflow.compare.Side;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -222,6 +225,9 @@ final class SyncViewModel {
             }
             Sync sync = mayRound ? listing.sync(ticked).allowingRounding() : listing.sync(ticked);
             Plan plan = session.plan(sync, switches);
+            if (listing.comparison().sides().target() instanceof Side.Database database) {
+                plan = Estimates.from(apply.history()).addTo(plan, database.target());
+            }
             Declarations declarations = sync.declarations();
             return new Planned(sync, switches, plan, declarations, sync.renames(declarations, plan));
         };
