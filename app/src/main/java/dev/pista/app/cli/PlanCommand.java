@@ -136,9 +136,7 @@ final class PlanCommand implements Command {
         if (config.isOn(ConfigKey.ONLINE) && !config.isOn(ConfigKey.ALLOW_BLOCKING) && !reverse) {
             invocation
                     .output()
-                    .warnings(BlockingSteps.describe(plan, session.facts()).stream()
-                            .map(step -> Diagnostic.warning("an online apply needs --allow-blocking. " + step, null))
-                            .toList());
+                    .warnings(BlockingSteps.warnings(plan, session.facts()));
         }
         return exit;
     }

@@ -126,7 +126,8 @@ final class ApplyRun {
             took = clock.elapsed();
             session.stopCancelling();
             if (mayHaveLeftSomething(made)) {
-                leftBehind = before.addedSince(session, target);
+                // Under a shared lock, the other schemas are those of applies that may still be running.
+                leftBehind = before.addedSince(session, target, schema -> options.exclusion().held() == null || made.schemas().contains(schema));
             }
             if (!made.rewrites().isEmpty()) {
                 List<String> rewrites =

@@ -17,7 +17,6 @@ public final class Dependencies {
     private final Supplier<? extends Map<ObjectId, ? extends Collection<ObjectId>>> source;
     private @Nullable Map<ObjectId, ? extends Collection<ObjectId>> needs;
     private @Nullable Map<ObjectId, List<ObjectId>> dependents;
-    private @Nullable Map<String, Map<ObjectId, Collection<ObjectId>>> needsBySchema;
 
     public Dependencies(Map<ObjectId, ? extends Collection<ObjectId>> needs) {
         this(() -> needs);
@@ -63,26 +62,6 @@ public final class Dependencies {
             all.putAll(added);
             return all;
         });
-    }
-
-    /** Only the needs of the objects in these schemas. Its cost does not grow with the number of other schemas. */
-    public Dependencies within(Set<String> schemas) {
-        return new Dependencies(() -> {
-            Map<ObjectId, Collection<ObjectId>> some = new HashMap<>();
-            schemas.forEach(schema -> some.putAll(needsBySchema().getOrDefault(schema, Map.of())));
-            return some;
-        });
-    }
-
-    private synchronized Map<String, Map<ObjectId, Collection<ObjectId>>> needsBySchema() {
-        if (needsBySchema == null) {
-            Map<String, Map<ObjectId, Collection<ObjectId>>> divided = new HashMap<>();
-            allNeeds()
-                    .forEach((object, needed) -> divided.computeIfAbsent(object.schema(), schema -> new HashMap<>())
-                            .put(object, needed));
-            needsBySchema = divided;
-        }
-        return needsBySchema;
     }
 
     private synchronized Map<ObjectId, ? extends Collection<ObjectId>> allNeeds() {

@@ -45,6 +45,13 @@ public final class CatalogReader {
      * @param connection in autocommit mode; it is left as it was found
      */
     public static Snapshot read(Connection connection, List<String> schemas, TextStyle style) {
+        return readDivisible(connection, schemas, style).snapshot();
+    }
+
+    /** A snapshot, with the reader that can give the dependencies of a part of it. */
+    record Divisible(Snapshot snapshot, DependencyReader dependencies) {}
+
+    static Divisible readDivisible(Connection connection, List<String> schemas, TextStyle style) {
         try {
             return readUntilUndisturbed(connection, schemas, style);
         } catch (SQLException e) {
@@ -57,7 +64,7 @@ public final class CatalogReader {
         return List.copyOf(Survey.ofSchemaNames(connection).schemas().values());
     }
 
-    private static Snapshot readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
+    private static Divisible readUntilUndisturbed(Connection connection, List<String> schemas, TextStyle style)
             throws SQLException {
         LockWait lockWait = new LockWait(connection);
         String disturbance = "";
@@ -85,7 +92,7 @@ public final class CatalogReader {
                 + ATTEMPTS + " attempts (" + disturbance + "); try again when it has finished");
     }
 
-    private static Snapshot readObjects(Connection connection, Survey survey, TextStyle style) throws SQLException {
+    private static Divisible readObjects(Connection connection, Survey survey, TextStyle style) throws SQLException {
         if (survey.majorVersion() < OLDEST_VERSION) {
             new Batch().command("COMMIT").run(connection);
             throw new PistaException("PostgreSQL " + survey.majorVersion() + " is not supported: the oldest version is "
@@ -137,12 +144,13 @@ public final class CatalogReader {
         }
         columns.finish();
         Schema schema = annotations.schema(columns.notNullComments());
-        return new Snapshot(
+        Snapshot snapshot = new Snapshot(
                 schema,
                 dependencies.dependencies(schema),
                 Collections.unmodifiableMap(sizes),
                 indexes.beingBuilt(),
                 unread.all(),
                 survey.server(globals.extensionComments()));
+        return new Divisible(snapshot, dependencies);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pista.engine.database.catalog;
 
+import java.util.Collection;
+
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Dependencies;
@@ -41,6 +43,7 @@ final class DependencyReader {
 
     private final CatalogContents reading;
     private final List<Edge> edges = new ArrayList<>();
+    private final Map<String, List<Edge>> bySchema = new HashMap<>();
 
     DependencyReader(CatalogContents reading) {
         this.reading = reading;
@@ -64,12 +67,29 @@ final class DependencyReader {
     }
 
     Dependencies dependencies(Schema schema) {
-        return new Dependencies(() -> needs(schema));
+        return new Dependencies(() -> needs(schema, edges));
     }
 
-    private Map<ObjectId, List<ObjectId>> needs(Schema schema) {
+    /** Only what the objects in some schemas need. Its cost does not grow with the number of other schemas. */
+    Dependencies within(Schema schema, Collection<String> names) {
+        return new Dependencies(() -> needs(schema, names.stream().flatMap(name -> bySchema().getOrDefault(name, List.of()).stream()).toList()));
+    }
+
+    private synchronized Map<String, List<Edge>> bySchema() {
+        if (bySchema.isEmpty()) {
+            for (Edge edge : edges) {
+                ObjectId from = resolve(edge.from());
+                if (from != null) {
+                    bySchema.computeIfAbsent(from.schema(), name -> new ArrayList<>()).add(edge);
+                }
+            }
+        }
+        return bySchema;
+    }
+
+    private Map<ObjectId, List<ObjectId>> needs(Schema schema, List<Edge> wanted) {
         Map<ObjectId, List<ObjectId>> needs = new HashMap<>();
-        for (Edge edge : edges) {
+        for (Edge edge : wanted) {
             ObjectId from = resolve(edge.from());
             ObjectId to = from == null ? null : resolve(edge.to());
             if (from == null || to == null || !counts(edge, from, to)) {

@@ -39,7 +39,7 @@ public final class SharedCatalog {
     private final Set<String> asked;
     private final Map<String, Part> parts = new HashMap<>();
     private final CompletableFuture<Survey> ties;
-    private Snapshot whole;
+    private CatalogReader.Divisible whole;
     private List<SchemaObject> objects = List.of();
 
     /**
@@ -51,7 +51,7 @@ public final class SharedCatalog {
         this.connection = connection;
         facts = new ServerFacts(connection);
         asked = new LinkedHashSet<>(schemas);
-        whole = CatalogReader.read(connection, List.copyOf(asked));
+        whole = CatalogReader.readDivisible(connection, List.copyOf(asked), TextStyle.EXACT);
         ties = CompletableFuture.supplyAsync(
                 () -> Survey.ofTies(connection), work -> Background.start("pista-ties", work));
         divide();
@@ -84,17 +84,17 @@ public final class SharedCatalog {
         names.addAll(ties().tiedTo(schema, further));
         if (asked.addAll(
                 names.stream().filter(server().unreadSchemas()::contains).toList())) {
-            whole = CatalogReader.read(connection, List.copyOf(asked));
+            whole = CatalogReader.readDivisible(connection, List.copyOf(asked), TextStyle.EXACT);
             divide();
         }
         Set<String> unread = new HashSet<>(ties().schemas().values());
         unread.removeAll(names);
         return new Snapshot(
                 schemaOf(names.stream().map(this::part).toList()),
-                whole.dependencies().within(names),
-                whole.sizes(),
-                whole.indexesBeingBuilt(),
-                whole.unread().stream()
+                whole.dependencies().within(whole.snapshot().schema(), names),
+                whole.snapshot().sizes(),
+                whole.snapshot().indexesBeingBuilt(),
+                whole.snapshot().unread().stream()
                         .filter(one -> one.holder() == null
                                 || names.contains(one.holder().schema()))
                         .toList(),
@@ -110,11 +110,11 @@ public final class SharedCatalog {
     }
 
     private ServerInfo server() {
-        return requireNonNull(whole.server());
+        return requireNonNull(whole.snapshot().server());
     }
 
     private void divide() {
-        Schema schema = whole.schema();
+        Schema schema = whole.snapshot().schema();
         parts.clear();
         objects = List.copyOf(schema.objects());
         for (int i = 0; i < objects.size(); i++) {

@@ -25,6 +25,11 @@ public record UnfinishedRewrite(String schema, @Nullable Name table, boolean int
         return name.startsWith(SCHEMA_PREFIX) && name.matches(SCHEMA_PATTERN);
     }
 
+    /** The SQL with the digits left out of each private schema's name, since they differ from one target to the next. */
+    public static String withoutDigits(String sql) {
+        return sql.contains(SCHEMA_PREFIX) ? sql.replaceAll("(?<=" + SCHEMA_PREFIX + ")[0-9a-f]{12}", "") : sql;
+    }
+
     /** Such as {@code the online rewrite of public.orders is unfinished}. */
     public String message() {
         return "the online rewrite " + (table == null ? "in schema " + schema : "of " + table) + " is unfinished";

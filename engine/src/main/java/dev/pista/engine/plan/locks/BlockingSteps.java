@@ -1,5 +1,7 @@
 package dev.pista.engine.plan.locks;
 
+import dev.pista.engine.text.Diagnostic;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.database.catalog.ServerFacts;
@@ -15,6 +17,11 @@ import java.util.function.Predicate;
 /** The steps that keep clients waiting for as long as it takes to read a table, which an online apply runs only if told to. */
 public final class BlockingSteps {
     private BlockingSteps() {}
+
+    /** For a plan that is only shown, what would refuse its online apply. */
+    public static List<Diagnostic> warnings(Plan plan, ServerFacts facts) {
+        return describe(plan, facts).stream().map(step -> Diagnostic.warning("an online apply needs --allow-blocking. " + step, null)).toList();
+    }
 
     /** Leaves out the tables that the server finds empty now. */
     public static List<String> describe(Plan plan, ServerFacts server) {

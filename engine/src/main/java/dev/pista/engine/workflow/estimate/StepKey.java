@@ -1,5 +1,8 @@
 package dev.pista.engine.workflow.estimate;
 
+import java.util.regex.Matcher;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
+
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Secrets;
 import dev.pista.engine.text.Token;
@@ -9,16 +12,15 @@ import java.util.regex.Pattern;
 
 /** What a statement is on any target: its SQL without the name of the schema that it is about. */
 public record StepKey(String sql) {
+    /** Found in the text, since the name may be inside a {@code DO} block. */
+    private static final Pattern QUALIFIER = Pattern.compile("(?<![\\w\"])(\"(?:[^\"]|\"\")++\"|(?!pg_catalog\\.|" + UnfinishedRewrite.SCHEMA_PREFIX + "\\.)[\\p{L}_][\\p{L}\\w$]*+)\\.");
+
     public static StepKey of(String statement) {
-        String sql = Secrets.hideInSql(statement);
-        List<Token> tokens = Tokens.of(sql);
-        for (int i = 0; i + 1 < tokens.size(); i++) {
-            if (tokens.get(i).isName() && tokens.get(i + 1).is(".")) {
-                sql = without(
-                        without(sql, Quoting.quote(tokens.get(i).value())),
-                        Quoting.quoteLikeServer(tokens.get(i).value()));
-                break;
-            }
+        String sql = UnfinishedRewrite.withoutDigits(Secrets.hideInSql(statement));
+        Matcher first = QUALIFIER.matcher(sql);
+        if (first.find()) {
+            String schema = Quoting.nameInOption(first.group(1));
+            sql = without(without(sql, Quoting.quote(schema)), Quoting.quoteLikeServer(schema));
         }
         // What is the files' own schema on one target may be the one that the tenants of another share.
         return new StepKey(without(sql, "public"));

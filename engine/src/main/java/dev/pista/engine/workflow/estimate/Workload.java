@@ -1,5 +1,10 @@
 package dev.pista.engine.workflow.estimate;
 
+import java.util.Objects;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Rewrite;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.history.ApplyRecord.TableWork;
@@ -32,11 +37,13 @@ record Workload(Kind kind, double amount, long rows) {
         /** Its amount is in bytes, once for the table and once more for each index. */
         REWRITE,
         /** Rows are written by a query rather than by {@code ALTER TABLE}. */
-        COPY;
+        COPY,
+        /** An online rewrite compares its copy with the table. Its amount is in bytes. */
+        COMPARE;
 
         /** The kind whose rate is the next best thing to its own. */
         Kind nearest() {
-            return this == INDEX ? CONCURRENT_INDEX : this == CONCURRENT_INDEX ? INDEX : this;
+            return this == INDEX ? CONCURRENT_INDEX : this == CONCURRENT_INDEX ? INDEX : this == COPY ? REWRITE : this;
         }
     }
 
@@ -49,6 +56,19 @@ record Workload(Kind kind, double amount, long rows) {
                         .toList());
     }
 
+    /** An online rewrite builds its indexes on a copy, which no label names. They are as large as the table's own. */
+    static Optional<Workload> ofShadowIndex(Step step, Plan plan) {
+        Rewrite.Part part = step.rewrite();
+        if (part == null || part.phase() != Rewrite.Phase.INDEX || !step.sql().matches("(?s).*\\b(INDEX|PRIMARY KEY|UNIQUE|EXCLUDE)\\b.*")) {
+            return Optional.empty();
+        }
+        return plan.steps().stream()
+                .filter(other -> other.rewrite() != null && other.rewrite().phase() == Rewrite.Phase.COPY && Objects.equals(other.rewrite().copy(), part.copy()))
+                .flatMap(copy -> of(copy).stream())
+                .map(copy -> new Workload(Kind.INDEX, copy.rows(), copy.rows()))
+                .findFirst();
+    }
+
     /** Empty if the step goes through no rows, or through those of a table whose size is not known. */
     static Optional<Workload> of(String sql, List<TableWork> tables) {
         List<TableWork> worked =
@@ -56,14 +76,14 @@ record Workload(Kind kind, double amount, long rows) {
         if (worked.isEmpty() || worked.stream().anyMatch(table -> table.size() == null)) {
             return Optional.empty();
         }
-        Kind kind = kind(Tokens.of(sql), worked);
+        Kind kind = sql.contains(UnfinishedRewrite.SCHEMA_PREFIX) && !sql.startsWith("ALTER") ? (sql.contains(".copy()") ? Kind.COPY : Kind.COMPARE) : kind(Tokens.of(sql), worked);
         double amount = 0;
         long rows = 0;
         for (TableWork table : worked) {
             TableSize size = requireNonNull(table.size());
             rows += size.rows();
             amount += switch (kind) {
-                case SCAN -> size.bytes();
+                case SCAN, COMPARE -> size.bytes();
                 case JOIN -> size.rows();
                 case INDEX, CONCURRENT_INDEX -> (double) size.rows() * Math.max(1, table.indexesRebuilt());
                 case REWRITE, COPY -> (double) size.bytes() * (1 + table.indexesRebuilt());

@@ -1,5 +1,9 @@
 package dev.pista.engine.workflow.fleet;
 
+import dev.pista.engine.plan.locks.BlockingSteps;
+import dev.pista.engine.workflow.project.ConfigKey;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.ApplyOptions;
@@ -77,6 +81,9 @@ record FleetPlanner(Fleet fleet, @Nullable ApplyOptions applying, Estimates esti
         Blueprint blueprint = session.blueprint(declared, fleet.planOptions(target));
         Target connection = requireNonNull(target.connection());
         Plan plan = estimates.addTo(blueprint.plan(), connection);
+        if (applying == null && fleet.config().isOn(ConfigKey.ONLINE) && !fleet.config().isOn(ConfigKey.ALLOW_BLOCKING)) {
+            plan = plan.withWarnings(Stream.concat(plan.warnings().stream(), BlockingSteps.warnings(plan, session.facts()).stream()).toList());
+        }
         Hazards.Refusal refusal = Hazards.refused(
                         plan,
                         fleet.config().refusedHazards(),

@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.fleet;
 
+import dev.pista.engine.text.Diagnostic;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.plan.Effect;
@@ -142,30 +144,17 @@ public record PlanGroup(List<TargetPlan> members, Plan plan) {
                 first.searchPath(),
                 first.census(),
                 steps,
-                skipped(members),
+                once(plans, Plan::skipped, SkippedDrop::sql),
                 first.ignored(),
-                all(plans, Plan::invalidIndexes),
-                all(plans, Plan::warnings),
+                once(plans, Plan::invalidIndexes, name -> name),
+                once(plans, Plan::warnings, Diagnostic::message),
                 first.obstacles());
     }
 
-    /** A drop that every target skips is named once, as a step is. */
-    private static List<SkippedDrop> skipped(List<TargetPlan> members) {
-        Map<StepKey, List<SkippedDrop>> drops = new LinkedHashMap<>();
-        members.forEach(member -> requireNonNull(member.plan())
-                .skipped()
-                .forEach(drop -> drops.computeIfAbsent(StepKey.of(drop.sql()), first -> new ArrayList<>())
-                        .add(drop)));
-        return drops.values().stream()
-                .flatMap(same -> same.size() == members.size() ? same.stream().limit(1) : same.stream())
-                .distinct()
-                .toList();
-    }
-
-    private static <T> List<T> all(List<Plan> plans, Function<Plan, List<T>> part) {
-        return plans.stream()
-                .flatMap(plan -> part.apply(plan).stream())
-                .distinct()
-                .toList();
+    /** What every target has is named once, as a step is. */
+    private static <T> List<T> once(List<Plan> plans, Function<Plan, List<T>> part, Function<T, String> text) {
+        Map<StepKey, List<T>> alike = new LinkedHashMap<>();
+        plans.forEach(plan -> part.apply(plan).forEach(each -> alike.computeIfAbsent(StepKey.of(text.apply(each)), first -> new ArrayList<>()).add(each)));
+        return alike.values().stream().flatMap(same -> same.size() == plans.size() ? same.stream().limit(1) : same.stream()).distinct().toList();
     }
 }

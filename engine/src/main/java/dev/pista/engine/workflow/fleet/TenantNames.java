@@ -1,5 +1,7 @@
 package dev.pista.engine.workflow.fleet;
 
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
+
 import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +21,9 @@ final class TenantNames {
         theirs = spellings(other);
     }
 
-    boolean same(String one, String other) {
+    boolean same(String ourSql, String theirSql) {
+        String one = UnfinishedRewrite.withoutDigits(ourSql);
+        String other = UnfinishedRewrite.withoutDigits(theirSql);
         int i = 0;
         int j = 0;
         while (i < one.length() && j < other.length()) {
