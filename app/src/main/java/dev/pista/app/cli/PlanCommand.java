@@ -134,9 +134,7 @@ final class PlanCommand implements Command {
             throw new RefusedException(refusal.get().message());
         }
         if (config.isOn(ConfigKey.ONLINE) && !config.isOn(ConfigKey.ALLOW_BLOCKING) && !reverse) {
-            invocation
-                    .output()
-                    .warnings(BlockingSteps.warnings(plan, session.facts()));
+            invocation.output().warnings(BlockingSteps.warnings(plan, session.facts()));
         }
         return exit;
     }

@@ -127,7 +127,11 @@ final class ApplyRun {
             session.stopCancelling();
             if (mayHaveLeftSomething(made)) {
                 // Under a shared lock, the other schemas are those of applies that may still be running.
-                leftBehind = before.addedSince(session, target, schema -> options.exclusion().held() == null || made.schemas().contains(schema));
+                leftBehind = before.addedSince(
+                        session,
+                        target,
+                        schema -> options.exclusion().held() == null
+                                || made.schemas().contains(schema));
             }
             if (!made.rewrites().isEmpty()) {
                 List<String> rewrites =

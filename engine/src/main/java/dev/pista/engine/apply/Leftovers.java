@@ -1,7 +1,5 @@
 package dev.pista.engine.apply;
 
-import java.util.function.Predicate;
-
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
 import dev.pista.engine.database.connect.Keyword;
@@ -14,6 +12,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The half-finished objects of a database. Those that a run adds to them are what it has left behind. */
 record Leftovers(List<Leftover> all) {
@@ -71,7 +70,8 @@ record Leftovers(List<Leftover> all) {
         }
     }
 
-    private List<String> addedSince(Connection connection, int workingPid, Predicate<String> inSchema) throws SQLException {
+    private List<String> addedSince(Connection connection, int workingPid, Predicate<String> inSchema)
+            throws SQLException {
         Set<Leftover> before = Set.copyOf(all);
         return read(connection, workingPid).all().stream()
                 .filter(leftover -> !before.contains(leftover) && inSchema.test(leftover.schema()))

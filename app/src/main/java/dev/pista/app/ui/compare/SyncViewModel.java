@@ -1,8 +1,5 @@
 package dev.pista.app.ui.compare;
 
-import dev.pista.engine.workflow.estimate.Estimates;
-import dev.pista.engine.workflow.compare.Side;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -25,6 +22,8 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.workflow.PlanSource;
 import dev.pista.engine.workflow.compare.ComparisonSession;
 import dev.pista.engine.workflow.compare.Listing;
+import dev.pista.engine.workflow.compare.Side;
+import dev.pista.engine.workflow.estimate.Estimates;
 import dev.pista.engine.workflow.suggest.Consent;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
 import dev.pista.engine.workflow.sync.Sync;

@@ -10,6 +10,7 @@ import dev.pista.app.ui.connections.Environment;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ReviewedPlan;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.workflow.estimate.Estimates;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -40,6 +41,7 @@ final class SavedPlanViewModel {
     private final ConnectionsViewModel connections;
     private final ApplyViewModel apply;
     private final ChangeListener<@Nullable ActiveConnection> onNewTarget = (property, before, now) -> check();
+    private final ObjectProperty<Plan> estimated;
     private int checks;
 
     SavedPlanViewModel(
@@ -48,12 +50,13 @@ final class SavedPlanViewModel {
         this.services = services;
         this.connections = connections;
         this.apply = apply;
+        estimated = new SimpleObjectProperty<>(source.saved().plan());
         connections.activeProperty().addListener(new WeakChangeListener<>(onNewTarget));
         check();
     }
 
     ObservableValue<Plan> shown() {
-        return apply.asItWouldRun(source.saved().plan());
+        return estimated.flatMap(apply::asItWouldRun);
     }
 
     ObservableValue<Environment> environment() {
@@ -90,6 +93,12 @@ final class SavedPlanViewModel {
             verdict.set(new Verdict(Fit.UNKNOWN, "Connect to a database to see whether this plan still holds there."));
             return;
         }
+        services.background()
+                .run(() -> Estimates.from(apply.history()).addTo(source.saved().plan(), active.target()), plan -> {
+                    if (mine == checks) {
+                        estimated.set(plan);
+                    }
+                });
         Consumer<Verdict> show = result -> {
             if (mine == checks) {
                 verdict.set(result);

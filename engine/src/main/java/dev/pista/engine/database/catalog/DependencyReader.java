@@ -1,7 +1,5 @@
 package dev.pista.engine.database.catalog;
 
-import java.util.Collection;
-
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Dependencies;
@@ -11,6 +9,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.View;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +71,11 @@ final class DependencyReader {
 
     /** Only what the objects in some schemas need. Its cost does not grow with the number of other schemas. */
     Dependencies within(Schema schema, Collection<String> names) {
-        return new Dependencies(() -> needs(schema, names.stream().flatMap(name -> bySchema().getOrDefault(name, List.of()).stream()).toList()));
+        return new Dependencies(() -> needs(
+                schema,
+                names.stream()
+                        .flatMap(name -> bySchema().getOrDefault(name, List.of()).stream())
+                        .toList()));
     }
 
     private synchronized Map<String, List<Edge>> bySchema() {
@@ -80,7 +83,8 @@ final class DependencyReader {
             for (Edge edge : edges) {
                 ObjectId from = resolve(edge.from());
                 if (from != null) {
-                    bySchema.computeIfAbsent(from.schema(), name -> new ArrayList<>()).add(edge);
+                    bySchema.computeIfAbsent(from.schema(), name -> new ArrayList<>())
+                            .add(edge);
                 }
             }
         }

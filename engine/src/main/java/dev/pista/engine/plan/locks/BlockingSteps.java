@@ -1,7 +1,5 @@
 package dev.pista.engine.plan.locks;
 
-import dev.pista.engine.text.Diagnostic;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.pista.engine.database.catalog.ServerFacts;
@@ -10,6 +8,7 @@ import dev.pista.engine.plan.LockMode;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
+import dev.pista.engine.text.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -20,7 +19,9 @@ public final class BlockingSteps {
 
     /** For a plan that is only shown, what would refuse its online apply. */
     public static List<Diagnostic> warnings(Plan plan, ServerFacts facts) {
-        return describe(plan, facts).stream().map(step -> Diagnostic.warning("an online apply needs --allow-blocking. " + step, null)).toList();
+        return describe(plan, facts).stream()
+                .map(step -> Diagnostic.warning("an online apply needs --allow-blocking. " + step, null))
+                .toList();
     }
 
     /** Leaves out the tables that the server finds empty now. */

@@ -105,7 +105,8 @@ public final class Estimates {
     public Plan addTo(Plan plan, Target target) {
         String server = server(target);
         return plan.withSteps(plan.steps().stream()
-                .map(step -> Workload.of(step).or(() -> Workload.ofShadowIndex(step, plan))
+                .map(step -> Workload.of(step)
+                        .or(() -> Workload.ofShadowIndex(step, plan))
                         .flatMap(work -> estimate(StepKey.of(step.sql()), work, server))
                         .map(estimate -> step.withImpact(step.impact().withEstimate(estimate)))
                         .orElse(step))

@@ -1,19 +1,16 @@
 package dev.pista.engine.workflow.estimate;
 
-import java.util.regex.Matcher;
 import dev.pista.engine.database.catalog.UnfinishedRewrite;
-
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Secrets;
-import dev.pista.engine.text.Token;
-import dev.pista.engine.text.Tokens;
-import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a statement is on any target: its SQL without the name of the schema that it is about. */
 public record StepKey(String sql) {
     /** Found in the text, since the name may be inside a {@code DO} block. */
-    private static final Pattern QUALIFIER = Pattern.compile("(?<![\\w\"])(\"(?:[^\"]|\"\")++\"|(?!pg_catalog\\.|" + UnfinishedRewrite.SCHEMA_PREFIX + "\\.)[\\p{L}_][\\p{L}\\w$]*+)\\.");
+    private static final Pattern QUALIFIER = Pattern.compile("(?<![\\w\"])(\"(?:[^\"]|\"\")++\"|(?!pg_catalog\\.|"
+            + UnfinishedRewrite.SCHEMA_PREFIX + "\\.)[\\p{L}_][\\p{L}\\w$]*+)\\.");
 
     public static StepKey of(String statement) {
         String sql = UnfinishedRewrite.withoutDigits(Secrets.hideInSql(statement));

@@ -1,19 +1,18 @@
 package dev.pista.engine.workflow.estimate;
 
-import java.util.Objects;
-import dev.pista.engine.plan.Plan;
-import dev.pista.engine.plan.Rewrite;
-import dev.pista.engine.database.catalog.UnfinishedRewrite;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.history.ApplyRecord.TableWork;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
+import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.schema.TableSize;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -59,11 +58,15 @@ record Workload(Kind kind, double amount, long rows) {
     /** An online rewrite builds its indexes on a copy, which no label names. They are as large as the table's own. */
     static Optional<Workload> ofShadowIndex(Step step, Plan plan) {
         Rewrite.Part part = step.rewrite();
-        if (part == null || part.phase() != Rewrite.Phase.INDEX || !step.sql().matches("(?s).*\\b(INDEX|PRIMARY KEY|UNIQUE|EXCLUDE)\\b.*")) {
+        if (part == null
+                || part.phase() != Rewrite.Phase.INDEX
+                || !step.sql().matches("(?s).*\\b(INDEX|PRIMARY KEY|UNIQUE|EXCLUDE)\\b.*")) {
             return Optional.empty();
         }
         return plan.steps().stream()
-                .filter(other -> other.rewrite() != null && other.rewrite().phase() == Rewrite.Phase.COPY && Objects.equals(other.rewrite().copy(), part.copy()))
+                .filter(other -> other.rewrite() != null
+                        && other.rewrite().phase() == Rewrite.Phase.COPY
+                        && Objects.equals(other.rewrite().copy(), part.copy()))
                 .flatMap(copy -> of(copy).stream())
                 .map(copy -> new Workload(Kind.INDEX, copy.rows(), copy.rows()))
                 .findFirst();
@@ -76,7 +79,9 @@ record Workload(Kind kind, double amount, long rows) {
         if (worked.isEmpty() || worked.stream().anyMatch(table -> table.size() == null)) {
             return Optional.empty();
         }
-        Kind kind = sql.contains(UnfinishedRewrite.SCHEMA_PREFIX) && !sql.startsWith("ALTER") ? (sql.contains(".copy()") ? Kind.COPY : Kind.COMPARE) : kind(Tokens.of(sql), worked);
+        Kind kind = sql.contains(UnfinishedRewrite.SCHEMA_PREFIX) && !sql.startsWith("ALTER")
+                ? (sql.contains(".copy()") ? Kind.COPY : Kind.COMPARE)
+                : kind(Tokens.of(sql), worked);
         double amount = 0;
         long rows = 0;
         for (TableWork table : worked) {

@@ -1,27 +1,26 @@
 package dev.pista.engine.workflow.fleet;
 
-import dev.pista.engine.plan.locks.BlockingSteps;
-import dev.pista.engine.workflow.project.ConfigKey;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.locks.BlockingSteps;
 import dev.pista.engine.plan.locks.Hazards;
 import dev.pista.engine.plan.steps.Blueprint;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.ApplyWorkflow;
 import dev.pista.engine.workflow.estimate.Estimates;
+import dev.pista.engine.workflow.project.ConfigKey;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,8 +80,12 @@ record FleetPlanner(Fleet fleet, @Nullable ApplyOptions applying, Estimates esti
         Blueprint blueprint = session.blueprint(declared, fleet.planOptions(target));
         Target connection = requireNonNull(target.connection());
         Plan plan = estimates.addTo(blueprint.plan(), connection);
-        if (applying == null && fleet.config().isOn(ConfigKey.ONLINE) && !fleet.config().isOn(ConfigKey.ALLOW_BLOCKING)) {
-            plan = plan.withWarnings(Stream.concat(plan.warnings().stream(), BlockingSteps.warnings(plan, session.facts()).stream()).toList());
+        if (applying == null
+                && fleet.config().isOn(ConfigKey.ONLINE)
+                && !fleet.config().isOn(ConfigKey.ALLOW_BLOCKING)) {
+            plan = plan.withWarnings(
+                    Stream.concat(plan.warnings().stream(), BlockingSteps.warnings(plan, session.facts()).stream())
+                            .toList());
         }
         Hazards.Refusal refusal = Hazards.refused(
                         plan,

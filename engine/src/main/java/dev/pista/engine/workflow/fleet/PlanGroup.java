@@ -1,7 +1,5 @@
 package dev.pista.engine.workflow.fleet;
 
-import dev.pista.engine.text.Diagnostic;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.plan.Effect;
@@ -12,6 +10,7 @@ import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.TableSize;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.workflow.RefusedException;
 import dev.pista.engine.workflow.estimate.StepKey;
 import java.util.ArrayList;
@@ -154,7 +153,12 @@ public record PlanGroup(List<TargetPlan> members, Plan plan) {
     /** What every target has is named once, as a step is. */
     private static <T> List<T> once(List<Plan> plans, Function<Plan, List<T>> part, Function<T, String> text) {
         Map<StepKey, List<T>> alike = new LinkedHashMap<>();
-        plans.forEach(plan -> part.apply(plan).forEach(each -> alike.computeIfAbsent(StepKey.of(text.apply(each)), first -> new ArrayList<>()).add(each)));
-        return alike.values().stream().flatMap(same -> same.size() == plans.size() ? same.stream().limit(1) : same.stream()).distinct().toList();
+        plans.forEach(plan -> part.apply(plan)
+                .forEach(each -> alike.computeIfAbsent(StepKey.of(text.apply(each)), first -> new ArrayList<>())
+                        .add(each)));
+        return alike.values().stream()
+                .flatMap(same -> same.size() == plans.size() ? same.stream().limit(1) : same.stream())
+                .distinct()
+                .toList();
     }
 }

@@ -1,7 +1,6 @@
 package dev.pista.engine.workflow.fleet;
 
 import dev.pista.engine.database.catalog.UnfinishedRewrite;
-
 import dev.pista.engine.text.Quoting;
 import java.util.List;
 import java.util.stream.Stream;

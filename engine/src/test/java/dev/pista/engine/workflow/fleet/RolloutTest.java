@@ -1,11 +1,9 @@
 package dev.pista.engine.workflow.fleet;
 
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import static org.assertj.core.api.Assertions.tuple;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
@@ -26,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class RolloutTest extends FleetTestBase {
     private static final String CLASH = "INSERT INTO orders (code) VALUES ('same'), ('same');";
@@ -170,11 +169,27 @@ class RolloutTest extends FleetTestBase {
                 COMMENT ON TABLE orders IS 'What was bought';
                 """;
         String rows = before + "INSERT INTO orders (total) SELECT g FROM generate_series(1, 50) g; ANALYZE orders";
-        TestDatabase database = database("CREATE TABLE plans (id int PRIMARY KEY)", in("t_a", rows), in("t_b", rows), in("t_'\"c", rows), in("t_new", ""));
-        Fleet fleet = tenants(database, before.replace("n int DEFAULT", "n bigint DEFAULT"), "online: true", "manage-all: true", "allow-drop: all");
+        TestDatabase database = database(
+                "CREATE TABLE plans (id int PRIMARY KEY)",
+                in("t_a", rows),
+                in("t_b", rows),
+                in("t_'\"c", rows),
+                in("t_new", ""));
+        Fleet fleet = tenants(
+                database,
+                before.replace("n int DEFAULT", "n bigint DEFAULT"),
+                "online: true",
+                "manage-all: true",
+                "allow-drop: all");
         FleetPlan plan = FleetPlan.of(fleet, TargetFilter.ALL, Estimates.none(), cancellation);
-        assertThat(plan.groups()).extracting(group -> group.members().size(), group -> group.plan().rewrites().size()).containsExactly(tuple(3, 1), tuple(1, 0));
-        assertThat(roll(fleet, event -> {}).unfinished()).extracting(each -> each.outcome().error()).isEmpty();
+        assertThat(plan.groups())
+                .extracting(
+                        group -> group.members().size(),
+                        group -> group.plan().rewrites().size())
+                .containsExactly(tuple(3, 1), tuple(1, 0));
+        assertThat(roll(fleet, event -> {}).unfinished())
+                .extracting(each -> each.outcome().error())
+                .isEmpty();
         assertThat(states(status(fleet))).allMatch(state -> state.endsWith(" current"));
     }
 
