@@ -33,7 +33,7 @@ class DemoTest extends EditingTestBase {
             Connections.execute(blocker, "BEGIN; LOCK TABLE orders");
             await(
                     "a stall in the chart",
-                    () -> !lookup(".traffic-chart > Region:stalled").queryAll().isEmpty());
+                    () -> !inState(".traffic-chart > Region", "stalled").isEmpty());
         }
         run("Stop Client Traffic");
         await("the chart to go", () -> !visibleText().contains("Clients of"));

@@ -2,7 +2,9 @@ package dev.pista.app.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Optional;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBase;
 import org.fxmisc.richtext.CodeArea;
@@ -52,6 +54,13 @@ abstract class EditingTestBase extends WorkbenchTestBase {
             button.ifPresent(ButtonBase::fire);
             return button.isPresent();
         });
+    }
+
+    /** The nodes that have a pseudo-class, which a lookup ignores. For the FX thread. */
+    protected List<Node> inState(String selector, String pseudoClass) {
+        return lookup(selector).<Node>queryAll().stream()
+                .filter(node -> node.getPseudoClassStates().contains(PseudoClass.getPseudoClass(pseudoClass)))
+                .toList();
     }
 
     protected static boolean isShowing(Node node) {

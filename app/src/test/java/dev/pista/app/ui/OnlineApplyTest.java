@@ -47,7 +47,7 @@ class OnlineApplyTest extends ApplyTestBase {
         pressButton("Hold before the swap");
         TestDatabase.execute(writer, "COMMIT");
         awaitText("Paused");
-        assertThat(fromFx(() -> lookup(".rewrite-phase:current").queryAll())).hasSize(1);
+        assertThat(fromFx(() -> inState(".rewrite-phase", "current"))).hasSize(1);
         pressButton("Continue");
         awaitText("Ready to swap");
         assertThat(database.query(TYPE_OF_ID)).containsExactly("integer");
