@@ -133,7 +133,9 @@ final class DependentRebuilds {
             if (blocks) {
                 step.needs(Fact.released(dependent));
                 comesBackAfter(dependent, disturbance);
-            } else if (changes.drops(dependent) || dependent.kind() == Kind.PUBLICATION) {
+            } else if (changes.drops(dependent)
+                    || dependent.kind() == Kind.PUBLICATION
+                    || changes.is(draft.current.relationId(draft.holder(dependent)), Change.DROP)) {
                 step.follows(Fact.released(dependent));
             }
         } else if (blocks
@@ -331,6 +333,8 @@ final class DependentRebuilds {
             case COLUMN ->
                 draft.future.relationId(target.parentName()).kind() == Kind.VIEW
                         || draft.references.attributesOf(target.parentName()).anyMatch(target::equals)
+                        || (draft.declared.schema().get(dependent) instanceof Publication publication
+                                && !draft.references.of(publication).certain().contains(target))
                         || (draft.declared.schema().get(dependent) instanceof View view
                                 && !new Mentions(view.query()).has(target.name()));
             case CONSTRAINT ->

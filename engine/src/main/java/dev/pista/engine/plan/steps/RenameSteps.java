@@ -164,7 +164,10 @@ final class RenameSteps {
         ObjectId now = now(old);
         if (DROPPED_UNDER_OLD_NAME.contains(old.kind())
                 && draft.changes.rebuilds(wanted)
-                && !renames.objects().containsValue(now)) {
+                && !renames.objects().containsValue(now)
+                // The drop of a routine or cast names the types in its signature as they are declared.
+                && draft.inputs.dependents(wanted).stream()
+                        .allMatch(dependent -> dependent.arguments().isEmpty())) {
             notRenamed.put(wanted, now);
             return false;
         }

@@ -276,6 +276,12 @@ final class RepartitionSteps {
                             .after(last)
                             .removes(member.id());
                     parts.remove(member.id());
+                    for (TableMember copy : IndexCopies.all(member, draft.current)) {
+                        parts.remove(copy.id());
+                        last.removes(copy.id())
+                                .provides(Fact.free(
+                                        requireNonNull(Indexes.of(copy)).id()));
+                    }
                 }
             }
             for (Column column : table.columns()) {

@@ -45,12 +45,7 @@ final class RetypeSteps {
                     .provides(Fact.released(id))
                     .disturbs(id, using == null ? Disturbance.Type.RETYPE : Disturbance.Type.CONVERT);
         }
-        UserType replaced = conversion.replacedType();
-        if (replaced != null) {
-            // The guard knows the old type by the name that it is set aside under.
-            step.needs(new Fact(Fact.Type.DISTURBED, replaced.id()));
-        }
-        conversion.castsOfTheDatabase().forEach(cast -> step.provides(new Fact(Fact.Type.READ, cast)));
+
         boolean rounds = !foreign && guard(step, action, conversion, how, column.table());
         if (rounds || (how != null && own && how.casts() == null)) {
             // As in one statement, another column's expression reads this one as it was.
@@ -102,7 +97,13 @@ final class RetypeSteps {
             Conversion.@Nullable Using how,
             Name rows) {
         Column column = action.column();
-        UserType replaced = how != null && how.own() ? conversion.replacedType() : null;
+        UserType old = conversion.replacedType();
+        if (old != null) {
+            // The guard knows the old type by the name that it is set aside under.
+            step.needs(new Fact(Fact.Type.DISTURBED, old.id()));
+        }
+        conversion.castsOfTheDatabase().forEach(cast -> step.provides(new Fact(Fact.Type.READ, cast)));
+        UserType replaced = how != null && how.own() ? old : null;
         step.guards.add(new RetypeGuard(draft, column, action.from(), rows).sql(replaced, action.changesValue()));
         if (action.changesValue() != null) {
             step.caution(

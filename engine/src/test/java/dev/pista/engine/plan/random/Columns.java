@@ -140,8 +140,13 @@ final class Columns {
                 column, script.renaming(column.key()), own, type + " NOT NULL", String::valueOf, String::valueOf));
     }
 
+    /** Whether the first columns of all tables are alike, so that one can refer to another. */
+    static boolean haveTwins(Script script) {
+        return script.choices.fixed().has("twins", 0.4);
+    }
+
     private void addValue(String key, int slot) {
-        Choices choices = script.choices.of(key);
+        Choices choices = script.choices.of(slot == 0 && haveTwins(script) ? "twin" : key);
         Sort sort = Sort.choose(choices);
         String type = sort.chooseType(choices);
         boolean added = script.existed(table) && script.isAdded(key);

@@ -1,5 +1,6 @@
 package dev.pista.engine.plan.random;
 
+import org.jspecify.annotations.Nullable;
 import dev.pista.engine.plan.random.Relation.Column;
 import dev.pista.engine.plan.random.Relation.Origin;
 import dev.pista.engine.plan.random.Script.Declared;
@@ -32,6 +33,9 @@ final class TableMembers {
         perhaps("unique", 0.22, this::unique);
         perhaps("exclusion", 0.05, this::exclusion);
         perhaps("foreign", 0.8, this::foreignKey);
+        if (Columns.haveTwins(script)) {
+            perhaps("twin", 0.6, this::foreignKeyToTwin);
+        }
         perhaps("index", 0.4, (key, own) -> Indexes.write(script, key, stored));
         // On partitions, the names of two like indexes' copies would depend on which is built first.
         if (!table.partitioned()) {
@@ -43,6 +47,7 @@ final class TableMembers {
         perhaps("policy", 0.15, this::policy);
         perhaps("setting", 0.15, this::setting);
         perhaps("tuning", 0.1, this::columnSetting);
+        perhaps("sequence", 0.05, this::ownedSequence);
     }
 
     private void perhaps(String suffix, double probability, Member member) {
@@ -54,9 +59,12 @@ final class TableMembers {
 
     private void check(String key, Choices own) {
         Column column = stored.column(own, "column");
-        String trait = own.maybe("trait", 0.2, " NOT VALID", " NO INHERIT");
+        // A table that becomes a child needs its parent's checks as its own, and they stay its own.
+        String trait = table.growth() == Table.Growth.ADOPTION
+                ? " NO INHERIT"
+                : own.maybe("trait", 0.2, " NOT VALID", " NO INHERIT");
         // A new child's copy of a check is valid if the child comes second, and a plan need not keep that order.
-        boolean unfit = trait.contains("INHERIT") ? table.partitioned() : table.gainsChildren();
+        boolean unfit = trait.contains("INHERIT") ? table.partitioned() : table.growth() == Table.Growth.NEW_CHILD;
         constraint(key, own, "CHECK (" + Expressions.condition(own, "", column) + ")" + (unfit ? "" : trait));
     }
 
@@ -121,6 +129,29 @@ final class TableMembers {
                 "FOREIGN KEY (" + column.name() + ") REFERENCES " + target.name() + " ("
                         + target.relation().id().name() + ")"
                         + (table.partitioned() && trait.contains("VALID") ? "" : trait));
+    }
+
+    /** Both ends of this foreign key change their type together, and to any type. */
+    private void foreignKeyToTwin(String key, Choices own) {
+        Table target = tables.get(0);
+        Column from = twin(table);
+        Column to = twin(target);
+        if (from != null && to != null && !table.equals(target) && !target.partitioned() && (table.unlogged() || !target.unlogged())) {
+            script.add("ALTER TABLE " + target.name() + " ADD CONSTRAINT twin_key UNIQUE (" + to.name() + ")");
+            constraint(key, own, "FOREIGN KEY (" + from.name() + ") REFERENCES " + target.name() + " (" + to.name() + ")");
+        }
+    }
+
+    private static @Nullable Column twin(Table table) {
+        return table.relation().columns().stream().filter(column -> column.key().equals(table.relation().key() + "a") && column.distinct()).findFirst().orElse(null);
+    }
+
+    /** The id may have a sequence already, so another column owns this one. */
+    private void ownedSequence(String key, Choices own) {
+        Column column = plain.column(own, "column");
+        if (!column.equals(plain.id()) && !table.name().contains(".") && !script.expand("@counter").contains(".")) {
+            script.add("ALTER SEQUENCE @counter OWNED BY " + table.name() + "." + column.name());
+        }
     }
 
     private void constraint(String key, Choices own, String definition) {

@@ -17,6 +17,7 @@ final class Tables {
     private final String strategy;
     private final Columns columns;
     private final String name;
+    private Table.Growth growth = Table.Growth.NONE;
 
     private Tables(Script script, String key) {
         this.script = script;
@@ -53,14 +54,16 @@ final class Tables {
         } else if (!partitionable && choices.has("child", 0.15)) {
             addChild(key + "_child");
         }
-        boolean gainsChildren = script.declared().stream()
-                .anyMatch(object -> object.key().startsWith(key + "_") && script.isAdded(object.key()));
+        if (script.declared().stream()
+                .anyMatch(object -> object.key().startsWith(key + "_") && script.isAdded(object.key()))) {
+            growth = Table.Growth.NEW_CHILD;
+        }
         columns.insert(name, IDS);
         columns.advanceSequence(name, IDS.get(IDS.size() - 1));
         if (script.existed(key)) {
             columns.expect((partitioned ? "" : "ONLY ") + name, IDS);
         }
-        return new Table(new Relation(key, name, columns.all()), partitioned, unlogged, gainsChildren, unique);
+        return new Table(new Relation(key, name, columns.all()), partitioned, unlogged, growth, unique);
     }
 
     /** Whatever the bounds are, each row stays in its partition. */
@@ -118,7 +121,11 @@ final class Tables {
         Choices own = script.choices.of(childKey);
         boolean repeats = own.fixed().has("repeats", 0.3);
         boolean inherits = !repeats || !own.has("alone", 0.4);
-        boolean stays = script.exchange(childKey, String.valueOf(inherits)).equals("true") && inherits;
+        String inherited = script.exchange(childKey, String.valueOf(inherits));
+        boolean stays = inherits && inherited.equals("true");
+        if (inherits && inherited.equals("false")) {
+            growth = Table.Growth.ADOPTION;
+        }
         List<String> elements = new ArrayList<>(repeats ? columns.copies(!stays) : List.of());
         if (own.has("extra", 0.4)) {
             elements.add("extra " + own.pick("extra type", "integer", "text"));

@@ -30,6 +30,9 @@ final class SchemaListing {
 
     private static final Pattern CAST_ITEM = Pattern.compile("\\(('[^']*'::character varying)\\)::text");
 
+    /** An array of constants that was written for a varchar column keeps that type when the column becomes text. */
+    private static final Pattern STRING_ITEM = Pattern.compile("(?<=')::character varying(?=, '|\\])");
+
     /** A view lists the columns that a function's rows had when it was made, though it may use none of them. */
     private static final Pattern FUNCTION_COLUMNS = Pattern.compile("(FROM [^(\\n]+\\(\\) \\w+)\\([^()]*\\)");
 
@@ -44,6 +47,7 @@ final class SchemaListing {
         for (String line : Rows.firstColumn(connection, QUERY)) {
             String plain =
                     CAST_ITEM.matcher(CAST_ARRAY.matcher(line).replaceAll("$1")).replaceAll("$1");
+            plain = STRING_ITEM.matcher(plain).replaceAll("::text");
             plain = FUNCTION_COLUMNS.matcher(plain).replaceAll("$1");
             for (String sequence : owned) {
                 String[] names = sequence.split("\\|", 2);
