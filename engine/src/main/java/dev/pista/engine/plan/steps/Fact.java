@@ -21,7 +21,7 @@ record Fact(Type type, ObjectId id) {
         NOT_NULL,
         /** The table has gained, lost and retyped its columns, or the domain has checked its values. */
         SHAPED,
-        /** Every change to the table's columns is made. */
+        /** Every change to the table's columns, or to the domain's default, is made. */
         SETTLED,
         /** The table is logged or unlogged as declared. */
         LOGGED,

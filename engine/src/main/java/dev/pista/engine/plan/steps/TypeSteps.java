@@ -117,6 +117,10 @@ final class TypeSteps {
                 : domain;
         PendingStep step = draft.create(new TypeAction.CreateDomain(written, inline), domain, Phase.TYPE)
                 .uses(draft.references.ofText(domain.id(), written.defaultValue(), null), value);
+        if (domain.defaultValue() == null) {
+            // It takes the default that its base type has at this moment.
+            step.follows(Fact.about(Fact.Type.SETTLED, domain.base().name()));
+        }
         for (DomainConstraint constraint : inline) {
             draft.claim(constraint.id());
             step.provides(Fact.ready(constraint.id())).uses(draft.references.of(constraint), constraint.id());
@@ -283,8 +287,7 @@ final class TypeSteps {
                 drop = draft.add(
                                 new TypeAction.SetDomainDefault(after.name(), null),
                                 Phase.TYPE,
-                                "Drop the default of " + after.name())
-                        .provides(Fact.released(after.id()))
+                                "Drop the default of " + after.name()).provides(Fact.about(Fact.Type.SETTLED, after.name())).provides(Fact.released(after.id()))
                         .inUnit(after.id());
             }
             if (after.defaultValue() != null) {
@@ -309,8 +312,7 @@ final class TypeSteps {
         return draft.add(
                         new TypeAction.SetDomainDefault(domain.name(), domain.defaultValue()),
                         Phase.TYPE,
-                        "Set the default of " + domain.name())
-                .uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
+                        "Set the default of " + domain.name()).provides(Fact.about(Fact.Type.SETTLED, domain.name())).uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
     }
 
     private void alterAttributes(CompositeType before, CompositeType after) {

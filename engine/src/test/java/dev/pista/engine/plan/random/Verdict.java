@@ -29,7 +29,9 @@ record Verdict(Outcome outcome, String symptom, String report) {
             Pattern.compile("cannot change how .* is partitioned: .* Make the two changes in two applies"),
             Pattern.compile("cannot change the type of .* repeats its NOT NULL, .*"),
             Pattern.compile("cannot change range type .* while columns hold it.*"),
-            Pattern.compile("cannot change collation .* cannot be rebuilt.*"));
+            Pattern.compile("cannot change collation .* cannot be rebuilt.*"),
+            // The same limit, where the columns' table is made again.
+            Pattern.compile("cannot order the changes to table .*_pista_old.*, collation [^,]*: .*"));
 
     private static final Pattern NAMES =
             Pattern.compile("\"[^\"]*\"|\\w*[._\\d]\\w*|\\b[a-z]\\b|\\b[tu](id|ref|derived|[abc])\\b");
