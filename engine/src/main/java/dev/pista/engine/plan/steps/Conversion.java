@@ -200,9 +200,12 @@ final class Conversion {
 
     /** Whether the old values and the new ones can be compared with each other in both directions. */
     boolean staysComparable() {
-        List<String> names = List.of(
-                draft.current.baseType(before.type()).name().name(),
-                draft.future.baseType(after.type()).name().name());
+        TypeRef old = draft.current.baseType(before.type());
+        TypeRef wanted = draft.future.baseType(after.type());
+        if (old.array() || wanted.array()) {
+            return !isNeeded(); // Arrays compare only with their own type.
+        }
+        List<String> names = List.of(old.name().name(), wanted.name().name());
         return names.get(0).equals(names.get(1)) || INTEGERS.containsAll(names) || STRINGS.containsAll(names);
     }
 }

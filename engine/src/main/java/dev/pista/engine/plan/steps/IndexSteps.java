@@ -135,12 +135,20 @@ final class IndexSteps {
                 && old.valid()
                 && draft.changes.causes(index.id()).isEmpty()
                 && !draft.changes.isDroppedFirst(index.id())
+                && !isCopied(index.table())
                 && !holdsUpTypeChange(old)
                 && draft.references.of(index).certain().stream().noneMatch(draft.changes::rebuilds);
         boolean guards = change.before() instanceof Index old && old.unique();
         return !draft.changes.isStale(index.id())
                 && (resumed || (usable && (guards || draft.isOnline(index.id())) && isConcurrent(index)))
                 && (!isPartitioned(index.table()) || (index.valid() && copies.takesNoTableIn(index.table())));
+    }
+
+    /** An online rewrite builds the new index on its copy of the table. */
+    private boolean isCopied(Name table) {
+        return draft.changes.rewritten().stream()
+                .anyMatch(root -> root.equals(table)
+                        || Departures.ancestors(draft.current, table).contains(root));
     }
 
     /** Whether a stale index can stay while its successor is built, since nothing needs it or what it uses to change. */

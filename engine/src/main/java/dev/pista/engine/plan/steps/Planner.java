@@ -10,6 +10,7 @@ import dev.pista.engine.diff.Selection;
 import dev.pista.engine.diff.spelling.Speller;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Dependencies;
 import dev.pista.engine.schema.Kind;
@@ -160,6 +161,9 @@ public final class Planner {
                 || anyOf(cyclic, edge -> edge.to().swapped != null && draft.changes.dropFirst(edge.to().swapped))) {
             return false;
         }
+        if (draft.rewrites != null && cyclic.stream().anyMatch(Planner::givesCodeToRewrite)) {
+            draft.rewrites.declineForCycle(cyclic);
+        }
         graph.loosen(Need.Strength.LIKELY);
         cyclic = graph.loosen(Need.Strength.ORDER);
         if (cyclic.isEmpty()) {
@@ -177,6 +181,14 @@ public final class Planner {
                         + objects.stream().map(draft::describe).collect(joining(", "))
                         + ": each needs another first; make them in two applies",
                 draft.position(objects.get(0)))));
+    }
+
+    /** A copy that began with the old code would keep that from being dropped, or would find two overloads. */
+    private static boolean givesCodeToRewrite(StepGraph.Edge edge) {
+        Need need = edge.need();
+        return edge.to().action instanceof RewriteAction
+                && need != null
+                && (need.strength() == Need.Strength.LIKELY || need.fact().type() == Fact.Type.OVERLOADS);
     }
 
     /** The default or member that puts its table on a cycle, as the table is created or dropped. */

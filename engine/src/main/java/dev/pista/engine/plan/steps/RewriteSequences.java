@@ -53,10 +53,11 @@ final class RewriteSequences {
         Sequence free = new Sequence(old.name(), old.options(), old.unlogged(), null);
         if (!untied) {
             swap.runBefore(alter(
-                    old,
-                    free,
-                    "ALTER SEQUENCE " + old.name() + " OWNED BY NONE;",
-                    "Untie " + old.name() + " from the old table"));
+                            old,
+                            free,
+                            "ALTER SEQUENCE " + old.name() + " OWNED BY NONE;",
+                            "Untie " + old.name() + " from the old table")
+                    .provides(new Fact(Fact.Type.READ, old.id())));
         }
         if (!(draft.future.get(old.id()) instanceof Sequence wanted)) {
             return;

@@ -287,7 +287,9 @@ final class TypeSteps {
                 drop = draft.add(
                                 new TypeAction.SetDomainDefault(after.name(), null),
                                 Phase.TYPE,
-                                "Drop the default of " + after.name()).provides(Fact.about(Fact.Type.SETTLED, after.name())).provides(Fact.released(after.id()))
+                                "Drop the default of " + after.name())
+                        .provides(Fact.about(Fact.Type.SETTLED, after.name()))
+                        .provides(Fact.released(after.id()))
                         .inUnit(after.id());
             }
             if (after.defaultValue() != null) {
@@ -312,7 +314,9 @@ final class TypeSteps {
         return draft.add(
                         new TypeAction.SetDomainDefault(domain.name(), domain.defaultValue()),
                         Phase.TYPE,
-                        "Set the default of " + domain.name()).provides(Fact.about(Fact.Type.SETTLED, domain.name())).uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
+                        "Set the default of " + domain.name())
+                .provides(Fact.about(Fact.Type.SETTLED, domain.name()))
+                .uses(draft.references.ofText(domain.id(), domain.defaultValue(), null));
     }
 
     private void alterAttributes(CompositeType before, CompositeType after) {

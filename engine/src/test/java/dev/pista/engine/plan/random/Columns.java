@@ -146,9 +146,11 @@ final class Columns {
     }
 
     private void addValue(String key, int slot) {
-        Choices choices = script.choices.of(slot == 0 && haveTwins(script) ? "twin" : key);
+        boolean twin = slot == 0 && haveTwins(script);
+        Choices choices = script.choices.of(twin ? "twin" : key);
         Sort sort = Sort.choose(choices);
-        String type = sort.chooseType(choices);
+        // PostgreSQL has no foreign key on a domain over an enum.
+        String type = twin && sort == Sort.ENUM ? "@grade" : sort.chooseType(choices);
         boolean added = script.existed(table) && script.isAdded(key);
         Column column = column(key, sort, Origin.PLAIN, !added);
         String directives = script.renaming(key);

@@ -2,8 +2,12 @@ package dev.pista.engine.plan.random;
 
 import java.util.SplittableRandom;
 
-/** Draws each decision from the seed and its own key, so that a new choice in the generator leaves the others alone. */
-record Dice(int seed) implements Decision.Source {
+/**
+ * Draws each decision from the seed and its own key, so that a new choice in the generator leaves the others alone.
+ *
+ * @param fullness scales the probability of each object or trait that a schema may have or lack
+ */
+record Dice(int seed, double fullness) implements Decision.Source {
     /** The share of its choices that the second schema makes anew. */
     private static final double[] UPHEAVAL = {0.2, 0.35, 0.5, 0.8};
 
@@ -15,7 +19,9 @@ record Dice(int seed) implements Decision.Source {
         return new Decision(before, again ? draw(random, odds) : before);
     }
 
-    private static int draw(SplittableRandom random, Decision.Odds odds) {
-        return random.nextDouble() < odds.unusual() ? random.nextInt(1, odds.options()) : 0;
+    private int draw(SplittableRandom random, Decision.Odds odds) {
+        return random.nextDouble() < odds.unusual() * (odds.options() == 2 ? fullness : 1)
+                ? random.nextInt(1, odds.options())
+                : 0;
     }
 }

@@ -22,7 +22,10 @@ final class Indexes {
         // A unique index on the id alone would compete with the table's key for its foreign keys.
         String method = unique || !keys.equals(column.name()) ? "" : method(choices, column.sort());
         String definition = " ON " + relation.name() + method + " (" + keys + (unique ? ", " + id : "") + ")"
-                + (method.isEmpty() ? choices.maybe("include", 0.12, " INCLUDE (" + id + ")") + choices.maybe("storage", 0.1, " WITH (fillfactor = 50)") : "")
+                + (method.isEmpty()
+                        ? choices.maybe("include", 0.12, " INCLUDE (" + id + ")")
+                                + choices.maybe("storage", 0.1, " WITH (fillfactor = 50)")
+                        : "")
                 + (choices.has("partial", 0.25)
                         ? " WHERE "
                                 + Expressions.condition(choices.of("where"), "", relation.column(choices, "filtered"))
@@ -38,12 +41,14 @@ final class Indexes {
     }
 
     private static String method(Choices choices, Sort sort) {
-        return !choices.has("method", 0.4) ? "" : switch (sort) {
-            case NUMBER, TIME -> " USING brin";
-            case TEXT, CASELESS -> " USING hash";
-            case ARRAY -> " USING gin";
-            case RANGE -> " USING gist";
-            case ENUM, COMPOSITE -> "";
-        };
+        return !choices.has("method", 0.4)
+                ? ""
+                : switch (sort) {
+                    case NUMBER, TIME -> " USING brin";
+                    case TEXT, CASELESS -> " USING hash";
+                    case ARRAY -> " USING gin";
+                    case RANGE -> " USING gist";
+                    case ENUM, COMPOSITE -> "";
+                };
     }
 }

@@ -68,7 +68,7 @@ class RandomMigrationTest {
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
     void schemaAndItsDumpPlanAsNoChange(int seed) throws SQLException {
-        MigrationCase pair = RandomPair.of(new Dice(seed), VERSION).asCase("seed-" + seed);
+        MigrationCase pair = RandomPair.of(dice(seed), VERSION).asCase("seed-" + seed);
         Scope scope = pair.options().scope();
         try (TestDatabase database = TestPostgres.create(pair.after());
                 Connection connection = database.connect();
@@ -91,12 +91,16 @@ class RandomMigrationTest {
         }
     }
 
+    private static Dice dice(int seed) {
+        return new Dice(seed, Double.parseDouble(System.getProperty("fullness", "1")));
+    }
+
     /** Gives nothing, or else the failing pair as a case file that opens with what went wrong. */
     private String judge(int seed, String mode, UnaryOperator<RandomPair> inMode) throws IOException {
         String name = "seed-" + seed + "-" + mode;
         Function<RandomPair, Verdict> judge =
                 candidate -> Verdict.of(inMode.apply(candidate).asCase(name), databases);
-        RandomPair pair = RandomPair.of(new Dice(seed), VERSION);
+        RandomPair pair = RandomPair.of(dice(seed), VERSION);
         Verdict verdict = judge.apply(pair);
         String symptom = verdict.symptom();
         tally.merge(mode + " " + verdict.outcome() + " " + symptom, 1, Integer::sum);

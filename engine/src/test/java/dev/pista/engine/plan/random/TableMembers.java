@@ -1,10 +1,10 @@
 package dev.pista.engine.plan.random;
 
-import org.jspecify.annotations.Nullable;
 import dev.pista.engine.plan.random.Relation.Column;
 import dev.pista.engine.plan.random.Relation.Origin;
 import dev.pista.engine.plan.random.Script.Declared;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the constraints, triggers and other objects of one table, once all the tables are there. */
 final class TableMembers {
@@ -136,20 +136,30 @@ final class TableMembers {
         Table target = tables.get(0);
         Column from = twin(table);
         Column to = twin(target);
-        if (from != null && to != null && !table.equals(target) && !target.partitioned() && (table.unlogged() || !target.unlogged())) {
+        if (from != null
+                && to != null
+                && !table.equals(target)
+                && !target.partitioned()
+                && (table.unlogged() || !target.unlogged())) {
             script.add("ALTER TABLE " + target.name() + " ADD CONSTRAINT twin_key UNIQUE (" + to.name() + ")");
-            constraint(key, own, "FOREIGN KEY (" + from.name() + ") REFERENCES " + target.name() + " (" + to.name() + ")");
+            constraint(
+                    key, own, "FOREIGN KEY (" + from.name() + ") REFERENCES " + target.name() + " (" + to.name() + ")");
         }
     }
 
     private static @Nullable Column twin(Table table) {
-        return table.relation().columns().stream().filter(column -> column.key().equals(table.relation().key() + "a") && column.distinct()).findFirst().orElse(null);
+        return table.relation().columns().stream()
+                .filter(column -> column.key().equals(table.relation().key() + "a") && column.distinct())
+                .findFirst()
+                .orElse(null);
     }
 
     /** The id may have a sequence already, so another column owns this one. */
     private void ownedSequence(String key, Choices own) {
         Column column = plain.column(own, "column");
-        if (!column.equals(plain.id()) && !table.name().contains(".") && !script.expand("@counter").contains(".")) {
+        if (!column.equals(plain.id())
+                && !table.name().contains(".")
+                && !script.expand("@counter").contains(".")) {
             script.add("ALTER SEQUENCE @counter OWNED BY " + table.name() + "." + column.name());
         }
     }

@@ -156,14 +156,19 @@ final class Views {
                                 own, "(SELECT 1 + count(" + column.name() + ") FROM " + source.name() + ")"));
     }
 
+    /** A parsed body keeps the old name of a renamed column as an alias, which means nothing there. */
     private String rows() {
+        boolean renamed = source.columns().stream()
+                .anyMatch(one -> !script.renaming(one.key()).isEmpty());
+        String form = !renamed && choices.has("parsed rows", 0.5)
+                ? "BEGIN ATOMIC %s; END"
+                : "SET search_path = public AS $$%s$$";
         return script.createRoutine(
                 key + "_rows",
                 "FUNCTION",
                 "",
                 "() RETURNS SETOF " + source.name() + " STABLE LANGUAGE sql "
-                        + choices.pick("rows form", "BEGIN ATOMIC %s; END", "SET search_path = public AS $$%s$$")
-                                .formatted("SELECT * FROM " + source.name()));
+                        + form.formatted("SELECT * FROM " + source.name()));
     }
 
     private String ofRow() {
