@@ -8,8 +8,10 @@ import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.action.Action;
+import dev.pista.engine.plan.action.BulkAlter;
 import dev.pista.engine.plan.action.ColumnClause;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.plan.action.TypeAction;
 import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Declarations;
@@ -67,6 +69,10 @@ public final class Losses {
     private static Stream<? extends Action> parts(Action action) {
         if (action instanceof ObjectAction.MoveRows move) {
             return Stream.<Action>concat(move.added().stream(), move.converted().stream());
+        } else if (action instanceof RewriteAction.CopyRows copy) {
+            return copy.replaced().stream().flatMap(Losses::parts);
+        } else if (action instanceof BulkAlter bulk) {
+            return bulk.clauses().stream();
         }
         return Stream.of(action);
     }

@@ -87,9 +87,9 @@ final class Footprint {
         return id.withName(GeneratedNames.of(id.name(), "", "pista_old"));
     }
 
-    /** Whether only a plan would choose the name, for something that is gone when the plan has finished. */
-    static boolean isTemporary(ObjectId id) {
-        return id.name().endsWith("_pista_new") || id.name().endsWith("_pista_old");
+    /** Whether only a plan would choose it, for something that is gone when the plan has finished. */
+    static boolean isTemporary(String name) {
+        return name.endsWith("_pista_new") || name.endsWith("_pista_old");
     }
 
     List<ObjectId> roots() {

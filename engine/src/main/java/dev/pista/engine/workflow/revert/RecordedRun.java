@@ -3,6 +3,7 @@ package dev.pista.engine.workflow.revert;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.apply.history.Baseline;
 import dev.pista.engine.apply.history.Definitions;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -111,6 +112,11 @@ final class RecordedRun {
                                 Footprint.undo(id, subject.step(), renames).equals(column)));
     }
 
+    boolean hasWorkedOn(UnfinishedRewrite rewrite) {
+        return statements.stream()
+                .anyMatch(each -> each.mayHaveRun() && each.sql().contains(rewrite.schema()));
+    }
+
     /** Whether the run left something that had to be set aside under this name, when its renames were undone. */
     boolean mayHaveCreated(String setAside) {
         if (after == null) {
@@ -139,7 +145,7 @@ final class RecordedRun {
         if (before.backer(id).isEmpty()) {
             return isNamed(id) || comesUnnamed(id, root, left);
         }
-        if (Footprint.isTemporary(id) && !left.has(id)) {
+        if (Footprint.isTemporary(id.name()) && !left.has(id)) {
             return false; // What an earlier run had left behind is not worth having again.
         }
         if (after != null || before.get(id) instanceof Publication) {
@@ -184,7 +190,7 @@ final class RecordedRun {
                 || id.kind() == Kind.CAST
                 || id.kind() == Kind.OPERATOR
                 || words.contains(id.name())
-                || Footprint.isTemporary(id);
+                || Footprint.isTemporary(id.name());
     }
 
     private boolean comesUnnamed(ObjectId id, ObjectId root, Schema left) {

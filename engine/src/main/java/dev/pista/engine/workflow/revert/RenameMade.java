@@ -1,6 +1,7 @@
 package dev.pista.engine.workflow.revert;
 
 import dev.pista.engine.apply.history.Baseline;
+import dev.pista.engine.database.catalog.UnfinishedRewrite;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Renames;
@@ -37,11 +38,13 @@ record RenameMade(
         return new Renames(Map.of(to, from), Map.of()).apply(id);
     }
 
-    /** A name that is only borrowed is both given and taken away by a rename. */
+    /** A temporary schema is only for rebuilds. A temporary name that is merely borrowed is both given and taken away. */
     private boolean swapsInACopy(List<RenameMade> all) {
-        return (Footprint.isTemporary(to)
+        return Footprint.isTemporary(from.schema())
+                || Footprint.isTemporary(to.schema())
+                || (Footprint.isTemporary(to.name())
                         && all.stream().noneMatch(later -> later.step > step && later.from.equals(to)))
-                || (Footprint.isTemporary(from)
+                || (Footprint.isTemporary(from.name())
                         && all.stream().noneMatch(earlier -> earlier.step < step && earlier.to.equals(from)));
     }
 
@@ -69,6 +72,11 @@ record RenameMade(
         } else if (tokens.get(last - 4).is("rename") && tokens.get(last - 1).is("to")) {
             from = to.withName(before.value());
         }
-        return Optional.ofNullable(from).map(old -> new RenameMade(subject.step(), old, to, null));
+        // A step on the helpers of a rewrite has the table that they are for as its subject.
+        boolean ofHelpers = tokens.stream().anyMatch(token -> UnfinishedRewrite.isHelperSchema(token.value()));
+        boolean ofSubject = to.name().equals(tokens.get(last).value())
+                || to.schema().equals(tokens.get(last).value());
+        return Optional.ofNullable(ofSubject && !ofHelpers ? from : null)
+                .map(old -> new RenameMade(subject.step(), old, to, null));
     }
 }

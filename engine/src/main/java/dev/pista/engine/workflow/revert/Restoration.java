@@ -90,11 +90,13 @@ final class Restoration {
         Map<ObjectId, Origin> origins = new LinkedHashMap<>();
         names.directives()
                 .forEach((id, directives) -> origins.put(id, new Origin(NOWHERE, List.of(), false, directives)));
-        // A plan would rebuild these, although they are no part of the run.
+        // A plan would rebuild these, or abandon their rewrites, although they are no part of the run.
         Stream<ObjectId> invalid =
                 wanted.all(Index.class).stream().filter(index -> !index.valid()).map(Index::id);
-        Stream.concat(invalid, names.unclear().stream())
-                .filter(id -> !taken.contains(id) && id.kind() != Kind.TABLE)
+        Stream.concat(
+                        Stream.concat(invalid, names.unclear().stream())
+                                .filter(id -> !taken.contains(id) && id.kind() != Kind.TABLE),
+                        rewrittenByOthers())
                 .forEach(id ->
                         origins.putIfAbsent(id, new Origin(NOWHERE, List.of(), false, List.of(Directive.Flag.IGNORE))));
         List<SchemaObject> inScope = wanted.objects().stream()
@@ -117,6 +119,17 @@ final class Restoration {
     /** The database now, under the names from before the run. */
     Schema now() {
         return now;
+    }
+
+    /** The tables that another run has begun to rewrite online, and that this one has not changed. */
+    private Stream<ObjectId> rewrittenByOthers() {
+        return database.unfinishedRewrites().stream()
+                .filter(rewrite -> !run.hasWorkedOn(rewrite))
+                .flatMap(rewrite -> Stream.ofNullable(rewrite.table()))
+                .map(table -> names.of(Footprint.relation(table)))
+                .filter(table -> Stream.concat(taken.stream(), names.directives().keySet().stream())
+                        .noneMatch(id -> Stream.of(before, now)
+                                .anyMatch(side -> Footprint.root(id, side).equals(table))));
     }
 
     /** An empty table or column under the old name would only hide that the real one has gone elsewhere. */

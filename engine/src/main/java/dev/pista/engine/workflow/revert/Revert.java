@@ -13,6 +13,7 @@ import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.action.ColumnClause;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.plan.steps.Losses;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.Declarations;
@@ -20,6 +21,7 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.schema.Table;
+import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ import java.util.Set;
  */
 public final class Revert {
     private static final int FIRST_VERSION = 3;
+    private static final int MOST_NAMES = 5;
 
     private final RecordedRun run;
 
@@ -55,7 +58,7 @@ public final class Revert {
         }
         return record.hasBaseline()
                 ? Optional.empty()
-                : Optional.of("This run had only execute statements, which a revert does not undo.");
+                : Optional.of("History holds no definitions for this run, as when it had only execute statements.");
     }
 
     /** Reads the record's file. It fails if there is an {@link #obstacle}. */
@@ -128,12 +131,14 @@ public final class Revert {
             boolean rebuilds = creates && (now.has(subject) || !run.before().has(subject));
             steps.add(rebuilds ? step.withoutSource() : withPlace(losses.note(step.withoutSource()), now));
         }
+        List<String> changed = new ArrayList<>();
         for (ObjectId id : restoration.changedSince()) {
             Integer own = lastOn.get(id);
             ObjectId root = Footprint.root(id, now);
             Integer index =
                     own != null || now.backer(id).isEmpty() ? own : lastOn.get(now.relationId(root.qualifiedName()));
             if (index != null && (own != null || steps.get(index).action() instanceof ObjectAction.Drop)) {
+                changed.add(id.toString());
                 String change = now.backer(id).isEmpty()
                         ? " has been dropped since the run. This step creates it again."
                         : " has changed since the run. This step discards that change too.";
@@ -142,7 +147,12 @@ public final class Revert {
                         steps.get(index).withCaution(new Caution(Caution.Type.CHANGED_SINCE, "The " + id + change)));
             }
         }
-        return plan.withSteps(steps);
+        List<Diagnostic> warnings = new ArrayList<>(plan.warnings());
+        if (!changed.isEmpty()) {
+            warnings.add(Diagnostic.warning(
+                    "this revert also undoes later changes to " + Words.list(changed, MOST_NAMES), null));
+        }
+        return plan.withSteps(steps).withWarnings(warnings);
     }
 
     /** PostgreSQL adds a column only at the end of its table. */

@@ -19,9 +19,11 @@ import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.text.PistaException;
+import dev.pista.engine.text.Secrets;
 import dev.pista.engine.workflow.session.PlanningSession;
 import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -34,6 +36,7 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
     private final Target target;
     private final Recording recording;
     private final Timeouts timeouts;
+    private final Consumer<String> warnings;
     private final List<RecordedRun.Statement> statements = new ArrayList<>();
 
     private @Nullable Baseline baseline;
@@ -41,7 +44,8 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
     /** It holds the catalog as the steps have left it. */
     private @Nullable PlanningSession afterwards;
 
-    public WayBack(Target target, Recording recording, Timeouts timeouts) {
+    public WayBack(Target target, Recording recording, Timeouts timeouts, Consumer<String> warnings) {
+        this.warnings = warnings;
         this.target = target;
         this.recording = recording;
         this.timeouts = timeouts;
@@ -55,7 +59,7 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
         } catch (PistaException unpredictable) {
             // The script is then planned when the run has ended.
         }
-        recordBaseline(plan, session, declared);
+        attempt(() -> recordBaseline(plan, session, declared));
     }
 
     /** For a plan of which only the steps are known. */
@@ -70,7 +74,7 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
                 .toList();
         if (plan.steps().stream().anyMatch(step -> step.subject() != null)) {
             try (PlanningSession session = PlanningSession.on(connection, Scope.of(schemas, Set.of()))) {
-                recordBaseline(plan, session, Declarations.of(Schema.EMPTY));
+                attempt(() -> recordBaseline(plan, session, Declarations.of(Schema.EMPTY)));
             }
         }
     }
@@ -91,6 +95,23 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
 
     /** Records how the run has left its objects and, unless the first script fits, the one that undoes what did run. */
     public void finish(ApplyOutcome outcome) {
+        attempt(() -> recordEnd(outcome));
+    }
+
+    /** Whatever keeps the way back from being recorded must neither stop an urgent change nor hide how it ended. */
+    private void attempt(Runnable recordIt) {
+        try {
+            recordIt.run();
+        } catch (RuntimeException failure) {
+            warnings.accept("History may lack what it takes to revert this run: "
+                    + Secrets.hideInMessage(
+                            failure instanceof PistaException
+                                    ? String.valueOf(failure.getMessage())
+                                    : failure.toString()));
+        }
+    }
+
+    private void recordEnd(ApplyOutcome outcome) {
         if (baseline == null) {
             return;
         }
@@ -130,15 +151,14 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
                 RenameMade.in(subjects, step -> statements.get(step).sql());
         // What lies in a schema that was not read would later pass for something that the run has created.
         Footprint footprint;
-        List<String> unread = List.of();
+        Set<String> unread = new HashSet<>();
         do {
             session.include(unread);
             footprint = Footprint.of(plan, renames, session.snapshot().schema());
-            unread = footprint
-                    .schemas()
-                    .filter(requireNonNull(session.snapshot().server()).unreadSchemas()::contains)
-                    .toList();
-        } while (!unread.isEmpty());
+        } while (unread.addAll(footprint
+                .schemas()
+                .filter(requireNonNull(session.snapshot().server()).unreadSchemas()::contains)
+                .toList()));
         baseline = new Baseline(
                 Stream.concat(plan.schemas().stream(), footprint.schemas())
                         .distinct()

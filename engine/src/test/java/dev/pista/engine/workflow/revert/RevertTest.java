@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pista.engine.apply.Applier;
+import dev.pista.engine.apply.ApplyEvent;
 import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.history.ApplyRecord;
@@ -28,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -173,6 +175,43 @@ class RevertTest {
     }
 
     @Test
+    void aRewriteThatWasStoppedIsAbandonedOnlyByItsOwnRevert() {
+        database.execute("ALTER TABLE users ADD PRIMARY KEY (id)");
+        String keyed = "CREATE TABLE users (id %s PRIMARY KEY, name text); CREATE TABLE teams ();";
+        ApplyRecord earlier = apply(keyed.formatted("integer"));
+        Cancellation cancellation = new Cancellation();
+        Consumer<ApplyEvent> stopBeforeTheSwap = event -> {
+            if (event instanceof ApplyEvent.StepStarted started
+                    && started.step().role() == Step.Role.BATCHES) {
+                cancellation.request();
+            }
+        };
+        ApplyRecord stopped =
+                apply(keyed.formatted("bigint"), cancellation, stopBeforeTheSwap, PlanOptions.Switch.ONLINE);
+        String helpers = "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname LIKE 'pista_rewrite%')";
+
+        assertThat(sql(plan(earlier))).containsExactly("DROP TABLE public.teams;");
+        assertThat(database.holds(helpers)).isTrue();
+        run(plan(stopped));
+        assertThat(database.holds(helpers)).isFalse();
+    }
+
+    @Test
+    void aFinishedRewriteIsRevertedByAnother() {
+        database.execute("ALTER TABLE users ADD PRIMARY KEY (id)");
+        String keyed = "CREATE TABLE users (id %s PRIMARY KEY, name text);";
+        ApplyRecord run = apply(keyed.formatted("bigint"), new Cancellation(), event -> {}, PlanOptions.Switch.ONLINE);
+
+        Plan plan = plan(run, PlanOptions.Switch.ONLINE);
+
+        assertThat(plan.rewrites()).hasSize(1);
+        assertThat(cautions(plan, Caution.Type.DATA_NOT_RESTORED)).isEmpty();
+        run(plan);
+        assertThat(Plans.of(database, keyed.formatted("integer")).steps()).isEmpty();
+        assertThat(database.query("TABLE users ORDER BY id")).containsExactly("1|ada", "2|");
+    }
+
+    @Test
     void aDefinitionWithAPasswordIsNeitherKeptNorDropped() throws IOException {
         String function = "CREATE FUNCTION f() RETURNS text LANGUAGE sql AS $$SELECT 'host=%s password=hunter'$$;";
         database.execute(function.formatted("a"));
@@ -225,12 +264,17 @@ class RevertTest {
     }
 
     private ApplyRecord apply(String schema) {
+        return apply(schema, new Cancellation(), event -> {});
+    }
+
+    private ApplyRecord apply(
+            String schema, Cancellation cancellation, Consumer<ApplyEvent> events, PlanOptions.Switch... switches) {
         History history = new History(folder);
         PlanSource source =
-                new PlanSource.Declared(session -> session.declarations(Plans.parse(schema)), Plans.options());
+                new PlanSource.Declared(session -> session.declarations(Plans.parse(schema)), Plans.options(switches));
         ApplyWorkflow.Log log = new ApplyWorkflow.Log(history, "test", Provenance.UNKNOWN);
         new ApplyWorkflow(database.target(), source, ApplyOptions.DEFAULTS, List.of(), null, log)
-                .run(new Cancellation(), event -> {});
+                .run(cancellation, events);
         return history.list().records().get(0);
     }
 
