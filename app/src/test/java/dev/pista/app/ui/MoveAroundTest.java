@@ -2,7 +2,11 @@ package dev.pista.app.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pista.app.ui.connections.ActiveConnection;
+import dev.pista.app.ui.connections.Environment;
+import dev.pista.app.ui.connections.SavedConnection;
 import dev.pista.app.ui.workspace.Document;
+import dev.pista.engine.testing.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +17,7 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.input.ContextMenuEvent;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
+import javafx.scene.layout.Region;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -142,6 +147,28 @@ class MoveAroundTest extends EditingTestBase {
         await("the side pane", () -> !editor().isFocused());
         push(KeyCode.F6).push(KeyCode.F6);
         await("the editor again", () -> editor().isFocused());
+    }
+
+    @Test
+    void theToolbarFitsTheNarrowestWindow() {
+        SavedConnection saved = SavedConnection.of("Billing in the second region", Environment.DEVELOPMENT, "");
+        onFx(() -> {
+            workbench().connections().addTemporary(new ActiveConnection(saved, TestPostgres.target()));
+            workbench().connections().activate(saved);
+        });
+        awaitText("Apply to development");
+
+        // The headless screen cannot draw a window that grows.
+        for (double width : List.of(1400.0, 1260.0, 1160.0, fromFx(() -> shell().stage().getMinWidth()))) {
+            onFx(() -> shell().stage().setWidth(width));
+            await("the new width", () -> shell().stage().getScene().getWidth() == width);
+            assertThat(fromFx(() -> {
+                        Region toolbar = lookup(".main-toolbar").query();
+                        toolbar.applyCss();
+                        return toolbar.minWidth(-1);
+                    }))
+                    .isLessThanOrEqualTo(width);
+        }
     }
 
     private void choose(String row, String item) {

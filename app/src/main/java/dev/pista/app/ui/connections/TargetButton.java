@@ -22,8 +22,14 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** Shows the target in the toolbar. A click only opens the list of connections, so no stray one changes the target. */
 final class TargetButton extends Button {
     /** In a narrower window the server's version gives way to the address. */
-    private static final double ROOMY_WINDOW = 1200;
+    private static final double ROOMY_WINDOW = 1560;
 
+    /** In a narrower one a long name gives way to the buttons. */
+    private static final double NARROW_WINDOW = 1260;
+
+    private static final double NARROWEST_NAME = 60;
+
+    private final BooleanProperty narrow = new SimpleBooleanProperty();
     private final BooleanProperty roomy = new SimpleBooleanProperty();
     private final ConnectionsViewModel connections;
     private final Workspace workspace;
@@ -45,6 +51,8 @@ final class TargetButton extends Button {
                 .flatMap(Scene::widthProperty)
                 .map(width -> width.doubleValue() >= ROOMY_WINDOW)
                 .orElse(true));
+        narrow.bind(sceneProperty().flatMap(Scene::widthProperty).map(width -> width.doubleValue() < NARROW_WINDOW).orElse(false));
+        narrow.addListener((property, before, now) -> update());
         roomy.addListener((property, before, now) -> update());
         setOnAction(event -> choose.run());
         connections.activeProperty().addListener((property, before, now) -> update());
@@ -69,6 +77,9 @@ final class TargetButton extends Button {
 
     private HBox describe(ActiveConnection active) {
         TargetLine line = TargetLine.of(active);
+        if (narrow.get() && line.lookup(".target-name") instanceof Label name) {
+            name.setMinWidth(NARROWEST_NAME);
+        }
         ServerInfo server = workspace.serverProperty().get();
         if (workspace.connectionErrorProperty().get() != null) {
             line.getChildren().add(new Badge("not connected", Tone.DANGER));

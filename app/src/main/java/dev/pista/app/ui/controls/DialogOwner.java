@@ -1,6 +1,7 @@
 package dev.pista.app.ui.controls;
 
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
 import javafx.beans.value.ChangeListener;
 import javafx.event.Event;
 import javafx.event.EventHandler;
@@ -24,25 +25,23 @@ public final class DialogOwner {
     /** The dialog takes the window's icon and stylesheets, and the window takes no input while it shows. */
     public static <D extends Dialog<?>> D attach(D dialog, @Nullable Window owner) {
         dialog.initOwner(owner);
-        if (owner instanceof Stage stage && wouldShrink(stage)) {
+        if (owner instanceof Stage stage && wouldShrink()) {
             dialog.initModality(Modality.NONE);
             blockWhileShowing(stage, dialog);
         }
         return dialog;
     }
 
-    /** Shows one of the system's own dialogs, which blocks the window in its own way, and undoes the shrinking. */
-    public static <T> T showNative(@Nullable Window owner, Supplier<T> show) {
-        Stage maximized = owner instanceof Stage stage && wouldShrink(stage) ? stage : null;
-        T answer = show.get();
-        if (maximized != null) {
-            maximized.setMaximized(true);
-        }
-        return answer;
+    /** Shows one of the system's own dialogs, which is given the window that it may block. Without one, GTK does the blocking. */
+    public static <T> Optional<T> showNative(@Nullable Window owner, Function<@Nullable Window, @Nullable T> show) {
+        return Optional.ofNullable(show.apply(wouldShrink() ? null : owner));
     }
 
-    private static boolean wouldShrink(Stage stage) {
-        return GTK && stage.isMaximized();
+    /** A modal dialog blocks every window, not only its owner. */
+    private static boolean wouldShrink() {
+        return GTK
+                && Window.getWindows().stream()
+                        .anyMatch(window -> window instanceof Stage stage && stage.isMaximized());
     }
 
     private static void blockWhileShowing(Stage owner, Dialog<?> dialog) {

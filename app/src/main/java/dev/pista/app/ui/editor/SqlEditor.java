@@ -18,6 +18,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
+import org.fxmisc.richtext.CharacterHit;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.PlainTextChange;
 import org.fxmisc.richtext.model.TwoDimensional.Bias;
@@ -113,7 +114,8 @@ final class SqlEditor extends CodeArea {
     void onShortcutClick(IntConsumer action) {
         addEventHandler(MouseEvent.MOUSE_CLICKED, click -> {
             if (click.getButton() == MouseButton.PRIMARY && click.isShortcutDown() && click.isStillSincePress()) {
-                hit(click.getX(), click.getY()).getCharacterIndex().ifPresent(action);
+                CharacterHit hit = hit(click.getX(), click.getY());
+                hit.getCharacterIndex().ifPresent(onText -> action.accept(hit.getInsertionIndex()));
             }
         });
         addEventFilter(MouseEvent.MOUSE_PRESSED, press -> {

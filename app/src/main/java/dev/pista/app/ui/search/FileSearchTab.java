@@ -9,11 +9,14 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TextField;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Find and replace in files. While replacing, the list is the preview. */
 final class FileSearchTab extends Tab {
@@ -31,7 +34,9 @@ final class FileSearchTab extends Tab {
                 .ifPresent(row -> model.results.open(row.hit())));
         HBox find = new HBox(query);
         find.getChildren().addAll(SearchControls.options(model.matchCase, model.wholeWords, model.regex));
-        find.getChildren().add(SearchControls.option("Replace", "Replace in files", model.replacing));
+        ToggleButton replacing = SearchControls.option("", "Replace in files", model.replacing);
+        replacing.setGraphic(new FontIcon(Feather.REPEAT));
+        find.getChildren().add(replacing);
 
         TextField replacement = SearchControls.field("Replace with");
         replacement.setId("replace-in-files");

@@ -23,8 +23,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The buttons that choose a view, and the place where the chosen one shows. */
 final class ViewSwitch {
-    /** Below this width the buttons show only their icons, so that the target and Apply keep their room. */
-    private static final double NARROW_WINDOW = 1180;
+    private static final double WIDTH_FOR_LABELS = 1160;
+    private static final double WIDTH_FOR_BOTH = 1400;
 
     private final Commands commands;
     private final HBox buttons = new HBox();
@@ -53,11 +53,18 @@ final class ViewSwitch {
         toggle.contentDisplayProperty()
                 .bind(toggle.sceneProperty()
                         .flatMap(Scene::widthProperty)
-                        .map(width ->
-                                width.doubleValue() < NARROW_WINDOW ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.LEFT)
+                        .map(width -> fitting(width.doubleValue()))
                         .orElse(ContentDisplay.LEFT));
         toggles.put(view, toggle);
         buttons.getChildren().add(toggle);
+    }
+
+    /** In a narrow window the buttons give up their icons and then their labels, so that the target and Apply keep their room. */
+    private static ContentDisplay fitting(double width) {
+        if (width < WIDTH_FOR_LABELS) {
+            return ContentDisplay.GRAPHIC_ONLY;
+        }
+        return width < WIDTH_FOR_BOTH ? ContentDisplay.TEXT_ONLY : ContentDisplay.LEFT;
     }
 
     Node buttons() {

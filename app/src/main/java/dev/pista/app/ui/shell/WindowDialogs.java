@@ -121,8 +121,7 @@ public final class WindowDialogs implements Dialogs {
     }
 
     private Optional<Path> chosen(Function<@Nullable Window, @Nullable File> chooser) {
-        Window owner = owner();
-        Optional<File> file = DialogOwner.showNative(owner, () -> Optional.ofNullable(chooser.apply(owner)));
+        Optional<File> file = DialogOwner.showNative(owner(), chooser);
         file.ifPresent(found -> lastFolder = found.getParentFile());
         return file.map(File::toPath);
     }
