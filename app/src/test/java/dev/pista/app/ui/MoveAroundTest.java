@@ -159,7 +159,8 @@ class MoveAroundTest extends EditingTestBase {
         awaitText("Apply to development");
 
         // The headless screen cannot draw a window that grows.
-        for (double width : List.of(1400.0, 1260.0, 1160.0, fromFx(() -> shell().stage().getMinWidth()))) {
+        for (double width :
+                List.of(1400.0, 1260.0, 1160.0, fromFx(() -> shell().stage().getMinWidth()))) {
             onFx(() -> shell().stage().setWidth(width));
             await("the new width", () -> shell().stage().getScene().getWidth() == width);
             assertThat(fromFx(() -> {

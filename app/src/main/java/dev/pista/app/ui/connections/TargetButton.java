@@ -51,7 +51,10 @@ final class TargetButton extends Button {
                 .flatMap(Scene::widthProperty)
                 .map(width -> width.doubleValue() >= ROOMY_WINDOW)
                 .orElse(true));
-        narrow.bind(sceneProperty().flatMap(Scene::widthProperty).map(width -> width.doubleValue() < NARROW_WINDOW).orElse(false));
+        narrow.bind(sceneProperty()
+                .flatMap(Scene::widthProperty)
+                .map(width -> width.doubleValue() < NARROW_WINDOW)
+                .orElse(false));
         narrow.addListener((property, before, now) -> update());
         roomy.addListener((property, before, now) -> update());
         setOnAction(event -> choose.run());
