@@ -6,12 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
-import dev.pista.engine.plan.Caution;
-import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.action.Action;
-import dev.pista.engine.plan.action.ColumnClause;
-import dev.pista.engine.plan.action.ConstraintClause;
-import dev.pista.engine.plan.action.IndexAction;
 import dev.pista.engine.plan.action.ObjectAction;
 import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.schema.Column;
@@ -33,11 +28,8 @@ import dev.pista.engine.schema.Storage;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.Trigger;
-import dev.pista.engine.schema.View;
-import dev.pista.engine.schema.ddl.Ddl;
 import dev.pista.engine.schema.ddl.Designations;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +47,7 @@ final class RepartitionSteps {
     private final IdentitySteps identities;
     private final Repartition repartition;
     private final Table root;
+    private final RepartitionConsent consent;
     /** Set if the old table becomes a partition, and no row moves. */
     private final @Nullable KeptPartitionSteps inPlace;
     /** Holds once the new tables have their rows. */
@@ -72,6 +65,7 @@ final class RepartitionSteps {
         this.repartition = repartition;
         identities = new IdentitySteps(draft, sequences);
         root = repartition.oldRoot();
+        consent = new RepartitionConsent(draft, repartition);
         repartition.after().stream()
                 .filter(table -> !draft.current.has(table.id()))
                 .forEach(table -> draft.access.succeedsTable(table.id(), root.id()));
@@ -107,10 +101,10 @@ final class RepartitionSteps {
             last = drop(carryCounters(move(unlogged)));
         } else {
             last = inPlace.attach(carryCounters(aside), filled);
-            askConsent(last, root);
+            consent.ask(last, root);
         }
         release(last);
-        warnOfPublications(last);
+        consent.warnOfPublications(last);
         for (Namespace helper : helpers) {
             last = add(new ObjectAction.Drop(helper), Phase.DROP, "Drop the schema that held the old table")
                     .after(last);
@@ -120,52 +114,16 @@ final class RepartitionSteps {
                 .inUnit(inPlace == null ? repartition.unit() : null);
     }
 
-    /** To be called once all steps are written. Triggers must not fire for the rows, and indexes are built faster afterwards. */
+    /** To be called once all steps are written. */
     void putRowsFirst() {
-        List<Name> ancestors = Departures.ancestors(draft.future, root.name());
-        for (PendingStep step : draft.steps()) {
-            if (beforehand.contains(step)) {
-                continue;
-            }
-            Action action = step.action;
-            SchemaObject made = action instanceof ObjectAction.Create create
-                    ? create.object()
-                    : action instanceof ObjectAction.Alter alter ? alter.after() : null;
-            if (action instanceof IndexAction.CreateIndex create
-                    && isMoved(create.index().table())) {
-                step.mayNeed(filled);
-            } else if (action instanceof ConstraintClause.AddConstraint add) {
-                Constraint constraint = add.constraint();
-                if (isMoved(constraint.table()) && constraint.valid()) {
-                    step.mayNeed(filled);
-                } else if (isMoved(constraint.table())
-                        || (constraint.body() instanceof Constraint.ForeignKey key && isMoved(key.target()))) {
-                    step.needs(filled);
-                }
-            } else if ((made instanceof TableMember member && isMoved(member.table()))
-                    || (made instanceof Trigger trigger && ancestors.contains(trigger.table()))
-                    || (action instanceof TableSetting.EnableRowSecurity enable && isMoved(enable.table()))
-                    || (made instanceof Publication publication
-                            && step.phase == Phase.PUBLICATION
-                            && lists(publication))) {
-                step.needs(filled);
-            } else if (made instanceof View view && view.materialized() && reads(view)) {
-                step.follows(filled);
-            }
-        }
+        new RowsFirst(draft, repartition, filled)
+                .order(draft.steps().stream()
+                        .filter(step -> !beforehand.contains(step))
+                        .toList());
     }
 
     private boolean isMoved(Name table) {
         return draft.repartitions.isPartOf(table, repartition);
-    }
-
-    private boolean lists(Publication publication) {
-        return publication.tables().stream().anyMatch(published -> isMoved(published.table()));
-    }
-
-    private boolean reads(View view) {
-        return draft.references.reach(draft.references.of(view).all(), false).stream()
-                .anyMatch(id -> id.kind() == Kind.TABLE && isMoved(id.qualifiedName()));
     }
 
     private void refuseColumnChanges() {
@@ -377,21 +335,6 @@ final class RepartitionSteps {
         return move;
     }
 
-    private void warnOfPublications(PendingStep step) {
-        for (Publication publication : draft.future.all(Publication.class)) {
-            if ((publication.allTables()
-                            || lists(publication)
-                            || publication.schemas().contains(root.name().schema()))
-                    && publication.options().get("publish_via_partition_root") == null) {
-                step.caution(
-                        Caution.Type.SIDE_EFFECT,
-                        "Publication " + quote(publication.name())
-                                + " sends changes under the names of the partitions, and those change. Set"
-                                + " publish_via_partition_root, or give the subscribers the same tables and refresh them.");
-            }
-        }
-    }
-
     /** A partition has the row triggers of the tables above it, and an existing one has its own. */
     private void silenceTriggers(Table leaf, PendingStep move) {
         List<Trigger> triggers = Stream.concat(
@@ -455,7 +398,7 @@ final class RepartitionSteps {
                             Phase.DROP,
                             "Drop the old " + table.name() + ", whose rows have moved")
                     .after(last);
-            askConsent(last, table);
+            consent.ask(last, table);
         }
         return last;
     }
@@ -474,63 +417,6 @@ final class RepartitionSteps {
                 last.removes(sequence.id());
             }
         }
-    }
-
-    /** Whatever does not come back needs the consent that its own drop would. */
-    private void askConsent(PendingStep drop, Table table) {
-        List<PendingStep.Gate> gates = new ArrayList<>();
-        boolean comesBack = draft.declared.schema().has(table.id());
-        if (!comesBack) {
-            gates.add(new PendingStep.Gate(DropKind.TABLE, table.id(), Ddl.drop(table)));
-        }
-        for (Column column : table.columns()) {
-            Column wanted =
-                    (Column) draft.declared.schema().get(ObjectId.member(Kind.COLUMN, root.name(), column.name()));
-            boolean overwritten = wanted != null
-                    && wanted.value() instanceof ColumnValue.Generated
-                    && !(column.value() instanceof ColumnValue.Generated);
-            if ((column.local() || table.name().equals(root.name())) && (wanted == null || overwritten)) {
-                gates.add(new PendingStep.Gate(DropKind.COLUMN, column.id(), Ddl.drop(column)));
-                drop.caution(
-                        Caution.Type.DISCARDS_DATA,
-                        "Discards the values of " + column.id().label() + ".");
-            } else if (column.value() instanceof ColumnValue.Identity identity
-                    && !(draft.future.get(column.id()) instanceof Column kept
-                            && kept.value() instanceof ColumnValue.Identity)) {
-                ObjectId sequence = ObjectId.of(Kind.SEQUENCE, identity.sequence());
-                gates.add(
-                        new PendingStep.Gate(DropKind.SEQUENCE, sequence, new ColumnClause.DropIdentity(column).sql()));
-                drop.caution(Caution.Type.DISCARDS_DATA, "Discards the counter of " + sequence.label() + ".");
-            }
-        }
-        Stream<Sequence> sequences = draft.current.all(Sequence.class).stream()
-                .filter(sequence -> sequence.owner() != null
-                        && sequence.owner().parentName().equals(table.name())
-                        && draft.declared.schema().has(sequence.owner()));
-        Stream.concat(draft.current.members(table.name()).stream(), sequences)
-                .filter(omitted -> draft.changes.is(omitted.id(), Difference.Change.DROP))
-                .filter(omitted -> !PlanDraft.isTemporary(omitted.id().name()))
-                .forEach(omitted -> {
-                    DropConsent.kind(omitted, false)
-                            .ifPresent(kind -> gates.add(new PendingStep.Gate(kind, omitted.id(), Ddl.drop(omitted))));
-                    drop.caution(
-                            Caution.Type.SIDE_EFFECT,
-                            "The new table does not get " + PlanDraft.describe(omitted)
-                                    + ", which the desired schema lacks.");
-                });
-        if (draft.future.get(table.id()) instanceof Table wanted
-                && comesBack
-                && ((table.rowSecurity().enabled() && !wanted.rowSecurity().enabled())
-                        || (table.rowSecurity().forced()
-                                && !wanted.rowSecurity().forced()))) {
-            Action weaken = wanted.rowSecurity().enabled()
-                    ? new TableSetting.ForceRowSecurity(table.name(), false)
-                    : new TableSetting.EnableRowSecurity(table.name(), false);
-            gates.add(new PendingStep.Gate(DropKind.POLICY, table.id(), weaken.sql()));
-        }
-        drop.gate = gates.stream()
-                .min(Comparator.comparing(gate -> draft.options.allows(gate.kind(), gate.subject())))
-                .orElse(null);
     }
 
     private PendingStep add(Action action, Phase phase, String reason) {

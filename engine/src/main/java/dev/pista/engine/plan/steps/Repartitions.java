@@ -56,6 +56,10 @@ final class Repartitions {
         return own != null && own.unit().equals(repartition.unit());
     }
 
+    boolean isListedBy(Publication publication, Repartition repartition) {
+        return publication.tables().stream().anyMatch(published -> isPartOf(published.table(), repartition));
+    }
+
     void settle() {
         List<Name> roots = draft.changes.all().stream()
                 .flatMap(this::rootsOf)
