@@ -14,6 +14,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // AWT only draws PNG files, and would otherwise fail on a DISPLAY that cannot be reached.
+        System.setProperty("java.awt.headless", "true");
         System.exit(run(Terminal.ofThisProcess(), List.of(arguments)));
     }
 

@@ -88,6 +88,7 @@ final class DiagramSources {
         choices.setAll(available());
         model.inSight.addListener((property, before, now) -> followFiles());
         reviews.shownProperty().addListener((property, before, now) -> followFiles());
+        workspace.projectProperty().addListener((property, before, now) -> followFiles());
         workspace.analysisProperty().addListener((property, before, now) -> followFiles());
         shell.onClosed(() -> reading.request());
     }
