@@ -195,6 +195,16 @@ class ReviewViewTest extends ApplyTestBase {
     }
 
     @Test
+    void aRehearsalRunsOnlyWhatIsKept() throws IOException {
+        plan(WITH_NOTE + "CREATE TABLE tags (name text);");
+        search("tags");
+        run("Leave Out the Selection");
+        assertThat(statements()).containsExactly(ADD_NOTE);
+        run("Rehearse");
+        awaitText("1 step ran as announced, and a second plan is empty");
+    }
+
+    @Test
     void findingsSitOnTheirStepsAndOfferTheFix() throws IOException {
         plan("CREATE TABLE orders (\n    id int,\n    total int NOT NULL DEFAULT 0,\n    paid date NOT NULL\n);\n");
         run("Review");
@@ -256,6 +266,9 @@ class ReviewViewTest extends ApplyTestBase {
         awaitText("Not ticked, because that would discard data: column public.orders.total.");
         awaitText("Sync 3 ticked differences");
         await("the sync's plan", () -> !isOff("Preflight with Rows"));
+        assertThat(fromFx(
+                        () -> workspace().shownPlanProperty().getValue().plan().steps()))
+                .hasSize(3);
         run("Preflight with Rows");
         awaitText("would fail");
         assertThat(fromFx(() -> shell().viewProperty().get())).isEqualTo(Shell.View.COMPARE);
@@ -272,6 +285,7 @@ class ReviewViewTest extends ApplyTestBase {
         run("Apply the Plan under Review");
         awaitText("No changes");
         assertThat(columns()).containsExactly("id", "total", "note");
+        assertThat(fromFx(() -> lookup("#apply-reviewed").query().isDisabled())).isTrue();
 
         run("Close the Plan under Review");
         assertThat(fromFx(() -> shell().viewProperty().get())).isEqualTo(Shell.View.COMPARE);

@@ -8,28 +8,33 @@ import javafx.scene.control.ListView;
 
 /** Two definitions of an object, line by line. One list holds both, so they stay aligned and scroll as one. */
 public final class SideBySideList extends ListView<SideBySide.Row> {
-    private static final int LINES_ABOVE = 4;
 
     /** Which side stands on the left, and what the two are called. */
     public enum Layout {
-        SOURCE_THEN_TARGET("Source", "Target"),
+        SOURCE_THEN_TARGET("Source", "Target", 4),
         /** The source is what the object will be. */
-        BEFORE_THEN_AFTER("After", "Before");
+        BEFORE_THEN_AFTER("After", "Before", 1);
 
         final String source;
         final String target;
 
-        Layout(String source, String target) {
+        /** How many lines stay in sight above the one that is revealed. Narrow halves wrap their lines, and so have room for fewer. */
+        private final int linesAbove;
+
+        Layout(String source, String target, int linesAbove) {
+            this.linesAbove = linesAbove;
             this.source = source;
             this.target = target;
         }
     }
 
+    private final int linesAbove;
     private SideBySide texts = SideBySide.of("", "");
     private List<SqlStyles.Run> sourceRuns = List.of();
     private List<SqlStyles.Run> targetRuns = List.of();
 
     public SideBySideList(Layout layout) {
+        linesAbove = layout.linesAbove;
         getStyleClass().add("definitions");
         setAccessibleText("The definitions, line by line");
         setCellFactory(list -> new CardCell<>(row -> new SideBySideRow(row, sourceRuns, targetRuns, layout)));
@@ -57,6 +62,6 @@ public final class SideBySideList extends ListView<SideBySide.Row> {
     private void revealSelected() {
         int row = getSelectionModel().getSelectedIndex();
         // Near the top, the line that names the object stays in sight.
-        scrollTo(row < 2 * LINES_ABOVE ? 0 : row - LINES_ABOVE);
+        scrollTo(row < 2 * linesAbove ? 0 : row - linesAbove);
     }
 }

@@ -49,7 +49,7 @@ final class SummaryTable extends TableView<SummaryRow> {
         column("Table", 270, row -> text(row.subject().label(), "summary-name"));
         column(
                 "Risk",
-                150,
+                168,
                 row -> row.risk().level() == Risk.Level.NONE
                         ? null
                         : new RiskBadge(
@@ -67,7 +67,7 @@ final class SummaryTable extends TableView<SummaryRow> {
                         : text(row.table().work().label(), "summary-text"));
         column("Size", 160, row -> row.table() == null ? null : text(row.table().sizeLabel(), "summary-text"));
         column("Data lost", 85, SummaryTable::losses);
-        column("Findings", 100, SummaryTable::findings);
+        column("Findings", 92, SummaryTable::findings);
         setRowFactory(table -> {
             TableRow<SummaryRow> row = new TableRow<>();
             row.setOnMouseClicked(click -> {

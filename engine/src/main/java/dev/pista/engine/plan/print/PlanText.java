@@ -121,7 +121,9 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
     /** The comments that warn of what a step's SQL does not show. */
     public static List<String> cautions(Step step, Detail detail) {
         return step.cautions().stream()
-                .filter(caution -> caution.type() != Caution.Type.NO_ONLINE_FORM || detail != Detail.PLAIN)
+                .filter(caution -> detail != Detail.PLAIN
+                        || (caution.type() != Caution.Type.NO_ONLINE_FORM
+                                && caution.type() != Caution.Type.HAS_ONLINE_FORM))
                 .map(caution -> Quoting.comment(sentence(caution)))
                 .toList();
     }

@@ -294,7 +294,7 @@ final class PlanDraft {
         } else if (!options.has(PlanOptions.Switch.ONLINE)) {
             step.caution(
                     Caution.Type.HAS_ONLINE_FORM,
-                    "An online plan makes this change without blocking clients for long.");
+                    "This step has an online form, which does not block clients for long. Plan with --online, or turn Online on.");
         }
     }
 

@@ -47,6 +47,8 @@ public record TableSummary(
             .thenComparing(table -> table.risk.level() != Risk.Level.HIGH && !table.losses.isEmpty())
             .thenComparing(TableSummary::risk)
             .thenComparing(table -> !table.waits())
+            .thenComparing(table -> table.status != Status.IDENTICAL)
+            .thenComparing(table -> table.size == null ? 0 : table.size.bytes())
             .reversed()
             .thenComparing(TableSummary::id);
 

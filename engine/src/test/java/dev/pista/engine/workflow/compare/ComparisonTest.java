@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.CancelledException;
 import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.print.PlanScript;
+import dev.pista.engine.plan.print.Timeouts;
 import dev.pista.engine.schema.Grant;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -88,6 +91,17 @@ class ComparisonTest {
         compared.script("bare").forEach(target::execute);
         assertThat(keep(Compared.of(source, target)).differences())
                 .noneMatch(difference -> difference.contains("bare"));
+    }
+
+    @Test
+    void theScriptOfASyncPointsToTheOnlineFormOfAnIndex() {
+        TestDatabase source = keep(TestPostgres.create(ITEMS
+                + "CREATE INDEX by_code ON items (code); CREATE TABLE fresh (id int); CREATE INDEX ON fresh (id);"));
+        Compared compared = keep(Compared.of(source, keep(TestPostgres.create(ITEMS))));
+        Plan plan = compared.session().plan(compared.listing().sync(compared.ids()), Set.of());
+        assertThat(PlanScript.of(plan, Timeouts.NONE))
+                .containsOnlyOnce("has an online form")
+                .doesNotContain("No online form");
     }
 
     @Test
