@@ -34,6 +34,7 @@ final class ApplyPrinter {
     private final Output output;
     private final Target target;
     private final ApplyProgress progress;
+    private final SwapHold hold;
     private List<Step> steps = List.of();
     private boolean drifted;
     private boolean saidWaiting;
@@ -46,6 +47,7 @@ final class ApplyPrinter {
         output = invocation.output();
         target = invocation.target();
         progress = new ApplyProgress(output);
+        hold = new SwapHold(invocation, config.isOn(ConfigKey.HOLD_BEFORE_SWAP));
     }
 
     /** The provenance is asked for only if a record is kept. */
@@ -55,7 +57,8 @@ final class ApplyPrinter {
 
     /** Runs nothing if the database no longer gives the plan that was reviewed. */
     Exit applyReviewed(@Nullable Plan reviewed, PlanSource source, PreSql preSql, Supplier<Provenance> provenance) {
-        ApplyOptions options = config.applyOptions(ApplyOptions.DEFAULTS).with(preSql);
+        ApplyOptions options =
+                config.applyOptions(ApplyOptions.DEFAULTS).with(preSql).with(hold.control());
         ApplyOutcome outcome = new ApplyWorkflow(
                         target, source, options, config.refusedHazards(), reviewed, log(provenance))
                 .run(invocation.cancellation(), this::print);
@@ -119,6 +122,7 @@ final class ApplyPrinter {
             printTransaction(event);
         }
         progress.show(event);
+        hold.follow(event);
     }
 
     private void printTransaction(ApplyEvent event) {
@@ -149,6 +153,7 @@ final class ApplyPrinter {
         if (step.role().isExecute()) {
             output.sql(Secrets.hideInSql(PlanText.directive(step)));
         }
+        output.sql(PlanText.purpose(steps, step));
         output.sql(PlanText.cautions(
                 step, config.isOn(ConfigKey.ONLINE) ? PlanText.Detail.ONLINE : PlanText.Detail.PLAIN));
         output.sql(Secrets.hideInSql(step.sql()));

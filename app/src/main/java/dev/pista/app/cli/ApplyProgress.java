@@ -38,7 +38,12 @@ final class ApplyProgress {
                 noteOnce(index.index() + " " + index.phase(), index.phase());
             }
             output.status(prefix + index.phase() + (index.percent() == null ? "" : " " + index.percent() + "%"));
-        } else if (event instanceof ApplyEvent.Unblocked) {
+        } else if (event instanceof ApplyEvent.CopyProgress copy) {
+            show(copy);
+        } else if (event instanceof ApplyEvent.RewriteWaits waits) {
+            noteOnce(waits.index() + " " + waits.reason(), waits.detail());
+            output.status(waits.detail());
+        } else if (event instanceof ApplyEvent.Unblocked || event instanceof ApplyEvent.RewriteContinues) {
             output.status(prefix + "running");
         } else if (event instanceof ApplyEvent.Warning warning) {
             output.note("warning: " + prefix + Secrets.hideInMessage(warning.message()));
@@ -65,6 +70,17 @@ final class ApplyProgress {
                     "waiting for a lock" + queue + "; blocked by " + blockers);
         }
         output.status(prefix + "waited " + Words.clock(blocked.waited()) + " for a lock" + queue + "; Ctrl-C cancels");
+    }
+
+    /** A log gets one line for each tenth. */
+    private void show(ApplyEvent.CopyProgress copy) {
+        String line = "copied " + Words.count(copy.rows(), "row") + " (" + copy.percent() + "%), "
+                + Words.number(copy.rowsPerSecond()) + " a second"
+                + (copy.left() == null || copy.percent() == 100 ? "" : ", " + Words.clock(copy.left()) + " left");
+        if (!output.hasStatusLine()) {
+            noteOnce(copy.index() + " copied " + copy.percent() / 10, line);
+        }
+        output.status(line);
     }
 
     private void noteOnce(String about, String line) {

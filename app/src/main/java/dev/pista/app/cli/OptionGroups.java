@@ -62,6 +62,8 @@ final class OptionGroups {
             ConfigKey.LOCK_RETRY_DELAY,
             ConfigKey.STATEMENT_TIMEOUT,
             ConfigKey.ALLOW_BLOCKING,
+            ConfigKey.MAX_STANDBY_LAG,
+            ConfigKey.HOLD_BEFORE_SWAP,
             ConfigKey.TIMING,
             ConfigKey.NO_HISTORY,
             ConfigKey.NOTE,

@@ -1,5 +1,6 @@
 package dev.pista.engine.apply;
 
+import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.plan.print.Timeouts;
 import java.time.Duration;
@@ -21,6 +22,9 @@ public record ApplyOptions(
     /** What the command line does without flags. */
     public static final ApplyOptions DEFAULTS = new ApplyOptions(
             Transaction.PER_STATEMENT, Exclusion.NONE, Timeouts.NONE, Retries.NONE, PreSql.NONE, Pacing.DEFAULT, false);
+
+    /** What an online plan runs under when no lock timeout is given. */
+    public static final Duration ONLINE_LOCK_TIMEOUT = Duration.ofMillis(250);
 
     public enum Transaction {
         PER_STATEMENT,
@@ -61,6 +65,11 @@ public record ApplyOptions(
             int count, Duration delay, @Nullable Duration within) {
         public static final Retries NONE = new Retries(0, Duration.ofSeconds(1), null);
 
+        /** Those that go with {@link #ONLINE_LOCK_TIMEOUT}. */
+        public static Retries online(Duration delay) {
+            return filling(Duration.ofMinutes(5), ONLINE_LOCK_TIMEOUT, delay);
+        }
+
         /** As many as fit into the time, if each attempt waits for the whole lock timeout. */
         public static Retries filling(Duration time, Duration lockTimeout, Duration delay) {
             return new Retries((int) Math.max(1, time.dividedBy(lockTimeout.plus(delay))), delay, time);
@@ -79,6 +88,14 @@ public record ApplyOptions(
 
     public ApplyOptions allowingBlocking() {
         return new ApplyOptions(transaction, exclusion, timeouts, retries, preSql, pacing, true);
+    }
+
+    /** A rewrite that a directive asks for keeps its promise to clients only under a lock timeout. */
+    ApplyOptions forPlan(Plan plan) {
+        return timeouts.lock() != null || plan.rewrites().isEmpty()
+                ? this
+                : with(new Timeouts(ONLINE_LOCK_TIMEOUT, timeouts.statement(), true))
+                        .with(retries.count() > 0 ? retries : Retries.online(retries.delay()));
     }
 
     public ApplyOptions with(Pacing other) {

@@ -120,7 +120,7 @@ final class ApplyRun {
                 Watcher.start(target, options.exclusion().held(), session.pid(), ledger, referee, cancellation);
         Stopwatch clock = Stopwatch.start();
         try (watcher) {
-            new StepRunner(session, referee, made, options, ledger, cancellation).run();
+            new StepRunner(session, referee, made, options.forPlan(made), ledger, cancellation).run();
             took = clock.elapsed();
         } catch (PistaException failure) {
             took = clock.elapsed();
@@ -134,8 +134,8 @@ final class ApplyRun {
                                 || made.schemas().contains(schema));
             }
             if (!made.rewrites().isEmpty()) {
-                List<String> rewrites =
-                        new StoppedRewrites(session, options, cancellation).settle(made, ledger.results(), failure);
+                List<String> rewrites = new StoppedRewrites(session, options.forPlan(made), cancellation)
+                        .settle(made, ledger.results(), failure);
                 leftBehind =
                         Stream.concat(leftBehind.stream(), rewrites.stream()).toList();
             }

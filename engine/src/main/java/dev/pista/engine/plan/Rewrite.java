@@ -30,6 +30,7 @@ public record Rewrite(String title, List<Copy> copies) {
         COPY("Copy the rows"),
         INDEX("Build the indexes"),
         VERIFY("Compare the rows"),
+        VIEWS("Fill the materialized views"),
         CATCH_UP("Catch up"),
         SWAP("Swap"),
         VALIDATE("Validate");

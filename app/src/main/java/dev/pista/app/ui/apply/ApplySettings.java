@@ -28,6 +28,7 @@ public record ApplySettings(Config config, Path folder, boolean liftForConcurren
             ConfigKey.LOCK_RETRIES,
             ConfigKey.LOCK_RETRY_DELAY,
             ConfigKey.ALLOW_BLOCKING,
+            ConfigKey.MAX_STANDBY_LAG,
             ConfigKey.PRE_SQL,
             ConfigKey.PRE_SQL_FILE,
             ConfigKey.CONCURRENTLY_PRE_SQL,

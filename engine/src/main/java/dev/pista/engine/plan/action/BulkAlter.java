@@ -24,4 +24,9 @@ public record BulkAlter(Name table, List<TableClause> clauses) implements Action
                 .map(TableClause::clause)
                 .collect(joining(",\n  ", "ALTER TABLE " + table + "\n  ", ";"));
     }
+
+    @Override
+    public List<TableClause> parts() {
+        return clauses;
+    }
 }

@@ -31,7 +31,12 @@ public sealed interface RewriteAction extends Action {
      *
      * @param replaced the statements of the plain plan whose work it does
      */
-    record CopyRows(@Override Name table, @Override String sql, List<Action> replaced) implements RewriteAction {}
+    record CopyRows(@Override Name table, @Override String sql, List<Action> replaced) implements RewriteAction {
+        @Override
+        public List<Action> parts() {
+            return replaced;
+        }
+    }
 
     /** Reads the old table, to compare it with the new one. */
     record Compare(@Override Name table, @Override String sql) implements RewriteAction {}

@@ -6,6 +6,7 @@ import dev.pista.engine.plan.Effect;
 import dev.pista.engine.plan.Estimate;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.RelationLock;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.schema.Name;
@@ -74,6 +75,7 @@ public final class PlanJson {
         json.writeStringField("check", step.check());
         strings("guards", step.guards());
         json.writeBooleanField("refused", text.refused().contains(step));
+        rewrite(step.rewrite());
         json.writeArrayFieldStart("effects");
         for (Effect effect : step.impact().effects()) {
             effect(effect);
@@ -91,6 +93,19 @@ public final class PlanJson {
         }
         json.writeEndArray();
         json.writeEndObject();
+    }
+
+    private void rewrite(Rewrite.@Nullable Part part) throws IOException {
+        if (part != null) {
+            json.writeObjectFieldStart("rewrite");
+            json.writeStringField("title", part.rewrite().title());
+            json.writeStringField("phase", label(part.phase()));
+            Long bytes = part.rewrite().bytes();
+            if (bytes != null) {
+                json.writeNumberField("disk_bytes", bytes);
+            }
+            json.writeEndObject();
+        }
     }
 
     private void effect(Effect effect) throws IOException {

@@ -5,10 +5,13 @@ import static dev.pista.engine.text.Quoting.quoteAll;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.DropKind;
 import dev.pista.engine.plan.Plan;
+import dev.pista.engine.plan.Rewrite;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.text.Quoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -113,9 +116,28 @@ public record PlanText(Plan plan, Detail detail, PreSql preSql, Set<Step> refuse
         if (step.role().isExecute()) {
             lines.add(directive(step));
         }
+        lines.addAll(purpose(plan.steps(), step));
         lines.addAll(cautions(step, detail));
         impact(step).forEach(line -> lines.add(Quoting.comment(line)));
         return lines;
+    }
+
+    /** For the steps of an online rewrite, whose SQL does not show what they are for. The first also gets the title. */
+    public static List<String> purpose(List<Step> steps, Step step) {
+        Rewrite.Part part = step.rewrite();
+        if (part == null) {
+            return step.action() instanceof RewriteAction ? List.of(Quoting.comment(step.reason())) : List.of();
+        }
+        String own = Quoting.comment(part.phase().label() + ": " + step.reason());
+        boolean first = part.phase() == Rewrite.Phase.PREPARE
+                && steps.stream()
+                        .filter(other -> other.rewrite() != null
+                                && other.rewrite().rewrite().equals(part.rewrite()))
+                        .findFirst()
+                        .equals(Optional.of(step));
+        return first
+                ? List.of(Quoting.comment(part.rewrite().title()), own)
+                : part.copy() == null ? List.of() : List.of(own);
     }
 
     /** The comments that warn of what a step's SQL does not show. */

@@ -135,6 +135,7 @@ public final class HelperFunctions {
                 function("require_intact", "() RETURNS void", ""),
                 function("refuse", "(pista_message text) RETURNS boolean", ""),
                 function("try_row", "(pista_relation oid, pista_place tid) RETURNS void", ""),
+                function("try_changes", "() RETURNS void", ""),
                 function(
                         "mirror",
                         "(pista_operation text, pista_relation oid, pista_old record, pista_old_place tid,\n"

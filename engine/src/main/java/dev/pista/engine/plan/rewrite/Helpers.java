@@ -36,6 +36,10 @@ public record Helpers(String schema) {
         return "SELECT " + schema + ".seal();";
     }
 
+    public String drop() {
+        return "DROP SCHEMA " + schema + " CASCADE;";
+    }
+
     /** The rows and pages that are copied, and the pages in all. */
     public String progress() {
         return "SELECT coalesce(sum(copied), 0), coalesce(sum(least(next_page, pages)), 0), coalesce(sum(pages), 0) FROM "

@@ -69,7 +69,7 @@ public record RowMapping(Table source, List<Value> values, List<KeyPart> key, Li
                 : List.of();
     }
 
-    boolean isByAddress() {
+    public boolean isByAddress() {
         return key.equals(ADDRESS);
     }
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The statements of the swap that move the two tables, and drop the old one with the helpers. */
+/** The statements of the swap that move the two tables, and drop the old one. */
 public final class SwapSql {
     private final Shadow shadow;
     private final String retired;
@@ -107,9 +107,7 @@ public final class SwapSql {
 
     /** The old table is dropped without {@code CASCADE}, so whatever still depends on it stops the swap. */
     public String retire() {
-        return Blocks.of(List.of(
-                "DROP TABLE " + new Name(retired, shadow.name().name()) + ";",
-                "DROP SCHEMA " + retired + ";",
-                "DROP SCHEMA " + shadow.helpers().schema() + " CASCADE;"));
+        return Blocks.of(
+                List.of("DROP TABLE " + new Name(retired, shadow.name().name()) + ";", "DROP SCHEMA " + retired + ";"));
     }
 }

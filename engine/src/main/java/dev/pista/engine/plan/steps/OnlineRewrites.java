@@ -14,9 +14,9 @@ import dev.pista.engine.plan.SkippedDrop;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.action.Action;
-import dev.pista.engine.plan.action.BulkAlter;
 import dev.pista.engine.plan.action.ColumnClause;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.plan.action.TableClause;
 import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.plan.locks.LockAnalyzer;
@@ -89,11 +89,14 @@ final class OnlineRewrites {
     }
 
     Blueprint plan(Blueprint plain, Changes plainChanges) {
-        Set<Name> tables = wanted(plain.plan());
+        Set<Name> tables = wanted(plain.plan(), this::askedFor);
         Blueprint blueprint = null;
         while (blueprint == null && !tables.isEmpty()) {
             try {
                 blueprint = planner.apply(new Changes(inputs.alignment()).rewriting(tables, plainChanges));
+                if (tables.addAll(wanted(blueprint.plan(), this::withinSwap))) {
+                    blueprint = null;
+                }
             } catch (Declined refusal) {
                 tables.remove(refusal.table);
                 declined.put(refusal.table, requireNonNull(refusal.getMessage()));
@@ -132,35 +135,45 @@ final class OnlineRewrites {
                 .toList();
     }
 
-    private Set<Name> wanted(Plan plain) {
+    /** The tables with rows that the picked clauses of a plan go through. */
+    private Set<Name> wanted(Plan plan, Function<Step, Stream<Action>> picked) {
         Set<Name> tables = new LinkedHashSet<>();
         if (inputs.facts().isOffline()
-                || plain.steps().stream().flatMap(this::askedFor).findAny().isEmpty()) {
+                || plan.steps().stream().flatMap(picked).findAny().isEmpty()) {
             return tables;
         }
         for (Step step :
-                LockAnalyzer.explain(plain, inputs.snapshot(), inputs.facts()).steps()) {
+                LockAnalyzer.explain(plan, inputs.snapshot(), inputs.facts()).steps()) {
             Work work = step.impact().heaviestWork();
-            askedFor(step)
+            picked.apply(step)
                     .filter(action -> work.compareTo(Work.SCAN) > 0
                             || (work == Work.SCAN && !(action instanceof ColumnClause.AddColumn)))
-                    .map(this::tableOf)
-                    .forEach(table -> (inputs.facts().holdsRows(inputs.nameInDatabase(ObjectId.of(Kind.TABLE, table)))
-                                    ? tables
-                                    : empty)
-                            .add(root(table)));
+                    .map(OnlineRewrites::tableOf)
+                    .forEach(table -> (holdsRows(table) ? tables : empty).add(root(table)));
         }
+        tables.removeAll(declined.keySet());
         return tables;
+    }
+
+    private boolean holdsRows(Name table) {
+        return inputs.facts().holdsRows(inputs.nameInDatabase(ObjectId.of(Kind.TABLE, table)));
+    }
+
+    /** A table that must change in the swap of another, as the two ends of a foreign key do, is copied with it. */
+    private Stream<Action> withinSwap(Step step) {
+        return step.rewrite() == null ? Stream.empty() : rewriting(step);
     }
 
     /** The step's clauses that may rewrite an existing table, and whose online form is wanted. */
     private Stream<Action> askedFor(Step step) {
-        Stream<Action> actions = step.action() instanceof BulkAlter bulk
-                ? bulk.clauses().stream().map(Action.class::cast)
-                : Stream.ofNullable(step.action());
-        return actions.filter(action -> mayRewrite(action)
-                && current.table(tableOf(action)) != null
-                && (inputs.options().has(PlanOptions.Switch.ONLINE) || isMarked(action)));
+        return rewriting(step).filter(action -> inputs.options().has(PlanOptions.Switch.ONLINE) || isMarked(action));
+    }
+
+    private Stream<Action> rewriting(Step step) {
+        return Stream.ofNullable(step.action())
+                .filter(action -> !(action instanceof RewriteAction))
+                .<Action>flatMap(action -> action.parts().stream())
+                .filter(action -> mayRewrite(action) && current.table(tableOf(action)) != null);
     }
 
     private boolean isMarked(Action action) {
@@ -169,7 +182,7 @@ final class OnlineRewrites {
                 .anyMatch(id -> declared.hints(id).contains(Directive.Flag.ONLINE));
     }
 
-    private Name tableOf(Action action) {
+    private static Name tableOf(Action action) {
         return action instanceof TableClause clause
                 ? clause.table()
                 : action.subject().qualifiedName();
@@ -186,7 +199,8 @@ final class OnlineRewrites {
     private Step explainPlainForm(Step step) {
         Name table =
                 askedFor(step).map(action -> root(tableOf(action))).findFirst().orElse(null);
-        String reason = declined.get(table);
+        String reason =
+                inputs.facts().isOffline() ? "only a plan for a database can copy a table" : declined.get(table);
         if (table == null || (reason == null && !empty.contains(table))) {
             return step;
         }

@@ -30,6 +30,7 @@ import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.Trigger;
 import dev.pista.engine.schema.ddl.Designations;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -322,7 +323,7 @@ final class RepartitionSteps {
         }
         repartition.joining().forEach(table -> move.needs(new Fact(Fact.Type.DISTURBED, table.id())));
         Stream.concat(repartition.after().stream(), repartition.joining().stream())
-                .filter(table -> !table.isPartitioned())
+                .filter(table -> !table.isPartitioned() && !isCopiedOnline())
                 .forEach(leaf -> silenceTriggers(leaf, move));
         for (Table table : unlogged) {
             add(
@@ -333,6 +334,11 @@ final class RepartitionSteps {
                     .provides(filled);
         }
         return move;
+    }
+
+    /** The copy of an online rewrite has no triggers until it has all its rows. */
+    private boolean isCopiedOnline() {
+        return !Collections.disjoint(draft.changes.rewritten(), Departures.ancestors(draft.current, root.name()));
     }
 
     /** A partition has the row triggers of the tables above it, and an existing one has its own. */

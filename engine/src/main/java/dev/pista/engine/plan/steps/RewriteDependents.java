@@ -49,11 +49,12 @@ final class RewriteDependents {
         table.before().forEach(old -> draft.current.members(old.name()).forEach(member -> dependents.add(member.id())));
         parts.forEach(part -> dependents.addAll(draft.inputs.dependents(part)));
         dependents.removeAll(parts);
-        // A partition that goes has gone before the copy starts.
-        dependents.removeIf(id -> !draft.future.has(draft.current.relationId(draft.holder(id)))
-                && draft.current.descendants(table.name()).stream()
-                        .anyMatch(child -> child.name().equals(draft.holder(id)))
-                && !table.covers(draft.holder(id)));
+        // A partition that leaves has left before the copy starts.
+        Set<Name> leaving = draft.current.descendants(table.name()).stream()
+                .map(Table::name)
+                .filter(name -> !table.covers(name))
+                .collect(toSet());
+        dependents.removeIf(id -> leaving.contains(draft.holder(id)));
     }
 
     /** A text from the catalog has the names from before the plan's renames. */
@@ -110,11 +111,7 @@ final class RewriteDependents {
 
     private void rebuild(ObjectId id) {
         SchemaObject old = draft.current.get(id);
-        if (old instanceof View view && view.materialized() && view.populated()) {
-            throw table.declined(
-                    "materialized view " + view.name() + " reads it, and cannot be filled again while the swap holds"
-                            + " its locks. Have it read a plain view of the table, or drop it for as long as the change takes");
-        } else if (old instanceof UserType
+        if (old instanceof UserType
                 || old instanceof Table
                 || old instanceof Column
                 || old instanceof Extension

@@ -110,7 +110,9 @@ final class RewritePhases {
     }
 
     /** The blocks up to and including the swap, whose own steps are given. */
-    List<List<PendingStep>> around(List<PendingStep> swap) {
+    List<List<PendingStep>> around(List<PendingStep> block) {
+        PrebuiltViews views = new PrebuiltViews(draft, List.copyOf(copies.keySet()), block);
+        List<PendingStep> swap = views.swap();
         copies.keySet().forEach(this::prepare);
         copies.keySet().forEach(this::fill);
         for (RewriteSteps each : copies.keySet()) {
@@ -120,6 +122,10 @@ final class RewritePhases {
                     new RewriteAction.Compare(
                             each.table().name(), each.shadow().helpers().compare()),
                     "Compare the rows of " + each.table().name() + " with their copies");
+        }
+        if (!views.builds().isEmpty()) {
+            views.builds().forEach(build -> build.rewrite = new Rewrite.Part(rewrite, Rewrite.Phase.VIEWS, null, null));
+            blocks.add(views.builds());
         }
         for (RewriteSteps each : copies.keySet()) {
             String call = each.shadow().helpers().catchUp();
@@ -149,6 +155,15 @@ final class RewritePhases {
         }
         swap.forEach(step -> step.rewrite = new Rewrite.Part(rewrite, Rewrite.Phase.SWAP, null, null));
         steps.addAll(swap);
+        for (RewriteSteps each : copies.keySet()) {
+            steps.add(step(
+                    each,
+                    Rewrite.Phase.SWAP,
+                    new RewriteAction.OnHelpers(
+                            each.table().name(), each.shadow().helpers().drop()),
+                    "Drop the helpers of " + each.table().name(),
+                    null));
+        }
         blocks.add(steps);
         return blocks;
     }
@@ -233,6 +248,7 @@ final class RewritePhases {
                 .forEach(change -> copy.caution(
                         Caution.Type.CHECKS_VALUES,
                         "Stops if a value of " + change.column().id().label() + " would be rounded or lose a part."));
+        copy.cautions.addAll(swap.rounding());
         blocks.add(List.of(copy));
         alone(
                 swap,

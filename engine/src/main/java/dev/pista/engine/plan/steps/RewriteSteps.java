@@ -93,7 +93,7 @@ final class RewriteSteps {
                                 members),
                         "Put the new " + name + " in the place of the old one")
                 .after(prepare);
-        retire = add(new RewriteAction.OnHelpers(name, swap.retire()), "Drop the old " + name + " and the helpers")
+        retire = add(new RewriteAction.OnHelpers(name, swap.retire()), "Drop the old " + name)
                 .after(exchange);
     }
 
@@ -115,6 +115,14 @@ final class RewriteSteps {
 
     Collection<ColumnClause.ChangeType> conversions() {
         return design.conversions();
+    }
+
+    /** What the plain steps say about the values that their conversions would round. */
+    List<Caution> rounding() {
+        return replaced.stream()
+                .flatMap(step -> step.cautions.stream())
+                .filter(caution -> caution.type() == Caution.Type.LOSES_PRECISION)
+                .toList();
     }
 
     List<Action> replacedActions() {
@@ -244,8 +252,9 @@ final class RewriteSteps {
                             disturbance.target().kind() != Kind.TABLE || !draft.future.has(disturbance.target()))
                     .forEach(exchange.disturbances::add);
             step.cautions.stream()
-                    .filter(caution ->
-                            caution.type() != Caution.Type.CHECKS_VALUES && !exchange.cautions.contains(caution))
+                    .filter(caution -> caution.type() != Caution.Type.CHECKS_VALUES
+                            && caution.type() != Caution.Type.LOSES_PRECISION
+                            && !exchange.cautions.contains(caution))
                     .forEach(exchange.cautions::add);
             if (DropConsent.isClosed(step, draft.options)) {
                 exchange.gate = step.gate;
@@ -309,6 +318,9 @@ final class RewriteSteps {
             Action action = step.action;
             if (action instanceof ColumnClause.DropIdentity drop && table.covers(drop.table())) {
                 runBeforeWithChain(step);
+            } else if (action instanceof TableSetting.DetachPartition detach && table.covers(detach.partition())) {
+                throw table.declined("its partition " + detach.partition() + " also gets another bound. "
+                        + RewriteLimits.TWO_APPLIES);
             } else if ((action instanceof TableSetting.DetachPartition detach && table.covers(detach.table()))
                     || (action instanceof ObjectAction.Drop drop
                             && drop.object() instanceof Table partition

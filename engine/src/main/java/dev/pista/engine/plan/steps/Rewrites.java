@@ -6,7 +6,6 @@ import dev.pista.engine.plan.action.ObjectAction;
 import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
-import dev.pista.engine.schema.View;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -121,16 +120,7 @@ final class Rewrites {
                             + " dropped. Pass --allow-drop=" + gate.kind().label());
         });
         for (PendingStep step : block) {
-            boolean fills = step.action instanceof ObjectAction.Refresh
-                    || (step.action instanceof ObjectAction.Create create
-                            && create.object() instanceof View view
-                            && view.materialized()
-                            && view.populated());
-            if (fills) {
-                throw swap.table()
-                        .declined(draft.describe(step.action.subject()) + " would be filled again while the swap holds"
-                                + " its locks. Drop it for as long as the change takes");
-            } else if (step.commitsAlone()) {
+            if (step.commitsAlone() && !PrebuiltViews.buildsIndexOfView(step, draft)) {
                 throw swap.table()
                         .declined("the change to " + draft.describe(step.action.subject())
                                 + " would have to commit in the middle of the swap. " + RewriteLimits.TWO_APPLIES);

@@ -14,6 +14,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,21 +29,24 @@ import org.jspecify.annotations.Nullable;
  * @param after the tables that take their place, parents first
  */
 record RewrittenTable(List<Table> before, List<Table> after, Set<Name> names) {
-    /** A partition that the plan drops goes before the copy starts, unless its rows move to other partitions. */
+    /** A partition that the plan drops or detaches goes before the copy starts, unless its rows move to other partitions. */
     static RewrittenTable of(Name root, PlanDraft draft) {
-        List<Table> before = family(root, draft.current)
-                .filter(table -> draft.future.has(table.id()) || draft.repartitions.covers(table.name()))
-                .toList();
-        List<Table> after = family(root, draft.future)
+        List<Table> before = new ArrayList<>(List.of(requireNonNull(draft.current.table(root))));
+        for (int i = 0; i < before.size(); i++) {
+            Name parent = before.get(i).name();
+            draft.current.children(parent).stream()
+                    .filter(child -> draft.repartitions.covers(child.name())
+                            || (draft.future.get(child.id()) instanceof Table wanted
+                                    && wanted.parents().contains(parent)))
+                    .forEach(before::add);
+        }
+        List<Table> after = Stream.concat(
+                        Stream.of(requireNonNull(draft.future.table(root))), draft.future.descendants(root).stream())
                 .filter(table -> draft.declared.schema().has(table.id()) || !draft.repartitions.covers(table.name()))
                 .toList();
         Set<Name> names = new LinkedHashSet<>();
         Stream.concat(before.stream(), after.stream()).forEach(table -> names.add(table.name()));
         return new RewrittenTable(before, after, names);
-    }
-
-    private static Stream<Table> family(Name root, Schema schema) {
-        return Stream.concat(Stream.of(requireNonNull(schema.table(root))), schema.descendants(root).stream());
     }
 
     Table oldRoot() {

@@ -2,8 +2,6 @@ package dev.pista.engine.workflow.preflight;
 
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.action.Action;
-import dev.pista.engine.plan.action.BulkAlter;
-import dev.pista.engine.plan.action.RewriteAction;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,10 +15,7 @@ record NumberedAction(int step, Action action, List<String> searchPath) {
             Action action = plan.steps().get(step).action();
             if (action != null) {
                 List<String> path = plan.searchPathOf(plan.steps().get(step));
-                List<? extends Action> parts = action instanceof BulkAlter bulk
-                        ? bulk.clauses()
-                        : action instanceof RewriteAction.CopyRows copy ? copy.replaced() : List.of(action);
-                for (Action part : parts) {
+                for (Action part : action.parts()) {
                     all.add(new NumberedAction(step, part, path));
                 }
             }

@@ -9,6 +9,7 @@ import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.ConstraintClause;
 import dev.pista.engine.plan.action.IndexAction;
 import dev.pista.engine.plan.action.ObjectAction;
+import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.plan.action.TableClause;
 import dev.pista.engine.plan.action.TableSetting;
 import dev.pista.engine.plan.action.TypeAction;
@@ -43,6 +44,9 @@ final class Ownership {
             SELECT nspname, pg_catalog.pg_get_userbyid(nspowner) FROM pg_catalog.pg_namespace
             WHERE NOT pg_catalog.has_schema_privilege(oid, 'CREATE')""";
 
+    private static final String CLOSED_DATABASE = """
+            SELECT datname, pg_catalog.pg_get_userbyid(datdba) FROM pg_catalog.pg_database
+            WHERE datname = pg_catalog.current_database() AND NOT pg_catalog.has_database_privilege(oid, 'CREATE')""";
     private static final String TRIGGER_PRIVILEGE = """
             SELECT nspname, relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
             WHERE relkind IN ('r', 'p', 'v', 'f') AND relacl IS NOT NULL AND pg_catalog.has_table_privilege(c.oid, 'TRIGGER')""";
@@ -82,6 +86,15 @@ final class Ownership {
                 String owner = database.owners().get(id);
                 if (owner != null && !ownRoles.contains(owner)) {
                     add(found, id.toString(), owner, numbered.step());
+                }
+            }
+            if (action instanceof RewriteAction.Capture) {
+                for (List<String> row : Rows.of(connection, CLOSED_DATABASE)) {
+                    add(
+                            found,
+                            "database " + quote(row.get(0)) + " (no CREATE privilege, which an online rewrite needs)",
+                            row.get(1),
+                            numbered.step());
                 }
             }
             String schema = back.schema(action.subject().schema());
@@ -132,6 +145,7 @@ final class Ownership {
                 || action instanceof ObjectAction.Rename;
         return (defines && !action.subject().isMember())
                 || action instanceof ObjectAction.CreateTable
+                || action instanceof RewriteAction.Exchange
                 || action instanceof IndexAction.CreateIndex
                 || action instanceof TypeAction.CreateDomain;
     }

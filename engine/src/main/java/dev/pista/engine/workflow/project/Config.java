@@ -37,11 +37,6 @@ import org.jspecify.annotations.Nullable;
 public final class Config {
     public static final Config EMPTY = new Config(new EnumMap<>(ConfigKey.class));
 
-    /** What {@code --online} uses when no lock timeout is given. */
-    private static final Duration ONLINE_LOCK_TIMEOUT = Duration.ofMillis(250);
-
-    private static final Duration ONLINE_PATIENCE = Duration.ofMinutes(5);
-
     private static final List<List<ConfigKey>> CONFLICTS = List.of(
             List.of(ConfigKey.PRE_SQL, ConfigKey.PRE_SQL_FILE),
             List.of(ConfigKey.CONCURRENTLY_PRE_SQL, ConfigKey.CONCURRENTLY_PRE_SQL_FILE),
@@ -53,6 +48,7 @@ public final class Config {
             List.of(ConfigKey.WITH_TX, ConfigKey.LOCK_RETRIES),
             List.of(ConfigKey.TRY_TX, ConfigKey.LOCK_RETRIES),
             List.of(ConfigKey.EXCLUSIVE, ConfigKey.EXCLUSIVE_WAIT),
+            List.of(ConfigKey.HOLD_BEFORE_SWAP, ConfigKey.ENV),
             List.of(ConfigKey.FIX, ConfigKey.RULES),
             List.of(ConfigKey.JSON, ConfigKey.SPLIT),
             List.of(ConfigKey.JSON, ConfigKey.NO_FORMAT),
@@ -254,8 +250,8 @@ public final class Config {
                 new ApplyOptions.Retries(defaults.retries().count(), delay, null);
         boolean onlineDefaults = isOn(ConfigKey.ONLINE) && lockTimeout == null;
         if (onlineDefaults) {
-            lockTimeout = ONLINE_LOCK_TIMEOUT;
-            retries = ApplyOptions.Retries.filling(ONLINE_PATIENCE, ONLINE_LOCK_TIMEOUT, delay);
+            lockTimeout = ApplyOptions.ONLINE_LOCK_TIMEOUT;
+            retries = ApplyOptions.Retries.online(delay);
         }
         if (text(ConfigKey.LOCK_RETRIES).isPresent()) {
             retries = new ApplyOptions.Retries(number(ConfigKey.LOCK_RETRIES), delay, null);
@@ -266,7 +262,10 @@ public final class Config {
                 lockTimeout,
                 duration(ConfigKey.STATEMENT_TIMEOUT).orElse(defaults.timeouts().statement()),
                 patient || defaults.timeouts().liftedForConcurrentIndexes());
-        return options.with(exclusion).with(timeouts).with(retries);
+        ApplyOptions.Pacing pacing = new ApplyOptions.Pacing(
+                duration(ConfigKey.MAX_STANDBY_LAG).orElse(defaults.pacing().standbyLag()),
+                defaults.pacing().control());
+        return options.with(exclusion).with(timeouts).with(retries).with(pacing);
     }
 
     public DumpOptions dumpOptions() {

@@ -72,6 +72,8 @@ public enum ConfigKey {
     LOCK_RETRIES(Type.NUMBER),
     LOCK_RETRY_DELAY(Type.DURATION),
     ALLOW_BLOCKING(Type.SWITCH),
+    MAX_STANDBY_LAG(Type.DURATION),
+    HOLD_BEFORE_SWAP(Type.SWITCH),
     NO_HISTORY(Type.SWITCH),
     NOTE(Type.TEXT),
     FORCE(Type.SWITCH),
@@ -148,7 +150,12 @@ public enum ConfigKey {
 
     /** Whether only the person who runs the command may set it, and so no config file. */
     public boolean isFlagOnly() {
-        return this == FORCE || this == ENV || this == TARGET || this == SKIP_AFTER || this == ALLOW_SSH;
+        return this == HOLD_BEFORE_SWAP
+                || this == FORCE
+                || this == ENV
+                || this == TARGET
+                || this == SKIP_AFTER
+                || this == ALLOW_SSH;
     }
 
     /** The only values that it takes; empty if it takes any. */

@@ -173,7 +173,9 @@ final class LockMeter {
                 .anyMatch(measured ->
                         measured.names().stream().map(Name::schema).distinct().count() > 1);
         // A table takes its indexes to another schema without locking them.
-        now.forEach(this::followSwap);
+        if (now.values().stream().anyMatch(state -> isRetired(state.name()))) {
+            now.forEach(this::followSwap);
+        }
         states.putAll(moved ? read(RELATIONS) : now);
         return measurements;
     }
@@ -181,13 +183,18 @@ final class LockMeter {
     /** After the swap of an online rewrite, clients wait for the new table and no longer for the old one. */
     private void followSwap(long oid, State now) {
         State before = states.get(oid);
-        if (now.name().schema().startsWith(UnfinishedRewrite.SCHEMA_PREFIX)) {
+        if (isRetired(now.name())) {
             existed.remove(oid);
             formerNames.remove(oid);
         } else if (before != null
                 && UnfinishedRewrite.isHelperSchema(before.name().schema())) {
             existed.add(oid);
         }
+    }
+
+    private static boolean isRetired(Name table) {
+        return table.schema().startsWith(UnfinishedRewrite.SCHEMA_PREFIX)
+                && !UnfinishedRewrite.isHelperSchema(table.schema());
     }
 
     /** The tables that were set aside, where the statement writes to a new table of their former name. */

@@ -180,7 +180,11 @@ public final class PlanningSession implements AutoCloseable {
         Blueprint forward = unexplained(declared, options);
         Reversal reversal =
                 new Reversal(snapshot(), forward.withPlan(reading().checks().settle(forward.plan())), options.scope());
-        return explained(reversal.blueprint(facts(), options), reversal.start()).plan();
+        // A table that was too busy to be rewritten in place is just as busy on the way back.
+        Set<PlanOptions.Switch> switches =
+                forward.plan().rewrites().isEmpty() ? Set.of() : Set.of(PlanOptions.Switch.ONLINE);
+        return explained(reversal.blueprint(facts(), options, switches), reversal.start())
+                .plan();
     }
 
     /** The plan that takes away the helpers of the unfinished online rewrites in the scope's schemas. */

@@ -2,10 +2,12 @@
 -- changes, no change is left to copy, and the snapshots from before the last copy are gone.
 DECLARE
   pista_now record;
-  pista_backlog numeric := {schema}.backlog();
+  pista_backlog numeric;
   pista_timeout interval := current_setting('lock_timeout');
 BEGIN
+  LOCK TABLE {schema}.pista_state IN SHARE UPDATE EXCLUSIVE MODE;
   SELECT * INTO pista_now FROM {schema}.pista_state;
+  pista_backlog := {schema}.backlog();
   IF (SELECT last_value = 0 FROM {schema}.pista_mirroring) THEN
     IF pista_backlog > 0.5 THEN
       PERFORM {schema}.drain(indexed => true);

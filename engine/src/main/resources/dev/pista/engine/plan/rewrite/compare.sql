@@ -17,4 +17,7 @@ BEGIN
       MESSAGE = 'the copy of ' || {source_text} || ' differs from the table in the row ' || pista_key,
       HINT = 'Something has changed one of the two without firing triggers. Apply again to start a new copy.';
   END IF;
+EXCEPTION WHEN data_exception OR integrity_constraint_violation THEN
+  PERFORM {schema}.try_changes();
+  RAISE;
 END

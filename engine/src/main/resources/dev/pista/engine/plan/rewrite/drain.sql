@@ -1,14 +1,14 @@
 -- Copies the rows of all noted keys again, in one statement. The new table then holds the old one's rows as of one
 -- snapshot, so its unique indexes never meet a mix of two states. While clients mirror, the caller must lock them out.
 DECLARE
-  pista_mirroring boolean := (SELECT last_value = 1 FROM {schema}.pista_mirroring);
-  pista_horizon xid8 := (SELECT horizon FROM {schema}.pista_state);
+  pista_mirroring boolean;
+  pista_horizon xid8;
   pista_next xid8 := pg_snapshot_xmin(pg_current_snapshot());
   pista_started timestamptz := clock_timestamp();
   pista_keys bigint;
-  pista_row record;
 BEGIN
   PERFORM {schema}.require_intact();
+  SELECT last_value = 1, horizon INTO pista_mirroring, pista_horizon FROM {schema}.pista_mirroring, {schema}.pista_state;
   IF (pista_mirroring AND NOT indexed) OR NOT EXISTS (SELECT FROM {schema}.pista_changes WHERE xid >= pista_horizon) THEN
     RETURN;
   END IF;
@@ -37,12 +37,7 @@ BEGIN
       WHERE {source_is_changed} AND (SELECT count(*) FROM pista_gone) >= 0)
     SELECT count(*) INTO pista_keys FROM pista_taken;
   EXCEPTION WHEN OTHERS THEN
-    DELETE FROM {target} AS pista_n USING {schema}.pista_changes pista_c WHERE {target_is_changed};
-    FOR pista_row IN SELECT DISTINCT {alias}.tableoid, {alias}.ctid
-      FROM {source} AS {alias} JOIN {schema}.pista_changes pista_c ON {source_is_changed}
-    LOOP
-      PERFORM {schema}.try_row(pista_row.tableoid, pista_row.ctid);
-    END LOOP;
+    PERFORM {schema}.try_changes();
     RAISE;
   END;
   UPDATE {schema}.pista_state SET horizon = pista_next, older = NULL, affordable = CASE WHEN indexed AND pista_keys >= 500

@@ -5,6 +5,8 @@ BEGIN
   IF current_setting('transaction_isolation') <> 'read committed' THEN
     RAISE EXCEPTION 'an online rewrite needs READ COMMITTED' USING HINT = 'Set default_transaction_isolation.';
   END IF;
+  -- The backend of an apply that was cut off may still be at work.
+  LOCK TABLE {schema}.pista_state IN SHARE UPDATE EXCLUSIVE MODE;
   LOCK TABLE {source} IN ACCESS SHARE MODE;
   pista_problem := CASE
     WHEN NOT EXISTS (SELECT FROM {schema}.pista_progress) THEN 'a crash has emptied the unlogged tables'
