@@ -279,7 +279,7 @@ final class ConstraintSteps {
         return isRetyped(used) || (draft.changes.rebuilds(used) && !(isKey && restsOnNewIndex(key)));
     }
 
-    private boolean isRetyped(ObjectId id) {
+    boolean isRetyped(ObjectId id) {
         Difference change = draft.changes.get(id);
         return change != null
                 && change.before() instanceof Column before
@@ -342,7 +342,7 @@ final class ConstraintSteps {
                                         != after.storage().unlogged());
     }
 
-    private static Constraint spareOf(Constraint constraint) {
+    static Constraint spareOf(Constraint constraint) {
         String name = PlanDraft.temporary(constraint.table().sibling(constraint.name()), "new")
                 .name();
         return (Constraint) Indexes.placed(constraint, constraint.table(), name, null);
