@@ -36,6 +36,7 @@ public final class DiagramCanvas extends Region {
 
     private static final double MOST_ZOOM = 3;
     private static final double COMFORTABLE = 0.9;
+    private static final double LEAST_IN_FOCUS = 0.75;
     private static final double KEY_STEP = 80;
     private static final double MARGIN = 12;
     /** What one notch of a wheel scrolls. */
@@ -80,9 +81,9 @@ public final class DiagramCanvas extends Region {
             moved &= before != null && now != null && before.choices().equals(now.choices());
             pointedAt = null;
             Name focus = now == null ? null : now.choices().focus();
-            if (!moved && now != null && focus != null && fittingScale(now.layout()) < DiagramPainter.READABLE) {
+            if (!moved && now != null && focus != null && fittingScale(now.layout()) < LEAST_IN_FOCUS) {
                 // Whoever focuses on a table wants to read it, even if its neighbours do not all fit.
-                scale = DiagramPainter.READABLE + 0.15;
+                scale = LEAST_IN_FOCUS;
                 reveal(focus);
             }
             repaintAll();

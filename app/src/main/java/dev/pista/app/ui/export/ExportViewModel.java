@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a report or a migration of the plan that is shown. Each step that waits runs on another thread. */
 final class ExportViewModel {
-    private static final int MOST_LINES = 8;
+    private static final int MOST_LINES = 6;
 
     private final Services services;
     private final Workspace workspace;
@@ -160,13 +160,10 @@ final class ExportViewModel {
                 export.warnings().stream()
                         .map(warning -> "Warning: " + warning + ".")
                         .toList(),
-                MOST_LINES / 2);
+                MOST_LINES);
         String count = Words.count(export.files().size(), "file");
-        if (services.dialogs()
-                .confirm(
-                        "Add " + count + " to " + folder.getFileName() + "?",
-                        (files + "\n\n" + warnings).strip(),
-                        "Add")) {
+        String title = "Add " + count + " to " + folder.getFileName() + "?";
+        if (services.dialogs().choose(title, (files + "\n\n" + warnings).strip(), List.of("Add")).isPresent()) {
             inBackground(
                     () -> {
                         export.write();

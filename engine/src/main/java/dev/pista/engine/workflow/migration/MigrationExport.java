@@ -139,8 +139,9 @@ public final class MigrationExport {
         List<Part> parts = whole ? List.of(Part.whole(plan)) : Part.of(plan);
         List<Version> versions = request.folder().nextVersions(tool, parts.size(), now);
         ScriptWriter writer = new ScriptWriter(tool, request.timeouts(), warnings::add);
+        List<String> aboutDowns = new ArrayList<>();
         List<Script> downs = request.folder().takesDownScripts(tool)
-                ? new DownScripts(session, writer, options, request.preSql(), warnings::add)
+                ? new DownScripts(session, writer, options, request.preSql(), aboutDowns::add)
                         .of(blueprint, parts, versions)
                 : null;
         for (int i = 0; i < parts.size(); i++) {
@@ -169,6 +170,8 @@ public final class MigrationExport {
             warnings.add(
                     "the export leaves out " + Words.count(plan.skipped().size(), "drop") + " that the plan skips");
         }
+        // They can be many, and matter less than those about going forward.
+        warnings.addAll(aboutDowns);
     }
 
     private static boolean waitsForOlderSnapshots(Step step) {
