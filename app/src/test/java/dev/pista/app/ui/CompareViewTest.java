@@ -138,6 +138,22 @@ class CompareViewTest extends DiagramTestBase {
     }
 
     @Test
+    void aTableThatIsCopiedIntoASplitProjectGetsItsOwnFile() throws IOException {
+        Path folder = Files.createDirectories(temporary.resolve("project"));
+        Files.writeString(folder.resolve("public.other.sql"), "CREATE TABLE other ();\n");
+        open(folder);
+        compare("Project files", "Live");
+        tick("orders");
+        dialogs.answer("From target");
+
+        run("Copy into the Files…");
+
+        awaitText("Copied into public.orders.sql");
+        assertThat(fromFx(() -> workspace().documents().named("public.orders.sql").orElseThrow().text()))
+                .startsWith("CREATE TABLE public.orders");
+    }
+
+    @Test
     void aHotfixIsCopiedIntoTheFilesAndAnEditWithdrawsApply() throws IOException {
         Path file = openProject(WITH_NOTE);
         compare("Project files", "Live");

@@ -1,5 +1,6 @@
 package dev.pista.app.ui.history;
 
+import javafx.application.Platform;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.apply.Outcomes;
@@ -99,8 +100,18 @@ final class RecordPane extends BorderPane {
         list.setAccessibleText("Statements");
         list.setCellFactory(view -> new CardCell<>(index -> index < 0 ? setup() : statement(index)));
         list.setPlaceholder(Placeholder.empty(Feather.MINUS_CIRCLE, "No statement was sent", ""));
-        record.stepError().ifPresent(error -> Lists.select(list, list.getItems().indexOf(error.step())));
+        record.stepError().ifPresent(error -> selectOnceShown(list, list.getItems().indexOf(error.step())));
         return list;
+    }
+
+    /** Until the list has been laid out, it can only guess how far down a card is. */
+    private static void selectOnceShown(ListView<Integer> list, int index) {
+        list.getSelectionModel().select(index);
+        list.heightProperty().addListener((property, before, now) -> {
+            if (before.doubleValue() == 0) {
+                Platform.runLater(() -> list.scrollTo(Math.max(0, index - 1)));
+            }
+        });
     }
 
     private Node setup() {
