@@ -74,8 +74,8 @@ public record ApplyWorkflow(
             return apply(cancellation, events, null);
         }
         try (recording;
-                WayBack wayBack = new WayBack(
-                        target, recording, options.timeouts(), text -> events.accept(new ApplyEvent.Warning(text)))) {
+                WayBack wayBack =
+                        new WayBack(target, recording, options, text -> events.accept(new ApplyEvent.Warning(text)))) {
             ApplyOutcome outcome = apply(cancellation, recording.andThen(events).andThen(wayBack), wayBack);
             wayBack.finish(outcome);
             recording.finish(outcome);

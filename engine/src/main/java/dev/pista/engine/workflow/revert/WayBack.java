@@ -3,6 +3,7 @@ package dev.pista.engine.workflow.revert;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.apply.ApplyEvent;
+import dev.pista.engine.apply.ApplyOptions;
 import dev.pista.engine.apply.ApplyOutcome;
 import dev.pista.engine.apply.StepResult;
 import dev.pista.engine.apply.history.Baseline;
@@ -13,6 +14,7 @@ import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.plan.print.Timeouts;
 import dev.pista.engine.plan.steps.Losses;
 import dev.pista.engine.schema.Declarations;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,19 +39,23 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
     private final Target target;
     private final Recording recording;
     private final Timeouts timeouts;
+    private final PreSql preSql;
     private final Consumer<String> warnings;
     private final List<RecordedRun.Statement> statements = new ArrayList<>();
 
     private @Nullable Baseline baseline;
     private boolean hasScript;
+    /** The working connection, unless the user's own SQL runs on it and may change its settings. */
+    private @Nullable Connection untouched;
     /** It holds the catalog as the steps have left it. */
     private @Nullable PlanningSession afterwards;
 
-    public WayBack(Target target, Recording recording, Timeouts timeouts, Consumer<String> warnings) {
+    public WayBack(Target target, Recording recording, ApplyOptions options, Consumer<String> warnings) {
         this.warnings = warnings;
         this.target = target;
         this.recording = recording;
-        this.timeouts = timeouts;
+        this.timeouts = options.timeouts();
+        this.preSql = options.preSql();
     }
 
     /** For a plan that the session has just made. */
@@ -58,6 +65,11 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
             hasScript = true;
         } catch (PistaException unpredictable) {
             // The script is then planned when the run has ended.
+        }
+        if (hasScript
+                && preSql.before(plan).isEmpty()
+                && plan.steps().stream().noneMatch(step -> step.role().isExecute())) {
+            untouched = session.connection();
         }
         attempt(() -> recordBaseline(plan, session, declared));
     }
@@ -182,10 +194,25 @@ public final class WayBack implements Consumer<ApplyEvent>, AutoCloseable {
         return statements.stream().noneMatch(statement -> statement.status() == StepResult.Status.UNKNOWN);
     }
 
-    /** Not in the working session, whose settings the user's own SQL may have changed. */
+    /**
+     * A rollout keeps to its number of connections, so the working one serves if it can. It cannot if the user's own SQL
+     * may have changed its settings, or if a script must still be planned after it has been closed.
+     */
     private void readAfterwards(Baseline before) {
+        Scope scope = Scope.of(before.schemas(), Set.of());
+        Connection working = untouched;
+        if (working != null
+                && statements.stream().allMatch(statement -> statement.status() == StepResult.Status.COMMITTED)) {
+            read(() -> PlanningSession.on(working, scope));
+        }
+        if (afterwards == null) {
+            read(() -> PlanningSession.open(target, scope, new Cancellation()));
+        }
+    }
+
+    private void read(Supplier<PlanningSession> session) {
         try {
-            afterwards = PlanningSession.open(target, Scope.of(before.schemas(), Set.of()), new Cancellation());
+            afterwards = session.get();
             afterwards.snapshot();
         } catch (PistaException unreadable) {
             // A revert can do without, and says what it then cannot tell.

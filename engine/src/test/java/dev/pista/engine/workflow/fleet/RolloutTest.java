@@ -73,17 +73,33 @@ class RolloutTest extends FleetTestBase {
                 IntStream.range(0, 4).mapToObj(n -> in("t_" + n, OLD)).collect(joining(";")), in("t_done", NEW));
         Set<String> holders = new HashSet<>();
         List<String> order = new ArrayList<>();
-        RolloutOutcome outcome = roll(tenants(database, NEW, "jobs: 2"), event -> {
-            if (!(event instanceof RolloutEvent.Progress progress)) {
-                order.add(event instanceof RolloutEvent.Started ? "(" : ")");
-            } else if (progress.event() instanceof ApplyEvent.StepStarted) {
-                holders.add(database.query(
-                                "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
-                        .toString());
-            }
-        });
+        List<String> connections = new ArrayList<>();
+        RolloutOutcome outcome = roll(
+                fleet(
+                        List.of(address(database) + " application_name=rollout"),
+                        NEW,
+                        "tenants: t_*",
+                        "jobs: 2",
+                        "lock-timeout: 1m"),
+                event -> {
+                    if (event instanceof RolloutEvent.Progress progress
+                            && progress.event() instanceof ApplyEvent.StepsEnded
+                            && name(event.target()).equals("t_0")) {
+                        connections.addAll(
+                                database.query(
+                                        "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'rollout' AND datname = current_database()"));
+                    }
+                    if (!(event instanceof RolloutEvent.Progress progress)) {
+                        order.add(event instanceof RolloutEvent.Started ? "(" : ")");
+                    } else if (progress.event() instanceof ApplyEvent.StepStarted) {
+                        holders.add(database.query(
+                                        "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+                                .toString());
+                    }
+                });
         assertThat(outcome.summary()).isEqualTo("4 applied, 1 needed nothing");
         assertThat(String.join("", order)).startsWith("()").doesNotContain("(((");
+        assertThat(connections).as("while the first target runs").containsExactly("2");
         assertThat(holders).singleElement().asString().matches("\\[\\d+]");
         assertThat(database.holds("SELECT pg_try_advisory_lock(" + LOCK_KEY + ")"))
                 .isTrue();
