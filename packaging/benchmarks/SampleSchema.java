@@ -22,6 +22,15 @@ final class SampleSchema {
         }
     }
 
+    /** Runs a statement with the number of each table in turn. */
+    static void inEveryTable(Target target, int tables, String format) throws SQLException {
+        try (Connection connection = Connections.open(target, false, new Cancellation())) {
+            for (int n = 0; n < tables; n++) {
+                Connections.execute(connection, format.formatted(n));
+            }
+        }
+    }
+
     static String tables(int count) {
         return IntStream.range(0, count).mapToObj(SampleSchema::table).collect(Collectors.joining());
     }

@@ -92,7 +92,7 @@ public final class WindowBenchmark {
                 benchmark.pauseToPlan("1,000 tables", benchmark.open("plan", SampleSchema.tables(TABLES)));
             }
             if (wanted.contains("lint")) {
-                benchmark.lint();
+                benchmark.lint(server.target());
             }
             if (wanted.contains("keys")) {
                 benchmark.keystrokes();
@@ -145,16 +145,22 @@ public final class WindowBenchmark {
     }
 
     /** The same with a finding in every table, and then with no rule. The later run has the warmer JVM. */
-    private void lint() throws Exception {
+    private void lint(Target database) throws Exception {
+        // The database loses the indexes too, so that the plan stays as small as before.
+        SampleSchema.inEveryTable(database, TABLES, "DROP INDEX t%d_parent_idx");
         String text = SampleSchema.tables(TABLES).replaceAll("CREATE INDEX t\\d+_parent_idx.*\n", "");
         for (String choice : List.of("enable", "disable")) {
             Path project = Files.createDirectory(folder.resolve(choice));
             Files.writeString(project.resolve("pista.yml"), "lint-" + choice + ": [all]\n");
             CodeArea editor = open(project, Files.writeString(project.resolve(choice + ".sql"), text));
+            onFx(workspace::refresh);
+            awaitPlan(reviewed -> reviewed.plan().skipped().isEmpty());
             int findings = choice.equals("enable") ? TABLES : 0;
             await(() -> workspace.inspectedProperty().get().findings().size() == findings);
             pauseToPlan(findings > 0 ? "1,000 findings" : "No lint", editor);
         }
+        SampleSchema.inEveryTable(database, TABLES, "CREATE INDEX t%1$d_parent_idx ON t%1$d (parent_id)");
+        onFx(workspace::refresh);
     }
 
     /** All that the FX thread does from one key to the next counts: editing, highlighting, layout and timers. */
