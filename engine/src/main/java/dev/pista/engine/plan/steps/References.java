@@ -36,7 +36,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,22 +59,26 @@ final class References {
      *
      * @param known what a catalog said of an earlier state
      * @param isUnchanged tells the objects of which that is still the whole truth
-     * @param more what else the others are taken to need
+     * @param more what else the others are taken to need; for a column, what its default is
      */
     Dependencies dependencies(
             Dependencies known, Predicate<ObjectId> isUnchanged, Function<SchemaObject, Set<ObjectId>> more) {
         Map<ObjectId, Set<ObjectId>> needs = new LinkedHashMap<>();
-        BiConsumer<ObjectId, Supplier<Uses>> add =
-                (id, uses) -> needs.put(id, isUnchanged.test(id) ? known.needs(id) : flat(uses.get()));
-        for (SchemaObject object : schema.objects()) {
-            add.accept(object.id(), () -> of(object));
-            if (!isUnchanged.test(object.id())) {
-                requireNonNull(needs.get(object.id())).addAll(more.apply(object));
+        BiConsumer<ObjectId, SchemaObject> add = (id, object) -> {
+            if (isUnchanged.test(id)) {
+                needs.put(id, known.needs(id));
+            } else {
+                Set<ObjectId> all = flat(object instanceof Column column ? ofValue(column) : of(object));
+                all.addAll(more.apply(object));
+                needs.put(id, all);
             }
+        };
+        for (SchemaObject object : schema.objects()) {
+            add.accept(object.id(), object);
             if (object instanceof Table table) {
                 for (Column column : table.columns()) {
                     needs.put(column.id(), of(column).certain());
-                    add.accept(column.id().withKind(Kind.DEFAULT), () -> ofValue(column));
+                    add.accept(column.id().withKind(Kind.DEFAULT), column);
                 }
             } else if (object instanceof CompositeType) {
                 needs.put(object.id(), of(object).certain());

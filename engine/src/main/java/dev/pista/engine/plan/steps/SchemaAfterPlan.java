@@ -114,6 +114,12 @@ final class SchemaAfterPlan {
                     .forEach(needs::add);
             needs.addAll(references.mayUse(object));
             needs.remove(object.id());
+        } else if (!(object instanceof Routine)) {
+            // A text does not show which of the operators with a name it means.
+            (object instanceof Column column ? references.ofValue(column) : references.of(object))
+                    .possible().stream()
+                            .filter(id -> id.kind() == Kind.OPERATOR)
+                            .forEach(needs::add);
         }
         return needs;
     }
