@@ -264,7 +264,10 @@ final class TableSteps {
         if (!Objects.equals(
                 before.foreign() == null ? null : before.foreign().server(),
                 after.foreign() == null ? null : after.foreign().server())) {
-            draft.refuse(after.id(), "cannot change the foreign server of table " + after.name() + ": " + WAY_OUT);
+            String what = before.foreign() == null || after.foreign() == null
+                    ? "whether table " + after.name() + " is foreign"
+                    : "the foreign server of table " + after.name();
+            draft.refuse(after.id(), "cannot change " + what + ": " + WAY_OUT);
         } else {
             parents.alter(before, after);
             settings(before, after, draft.equivalence.effective(before.storage(), after.storage(), false));

@@ -8,11 +8,15 @@ record Annotations(Script script) {
     private static final Set<String> OWNED =
             Set.of("TABLE", "VIEW", "MATERIALIZED VIEW", "TYPE", "DOMAIN", "FUNCTION", "PROCEDURE", "SCHEMA");
 
+    static boolean haveOwners(Script script) {
+        return script.choices.fixed().has("owners", 0.1);
+    }
+
     void write() {
         Choices themes = script.choices.fixed();
         boolean comments = themes.has("comments", 0.3);
         boolean grants = themes.has("grants", 0.25);
-        boolean owners = themes.has("owners", 0.1);
+        boolean owners = haveOwners(script);
         for (Declared object : script.declared()) {
             Choices choices = script.choices.of(object.key());
             String subject = object.kind() + " " + object.designation();

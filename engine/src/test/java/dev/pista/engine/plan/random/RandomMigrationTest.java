@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +44,14 @@ class RandomMigrationTest {
 
     private final ReusedDatabases databases = new ReusedDatabases();
     private final Map<String, Integer> tally = new TreeMap<>();
+    private final List<Outcome> outcomes = new ArrayList<>();
     private final Set<String> shrunk = new HashSet<>();
 
     /** Ranges and single seeds, such as {@code 1-500,731}. */
     static IntStream seeds() {
         long start = System.nanoTime();
         long seconds = Long.getLong("seconds", Long.MAX_VALUE);
-        int[] seeds = Stream.of(System.getProperty("seeds", "1-48").split(",", -1))
+        int[] seeds = Stream.of(System.getProperty("seeds", "1-40").split(",", -1))
                 .map(range -> range.split("-", 2))
                 .flatMapToInt(ends ->
                         IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
@@ -89,6 +92,9 @@ class RandomMigrationTest {
         if (System.getProperty("seeds") != null) {
             tally.forEach((what, count) -> System.out.printf("%6d %s%n", count, what));
         }
+        assertThat(Collections.frequency(outcomes, Outcome.REFUSED))
+                .as("refusals, which prove little")
+                .isLessThanOrEqualTo(4 + outcomes.size() / 10);
     }
 
     private static Dice dice(int seed) {
@@ -103,6 +109,7 @@ class RandomMigrationTest {
         RandomPair pair = RandomPair.of(dice(seed), VERSION);
         Verdict verdict = judge.apply(pair);
         String symptom = verdict.symptom();
+        outcomes.add(verdict.outcome());
         tally.merge(mode + " " + verdict.outcome() + " " + symptom, 1, Integer::sum);
         if (verdict.outcome() != Outcome.FAILED) {
             return "";

@@ -157,7 +157,9 @@ final class TableMembers {
     /** The id may have a sequence already, so another column owns this one. */
     private void ownedSequence(String key, Choices own) {
         Column column = plain.column(own, "column");
+        // It would keep its table's owner when it is untied, and no script declares another.
         if (!column.equals(plain.id())
+                && !Annotations.haveOwners(script)
                 && !table.name().contains(".")
                 && !script.expand("@counter").contains(".")) {
             script.add("ALTER SEQUENCE @counter OWNED BY " + table.name() + "." + column.name());
@@ -193,7 +195,8 @@ final class TableMembers {
     private void trigger(String key, Choices own) {
         Column column = plain.column(own, "column");
         boolean constraint = own.has("constraint", 0.15);
-        String name = script.bareName(key, "TRIGGER");
+        // The constraint of a constraint trigger keeps its name when the trigger is renamed.
+        String name = constraint ? key : script.bareName(key, "TRIGGER");
         script.declare(
                 new Declared(key, "TRIGGER", name + " ON " + table.name()),
                 "CREATE " + (constraint ? "CONSTRAINT " : "") + "TRIGGER " + name

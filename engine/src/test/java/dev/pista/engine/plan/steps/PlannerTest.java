@@ -215,6 +215,7 @@ class PlannerTest {
             CREATE TABLE t (a int); CREATE TABLE u (r t) | CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE u (r t) | column public.u.r depends on it
             CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t | CREATE VIEW v AS SELECT a FROM t | cannot drop table public.t: view public.v depends on it
             CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t | CREATE VIEW v AS SELECT a FROM t WHERE a > 0 | cannot drop table public.t: view public.v depends on it
+            CREATE TABLE t (a int) | CREATE FOREIGN DATA WRAPPER w; CREATE SERVER s FOREIGN DATA WRAPPER w; CREATE FOREIGN TABLE t (a int) SERVER s | cannot change whether table public.t is foreign
             CREATE SEQUENCE s; SELECT setval('s', 50) | CREATE SEQUENCE s MAXVALUE 10 | it stands at 50
             CREATE TYPE r AS RANGE (subtype = int); CREATE TABLE t (a r) | CREATE TYPE r AS RANGE (subtype = int8); CREATE TABLE t (a r) | cannot change range type public.r
             CREATE TABLE a (n int); CREATE TABLE b (n int); CREATE TABLE c () INHERITS (a, b) | CREATE TABLE a (n int8); CREATE TABLE b (n int8); CREATE TABLE c () INHERITS (a, b) | public.c also inherits that column from public.b
