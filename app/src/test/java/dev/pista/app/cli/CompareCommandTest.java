@@ -69,8 +69,8 @@ class CompareCommandTest {
 
     @Test
     void aReportIsPrintedEvenIfNoPlanCanBeMade() {
-        source.execute("CREATE TABLE p (a integer, b integer) PARTITION BY LIST (a)");
-        target.execute("CREATE TABLE p (a integer, b integer) PARTITION BY LIST (b)");
+        source.execute("CREATE TABLE p (a integer, b integer) PARTITION BY LIST (a); CREATE TABLE q (whole p)");
+        target.execute("CREATE TABLE p (a integer, b integer) PARTITION BY LIST (b); CREATE TABLE q (whole p)");
         Shell.Result result = compare("--format=html");
         assertThat(result.code()).isEqualTo(1);
         assertThat(result.out()).contains("table public.p", "No plan: ");

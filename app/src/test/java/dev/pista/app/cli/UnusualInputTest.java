@@ -64,13 +64,13 @@ class UnusualInputTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE TABLE t (n integer) PARTITION BY LIST (n);",
+                "CREATE TABLE t (n integer) PARTITION BY LIST (n); CREATE TABLE u (whole t);",
                 "CREATE TABLE t (n integer); CREATE VIEW v AS SELECT missing FROM t;",
                 "CREATE TABLE t (LIKE other.missing);",
                 "-- pista:renamed-from t\nCREATE TABLE u ();"
             })
     void theWarningsArePrintedWhenPlanningFails(String statements) {
-        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (n integer); CREATE TABLE u ()")) {
+        try (TestDatabase database = TestPostgres.create("CREATE TABLE t (n integer); CREATE TABLE u (whole t)")) {
             Shell shell = shell(database);
             String file = shell.file("s.sql", "CREATE ROLE reader;\n" + statements);
 

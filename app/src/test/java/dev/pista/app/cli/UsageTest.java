@@ -188,7 +188,7 @@ class UsageTest {
     @ParameterizedTest
     @DisabledOnOs(OS.WINDOWS)
     @CsvSource(delimiter = '|', textBlock = """
-            ap                       | apply apply-from
+            ap                       | apply apply-from apply-revert
             apply --lock-t           | --lock-timeout
             plan --allow-drop colu   | column
             plan --refuse-hazard = r | rewrite

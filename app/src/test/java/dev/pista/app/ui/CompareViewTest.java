@@ -149,7 +149,11 @@ class CompareViewTest extends DiagramTestBase {
         run("Copy into the Files…");
 
         awaitText("Copied into public.orders.sql");
-        assertThat(fromFx(() -> workspace().documents().named("public.orders.sql").orElseThrow().text()))
+        assertThat(fromFx(() -> workspace()
+                        .documents()
+                        .named("public.orders.sql")
+                        .orElseThrow()
+                        .text()))
                 .startsWith("CREATE TABLE public.orders");
     }
 

@@ -17,8 +17,8 @@ class ExportTest extends ApplyTestBase {
         run("Search the Plan");
         fill("review-search", "extra");
         run("Summary or Steps");
-        await("a change to be selected", () -> !isOff("Leave Out the Selected Change"));
-        run("Leave Out the Selected Change");
+        await("a change to be selected", () -> !isOff("Leave Out the Selection"));
+        run("Leave Out the Selection");
         await(
                 "the smaller plan",
                 () -> Optional.ofNullable(workspace().shownPlanProperty().getValue())

@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FaultsTest {
     private static final ApplyOptions EXCLUSIVE = ApplyOptions.DEFAULTS.with(Exclusion.waiting(Duration.ZERO));
     private static final String BEFORE = """
-            CREATE TABLE items (id int NOT NULL, size int, name text);
+            CREATE TABLE items (id int NOT NULL, size varchar(9), name text);
             CREATE VIEW sizes AS SELECT id, size FROM items;
             INSERT INTO items SELECT n, n, 'item ' || n FROM generate_series(1, 500) n;
             CREATE SCHEMA gate;
@@ -61,9 +61,9 @@ class FaultsTest {
                 FOR EACH ROW EXECUTE FUNCTION gate.commit();
             CREATE EVENT TRIGGER gate ON ddl_command_end EXECUTE FUNCTION gate.pass();
             """;
-    /** A plain step, a rewrite in a group with its view, a concurrent index, and a check added and then validated. */
+    /** A plain step, a type change in a group with its view, a concurrent index, and a check added and then validated. */
     private static final String AFTER = """
-            CREATE TABLE items (id int NOT NULL, size bigint, name text, note text);
+            CREATE TABLE items (id int NOT NULL, size text, name text, note text);
             CREATE VIEW sizes AS SELECT id, size FROM items;
             CREATE INDEX items_name_idx ON items (name);
             ALTER TABLE items ADD CONSTRAINT positive CHECK (id > 0);

@@ -174,28 +174,33 @@ class OnlineFormsTest {
     }
 
     @Test
- void theOldForeignKeyAlsoOutlivesOneThatFailsWhereTheNewKeyHasTheSameColumns() {
- String before = """
+    void theOldForeignKeyAlsoOutlivesOneThatFailsWhereTheNewKeyHasTheSameColumns() {
+        String before = """
          CREATE TABLE account (id int PRIMARY KEY, name text);
          CREATE TABLE payment (payer int REFERENCES account, payee int);
          INSERT INTO account VALUES (1);
          INSERT INTO payment VALUES (1, 2)""";
- for (String name : List.of("payment_payer_fkey", "payment_payee_fkey")) {
-   String after = """
+        for (String name : List.of("payment_payer_fkey", "payment_payee_fkey")) {
+            String after = """
          CREATE TABLE account (id int, name text, PRIMARY KEY (id) INCLUDE (name));
          CREATE TABLE payment (payer int, payee int CONSTRAINT %s REFERENCES account);
          """.formatted(name);
-   String valid = "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND convalidated";
-   try (TestDatabase database = TestPostgres.create(before)) {
-     assertThat(apply(database, online(after), ApplyOptions.DEFAULTS).error()).hasMessageContaining("VALIDATE CONSTRAINT");
-     assertThat(database.query(valid)).containsExactly("FOREIGN KEY (payer) REFERENCES account(id)");
+            String valid = "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND convalidated";
+            try (TestDatabase database = TestPostgres.create(before)) {
+                assertThat(apply(database, online(after), ApplyOptions.DEFAULTS).error())
+                        .hasMessageContaining("VALIDATE CONSTRAINT");
+                assertThat(database.query(valid)).containsExactly("FOREIGN KEY (payer) REFERENCES account(id)");
 
-     database.execute("UPDATE payment SET payee = 1");
-     assertThat(apply(database, online(after), ApplyOptions.DEFAULTS).error()).isNull();
-     assertThat(database.query(valid)).containsExactly("FOREIGN KEY (payee) REFERENCES account(id)");
-     assertThat(Plans.of(database, after).steps()).isEmpty(); } } }
+                database.execute("UPDATE payment SET payee = 1");
+                assertThat(apply(database, online(after), ApplyOptions.DEFAULTS).error())
+                        .isNull();
+                assertThat(database.query(valid)).containsExactly("FOREIGN KEY (payee) REFERENCES account(id)");
+                assertThat(Plans.of(database, after).steps()).isEmpty();
+            }
+        }
+    }
 
- @Test
+    @Test
     void aDetachThatWasCutShortIsFinishedOrTakenBack() throws SQLException {
         String detached = PARENT + "CREATE TABLE log_1 (day int);";
         for (String schema : List.of(detached, PARENT + PARTITION)) {

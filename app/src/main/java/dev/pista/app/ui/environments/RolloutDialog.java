@@ -67,8 +67,7 @@ final class RolloutDialog extends TypedConfirmation {
             lines.add(looseEnd(
                     "The plans include unsaved text in " + Words.list(reviewed.unsavedFiles(), MOST_NAMES) + "."));
         }
-        lines.add(new Briefing.Line(
-                Briefing.Topic.UNCHECKED, "Rows and blockers were not checked."));
+        lines.add(new Briefing.Line(Briefing.Topic.UNCHECKED, "Rows and blockers were not checked."));
         lines.sort(Comparator.comparing(Briefing.Line::topic));
         return lines;
     }

@@ -163,7 +163,9 @@ final class ExportViewModel {
                 MOST_LINES);
         String count = Words.count(export.files().size(), "file");
         String title = "Add " + count + " to " + folder.getFileName() + "?";
-        if (services.dialogs().choose(title, (files + "\n\n" + warnings).strip(), List.of("Add")).isPresent()) {
+        if (services.dialogs()
+                .choose(title, (files + "\n\n" + warnings).strip(), List.of("Add"))
+                .isPresent()) {
             inBackground(
                     () -> {
                         export.write();

@@ -1,6 +1,5 @@
 package dev.pista.app.ui.history;
 
-import javafx.application.Platform;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import dev.pista.app.ui.apply.Outcomes;
@@ -8,7 +7,6 @@ import dev.pista.app.ui.controls.Buttons;
 import dev.pista.app.ui.controls.Card;
 import dev.pista.app.ui.controls.CardCell;
 import dev.pista.app.ui.controls.Labels;
-import dev.pista.app.ui.controls.Lists;
 import dev.pista.app.ui.controls.Placeholder;
 import dev.pista.app.ui.controls.ReportText;
 import dev.pista.app.ui.controls.SqlArea;
@@ -18,6 +16,7 @@ import dev.pista.engine.workflow.revert.Revert;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -100,7 +99,8 @@ final class RecordPane extends BorderPane {
         list.setAccessibleText("Statements");
         list.setCellFactory(view -> new CardCell<>(index -> index < 0 ? setup() : statement(index)));
         list.setPlaceholder(Placeholder.empty(Feather.MINUS_CIRCLE, "No statement was sent", ""));
-        record.stepError().ifPresent(error -> selectOnceShown(list, list.getItems().indexOf(error.step())));
+        record.stepError()
+                .ifPresent(error -> selectOnceShown(list, list.getItems().indexOf(error.step())));
         return list;
     }
 

@@ -49,7 +49,7 @@ final class ChangeSteps {
                 .filter(change -> !draft.isClaimed(change.id()))
                 .forEach(this::write);
         constraints.restOnNewIndexes();
-new ForeignKeyTrials(draft, constraints).write();
+        new ForeignKeyTrials(draft, constraints).write();
         offerRewrites();
         new NotNullSteps(draft).dropLeftoverChecks();
         new IndexSettingSteps(draft, copies).write();

@@ -1,13 +1,13 @@
 package dev.pista.engine.plan.steps;
 
-import java.util.Collections;
-import dev.pista.engine.schema.Constraint;
-import dev.pista.engine.plan.action.ConstraintClause;
-import dev.pista.engine.schema.Kind;
-import java.util.List;
-import dev.pista.engine.schema.ObjectId;
-import java.util.stream.Stream;
 import dev.pista.engine.plan.TransactionObstacle;
+import dev.pista.engine.plan.action.ConstraintClause;
+import dev.pista.engine.schema.Constraint;
+import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.ObjectId;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * PostgreSQL ties a foreign key to the oldest index on its columns. If the plan replaces that index by another on the same
@@ -39,11 +39,13 @@ final class ForeignKeyTrials {
     }
 
     private void write(Constraint wanted, Constraint.ForeignKey key) {
-        List<ObjectId> oldKeys = Planner.references(draft.current, draft.declared, draft.options.scope()).keysFor(key).stream()
-                .filter(id -> !PlanDraft.isTemporary(id.name()))
-                .toList();
+        List<ObjectId> oldKeys =
+                Planner.references(draft.current, draft.declared, draft.options.scope()).keysFor(key).stream()
+                        .filter(id -> !PlanDraft.isTemporary(id.name()))
+                        .toList();
         List<Constraint> predecessors = draft.current.members(wanted.table(), Constraint.class).stream()
-                .filter(old -> old.body() instanceof Constraint.ForeignKey former && former.target().equals(key.target()))
+                .filter(old -> old.body() instanceof Constraint.ForeignKey former
+                        && former.target().equals(key.target()))
                 .filter(old -> draft.changes.drops(old.id()) && !PlanDraft.isTemporary(old.name()))
                 .toList();
         List<PendingStep> keyDrops = releasing(oldKeys.stream());
@@ -59,9 +61,15 @@ final class ForeignKeyTrials {
                         Phase.FOREIGN_KEY,
                         "Try " + PlanDraft.describe(wanted) + " against the old key of " + key.target())
                 .needs(Fact.free(twin.id()));
-        draft.references.of(wanted).certain().stream().filter(id -> id.kind() == Kind.COLUMN).forEach(id -> add.needs(Fact.ready(id)));
+        draft.references.of(wanted).certain().stream()
+                .filter(id -> id.kind() == Kind.COLUMN)
+                .forEach(id -> add.needs(Fact.ready(id)));
         PendingStep valid = constraints.validateOnline(twin).after(add);
-        PendingStep drop = draft.add(new ConstraintClause.DropConstraint(twin), Phase.DROP_FOREIGN_KEY, "Drop the temporary foreign key").after(valid);
+        PendingStep drop = draft.add(
+                        new ConstraintClause.DropConstraint(twin),
+                        Phase.DROP_FOREIGN_KEY,
+                        "Drop the temporary foreign key")
+                .after(valid);
         keyDrops.forEach(keyDrop -> keyDrop.after(drop).alongWith(drop));
         releasing(predecessors.stream().map(Constraint::id)).forEach(old -> old.after(valid));
     }
@@ -76,7 +84,8 @@ final class ForeignKeyTrials {
     private List<PendingStep> releasing(Stream<ObjectId> ids) {
         List<Fact> facts = ids.map(Fact::released).toList();
         return draft.steps().stream()
-                .filter(step -> !Collections.disjoint(step.provides, facts) && !DropConsent.isClosed(step, draft.options))
+                .filter(step ->
+                        !Collections.disjoint(step.provides, facts) && !DropConsent.isClosed(step, draft.options))
                 .toList();
     }
 }
