@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,20 @@ public record Expression(String sql) {
 
     /** Whether it holds a cast to the type or to an array of it, with any modifier. A bare name matches in any schema. */
     public boolean castsTo(TypeRef type) {
+        return castsTo(type, value -> true);
+    }
+
+    /** The same, for a cast whose operand is the column itself. */
+    public boolean castsColumnTo(String column, TypeRef type) {
+        return castsTo(
+                type,
+                value -> value.unwrapped() instanceof Node.Column cast
+                        && cast.name().last().value().equals(column));
+    }
+
+    private boolean castsTo(TypeRef type, Predicate<Node> operand) {
         return syntax().casts().stream()
+                .filter(cast -> operand.test(cast.value()))
                 .map(cast -> BuiltInTypes.read(
                         cast.type(),
                         written -> written.schema().isEmpty()

@@ -90,6 +90,8 @@ final class PartitionRules extends Rules {
     private void adopt(SimulatedRelation partition, SimulatedRelation parent, Table.Partition place) {
         partition.join(parent, place);
         partition.columns.values().forEach(column -> column.local = false);
+        // Its checks merge with the parent's, and go when those are dropped.
+        partition.checks.keySet().removeAll(parent.allChecks().keySet());
         List.copyOf(parent.indexes).forEach(index -> new IndexRules(context).extend(index, partition));
         parent.allForeignKeys().forEach(key -> new ForeignKeyRules(context).extend(key, partition));
         LockMode onReferencing = simulated.majorVersion >= 15 ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_SHARE;

@@ -2,7 +2,6 @@ package dev.pista.engine.plan.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.plan.action.ColumnClause;
@@ -66,7 +65,7 @@ final class ColumnChanges {
     /** A child's column after the statements on its parent's. */
     private Column follow(Column child, Column before, Column after, boolean defaultWasSet) {
         Column.Tuning own = child.tuning();
-        boolean retyped = !ColumnEquivalence.sameType(before, after);
+        boolean retyped = new Conversion(draft, before, after).isNeeded();
         boolean storage = retyped || !draft.equivalence.columns().sameStorage(before, after);
         boolean statistics =
                 !Objects.equals(before.tuning().statistics(), after.tuning().statistics());
@@ -228,6 +227,7 @@ final class ColumnChanges {
                     "Generate " + column.id().label() + " by its new expression");
             // Beside a type change in one statement, the server fails to rebuild the indexes.
             step.standingAlone();
+            chain.reached().forEach(each -> step.disturbs(each, PendingStep.Disturbance.Type.RECOMPUTE));
             chain.disturbKeysThatInclude();
         } else if (column.defaultValue() != null) {
             step = chain.add(

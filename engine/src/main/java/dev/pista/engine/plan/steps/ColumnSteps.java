@@ -191,7 +191,7 @@ final class ColumnSteps {
                 null, null, null, Options.NONE, column.tuning().foreignOptions()));
         new TuningSteps(draft).write(made, column, chain, false);
         for (Table child : ColumnChain.stayingChildren(draft, column.table())) {
-            inherit(child, column, chain.last());
+            inherit(child, column, draft.changes.rebuilds(column.id()), chain.last());
         }
         return step;
     }
@@ -243,15 +243,16 @@ final class ColumnSteps {
         chain.reached().forEach(id -> finish.provides(Fact.ready(id)));
         chain.together(false);
         new TuningSteps(draft).write(column, column, chain, true);
-        ColumnChain.stayingChildren(draft, column.table()).forEach(child -> inherit(child, column, chain.last()));
+        ColumnChain.stayingChildren(draft, column.table())
+                .forEach(child -> inherit(child, column, draft.changes.rebuilds(column.id()), chain.last()));
         return add;
     }
 
     /** Carries on with a child that has just got a column from its parent, or has had its own merged with it. */
-    private void inherit(Table child, Column from, @Nullable PendingStep after) {
+    private void inherit(Table child, Column from, boolean rebuilt, @Nullable PendingStep after) {
         ObjectId id = ObjectId.member(Kind.COLUMN, child.name(), from.name());
         if (draft.future.get(id) instanceof Column wanted && draft.claim(id)) {
-            Column own = draft.changes.rebuilds(from.id()) ? null : (Column) draft.current.get(id);
+            Column own = rebuilt ? null : (Column) draft.current.get(id);
             Column.Tuning tuning = from.tuning();
             Column got = own != null
                     ? own
@@ -262,7 +263,7 @@ final class ColumnSteps {
             ColumnChain chain = new ColumnChain(draft, wanted, after);
             inPlace.changeInPlace(got, wanted, chain, true);
             ColumnChain.stayingChildren(draft, child.name())
-                    .forEach(grandchild -> inherit(grandchild, wanted, chain.last()));
+                    .forEach(grandchild -> inherit(grandchild, wanted, rebuilt, chain.last()));
         }
     }
 

@@ -21,7 +21,9 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TableMember;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,6 +35,8 @@ final class ConstraintSteps {
     private final IndexCopies copies;
     private final IndexSteps indexes;
     private final RenameSteps renames;
+    /** A new foreign key and the attach of a new partition both ask for that partition's copy. */
+    private final Map<ObjectId, PendingStep> foreignKeyCopies = new HashMap<>();
 
     ConstraintSteps(PlanDraft draft, IndexCopies copies, IndexSteps indexes, RenameSteps renames) {
         this.draft = draft;
@@ -388,7 +392,8 @@ final class ConstraintSteps {
         if (copies.claimLeftover(partition, key, false).orElse(null) instanceof Constraint leftover) {
             return leftover.valid() ? null : validateOnline(leftover);
         }
-        return online ? addOne((Constraint) Indexes.placed(key, partition, key.name(), null), key, true) : null;
+        Constraint copy = (Constraint) Indexes.placed(key, partition, key.name(), null);
+        return online ? foreignKeyCopies.computeIfAbsent(copy.id(), id -> addOne(copy, key, true)) : null;
     }
 
     /** Returns the step after which it is valid. */

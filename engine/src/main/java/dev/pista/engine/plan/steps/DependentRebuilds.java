@@ -14,7 +14,6 @@ import dev.pista.engine.schema.ColumnValue;
 import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Extension;
-import dev.pista.engine.schema.Index;
 import dev.pista.engine.schema.Indexes;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -24,9 +23,7 @@ import dev.pista.engine.schema.Publication;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Sequence;
-import dev.pista.engine.schema.Statistics;
 import dev.pista.engine.schema.Table;
-import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
 import dev.pista.engine.text.Token;
@@ -52,6 +49,7 @@ final class DependentRebuilds {
 
     private final PlanDraft draft;
     private final Changes changes;
+    private final RemadeMembers remade;
     private final Map<Fact, List<PendingStep>> providers = new HashMap<>();
     private final Set<Fact> provided = providers.keySet();
     private final Map<ObjectId, Set<ObjectId>> immovable = new LinkedHashMap<>();
@@ -60,6 +58,7 @@ final class DependentRebuilds {
     DependentRebuilds(PlanDraft draft) {
         this.draft = draft;
         changes = draft.changes;
+        remade = new RemadeMembers(draft);
     }
 
     /** Makes steps wait for their obstacles. Returns true if some must be rebuilt, which calls for a new draft. */
@@ -139,11 +138,14 @@ final class DependentRebuilds {
                 step.follows(Fact.released(dependent));
             }
         } else if (blocks
-                || (disturbance.type() == Disturbance.Type.DROP
-                        && changes.rebuilds(target)
-                        && isRestorable(dependent))) {
+                || (disturbance.type() == Disturbance.Type.DROP && comesBack(target) && isRestorable(dependent))) {
             moveAside(dependent, target);
         }
+    }
+
+    /** A partition's column goes and comes back with its parent's, without a change of its own. */
+    private boolean comesBack(ObjectId target) {
+        return changes.rebuilds(target) || (target.kind() == Kind.COLUMN && provided.contains(Fact.ready(target)));
     }
 
     /** What is rebuilt for one reason would be in the way again if it came back before the other changes to what it uses. */
@@ -168,6 +170,9 @@ final class DependentRebuilds {
                     && constraint.body() instanceof Constraint.ForeignKey key
                     && Departures.ancestors(draft.current, target.qualifiedName())
                             .contains(key.target());
+        }
+        if (disturbance.type() == Disturbance.Type.RECOMPUTE) {
+            return object != null && remade.losesSettings(object);
         }
         if (dependent.kind() == Kind.DEFAULT
                 && !changes.rebuilds(target)
@@ -195,36 +200,7 @@ final class DependentRebuilds {
         return !FOLLOW_THEIR_COLUMN.contains(dependent.kind())
                 || (disturbance.type() != Disturbance.Type.DROP
                         && object != null
-                        && (isRemadeDifferently(object) || castsToOldBase(target, object)));
-    }
-
-    /** The server prints a domain's column with a cast to its base type, and a type change would keep that cast. */
-    private boolean castsToOldBase(ObjectId target, SchemaObject dependent) {
-        if (!(draft.current.get(target) instanceof Column column)
-                || !(draft.current.type(column.type().name()) instanceof Domain domain)
-                || !changes.rebuilds(domain.id())) {
-            return false;
-        }
-        Index index = Indexes.of(dependent);
-        return index != null
-                ? index.shape().predicate() != null
-                        || index.shape().keys().stream()
-                                .anyMatch(key -> key.expression().asColumn().isEmpty())
-                : dependent instanceof Constraint;
-    }
-
-    /** A type change makes these again by itself, but forgets a statistics target and the names of partitions' copies. */
-    private boolean isRemadeDifferently(SchemaObject object) {
-        if (object instanceof Statistics statistics) {
-            return statistics.target() != null;
-        }
-        return object instanceof TableMember original
-                && Indexes.parent(original) == null
-                && IndexCopies.all(original, draft.current).stream()
-                        .anyMatch(copy -> draft.declared.schema().has(copy.id())
-                                && !copy.id()
-                                        .name()
-                                        .equals(Indexes.generatedName(original, copy.table(), name -> false)));
+                        && (remade.losesSettings(object) || remade.getsOtherCasts(target, object)));
     }
 
     /** The two ends of a foreign key change one after the other, and in between they must still compare. */
@@ -368,11 +344,11 @@ final class DependentRebuilds {
     /** Its operator classes, operators and casts are chosen anew for the new type. */
     private boolean restsOnRetypedColumn(ObjectId dependent) {
         return draft.inputs.dependencies().needs(dependent).stream()
-                .map(changes::get)
-                .anyMatch(change -> change != null
-                        && change.before() instanceof Column before
-                        && change.after() instanceof Column after
-                        && !ColumnEquivalence.sameType(before, after));
+                .anyMatch(id -> draft.current.get(id) instanceof Column before
+                        && draft.future.get(id) instanceof Column after
+                        && (!ColumnEquivalence.sameType(before, after)
+                                || changes.rebuilds(
+                                        ObjectId.of(Kind.TYPE, before.type().name()))));
     }
 
     private boolean isNameKept(ObjectId target, Set<Kind> kinds) {

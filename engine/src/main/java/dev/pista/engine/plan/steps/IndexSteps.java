@@ -356,6 +356,12 @@ final class IndexSteps {
                     .forEach(old -> step.follows(Fact.released(old.id())));
         }
         if (only && index.valid()) {
+            // A table's copy can be attached only once the table is, and a table that came later would get one by
+            // itself.
+            draft.future.descendants(index.table()).stream()
+                    .filter(table ->
+                            !Departures.ancestors(draft.current, table.name()).contains(index.table()))
+                    .forEach(table -> step.follows(new Fact(Fact.Type.DISTURBED, table.id())));
             complete(index, index, step);
         } else if (partitioned && !only) {
             draft.future

@@ -57,6 +57,8 @@ final class PendingStep {
             RETYPE,
             /** A column changes type through {@code USING}. */
             CONVERT,
+            /** A generated column gets a new expression, and PostgreSQL makes its indexes and statistics again. */
+            RECOMPUTE,
             /** A partition leaves its parent and comes back. */
             DETACH,
             /** A type makes way for its replacement, and keeps only the columns and types that are built on it. */

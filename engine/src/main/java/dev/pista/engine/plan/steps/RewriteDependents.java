@@ -130,8 +130,9 @@ final class RewriteDependents {
         } else if (old != null && draft.changes.is(id, Difference.Change.DROP)) {
             // It has no consent to go.
             draft.changes.put(new Difference(id, Difference.Change.RECREATE, old, old));
-        } else {
-            new DependentRebuilds(draft).rebuild(id);
+        } else if (new DependentRebuilds(draft).rebuild(id) && old instanceof View) {
+            // Its indexes, triggers and rules go with it, which is settled before the rewrites are.
+            draft.outdate();
         }
         draft.changes.addCause(id, table.oldRoot().id());
     }

@@ -137,6 +137,10 @@ final class RoutineOrder {
             }
         }
         reached.forEach(id -> step.mayNeed(Fact.ready(id)));
+        // A body that is a string looks its calls up as it runs, and must not find the old overload beside the new one.
+        reached.stream()
+                .filter(id -> id.kind() == Kind.ROUTINE)
+                .forEach(routine -> step.mayNeed(Fact.about(Fact.Type.OVERLOADS, routine.qualifiedName())));
         reached.stream().filter(id -> id.kind() == Kind.VIEW).forEach(view -> step.mayNeed(Fact.usable(view)));
         if (step.action instanceof ObjectAction.Create create && create.object() instanceof Trigger trigger) {
             draft.references.columnsOf(trigger.table()).stream()

@@ -7,7 +7,7 @@ record SharedRoutines(Script script, String key, Choices choices) {
         return choices.pick(
                         "form",
                         " LANGUAGE sql RETURN %s",
-                        " LANGUAGE sql BEGIN ATOMIC SELECT %s; END",
+                        " LANGUAGE sql BEGIN ATOMIC SELECT %s AS result; END",
                         " LANGUAGE sql AS $$SELECT %s$$",
                         " LANGUAGE plpgsql AS $$BEGIN RETURN %s; END$$")
                 .formatted(expression);

@@ -29,6 +29,7 @@ record Verdict(Outcome outcome, String symptom, String report) {
             Pattern.compile("cannot change how .* is partitioned: .* Make the two changes in two applies"),
             Pattern.compile("cannot change the type of .* repeats its NOT NULL, .*"),
             Pattern.compile("cannot change range type .* while columns hold it.*"),
+            Pattern.compile("cannot drop schema .*: extension .* depends on it.*"),
             Pattern.compile("cannot change collation .* cannot be rebuilt.*"),
             // The same limit, where the columns' table is made again.
             Pattern.compile("cannot order the changes to table .*_pista_old.*, collation [^,]*: .*"));
