@@ -13,7 +13,6 @@ import dev.pista.app.ui.controls.Tone;
 import dev.pista.app.ui.environments.PromoteViewModel.Progress;
 import dev.pista.app.ui.environments.PromoteViewModel.Reviewed;
 import dev.pista.engine.apply.StepResult;
-import dev.pista.engine.apply.history.ApplyRecord.RecordedStep;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.Words;
@@ -151,13 +150,14 @@ final class RolloutSteps extends BorderPane {
                                 Tone.WARNING,
                                 "History has no run on " + before + " of " + (untried.size() == 1 ? "step " : "steps ")
                                         + Words.list(untried, 10) + "."));
-        List<String> missing =
-                earlier.missingFrom(plan).stream().map(RecordedStep::reason).toList();
+        List<String> missing = earlier.missingFrom(plan).stream()
+                .map(step -> "“" + step.reason() + "”")
+                .toList();
         if (!missing.isEmpty()) {
             notes.add(Labels.note(
                     Feather.INFO,
                     Tone.NEUTRAL,
-                    "In the last run on " + before + ", but not here: " + Words.list(missing, MOST_NAMES) + "."));
+                    "The last run on " + before + " also had these steps: " + Words.list(missing, MOST_NAMES) + "."));
         }
         return notes;
     }

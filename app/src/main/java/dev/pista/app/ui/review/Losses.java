@@ -8,7 +8,9 @@ import dev.pista.app.ui.services.Dialogs;
 import dev.pista.engine.plan.Caution;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.plan.Step;
+import dev.pista.engine.schema.Kind;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
+import java.util.Comparator;
 import java.util.List;
 
 /** The question before a plan discards data whose drops nobody had to allow one by one, as in a sync or a revert. */
@@ -26,6 +28,9 @@ public final class Losses {
             Dialogs dialogs, Plan plan, List<RenameSuggestion> renames, String subject, String target) {
         List<String> losses = plan.steps().stream()
                 .filter(Losses::discards)
+                // The list is cut, and a whole table is the greater loss.
+                .sorted(Comparator.comparing(
+                        step -> step.subject() == null || step.subject().kind() != Kind.TABLE))
                 .map(step -> step.subject()
                         + renames.stream()
                                 .filter(rename -> rename.from().equals(step.subject()))
