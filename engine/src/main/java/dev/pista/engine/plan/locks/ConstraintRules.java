@@ -82,11 +82,12 @@ final class ConstraintRules extends Rules {
         if (clause instanceof ConstraintClause.AddKeyUsingIndex using) {
             KnownIndex index = simulated.index(using.index());
             if (index != null) {
-                index.backsConstraint = true;
+                index.back(constraint);
                 simulated.rename(index, constraint.name());
             }
         } else if (clause instanceof ConstraintClause.AddConstraint) {
-            KnownIndex index = simulated.addIndex(requireNonNull(Indexes.of(constraint)), true);
+            KnownIndex index = simulated.addIndex(requireNonNull(Indexes.of(constraint)));
+            index.back(constraint);
             new IndexRules(context).build(index, clause.only());
         }
     }

@@ -14,7 +14,7 @@ final class IndexRules extends Rules {
 
     void explain(IndexAction action) {
         if (action instanceof IndexAction.CreateIndex create) {
-            KnownIndex index = simulated.addIndex(create.index(), false);
+            KnownIndex index = simulated.addIndex(create.index());
             index.valid = true;
             if (create.concurrently()) {
                 footprint.lock(index.table, LockMode.SHARE_UPDATE_EXCLUSIVE);
@@ -52,17 +52,20 @@ final class IndexRules extends Rules {
         footprint.lock(only ? List.of(index.table) : index.table.withPartitions(), LockMode.SHARE);
         footprint.scan(index.table);
         if (index.table.isPartitioned() && !only) {
-            index.table.children.forEach(partition -> extend(index, partition));
+            index.table.children.forEach(partition -> extend(index, partition, false));
         }
     }
 
     /** Gives a partition its copy of an index: a matching one that it has, or else a new one. */
-    void extend(KnownIndex index, SimulatedRelation partition) {
+    void extend(KnownIndex index, SimulatedRelation partition, boolean attaching) {
         if (partition.form == SimulatedRelation.Form.FOREIGN) {
             return;
         }
+        // From PostgreSQL 17, an attach does not take a unique key for a primary key, or the reverse.
+        boolean sameKind = attaching && index.backsConstraint && simulated.majorVersion >= 17;
         KnownIndex match = partition.indexes.stream()
                 .filter(candidate -> candidate.valid && candidate.canBeCopyOf(index))
+                .filter(candidate -> !sameKind || candidate.primary == index.primary)
                 .findFirst()
                 .orElse(null);
         if (match != null) {
@@ -72,11 +75,12 @@ final class IndexRules extends Rules {
         Index model = new Index(index.qualifiedName(), partition.name, index.unique, index.shape, null, true);
         String name = Indexes.generatedName(
                 model, partition.name, taken -> simulated.index(partition.name.sibling(taken)) != null);
-        KnownIndex copy =
-                simulated.addIndex((Index) Indexes.placed(model, partition.name, name, null), index.backsConstraint);
+        KnownIndex copy = simulated.addIndex((Index) Indexes.placed(model, partition.name, name, null));
+        copy.backsConstraint = index.backsConstraint;
+        copy.primary = index.primary;
         copy.attachTo(index);
         footprint.scan(partition);
-        partition.children.forEach(child -> extend(copy, child));
+        partition.children.forEach(child -> extend(copy, child, false));
     }
 
     private void reindex(IndexAction.Reindex reindex) {
@@ -90,6 +94,6 @@ final class IndexRules extends Rules {
 
     private KnownIndex known(Index index) {
         KnownIndex known = simulated.index(index.name());
-        return known != null ? known : simulated.addIndex(index, false);
+        return known != null ? known : simulated.addIndex(index);
     }
 }

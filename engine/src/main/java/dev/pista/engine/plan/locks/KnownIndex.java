@@ -1,5 +1,6 @@
 package dev.pista.engine.plan.locks;
 
+import dev.pista.engine.schema.Constraint;
 import dev.pista.engine.schema.Expression;
 import dev.pista.engine.schema.Index;
 import dev.pista.engine.schema.IndexKey;
@@ -21,14 +22,14 @@ final class KnownIndex {
     String name;
     IndexShape shape;
     boolean backsConstraint;
+    boolean primary;
     boolean valid;
 
     @Nullable
     KnownIndex parent;
 
-    KnownIndex(SimulatedRelation table, Index index, boolean backsConstraint) {
+    KnownIndex(SimulatedRelation table, Index index) {
         this.table = table;
-        this.backsConstraint = backsConstraint;
         unique = index.unique();
         name = index.name().name();
         shape = index.shape();
@@ -47,6 +48,11 @@ final class KnownIndex {
         if (other != null) {
             other.copies.add(this);
         }
+    }
+
+    void back(Constraint constraint) {
+        backsConstraint = true;
+        primary = constraint.body() instanceof Constraint.Key key && key.primary();
     }
 
     boolean isOfPlainColumns() {

@@ -92,7 +92,7 @@ final class ObjectRules extends Rules {
         for (Constraint constraint : constraints) {
             Index index = Indexes.of(constraint);
             if (index != null) {
-                simulated.addIndex(index, true);
+                simulated.addIndex(index).back(constraint);
             } else {
                 simulated.addCheckOrForeignKey(constraint);
             }

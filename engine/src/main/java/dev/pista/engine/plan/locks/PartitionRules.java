@@ -92,7 +92,7 @@ final class PartitionRules extends Rules {
         partition.columns.values().forEach(column -> column.local = false);
         // Its checks merge with the parent's, and go when those are dropped.
         partition.checks.keySet().removeAll(parent.allChecks().keySet());
-        List.copyOf(parent.indexes).forEach(index -> new IndexRules(context).extend(index, partition));
+        List.copyOf(parent.indexes).forEach(index -> new IndexRules(context).extend(index, partition, true));
         parent.allForeignKeys().forEach(key -> new ForeignKeyRules(context).extend(key, partition));
         LockMode onReferencing = simulated.majorVersion >= 15 ? LockMode.SHARE_ROW_EXCLUSIVE : LockMode.ACCESS_SHARE;
         parent.allReferences().forEach(key -> footprint.lock(key.table, onReferencing));

@@ -124,8 +124,8 @@ final class SimulatedSchema {
         relation.columns.put(column.name(), known);
     }
 
-    KnownIndex addIndex(Index index, boolean backsConstraint) {
-        KnownIndex known = new KnownIndex(relation(index.table()), index, backsConstraint);
+    KnownIndex addIndex(Index index) {
+        KnownIndex known = new KnownIndex(relation(index.table()), index);
         known.table.indexes.add(known);
         indexes.put(known.qualifiedName(), known);
         return known;
@@ -223,7 +223,10 @@ final class SimulatedSchema {
         for (SchemaObject object : objects) {
             Index index = Indexes.of(object);
             if (index != null) {
-                KnownIndex known = addIndex(index, object instanceof Constraint);
+                KnownIndex known = addIndex(index);
+                if (object instanceof Constraint constraint) {
+                    known.back(constraint);
+                }
                 if (index.parent() != null) {
                     parents.put(known, index.parent());
                 }

@@ -1,5 +1,6 @@
 package dev.pista.engine.plan.steps;
 
+import dev.pista.engine.diff.ColumnEquivalence;
 import dev.pista.engine.diff.Departures;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.diff.Difference.Change;
@@ -16,6 +17,7 @@ import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Publication;
+import dev.pista.engine.schema.Routine;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Sequence;
 import dev.pista.engine.schema.Table;
@@ -49,6 +51,9 @@ final class ImpliedChanges {
         draft.repartitions.settle();
         untieRingsThatChangeLogging();
         rebuildViewsOnGrowingResults();
+        changes.all().stream()
+                .filter(change -> change.after() instanceof View view && readsRetypedResult(view))
+                .forEach(change -> changes.force(change.id(), Change.RECREATE));
         for (Difference difference : changes.all()) {
             if (isRepartitioned(difference)) {
                 continue;
@@ -156,6 +161,19 @@ final class ImpliedChanges {
                         .forEach(view -> changes.force(view, Change.RECREATE));
             }
         }
+    }
+
+    /** The server has judged the view's columns by the rows that its functions return today. */
+    private boolean readsRetypedResult(View view) {
+        Set<ObjectId> uses = draft.references.of(view).certain();
+        return uses.stream()
+                .flatMap(id -> draft.future.get(id) instanceof Routine routine && routine.returns() != null
+                        ? draft.references.attributesOf(routine.returns().name())
+                        : Stream.empty())
+                .anyMatch(id -> uses.contains(id)
+                        && draft.current.get(id) instanceof Column before
+                        && draft.future.get(id) instanceof Column after
+                        && !ColumnEquivalence.sameType(before, after));
     }
 
     /** Tables change logging one by one in the order of their foreign keys, and a ring has no such order. */

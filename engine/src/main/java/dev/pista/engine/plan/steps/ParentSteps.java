@@ -304,6 +304,8 @@ final class ParentSteps {
                 .filter(member -> member instanceof Constraint || member instanceof Index)
                 .forEach(member -> step.follows(Fact.ready(member.id())));
         draft.current.members(table.name()).forEach(member -> step.follows(Fact.released(member.id())));
+        // The table must have each check that its parent still has.
+        Departures.passedDown(draft.current, parent, false).forEach(old -> step.follows(Fact.released(old.id())));
         if (partition) {
             List<TableMember> missing = copies.adoptOnAttach(table, step);
             if (beforehand) {

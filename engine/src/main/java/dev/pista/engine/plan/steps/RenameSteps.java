@@ -205,10 +205,16 @@ final class RenameSteps {
 
     /** The object's id after the steps so far. Indexes and owned sequences have gone wherever their table went. */
     private ObjectId now(ObjectId old) {
-        boolean followsTable = old.kind() == Kind.INDEX
-                || (old.kind() == Kind.SEQUENCE
-                        && !(database.get(old) instanceof Sequence sequence && sequence.owner() == null));
-        return followsTable && !done.containsKey(old) ? renames.apply(old).withName(old.name()) : soFar.apply(old);
+        if (done.containsKey(old) || (old.kind() != Kind.INDEX && old.kind() != Kind.SEQUENCE)) {
+            return soFar.apply(old);
+        } else if (database.get(old) instanceof Sequence sequence) {
+            return sequence.owner() == null
+                    ? soFar.apply(old)
+                    : ObjectId.of(
+                            Kind.SEQUENCE,
+                            soFar.relationOrType(sequence.owner().parentName()).sibling(old.name()));
+        }
+        return renames.apply(old).withName(old.name());
     }
 
     private void rename(ObjectId old, ObjectId target, @Nullable ObjectId unit) {
@@ -222,10 +228,22 @@ final class RenameSteps {
                     .inUnit(renameUnit(together));
         }
         if (!from.schema().equals(target.schema())) {
+            if (database.get(old) instanceof Sequence sequence && sequence.owner() != null) {
+                disown(sequence, now(old).qualifiedName()).inUnit(renameUnit(together));
+            }
             step(old, target, "Move " + draft.describe(target) + " from schema " + quote(from.schema()))
                     .inUnit(renameUnit(together))
                     .needs(Fact.ready(ObjectId.global(Kind.SCHEMA, target.schema())));
         }
+    }
+
+    /** PostgreSQL keeps an owned sequence in its table's schema. */
+    private PendingStep disown(Sequence sequence, Name name) {
+        Sequence free = new Sequence(name, sequence.options(), sequence.unlogged(), null);
+        return chain(draft.add(
+                new ObjectAction.Alter(free, free, "ALTER SEQUENCE " + name + " OWNED BY NONE;"),
+                Phase.RENAME,
+                "Untie " + name + " from its column, to move it"));
     }
 
     /** Apart from the unit of a rebuild of the same object. */

@@ -107,8 +107,8 @@ final class Views {
             case 9 -> new Query(first + ofRow() + "(s) AS n" + from + where, List.of(id, number));
             default ->
                 new Query(
-                        "WITH w AS (" + first + "s." + column.name() + " AS v" + from + where + ") " + first
-                                + "s.v FROM w s",
+                        "WITH w AS (SELECT " + columnList() + from + where + ") " + first + "s." + column.name()
+                                + " AS v FROM w s",
                         List.of(id, value));
         };
     }

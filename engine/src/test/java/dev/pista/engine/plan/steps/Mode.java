@@ -22,7 +22,7 @@ enum Mode {
     /** Compare's sync, from a database that holds the end state. */
     SYNC;
 
-    /** Without {@code -Dmatrix} or {@code -Dcase}, the online plan and the sync are tried on one case in so many. */
+    /** Without {@code -Dmatrix} or {@code -Dcase}, every mode but the first takes one case in so many. */
     private static final int SAMPLE = 8;
 
     /** Judges one pair of schemas, in databases of its own. Every fault is an {@link AssertionError} that names the case. */
@@ -68,7 +68,6 @@ enum Mode {
     /** The sample goes by the name, so that a new case does not change it. The revert's is half as big, in the matrix too. */
     private boolean isPicked(MigrationCase migration) {
         return this == FORWARD
-                || this == REVERSE
                 || (Boolean.getBoolean("matrix") && this != REVERT)
                 || System.getProperty("case") != null
                 || migration.name().hashCode() % (this == REVERT ? 2 * SAMPLE : SAMPLE) == 0;

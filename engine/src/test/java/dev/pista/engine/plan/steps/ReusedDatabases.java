@@ -22,7 +22,8 @@ public final class ReusedDatabases implements CaseDatabases, AutoCloseable {
     private static final int USES_BETWEEN_VACUUMS = 10;
 
     private static final String VACUUM =
-            "VACUUM pg_class, pg_attribute, pg_depend, pg_type, pg_proc, pg_constraint, pg_index, pg_rewrite, pg_namespace";
+            "VACUUM pg_class, pg_attribute, pg_depend, pg_type, pg_proc, pg_constraint, pg_index, pg_rewrite, pg_namespace,"
+                    + " pg_trigger, pg_attrdef, pg_inherits, pg_description, pg_statistic, pg_shdepend, pg_sequence";
 
     private static final String EMPTY = """
             DO $$ DECLARE command text; BEGIN
