@@ -46,38 +46,6 @@ public record Step(
         cautions = List.copyOf(cautions);
     }
 
-    /** A step outside any online rewrite. */
-    public Step(
-            @Nullable Action action,
-            String sql,
-            String reason,
-            @Nullable ObjectId subject,
-            @Nullable Position position,
-            Role role,
-            int group,
-            List<String> searchPath,
-            @Nullable String check,
-            List<String> guards,
-            Impact impact,
-            List<Caution> cautions,
-            @Nullable OnlineEdit onlineEdit) {
-        this(
-                action,
-                sql,
-                reason,
-                subject,
-                position,
-                role,
-                group,
-                searchPath,
-                check,
-                guards,
-                impact,
-                cautions,
-                onlineEdit,
-                null);
-    }
-
     /** What the applier must know about a statement. */
     public enum Role {
         DDL,
@@ -99,24 +67,6 @@ public record Step(
     /** Its guards and then its statement, as they are sent. */
     public List<String> guardedSql() {
         return Stream.concat(guards.stream(), Stream.of(sql)).toList();
-    }
-
-    public Step withGuards(List<String> others) {
-        return new Step(
-                action,
-                sql,
-                reason,
-                subject,
-                position,
-                role,
-                group,
-                searchPath,
-                check,
-                others,
-                impact,
-                cautions,
-                onlineEdit,
-                rewrite);
     }
 
     public Step withImpact(Impact other) {

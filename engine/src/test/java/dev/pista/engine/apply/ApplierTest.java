@@ -17,6 +17,7 @@ import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.plan.print.Timeouts;
+import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.PistaException;
@@ -71,7 +72,7 @@ class ApplierTest {
     @Test
     void aGuardThatRaisesStopsItsStepInItsOwnWords() {
         String refuse = "DO $$BEGIN RAISE 'row 2 would change' USING HINT = 'Allow it.'; END$$;";
-        RunningApply run = start(DEFAULTS, ADD_EMAIL, CREATE_LOG.withGuards(List.of("DELETE FROM users;", refuse)));
+        RunningApply run = start(DEFAULTS, ADD_EMAIL, Plans.guarded(CREATE_LOG, List.of("DELETE FROM users;", refuse)));
         assertThat(run.fates()).containsExactly("committed", "rolled back");
         assertThat(run.outcome().error()).hasMessage("row 2 would change\nHINT: Allow it.");
         assertThat(hasLog()).isFalse();
@@ -81,7 +82,7 @@ class ApplierTest {
     @Test
     void aStepRunsUnderTheLockOfItsGuard() {
         Step step = ddl("CREATE TABLE log AS SELECT mode FROM pg_locks WHERE relation = 'users'::regclass;");
-        RunningApply run = start(DEFAULTS, step.withGuards(List.of("DO $$BEGIN LOCK users IN SHARE MODE; END$$;")));
+        RunningApply run = start(DEFAULTS, Plans.guarded(step, List.of("DO $$BEGIN LOCK users IN SHARE MODE; END$$;")));
         assertThat(run.fates()).containsExactly("committed");
         assertThat(database.holds("SELECT EXISTS (SELECT FROM log WHERE mode = 'ShareLock')"))
                 .isTrue();

@@ -21,6 +21,7 @@ import dev.pista.engine.plan.Step;
 import dev.pista.engine.plan.Work;
 import dev.pista.engine.plan.print.Timeouts;
 import dev.pista.engine.schema.Name;
+import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import java.sql.Connection;
@@ -288,9 +289,9 @@ class LockWaitsTest {
         database.execute(KEYS + "ALTER DATABASE " + database.target().database()
                 + " SET default_transaction_isolation = 'repeatable read'");
         Connection writer = database.session("BEGIN; INSERT INTO parent VALUES (1)");
-        Step step = TestPlans.ddl("DROP TABLE child;")
-                .withGuards(
-                        List.of("DO $$BEGIN LOCK parent; IF EXISTS (TABLE parent) THEN RAISE 'a row'; END IF; END$$;"));
+        Step step = Plans.guarded(
+                TestPlans.ddl("DROP TABLE child;"),
+                List.of("DO $$BEGIN LOCK parent; IF EXISTS (TABLE parent) THEN RAISE 'a row'; END IF; END$$;"));
         RunningApply run = new RunningApply(database.target(), DEFAULTS, connection -> TestPlans.of(step));
         database.await(WAITING.formatted(1));
         TestDatabase.execute(writer, "COMMIT");

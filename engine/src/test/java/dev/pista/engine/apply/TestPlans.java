@@ -63,6 +63,7 @@ public final class TestPlans {
                 List.of(),
                 Impact.NONE,
                 List.of(),
+                null,
                 null);
     }
 

@@ -42,4 +42,22 @@ public final class Plans {
         assertThat(steps).as("steps with " + text).hasSize(1);
         return steps.get(0);
     }
+
+    public static Step guarded(Step step, List<String> guards) {
+        return new Step(
+                step.action(),
+                step.sql(),
+                step.reason(),
+                step.subject(),
+                step.position(),
+                step.role(),
+                step.group(),
+                step.searchPath(),
+                step.check(),
+                guards,
+                step.impact(),
+                step.cautions(),
+                step.onlineEdit(),
+                step.rewrite());
+    }
 }

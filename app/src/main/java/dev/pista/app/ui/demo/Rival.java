@@ -36,6 +36,7 @@ enum Rival {
                     List.of(),
                     Impact.NONE,
                     List.of(),
+                    null,
                     null);
             List<String> schemas = List.of("public");
             Plan plan = new Plan(

@@ -39,6 +39,7 @@ public final class Abandoning {
                 List.of(),
                 Impact.NONE,
                 List.of(),
+                null,
                 null);
     }
 

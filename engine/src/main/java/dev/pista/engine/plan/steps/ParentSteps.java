@@ -3,6 +3,7 @@ package dev.pista.engine.plan.steps;
 import static dev.pista.engine.text.Quoting.quote;
 
 import dev.pista.engine.diff.Departures;
+import dev.pista.engine.diff.Difference;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.plan.action.ConstraintClause;
 import dev.pista.engine.plan.action.TableSetting;
@@ -307,6 +308,10 @@ final class ParentSteps {
         // The table must have each check that its parent still has.
         Departures.passedDown(draft.current, parent, false).forEach(old -> step.follows(Fact.released(old.id())));
         if (partition) {
+            // It would get a copy of an index that is on its way out, or give one of its own to it.
+            draft.current.members(parent).stream()
+                    .filter(old -> Indexes.of(old) != null && draft.changes.is(old.id(), Difference.Change.DROP))
+                    .forEach(old -> step.mayNeed(Fact.released(old.id())));
             List<TableMember> missing = copies.adoptOnAttach(table, step);
             if (beforehand) {
                 missing.forEach(original -> online.buildCopy(table, original, step));

@@ -162,7 +162,8 @@ final class PlanAssembler {
                             pending.guards,
                             Impact.NONE,
                             cautions,
-                            pending.onlineEdit)
+                            pending.onlineEdit,
+                            null)
                     .withRewrite(pending.rewrite));
         }
     }
@@ -183,6 +184,7 @@ final class PlanAssembler {
                         List.of(),
                         Impact.NONE,
                         List.of(),
+                        null,
                         null));
             }
         }

@@ -13,6 +13,7 @@ import dev.pista.engine.plan.action.ObjectAction;
 import dev.pista.engine.plan.action.RewriteAction;
 import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.Dependencies;
+import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
@@ -161,7 +162,7 @@ public final class Planner {
                 || anyOf(cyclic, edge -> edge.to().swapped != null && draft.changes.dropFirst(edge.to().swapped))) {
             return false;
         }
-        if (draft.rewrites != null && cyclic.stream().anyMatch(Planner::givesCodeToRewrite)) {
+        if (draft.rewrites != null && cyclic.stream().anyMatch(edge -> givesCodeToRewrite(edge, draft))) {
             draft.rewrites.declineForCycle(cyclic);
         }
         graph.loosen(Need.Strength.LIKELY);
@@ -183,12 +184,18 @@ public final class Planner {
                 draft.position(objects.get(0)))));
     }
 
-    /** A copy that began with the old code would keep that from being dropped, or would find two overloads. */
-    private static boolean givesCodeToRewrite(StepGraph.Edge edge) {
+    /**
+     * A copy that began with the old code would keep that from being dropped, would find two overloads, or would store a
+     * domain where its new check can no longer be tried.
+     */
+    private static boolean givesCodeToRewrite(StepGraph.Edge edge, PlanDraft draft) {
         Need need = edge.need();
         return edge.to().action instanceof RewriteAction
                 && need != null
-                && (need.strength() == Need.Strength.LIKELY || need.fact().type() == Fact.Type.OVERLOADS);
+                && (need.strength() == Need.Strength.LIKELY
+                        || need.fact().type() == Fact.Type.OVERLOADS
+                        || (need.fact().type() == Fact.Type.SHAPED
+                                && draft.future.type(need.fact().id().qualifiedName()) instanceof Domain));
     }
 
     /** The default or member that puts its table on a cycle, as the table is created or dropped. */

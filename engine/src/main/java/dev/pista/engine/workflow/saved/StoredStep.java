@@ -71,6 +71,7 @@ record StoredStep(
                 requireNonNullElse(guards, List.of()),
                 impact.restore(),
                 cautions.stream().map(StoredCaution::restore).toList(),
+                null,
                 null);
         return rewrite == null ? step : step.withRewrite(rewrite.restore());
     }

@@ -54,6 +54,7 @@ class PlanTextTest {
                 List.of(),
                 impact,
                 List.of(),
+                null,
                 null);
     }
 

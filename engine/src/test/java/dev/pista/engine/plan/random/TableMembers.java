@@ -223,7 +223,7 @@ final class TableMembers {
                                 "action",
                                 " DO INSTEAD NOTHING",
                                 " DO ALSO SELECT o."
-                                        + other.column(own, "shown").name() + " FROM " + other.name() + " o"));
+                                        + other.column(own, "shown").name() + " AS shown FROM " + other.name() + " o"));
     }
 
     private void policy(String key, Choices own) {

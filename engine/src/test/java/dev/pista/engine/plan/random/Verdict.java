@@ -26,7 +26,7 @@ record Verdict(Outcome outcome, String symptom, String report) {
 
     /** The refusals under "Limits" in {@code docs/planning.md} that a random pair can deserve. */
     private static final List<Pattern> REFUSALS = List.of(
-            Pattern.compile("cannot change how .* is partitioned: .* Make the two changes in two applies"),
+            Pattern.compile("cannot change how .* is partitioned: .* Make the (two|other) changes in .*"),
             Pattern.compile("cannot change the type of .* repeats its NOT NULL, .*"),
             Pattern.compile("cannot change range type .* while columns hold it.*"),
             Pattern.compile("cannot drop schema .*: extension .* depends on it.*"),

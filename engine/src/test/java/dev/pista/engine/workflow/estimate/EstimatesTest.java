@@ -46,7 +46,20 @@ class EstimatesTest {
         Plan empty = OfflinePlanner.plan(
                 Declarations.of(Schema.EMPTY), Declarations.of(Schema.EMPTY), Config.EMPTY.planOptions());
         return empty.withSteps(List.of(new Step(
-                null, sql, "", null, null, Step.Role.DDL, 0, List.of(), null, List.of(), impact, List.of(), null)));
+                null,
+                sql,
+                "",
+                null,
+                null,
+                Step.Role.DDL,
+                0,
+                List.of(),
+                null,
+                List.of(),
+                impact,
+                List.of(),
+                null,
+                null)));
     }
 
     private void ran(Plan plan, int seconds, int waited) {

@@ -17,6 +17,7 @@ import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.schema.Scope;
 import dev.pista.engine.source.ParsedFiles;
 import dev.pista.engine.source.SchemaParser;
+import dev.pista.engine.testing.Plans;
 import dev.pista.engine.testing.TestDatabase;
 import dev.pista.engine.testing.TestPostgres;
 import dev.pista.engine.text.SourceFile;
@@ -58,7 +59,7 @@ class SavedPlanTest {
         try (PlanningSession session = PlanningSession.open(database.target(), SCOPE, new Cancellation())) {
             ParsedFiles files = new SchemaParser().parse(List.of(new SourceFile("a.sql", AFTER)), SCOPE.searchPath());
             Plan plan = session.plan(files, PlanOptions.of(SCOPE));
-            Step guarded = plan.steps().get(0).withGuards(List.of("SELECT 'a guard';"));
+            Step guarded = Plans.guarded(plan.steps().get(0), List.of("SELECT 'a guard';"));
             return SavedPlan.of(
                     plan.withSteps(List.of(guarded, plan.steps().get(1))),
                     new PreSql("SET ROLE NONE;", ""),
