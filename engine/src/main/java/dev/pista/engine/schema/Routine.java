@@ -1,8 +1,13 @@
 package dev.pista.engine.schema;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pista.engine.text.syntax.Syntax;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,5 +100,21 @@ public record Routine(
                 inputs.stream().filter(input -> input.defaultValue() == null).count();
         boolean variadic = inputs.stream().anyMatch(input -> input.mode() == Parameter.Mode.VARIADIC);
         return arguments >= required && (variadic || arguments <= inputs.size());
+    }
+
+    /** The lists of argument types that it accepts. */
+    public Set<List<TypeRef>> calls() {
+        List<TypeRef> types = id().arguments();
+        long optional = parameters.stream()
+                .filter(parameter -> parameter.defaultValue() != null)
+                .count();
+        return IntStream.rangeClosed(types.size() - (int) optional, types.size())
+                .mapToObj(count -> types.subList(0, count))
+                .collect(toSet());
+    }
+
+    /** Whether some call fits both, and would fail as ambiguous. */
+    public boolean sharesCallsWith(Routine other) {
+        return name.equals(other.name) && !Collections.disjoint(calls(), other.calls());
     }
 }

@@ -1,7 +1,5 @@
 package dev.pista.engine.plan.steps;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.pista.engine.diff.CodeEquivalence;
 import dev.pista.engine.diff.Difference;
 import dev.pista.engine.plan.Caution;
@@ -19,16 +17,12 @@ import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Statistics;
 import dev.pista.engine.schema.TableMember;
 import dev.pista.engine.schema.Trigger;
-import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.schema.View;
 import dev.pista.engine.schema.ddl.DefinitionDdl;
 import dev.pista.engine.schema.ddl.Designations;
 import dev.pista.engine.schema.ddl.MemberDdl;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that hold no data of their own: views, routines, triggers, rules, policies, statistics and the rarer kinds. */
@@ -111,7 +105,7 @@ final class CodeSteps {
             if (!id.equals(routine.id())
                     && draft.current.has(id)
                     && draft.future.get(id) instanceof Routine old
-                    && !Collections.disjoint(calls(old), calls(routine))) {
+                    && routine.sharesCallsWith(old)) {
                 create.caution(
                         Caution.Type.SIDE_EFFECT,
                         "The database keeps " + PlanDraft.describe(old)
@@ -121,17 +115,6 @@ final class CodeSteps {
                                         : " To drop it, use --manage-routine --allow-drop=routine."));
             }
         }
-    }
-
-    /** The lists of argument types that a routine accepts. */
-    private static Set<List<TypeRef>> calls(Routine routine) {
-        List<TypeRef> types = routine.id().arguments();
-        long optional = routine.parameters().stream()
-                .filter(parameter -> parameter.defaultValue() != null)
-                .count();
-        return IntStream.rangeClosed(types.size() - (int) optional, types.size())
-                .mapToObj(count -> types.subList(0, count))
-                .collect(toSet());
     }
 
     private void alter(SchemaObject before, SchemaObject after) {
@@ -162,7 +145,7 @@ final class CodeSteps {
                 .uses(draft.references.of(object));
         if (object instanceof Routine routine
                 && draft.current.get(object.id()) instanceof Routine old
-                && !calls(old).equals(calls(routine))) {
+                && !old.calls().equals(routine.calls())) {
             warnOfAmbiguousCalls(routine, step);
         }
         return step;

@@ -104,10 +104,20 @@ final class Needs {
         return changing.stream()
                 .flatMap(id -> Stream.concat(Stream.of(id), target.columnIds(id))
                         .flatMap(part -> inTarget.dependents(part).stream())
-                        .filter(user -> user.kind() == Kind.VIEW || (id.kind() == Kind.ROUTINE && !source.has(id))))
+                        .filter(user -> user.kind() == Kind.VIEW
+                                || (id.kind() == Kind.ROUTINE && !source.has(id))
+                                || castsToOldType(user, id)))
                 .map(deltas::backer)
                 .filter(id -> source.has(id) && deltas.changing(id).isEmpty())
                 .toList();
+    }
+
+    /** The target has stored such a check without its cast, which changed nothing there. */
+    private boolean castsToOldType(ObjectId user, ObjectId column) {
+        return target.get(column) instanceof Column old
+                && source.get(user) instanceof Constraint constraint
+                && constraint.body() instanceof Constraint.Check check
+                && check.expression().castsColumnTo(old.name(), old.type());
     }
 
     /** Those that it needs directly. */
@@ -259,7 +269,7 @@ final class Needs {
                         .isPresent();
     }
 
-    /** What holds the name, or the one place for a primary key, that the new object takes. */
+    /** What holds the name, the calls, or the one place for a primary key, that the new object takes. */
     private void addNamesakes(SchemaObject added, Set<ObjectId> ids) {
         Index index = Indexes.of(added);
         Name name = index != null ? index.name() : added.id().qualifiedName();
@@ -267,6 +277,11 @@ final class Needs {
             RELATIONS_AND_TYPES.stream()
                     .map(kind -> ObjectId.of(kind, name))
                     .forEach(other -> target.backer(other).ifPresent(ids::add));
+        }
+        if (added instanceof Routine routine) {
+            target.all(Routine.class).stream()
+                    .filter(old -> !source.has(old.id()) && routine.sharesCallsWith(old))
+                    .forEach(old -> ids.add(old.id()));
         }
         if (isPrimaryKey(added)) {
             target.members(((Constraint) added).table()).stream()
@@ -470,7 +485,6 @@ final class Needs {
         }
     }
 
-    /** What depends on an object that goes must go or change too. Of one that stays, nothing is dropped unasked. */
     /** A foreign key cannot be rebuilt on such a key. */
     private boolean coversOtherColumns(SchemaObject before, SchemaObject after) {
         Index old = Indexes.of(before);
@@ -481,6 +495,7 @@ final class Needs {
                         .equals(columnsOf(wanted.shape().keys()));
     }
 
+    /** What depends on an object that goes must go or change too. Of one that stays, nothing is dropped unasked. */
     private void addInTheWay(SchemaObject before, @Nullable SchemaObject after, Set<ObjectId> ids) {
         ObjectId id = before.id();
         boolean retyped = before instanceof Column old

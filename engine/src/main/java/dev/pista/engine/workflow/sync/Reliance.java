@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pista.engine.diff.Aspect;
+import dev.pista.engine.diff.Departures;
 import dev.pista.engine.schema.BuiltInTypes;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
@@ -139,6 +140,9 @@ public final class Reliance {
             // A foreign key that stays may find no key in the new one.
             inTarget.dependents(delta.id()).forEach(key -> deltas.changing(key).ifPresent(needed::add));
         }
+        if (deltas.changesParents(delta.id())) {
+            addDroppedReferrers(delta.id().qualifiedName(), needed);
+        }
         if (delta.status() == Status.ADDED && takesOldName(delta)) {
             needed.addAll(renames);
         }
@@ -182,10 +186,27 @@ public final class Reliance {
         return (kind == Kind.SCHEMA
                         && index + 1 < tokens.size()
                         && tokens.get(index + 1).is("."))
+                || (kind == Kind.ROUTINE
+                        && index + 1 < tokens.size()
+                        && tokens.get(index + 1).is("("))
                 || (kind == Kind.TYPE && follows.test("."))
                 || (kind == Kind.CAST && Stream.of("::", "as", ".").anyMatch(follows))
                 || kind == Kind.COLLATION
                 || kind == Kind.OPERATOR;
+    }
+
+    /** A partition cannot leave while rows refer to it, and those may be in a table that goes. */
+    private void addDroppedReferrers(Name partition, Set<Delta> needed) {
+        List<Name> parents = Departures.ancestors(target, partition);
+        target.all(Constraint.class).stream()
+                .filter(constraint ->
+                        constraint.body() instanceof Constraint.ForeignKey key && parents.contains(key.target()))
+                .flatMap(key -> Stream.concat(
+                        Stream.of(key.table()),
+                        target.descendants(key.table()).stream().map(Table::name)))
+                .map(table -> ObjectId.of(Kind.TABLE, table))
+                .filter(table -> !source.has(table))
+                .forEach(table -> deltas.changing(table).ifPresent(needed::add));
     }
 
     /** {@code GROUP BY} a primary key lets a view select the table's other columns. */
