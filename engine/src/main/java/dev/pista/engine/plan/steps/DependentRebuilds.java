@@ -111,6 +111,14 @@ final class DependentRebuilds {
 
     private void clear(PendingStep step, Disturbance disturbance, ObjectId dependent) {
         ObjectId target = disturbance.target();
+        if (target.kind() != Kind.COLUMN && staysTiedToExpression(dependent)) {
+            ObjectId column = dependent.withKind(Kind.COLUMN);
+            draft.refuse(
+                    column,
+                    "cannot drop or replace " + draft.describe(target) + ": PostgreSQL 14 would drop "
+                            + draft.describe(column)
+                            + " with it, whose expression has used it. Keep it as it is, and declare a new one under another name");
+        }
         if (isBuiltOn(dependent, target) && changes.rebuilds(target) && changes.force(dependent, Change.RECREATE)) {
             changes.addCause(dependent, target);
             changed = true;
@@ -141,6 +149,18 @@ final class DependentRebuilds {
                 || (disturbance.type() == Disturbance.Type.DROP && comesBack(target) && isRestorable(dependent))) {
             moveAside(dependent, target);
         }
+    }
+
+    /** PostgreSQL 14 books what an expression uses on its column, and {@code DROP EXPRESSION} leaves that there. */
+    private boolean staysTiedToExpression(ObjectId value) {
+        ObjectId id = value.withKind(Kind.COLUMN);
+        return draft.inputs.majorVersion() == 14
+                && value.kind() == Kind.DEFAULT
+                && draft.current.get(id) instanceof Column before
+                && before.value() instanceof ColumnValue.Generated
+                && (draft.repartitionOf(id) != null
+                        || (draft.future.get(id) instanceof Column after
+                                && !(after.value() instanceof ColumnValue.Generated)));
     }
 
     /** A partition's column goes and comes back with its parent's, without a change of its own. */

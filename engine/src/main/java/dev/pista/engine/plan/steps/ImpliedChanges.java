@@ -93,9 +93,18 @@ final class ImpliedChanges {
         } else if (difference.after() instanceof Column after
                 && after.value() instanceof ColumnValue.Generated
                 && (new Conversion(draft, difference.before(Column.class), after).using() != null
+                        || cannotRetype(difference.before(Column.class), after)
                         || cannotSetExpression(difference.before(Column.class), after))) {
             changes.force(after.id(), Change.RECREATE);
         }
+    }
+
+    /** PostgreSQL 14 fails at the type change of a column whose expression uses anything but other columns. */
+    private boolean cannotRetype(Column before, Column after) {
+        return draft.inputs.majorVersion() == 14
+                && new Conversion(draft, before, after).isNeeded()
+                && draft.inputs.dependencies().needs(before.id().withKind(Kind.DEFAULT)).stream()
+                        .anyMatch(id -> id.kind() != Kind.COLUMN);
     }
 
     /** PostgreSQL gives a virtual column no new expression while its table has a check or is published. */

@@ -30,6 +30,7 @@ record Verdict(Outcome outcome, String symptom, String report) {
             Pattern.compile("cannot change the type of .* repeats its NOT NULL, .*"),
             Pattern.compile("cannot change range type .* while columns hold it.*"),
             Pattern.compile("cannot drop schema .*: extension .* depends on it.*"),
+            Pattern.compile("cannot drop or replace .*: PostgreSQL 14 would drop column .*"),
             Pattern.compile("cannot change collation .* cannot be rebuilt.*"),
             // The same limit, where the columns' table is made again.
             Pattern.compile("cannot order the changes to table .*_pista_old.*, collation [^,]*: .*"));

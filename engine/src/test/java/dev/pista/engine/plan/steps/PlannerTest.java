@@ -254,6 +254,19 @@ class PlannerTest {
     }
 
     @Test
+    void aFormerlyGeneratedColumnIsNotLostWithItsFunctionOnPostgres14() {
+        Assumptions.assumeTrue(TestPostgres.majorVersion() == 14);
+        String schema =
+                "CREATE FUNCTION rate() RETURNS %s IMMUTABLE RETURN 2; CREATE TABLE log (id int, cost bigint %s)";
+
+        assertThatThrownBy(() -> plan(
+                        schema.formatted("int", "GENERATED ALWAYS AS (id * rate()) STORED"),
+                        schema.formatted("bigint", ""),
+                        allowing(DropKind.values())))
+                .hasMessageContaining("PostgreSQL 14 would drop column public.log.cost");
+    }
+
+    @Test
     void aFunctionDoesNotTakeThePlaceOfAMemberThatGoes() {
         PlanOptions options = new PlanOptions(
                 Scope.of(List.of("public"), Set.of(Scope.Managed.values())),
