@@ -1,5 +1,6 @@
 package dev.pista.engine.plan;
 
+import dev.pista.engine.plan.Rewrite.Part;
 import dev.pista.engine.plan.action.Action;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.Position;
@@ -36,7 +37,7 @@ public record Step(
         Impact impact,
         List<Caution> cautions,
         @Nullable OnlineEdit onlineEdit,
-        Rewrite.@Nullable Part rewrite) {
+        @Nullable Part rewrite) {
     /** A guard must see the rows that were committed while it waited for its lock, which an older snapshot hides. */
     public static final String ISOLATION_FOR_GUARDS = "SET default_transaction_isolation = 'read committed';";
 
@@ -87,7 +88,7 @@ public record Step(
                 rewrite);
     }
 
-    public Step withRewrite(Rewrite.@Nullable Part part) {
+    public Step withRewrite(@Nullable Part part) {
         Role other = part != null && part.batch() != null ? Role.BATCHES : role;
         return new Step(
                 action,
