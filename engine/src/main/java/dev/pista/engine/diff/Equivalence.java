@@ -248,7 +248,8 @@ public final class Equivalence {
     private boolean sameTable(Table before, Table after) {
         return samePartitionKey(before, after)
                 && samePartition(before, after)
-                && Set.copyOf(before.inherits()).equals(Set.copyOf(after.inherits()))
+                && before.inherits().containsAll(after.inherits())
+                && after.inherits().containsAll(before.inherits())
                 && Objects.equals(before.ofType(), after.ofType())
                 && sameStorage(before, after)
                 && before.rowSecurity().equals(after.rowSecurity())

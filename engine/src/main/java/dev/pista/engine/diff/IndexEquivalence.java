@@ -193,8 +193,9 @@ final class IndexEquivalence {
     }
 
     private boolean sameKey(ObjectId id, Name table, Expression before, Expression after) {
-        if (before.asColumn().isPresent() && after.asColumn().isPresent()) {
-            return before.equals(after);
+        boolean equal = before.equals(after);
+        if (before.asColumn().isPresent() && (equal || after.asColumn().isPresent())) {
+            return equal;
         }
         return sameExpression(id, table, before, after);
     }
@@ -225,8 +226,8 @@ final class IndexEquivalence {
     }
 
     private static boolean losesCast(Column column, Expression before, Expression after) {
-        return before.castsTo(column.type())
-                && !after.castsTo(column.type())
-                && after.columns().contains(column.name());
+        return after.columns().contains(column.name())
+                && before.castsTo(column.type())
+                && !after.castsTo(column.type());
     }
 }

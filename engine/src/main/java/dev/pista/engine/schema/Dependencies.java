@@ -76,7 +76,7 @@ public final class Dependencies {
             Map<ObjectId, List<ObjectId>> inverse = new HashMap<>();
             allNeeds()
                     .forEach((object, needed) ->
-                            needed.forEach(other -> inverse.computeIfAbsent(other, id -> new ArrayList<>())
+                            needed.forEach(other -> inverse.computeIfAbsent(other, id -> new ArrayList<>(2))
                                     .add(object)));
             dependents = inverse;
         }

@@ -11,6 +11,9 @@ public final class KeyNames {
 
     /** The names, with a number after each repeat. */
     public static List<String> distinct(List<String> names) {
+        if (names.size() < 2) {
+            return List.copyOf(names);
+        }
         Set<String> distinct = new LinkedHashSet<>();
         for (String name : names) {
             String numbered = name;

@@ -28,6 +28,11 @@ public record Token(Type type, String value, int start, int end) {
         return type == Type.WORD || type == Type.QUOTED_NAME;
     }
 
+    /** The unquoted word or the symbol; empty for any other token. */
+    public String keyword() {
+        return type == Type.WORD || type == Type.SYMBOL ? value : "";
+    }
+
     /** Whether this is the given lower-case keyword, or the given symbol. */
     public boolean is(String wordOrSymbol) {
         return (type == Type.WORD || type == Type.SYMBOL) && value.equals(wordOrSymbol);

@@ -1,13 +1,11 @@
 package dev.pista.engine.text;
 
-import dev.pista.engine.text.grammar.SqlLexer;
-import java.nio.CharBuffer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.antlr.v4.runtime.CodePointBuffer;
-import org.antlr.v4.runtime.CodePointCharStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads SQL as tokens. */
 public final class Tokens {
@@ -15,11 +13,13 @@ public final class Tokens {
 
     /** The tokens of the text, without its comments. */
     public static List<Token> of(String sql) {
-        SqlLexer lexer = lexer(sql);
+        Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
-        for (var next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
-            if (next.getType() != SqlLexer.LINE_COMMENT && next.getType() != SqlLexer.BLOCK_COMMENT) {
-                tokens.add(token(next.getType(), sql, next.getStartIndex(), next.getStopIndex() + 1));
+        for (int type = lexer.next(); type != SqlParser.EOF; type = lexer.next()) {
+            if (type == SqlParser.WORD) {
+                tokens.add(new Token(Token.Type.WORD, lexer.word(), lexer.start(), lexer.end()));
+            } else if (type != SqlParser.LINE_COMMENT && type != SqlParser.BLOCK_COMMENT) {
+                tokens.add(token(type, sql, lexer.start(), lexer.end()));
             }
         }
         return tokens;
@@ -32,38 +32,51 @@ public final class Tokens {
         return words;
     }
 
-    /** A lexer whose indexes count chars, as strings and editors do, rather than code points. */
-    public static SqlLexer lexer(String sql) {
-        return new SqlLexer(
-                CodePointCharStream.fromBuffer(CodePointBuffer.withChars(CharBuffer.wrap(sql.toCharArray()))));
-    }
-
     /** The meaning of what the lexer found between two indexes. */
     public static Token token(int lexerType, String sql, int start, int end) {
-        if (lexerType == SqlLexer.WORD) {
-            return new Token(Token.Type.WORD, WordCache.name(sql, start, end), start, end);
+        String punctuation = punctuation(lexerType);
+        if (punctuation != null) {
+            return new Token(Token.Type.SYMBOL, punctuation, start, end);
         }
         String text = sql.substring(start, end);
         try {
             return switch (lexerType) {
-                case SqlLexer.QUOTED_NAME, SqlLexer.UNICODE_NAME ->
+                case SqlParser.WORD ->
+                    new Token(Token.Type.WORD, WordCache.name(text.toCharArray(), 0, text.length()), start, end);
+                case SqlParser.QUOTED_NAME, SqlParser.UNICODE_NAME ->
                     new Token(
                             Token.Type.QUOTED_NAME,
                             Quoting.truncate(Unquoting.of(text), Quoting.MAX_NAME_BYTES),
                             start,
                             end);
-                case SqlLexer.STRING, SqlLexer.ESCAPE_STRING, SqlLexer.UNICODE_STRING, SqlLexer.DOLLAR_STRING ->
+                case SqlParser.STRING, SqlParser.ESCAPE_STRING, SqlParser.UNICODE_STRING, SqlParser.DOLLAR_STRING ->
                     new Token(Token.Type.STRING, Unquoting.of(text), start, end);
-                case SqlLexer.BIT_STRING -> new Token(Token.Type.BIT_STRING, text, start, end);
-                case SqlLexer.NUMBER -> new Token(Token.Type.NUMBER, text, start, end);
-                case SqlLexer.PARAMETER -> new Token(Token.Type.PARAMETER, text, start, end);
-                case SqlLexer.UNCLOSED_COMMENT, SqlLexer.UNCLOSED_STRING, SqlLexer.UNCLOSED_NAME, SqlLexer.UNEXPECTED ->
-                    new Token(Token.Type.INVALID, text, start, end);
+                case SqlParser.BIT_STRING -> new Token(Token.Type.BIT_STRING, text, start, end);
+                case SqlParser.NUMBER -> new Token(Token.Type.NUMBER, text, start, end);
+                case SqlParser.PARAMETER -> new Token(Token.Type.PARAMETER, text, start, end);
+                case SqlParser.UNCLOSED_COMMENT,
+                        SqlParser.UNCLOSED_STRING,
+                        SqlParser.UNCLOSED_NAME,
+                        SqlParser.UNEXPECTED -> new Token(Token.Type.INVALID, text, start, end);
                 default -> new Token(Token.Type.SYMBOL, text, start, end);
             };
         } catch (IllegalArgumentException badEscape) {
             return new Token(Token.Type.INVALID, text, start, end);
         }
+    }
+
+    /** Most tokens that are no words are these, and need no string of their own. */
+    private static @Nullable String punctuation(int lexerType) {
+        return switch (lexerType) {
+            case SqlParser.OPEN -> "(";
+            case SqlParser.CLOSE -> ")";
+            case SqlParser.OPEN_BRACKET -> "[";
+            case SqlParser.CLOSE_BRACKET -> "]";
+            case SqlParser.COMMA -> ",";
+            case SqlParser.DOT -> ".";
+            case SqlParser.DOUBLE_COLON -> "::";
+            default -> null;
+        };
     }
 
     /** Whether the tokens from an index on are one pair of parentheses with what it holds. */

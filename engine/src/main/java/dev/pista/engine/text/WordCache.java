@@ -1,5 +1,6 @@
 package dev.pista.engine.text;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,44 +9,48 @@ import org.jspecify.annotations.Nullable;
  * compare.
  */
 final class WordCache {
+    private static final class Word {
+        final char[] written;
+        final String name;
+
+        Word(char[] written) {
+            this.written = written;
+            char[] folded = written.clone();
+            for (int i = 0; i < folded.length; i++) {
+                // PostgreSQL folds only ASCII letters.
+                if (folded[i] >= 'A' && folded[i] <= 'Z') {
+                    folded[i] = (char) (folded[i] + ('a' - 'A'));
+                }
+            }
+            name = Quoting.truncate(new String(folded), Quoting.MAX_NAME_BYTES).intern();
+        }
+
+        boolean isAt(char[] sql, int start, int end) {
+            int same = 0;
+            while (same < written.length && start + same < end && written[same] == sql[start + same]) {
+                same++;
+            }
+            return same == written.length && start + same == end;
+        }
+    }
+
     /** Threads may overwrite each other's entries, which only costs a miss. Its length is a power of two. */
-    private static final @Nullable String[] RECENT = new String[4096];
+    private static final @Nullable Word[] RECENT = new Word[4096];
 
     private WordCache() {}
 
     /** The word between two indexes, in lower case and cut to the length of a name. */
-    static String name(String sql, int start, int end) {
+    static String name(char[] sql, int start, int end) {
         int hash = 0;
         for (int i = start; i < end; i++) {
-            hash = 31 * hash + fold(sql.charAt(i));
+            hash = 31 * hash + sql[i];
         }
         int slot = hash & (RECENT.length - 1);
-        String name = RECENT[slot];
-        if (name == null || !isFolded(name, sql, start, end)) {
-            char[] chars = new char[end - start];
-            for (int i = start; i < end; i++) {
-                chars[i - start] = fold(sql.charAt(i));
-            }
-            name = Quoting.truncate(new String(chars), Quoting.MAX_NAME_BYTES).intern();
-            RECENT[slot] = name;
+        Word word = RECENT[slot];
+        if (word == null || !word.isAt(sql, start, end)) {
+            word = new Word(Arrays.copyOfRange(sql, start, end));
+            RECENT[slot] = word;
         }
-        return name;
-    }
-
-    private static boolean isFolded(String name, String sql, int start, int end) {
-        if (name.length() != end - start) {
-            return false;
-        }
-        for (int i = start; i < end; i++) {
-            if (name.charAt(i - start) != fold(sql.charAt(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** PostgreSQL folds only ASCII letters. */
-    private static char fold(char letter) {
-        return letter >= 'A' && letter <= 'Z' ? (char) (letter + ('a' - 'A')) : letter;
+        return word.name;
     }
 }

@@ -2,11 +2,16 @@
 // Expressions, queries and bodies are runs of tokens: the server judges those.
 parser grammar SqlParser;
 
-options { tokenVocab = SqlLexer; }
+options { contextSuperClass = RuleNode; }
 
-// The lexer calls all of these WORD. Before parsing, a word gets the token of its own name if there is one here.
-// Any other reserved word becomes RESERVED_FUNCTION if it may start a call or stand for a value, else RESERVED_WORD.
 tokens {
+    // What text.Lexer finds. PUNCTUATION is : or :=.
+    WORD, QUOTED_NAME, UNICODE_NAME, STRING, ESCAPE_STRING, UNICODE_STRING, BIT_STRING, DOLLAR_STRING, NUMBER, PARAMETER,
+    OPEN, CLOSE, OPEN_BRACKET, CLOSE_BRACKET, COMMA, SEMICOLON, DOT, DOUBLE_COLON, PUNCTUATION, OPERATOR_SIGN,
+    LINE_COMMENT, BLOCK_COMMENT, UNCLOSED_COMMENT, UNCLOSED_STRING, UNCLOSED_NAME, UNEXPECTED,
+
+    // The lexer calls all of these WORD. Before parsing, a word gets the token of its own name if there is one here.
+    // Any other reserved word becomes RESERVED_FUNCTION if it may start a call or stand for a value, else RESERVED_WORD.
     RESERVED_FUNCTION, RESERVED_WORD,
     ACCESS, ACTION, ADD, AFTER, AGGREGATE, ALL, ALSO, ALTER, ALWAYS, ARRAY, AS, ASC, AT, ATOMIC, ATTACH, ATTRIBUTE,
     AUTHORIZATION, BEFORE, BEGIN, BIT, BY, CACHE, CALLED, CASCADE, CASE, CAST, CHAR, CHARACTER, CHECK, CLASS,

@@ -69,9 +69,11 @@ final class CatalogRelation {
         return field == null ? id : field.id();
     }
 
-    List<String> columnNames(List<Long> numbers) {
-        List<String> names = new ArrayList<>(numbers.size());
-        numbers.forEach(number -> names.add(field(number).id().name()));
+    List<String> columnNames(long[] numbers) {
+        List<String> names = new ArrayList<>(numbers.length);
+        for (long number : numbers) {
+            names.add(field(number).id().name());
+        }
         return names;
     }
 }

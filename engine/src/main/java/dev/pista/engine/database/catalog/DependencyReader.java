@@ -8,6 +8,7 @@ import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.View;
 import java.sql.SQLException;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -38,10 +39,50 @@ final class DependencyReader {
             JOIN pg_type t ON t.oid = m[1]::oid
             JOIN pg_attribute a ON a.attrelid = t.typrelid AND a.attnum > 0 AND NOT a.attisdropped""";
 
+    /** A table brings some twenty rows, so those of one kind come together, as arrays that run in step. */
+    private static final String BY_KIND = """
+            SELECT classid, refclassid, deptype, array_agg(objid) AS objid, array_agg(objsubid) AS objsubid,
+                   array_agg(refobjid) AS refobjid, array_agg(refobjsubid) AS refobjsubid
+            FROM (%s) dependency GROUP BY 1, 2, 3 ORDER BY 3 DESC, 1, 2""";
+
     private record Edge(CatalogContents.Part from, CatalogContents.Part to, boolean automatic) {}
 
+    /** The edges of one kind. They stay numbers until they are asked for, and many readers never ask. */
+    private static final class Edges extends AbstractList<Edge> {
+        private final long catalog;
+        private final long[] oids;
+        private final long[] columns;
+        private final long targetCatalog;
+        private final long[] targetOids;
+        private final long[] targetColumns;
+        private final char type;
+
+        Edges(Row row) throws SQLException {
+            catalog = row.number("classid");
+            oids = row.numbers("objid");
+            columns = row.numbers("objsubid");
+            targetCatalog = row.number("refclassid");
+            targetOids = row.numbers("refobjid");
+            targetColumns = row.numbers("refobjsubid");
+            type = row.code("deptype");
+        }
+
+        @Override
+        public Edge get(int i) {
+            return new Edge(
+                    new CatalogContents.Part(new Address(catalog, oids[i]), (int) columns[i]),
+                    new CatalogContents.Part(new Address(targetCatalog, targetOids[i]), (int) targetColumns[i]),
+                    type == 'a');
+        }
+
+        @Override
+        public int size() {
+            return oids.length;
+        }
+    }
+
     private final CatalogContents reading;
-    private final List<Edge> edges = new ArrayList<>();
+    private final List<List<Edge>> kinds = new ArrayList<>();
     private final Map<String, List<Edge>> bySchema = new HashMap<>();
 
     DependencyReader(CatalogContents reading) {
@@ -49,24 +90,22 @@ final class DependencyReader {
     }
 
     Query query() {
-        return new Query(DEPENDENCIES + reading.since(15, "", COLUMNS_READ_THROUGH_FUNCTIONS), this::read);
+        return new Query(
+                BY_KIND.formatted(DEPENDENCIES + reading.since(15, "", COLUMNS_READ_THROUGH_FUNCTIONS)), this::read);
     }
 
     private void read(Row row) throws SQLException {
-        Address from = new Address(row.number("classid"), row.number("objid"));
-        CatalogContents.Part to = new CatalogContents.Part(
-                new Address(row.number("refclassid"), row.number("refobjid")), row.integer("refobjsubid"));
-        char type = row.code("deptype");
+        Edges edges = new Edges(row);
         // A generation expression is internal to its column, but has an id of its own.
-        if (type == 'e' || (type == 'i' && !SystemCatalog.PG_ATTRDEF.holds(from))) {
-            reading.addPart(from, to);
+        if (edges.type == 'e' || (edges.type == 'i' && !SystemCatalog.PG_ATTRDEF.hasOid(edges.catalog))) {
+            edges.forEach(edge -> reading.addPart(edge.from().address(), edge.to()));
         } else {
-            edges.add(new Edge(new CatalogContents.Part(from, row.integer("objsubid")), to, type == 'a'));
+            kinds.add(edges);
         }
     }
 
     Dependencies dependencies(Schema schema) {
-        return new Dependencies(() -> needs(schema, edges));
+        return new Dependencies(() -> needs(schema, kinds));
     }
 
     /** Only what the objects in some schemas need. Its cost does not grow with the number of other schemas. */
@@ -74,13 +113,13 @@ final class DependencyReader {
         return new Dependencies(() -> needs(
                 schema,
                 names.stream()
-                        .flatMap(name -> bySchema().getOrDefault(name, List.of()).stream())
+                        .map(name -> bySchema().getOrDefault(name, List.of()))
                         .toList()));
     }
 
     private synchronized Map<String, List<Edge>> bySchema() {
         if (bySchema.isEmpty()) {
-            for (Edge edge : edges) {
+            for (Edge edge : kinds.stream().flatMap(List::stream).toList()) {
                 ObjectId from = resolve(edge.from());
                 if (from != null) {
                     bySchema.computeIfAbsent(from.schema(), name -> new ArrayList<>())
@@ -91,33 +130,42 @@ final class DependencyReader {
         return bySchema;
     }
 
-    private Map<ObjectId, List<ObjectId>> needs(Schema schema, List<Edge> wanted) {
+    private Map<ObjectId, List<ObjectId>> needs(Schema schema, List<List<Edge>> wanted) {
         Map<ObjectId, List<ObjectId>> needs = new HashMap<>();
-        for (Edge edge : wanted) {
-            ObjectId from = resolve(edge.from());
-            ObjectId to = from == null ? null : resolve(edge.to());
-            if (from == null || to == null || !counts(edge, from, to)) {
-                continue;
-            }
-            ObjectId dependent = dependent(from, to, schema);
-            ObjectId view = viewOf(to, schema);
-            if (!dependent.equals(to) && !dependent.equals(view)) {
-                List<ObjectId> needed = needs.computeIfAbsent(dependent, id -> new ArrayList<>());
-                needed.add(to);
-                if (view != null) {
-                    needed.add(view);
-                }
+        for (List<Edge> edges : wanted) {
+            for (int i = 0; i < edges.size(); i++) {
+                add(edges.get(i), schema, needs);
             }
         }
         return needs;
     }
 
+    private void add(Edge edge, Schema schema, Map<ObjectId, List<ObjectId>> needs) {
+        ObjectId from = resolve(edge.from());
+        ObjectId to = from == null ? null : resolve(edge.to());
+        if (from == null || to == null || !counts(edge, from, to)) {
+            return;
+        }
+        ObjectId dependent = dependent(from, to, schema);
+        ObjectId view = viewOf(to, schema);
+        if (!dependent.equals(to) && !dependent.equals(view)) {
+            List<ObjectId> needed = needs.computeIfAbsent(dependent, id -> new ArrayList<>(2));
+            needed.add(to);
+            if (view != null) {
+                needed.add(view);
+            }
+        }
+    }
+
     /** The object of the model that a part stands for; null if it has not been read. */
     private @Nullable ObjectId resolve(CatalogContents.Part part) {
+        CatalogRelation relation =
+                part.column() == 0 ? null : reading.relation(part.address().oid());
+        if (relation != null) {
+            return relation.part(part.column());
+        }
         CatalogContents.Part whole = reading.whole(part.address());
-        boolean attribute =
-                part.column() != 0 && reading.relation(part.address().oid()) != null;
-        return whole == null || attribute ? reading.id(part) : resolve(whole);
+        return whole == null ? reading.id(part) : resolve(whole);
     }
 
     private boolean counts(Edge edge, ObjectId from, ObjectId to) {

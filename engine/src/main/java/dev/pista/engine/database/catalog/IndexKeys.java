@@ -73,28 +73,27 @@ final class IndexKeys {
     }
 
     /**
-     * The keys in a row with the vectors {@code columns}, {@code classes} and {@code collations}.
+     * The keys in a row with the vectors {@code classes} and {@code collations}.
      *
      * @param orders the {@code indoption} of each key; empty if they have none
      * @param definition as the server prints it; may be null if all keys are columns whose classes have no options
      */
-    List<IndexKey> read(CatalogRelation table, Row row, List<Long> orders, @Nullable String definition)
+    List<IndexKey> read(CatalogRelation table, Row row, long[] columns, long[] orders, @Nullable String definition)
             throws SQLException {
-        List<Long> columns = row.numbers("columns");
-        List<Long> classes = row.numbers("classes");
-        List<Long> collations = row.numbers("collations");
+        long[] classes = row.numbers("classes");
+        long[] collations = row.numbers("collations");
         List<List<Token>> printed =
                 definition == null ? List.of() : Tokens.split(Tokens.enclosed(Tokens.of(definition), 0), ",");
         List<IndexKey> keys = new ArrayList<>();
-        for (int i = 0; i < classes.size(); i++) {
-            OperatorClass operatorClass = requireNonNull(operatorClasses.get(classes.get(i)));
+        for (int i = 0; i < classes.length; i++) {
+            OperatorClass operatorClass = requireNonNull(operatorClasses.get(classes[i]));
             Spelled spelled = definition == null
-                    ? column(table.field(columns.get(i)), operatorClass, collations.get(i))
+                    ? column(table.field(columns[i]), operatorClass, collations[i])
                     : parse(definition, printed.get(i));
-            long order = orders.isEmpty() ? 0 : orders.get(i);
+            long order = orders.length == 0 ? 0 : orders[i];
             keys.add(new IndexKey(
                     spelled.expression(),
-                    new IndexKey.Choice(reading.collation(collations.get(i)), spelled.collation()),
+                    new IndexKey.Choice(reading.collation(collations[i]), spelled.collation()),
                     new IndexKey.Choice(operatorClass.name(), spelled.operatorClass()),
                     spelled.options(),
                     (order & DESCENDING) != 0,

@@ -8,6 +8,7 @@ import dev.pista.engine.schema.IndexShape;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.TableSize;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -109,20 +110,20 @@ final class IndexReader {
     }
 
     private IndexShape shape(CatalogRelation table, Row row) throws SQLException {
-        List<Long> columns = row.numbers("columns");
+        long[] columns = row.numbers("columns");
         Expression definition = row.optionalExpression("definition");
         IndexShape shape = new IndexShape(
                 row.identifier("amname"),
-                keys.read(table, row, row.numbers("indoption"), definition == null ? null : definition.sql()),
-                table.columnNames(columns.subList(row.integer("indnkeyatts"), columns.size())),
+                keys.read(table, row, columns, row.numbers("indoption"), definition == null ? null : definition.sql()),
+                table.columnNames(Arrays.copyOfRange(columns, row.integer("indnkeyatts"), columns.length)),
                 row.flag("nulls_not_distinct"),
                 row.optionalExpression("predicate"),
                 row.options("reloptions"),
                 row.optionalText("spcname"));
-        List<Long> targets = row.numbers("statistics");
-        for (int key = 0; key < targets.size(); key++) {
-            if (targets.get(key) >= 0) {
-                shape = shape.withStatistics(key, targets.get(key).intValue());
+        long[] targets = row.numbers("statistics");
+        for (int key = 0; key < targets.length; key++) {
+            if (targets[key] >= 0) {
+                shape = shape.withStatistics(key, (int) targets[key]);
             }
         }
         return shape;

@@ -100,7 +100,7 @@ final class OperatorReader {
         reading.addPart(member, new CatalogContents.Part(holder, 0));
         Attributes attributes = members.computeIfAbsent(holder, address -> new Attributes());
         List<TypeRef> operands = reading.types(row.texts("operands"));
-        if (SystemCatalog.PG_AMOP.holds(member)) {
+        if (SystemCatalog.PG_AMOP.hasOid(member.catalog())) {
             attributes.strategy(
                     row.integer("number"),
                     operands,

@@ -5,11 +5,10 @@ import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.Options;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.StringTokenizer;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -76,17 +75,22 @@ final class Row {
                 .toList();
     }
 
-    /** An array or vector of numbers; empty for null. */
-    List<Long> numbers(String column) throws SQLException {
-        String text = rows.getString(column);
-        if (text == null) {
-            return List.of();
+    /** An array or vector of whole numbers; empty for null. */
+    long[] numbers(String column) throws SQLException {
+        char[] text = Objects.requireNonNullElse(rows.getString(column), "").toCharArray();
+        long[] numbers = new long[(text.length + 1) / 2];
+        int count = 0;
+        for (int at = 0; at < text.length; at++) {
+            int first = at;
+            long number = 0;
+            while (at < text.length && text[at] >= '0' && text[at] <= '9') {
+                number = number * 10 + (text[at++] - '0');
+            }
+            if (at > first) {
+                numbers[count++] = first > 0 && text[first - 1] == '-' ? -number : number;
+            }
         }
-        List<Long> numbers = new ArrayList<>();
-        for (StringTokenizer items = new StringTokenizer(text, "{, }"); items.hasMoreTokens(); ) {
-            numbers.add(Long.valueOf(items.nextToken()));
-        }
-        return numbers;
+        return Arrays.copyOf(numbers, count);
     }
 
     /** A {@code text[]} of {@code name=value}. */

@@ -42,7 +42,7 @@ enum SystemCatalog {
         return new Address(oid, objectOid);
     }
 
-    boolean holds(Address address) {
-        return address.catalog() == oid;
+    boolean hasOid(long catalogOid) {
+        return catalogOid == oid;
     }
 }

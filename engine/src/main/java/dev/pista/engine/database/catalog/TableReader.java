@@ -85,7 +85,8 @@ final class TableReader {
         };
         partitionKeys.put(
                 table.name(),
-                new Table.PartitionKey(strategy, keys.read(table, row, List.of(), row.text("definition"))));
+                new Table.PartitionKey(
+                        strategy, keys.read(table, row, row.numbers("columns"), new long[0], row.text("definition"))));
     }
 
     private void relation(CatalogRelation relation, Row row) throws SQLException {

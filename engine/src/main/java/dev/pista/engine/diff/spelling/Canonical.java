@@ -34,6 +34,8 @@ final class Canonical {
             ; select distinct as from join left right full cross inner outer natural on using where group having
             window order asc desc limit offset fetch for union intersect except when then else returning""");
 
+    private static final Set<String> NOISE_WORDS = Set.of("as", "inner", "outer", "asc");
+
     private final ColumnScope scope;
     private final List<Part> whole;
     private final boolean trustsBareCalls;
@@ -128,9 +130,7 @@ final class Canonical {
                                 ? "as " + tokens(parts.subList(start, i))
                                 : text(parts.subList(start, i)));
             }
-            if (i < parts.size()
-                    && !Set.of("as", "inner", "outer", "asc")
-                            .contains(parts.get(i).keyword())) {
+            if (i < parts.size() && !NOISE_WORDS.contains(parts.get(i).keyword())) {
                 text.add(parts.get(i).keyword());
             }
             start = i + 1;
@@ -150,6 +150,7 @@ final class Canonical {
     private static boolean isSeparator(List<Part> parts, int index) {
         String word = Parts.keywordAt(parts, index);
         return switch (word) {
+            case "" -> false;
             case "," -> true;
             case "by" -> Set.of("group", "order", "partition").contains(Parts.keywordAt(parts, index - 1));
             case "return" -> index == 0;

@@ -42,16 +42,21 @@ final class Parts {
     /** The word at an index, unless it is used as a label or is the {@code FROM} of {@code IS DISTINCT FROM}. */
     static String keywordAt(List<Part> parts, int index) {
         Part part = at(parts, index);
-        Part before = at(parts, index - 1);
-        if (part instanceof Word && (before.is(".") || (before.is("as") && !part.is("materialized")))) {
-            return "";
+        String word = part.keyword();
+        if (!(part instanceof Word) || word.isEmpty()) {
+            return word;
         }
-        boolean operator = (part.is("from")
-                        && before.is("distinct")
-                        && keywordAt(parts, index - 1).isEmpty())
-                || (part.is("distinct") && (before.is("is") || before.is("not")))
-                || (part.is("group") && before.is("within"));
-        return operator ? "" : part.keyword();
+        String before = at(parts, index - 1).keyword();
+        boolean noKeyword = switch (before) {
+            case "." -> true;
+            case "as" -> !word.equals("materialized");
+            case "distinct" ->
+                word.equals("from") && keywordAt(parts, index - 1).isEmpty();
+            case "is", "not" -> word.equals("distinct");
+            case "within" -> word.equals("group");
+            default -> false;
+        };
+        return noKeyword ? "" : word;
     }
 
     /** The first index from {@code start} on that holds one of the keywords, or else the size. */

@@ -23,6 +23,7 @@ final class Terms {
     private static final Set<String> TEXT_TO_NUMBER = Set.of("length", "char_length");
     private static final Pattern NEGATIVE_INTEGER = Pattern.compile("'-\\d{1,9}'");
     private static final Pattern NEGATIVE_DECIMAL = Pattern.compile("'-\\d+\\.\\d+'");
+    private static final TypeRef TEXT_ARRAY = new TypeRef(TypeRef.TEXT.name(), "", true);
     private static final TypeRef VARCHAR = TypeRef.builtIn("character varying");
 
     private Terms() {}
@@ -30,14 +31,16 @@ final class Terms {
     static Term cast(Term value, TypeRef type) {
         if (value instanceof Constant constant && constant.type() == null) {
             String sql = constant.sql();
-            boolean negativeNumber = (type.equals(TypeRef.builtIn("integer"))
+            boolean negativeNumber = (type.isBuiltIn("integer")
+                            && type.modifier().isEmpty()
                             && NEGATIVE_INTEGER.matcher(sql).matches())
-                    || (type.equals(TypeRef.builtIn("numeric"))
+                    || (type.isBuiltIn("numeric")
+                            && type.modifier().isEmpty()
                             && NEGATIVE_DECIMAL.matcher(sql).matches());
             return negativeNumber ? new Constant(sql.substring(1, sql.length() - 1), null) : new Constant(sql, type);
         }
         if (value instanceof Array array
-                && type.equals(new TypeRef(TypeRef.TEXT.name(), "", true))
+                && type.equals(TEXT_ARRAY)
                 && !array.items().isEmpty()
                 && array.items().stream().allMatch(item -> isVarchar(item.type()))) {
             return new Array(array.items().stream().<Term>map(Widened::new).toList());

@@ -1,8 +1,9 @@
 package dev.pista.engine.source.psql;
 
+import dev.pista.engine.text.Lexer;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,33 +33,32 @@ final class Interpolation {
     }
 
     SentText run() {
-        SqlLexer lexer = Tokens.lexer(sql);
+        Lexer lexer = new Lexer(sql);
         Matcher reference = PsqlVariables.REFERENCE.matcher(sql);
         PsqlCommand sender = null;
         int previous = 0;
-        for (var next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
-            int type = next.getType();
-            int start = next.getStartIndex();
+        for (int type = lexer.next(); type != SqlParser.EOF; type = lexer.next()) {
+            int start = lexer.start();
             if (sql.charAt(start) == '\\') {
                 String line = sql.substring(start).lines().findFirst().orElseThrow();
                 sender = session.followInsideStatement(line);
                 replace(start, start + line.length(), "");
-                lexer.getInputStream().seek(copied);
+                lexer.seek(copied);
             } else if (!session.isActive()) {
-                if (type == SqlLexer.SEMICOLON && !Tokens.of(result.toString()).isEmpty()) {
+                if (type == SqlParser.SEMICOLON && !Tokens.of(result.toString()).isEmpty()) {
                     throw new PistaException(
                             "this statement ends in a branch of \\if that is not taken; put its semicolon after the \\endif");
                 }
-                replace(start, next.getStopIndex() + 1, "");
-            } else if (type == SqlLexer.PUNCTUATION
+                replace(start, lexer.end(), "");
+            } else if (type == SqlParser.PUNCTUATION
                     && reference.region(start, sql.length()).lookingAt()) {
                 if (fillIn(reference)) {
-                    lexer.getInputStream().seek(copied);
+                    lexer.seek(copied);
                 }
-            } else if (type == SqlLexer.OPEN || type == SqlLexer.OPEN_BRACKET) {
+            } else if (type == SqlParser.OPEN || type == SqlParser.OPEN_BRACKET) {
                 takesColon.push(
-                        type == SqlLexer.OPEN_BRACKET || sql.regionMatches(true, previous, "json_object", 0, 11));
-            } else if (type == SqlLexer.CLOSE || type == SqlLexer.CLOSE_BRACKET) {
+                        type == SqlParser.OPEN_BRACKET || sql.regionMatches(true, previous, "json_object", 0, 11));
+            } else if (type == SqlParser.CLOSE || type == SqlParser.CLOSE_BRACKET) {
                 takesColon.poll();
             }
             previous = start;

@@ -7,7 +7,7 @@ import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.source.script.Span;
 import dev.pista.engine.source.script.Suggestions;
 import dev.pista.engine.text.Diagnostic;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,7 +41,7 @@ final class Directives {
             while (target < chunk.code().size() && isAhead(chunk.code().get(target), comment)) {
                 target++;
             }
-            if (comment.lexerType() == SqlLexer.LINE_COMMENT) {
+            if (comment.lexerType() == SqlParser.LINE_COMMENT) {
                 read(comment, target);
             } else {
                 checkInactive(comment);
@@ -51,7 +51,7 @@ final class Directives {
 
     /** A list may have its commas at the start of its lines, between a directive and what that is about. */
     private static boolean isAhead(Lexeme token, Lexeme comment) {
-        return token.start() < comment.start() || token.lexerType() == SqlLexer.COMMA;
+        return token.start() < comment.start() || token.lexerType() == SqlParser.COMMA;
     }
 
     /** Takes the directives of these kinds from above a token. */

@@ -6,7 +6,6 @@ import dev.pista.engine.source.draft.Mistake;
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.grammar.SqlLexer;
 import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,8 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.BufferedTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
@@ -55,7 +52,7 @@ public final class Grammar {
     }
 
     private static <T> T run(List<Lexeme> tokens, Function<SqlParser, T> rule, PredictionMode mode) {
-        SqlParser parser = new SqlParser(new BufferedTokenStream(new ListTokenSource(tokens)));
+        SqlParser parser = new SqlParser(new StatementTokens(tokens));
         parser.removeErrorListeners();
         parser.setErrorHandler(new BailErrorStrategy());
         parser.getInterpreter().setPredictionMode(mode);
@@ -66,7 +63,7 @@ public final class Grammar {
         List<Lexeme> tokens = new ArrayList<>(chunk.code().size() + 1);
         Lexeme previous = null;
         for (Lexeme lexeme : chunk.code()) {
-            if (lexeme.lexerType() == SqlLexer.WORD && (previous == null || previous.lexerType() != SqlLexer.DOT)) {
+            if (lexeme.lexerType() == SqlParser.WORD && (previous == null || previous.lexerType() != SqlParser.DOT)) {
                 boolean isAlias = previous != null
                         && previous.is("as")
                         && (lexeme.is("create") || lexeme.is("grant") || lexeme.is("case"));

@@ -8,7 +8,7 @@ import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.source.script.Suggestions;
 import dev.pista.engine.source.script.TransactionEffect;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -95,7 +95,7 @@ final class OtherStatements {
         Chunk chunk = source.chunk();
         String first = chunk.word(0);
         if (!FIRST_WORDS.contains(first)
-                && !(chunk.code().get(0).lexerType() == SqlLexer.OPEN && chunk.has(1, "select"))) {
+                && !(chunk.code().get(0).lexerType() == SqlParser.OPEN && chunk.has(1, "select"))) {
             throw source.syntaxError(
                     0,
                     Suggestions.nearest(first, FIRST_WORDS)
@@ -118,13 +118,13 @@ final class OtherStatements {
     /** A query that calls nothing and names no table, such as {@code SELECT 'Loading users' AS step}. */
     private static boolean onlyPrints(Chunk chunk) {
         return chunk.code().stream()
-                .noneMatch(lexeme -> lexeme.lexerType() == SqlLexer.OPEN || lexeme.is("from") || lexeme.is("into"));
+                .noneMatch(lexeme -> lexeme.lexerType() == SqlParser.OPEN || lexeme.is("from") || lexeme.is("into"));
     }
 
     private static void requireTransactionModes(Source source) {
         List<Lexeme> code = source.chunk().code();
         for (int i = 1; i < code.size(); i++) {
-            if (!TRANSACTION_MODES.contains(code.get(i).word()) && code.get(i).lexerType() != SqlLexer.COMMA) {
+            if (!TRANSACTION_MODES.contains(code.get(i).word()) && code.get(i).lexerType() != SqlParser.COMMA) {
                 throw source.syntaxError(i, "");
             }
         }
@@ -172,7 +172,7 @@ final class OtherStatements {
     }
 
     private static boolean isQuotedName(Chunk chunk, int index) {
-        return index < chunk.code().size() && chunk.code().get(index).lexerType() == SqlLexer.QUOTED_NAME;
+        return index < chunk.code().size() && chunk.code().get(index).lexerType() == SqlParser.QUOTED_NAME;
     }
 
     private static Set<String> words(String text) {

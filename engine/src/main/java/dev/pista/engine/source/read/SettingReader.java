@@ -5,7 +5,7 @@ import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.text.grammar.SqlParser.QualifiedNameContext;
 import dev.pista.engine.text.grammar.SqlParser.ResetSettingContext;
 import dev.pista.engine.text.grammar.SqlParser.SetContext;
@@ -126,7 +126,7 @@ final class SettingReader {
     static void requireStandardStrings(StatementScope in) {
         Chunk chunk = in.source().chunk();
         for (Lexeme lexeme : in.settings().backslashEscapes() ? chunk.code() : List.<Lexeme>of()) {
-            if (lexeme.lexerType() == SqlLexer.STRING && chunk.textOf(lexeme).contains("\\")) {
+            if (lexeme.lexerType() == SqlParser.STRING && chunk.textOf(lexeme).contains("\\")) {
                 throw new Mistake(
                         "a backslash is not read as an escape while standard_conforming_strings is off; write the string as E'...'",
                         in.source().span(lexeme));

@@ -10,7 +10,6 @@ import dev.pista.engine.source.script.Lines;
 import dev.pista.engine.source.script.Span;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
 import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.text.grammar.SqlParser.EnclosedContext;
 import dev.pista.engine.text.grammar.SqlParser.NamesContext;
@@ -88,7 +87,7 @@ final class Source {
 
     Token token(int index) {
         Lexeme lexeme = chunk.code().get(index);
-        if (lexeme.lexerType() == SqlLexer.WORD) {
+        if (lexeme.lexerType() == SqlParser.WORD) {
             return new Token(Token.Type.WORD, lexeme.word(), lexeme.start(), lexeme.end());
         }
         String text = withLineFeeds(chunk.textOf(lexeme));
@@ -199,8 +198,11 @@ final class Source {
         }
         int at = chunk.code().get(from).start();
         int end = chunk.code().get(to - 1).end();
-        StringBuilder text = new StringBuilder(end - at);
         List<Lexeme> comments = chunk.comments();
+        if (comments.isEmpty()) {
+            return withLineFeeds(chunk.text().substring(at, end));
+        }
+        StringBuilder text = new StringBuilder(end - at);
         for (int i = firstCommentAfter(at);
                 i < comments.size() && comments.get(i).start() < end;
                 i++) {
@@ -214,7 +216,7 @@ final class Source {
     }
 
     private int firstCommentAfter(int offset) {
-        Lexeme probe = new Lexeme(SqlLexer.UNEXPECTED, offset, offset);
+        Lexeme probe = new Lexeme(SqlParser.UNEXPECTED, offset, offset);
         int found = Collections.binarySearch(chunk.comments(), probe, Comparator.comparingInt(Lexeme::start));
         return found >= 0 ? found : -found - 1;
     }

@@ -21,7 +21,6 @@ import dev.pista.engine.source.script.Span;
 import dev.pista.engine.source.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
 import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.text.grammar.SqlParser.FunctionNameContext;
 import dev.pista.engine.text.grammar.SqlParser.QualifiedNameContext;
@@ -244,7 +243,8 @@ final class StatementScope {
         Chunk chunk = source.chunk();
         if (!chunk.has(0, "do") && !chunk.has(0, "select")) {
             unreadNames = chunk.code().stream()
-                    .filter(lexeme -> lexeme.lexerType() == SqlLexer.WORD || lexeme.lexerType() == SqlLexer.QUOTED_NAME)
+                    .filter(lexeme ->
+                            lexeme.lexerType() == SqlParser.WORD || lexeme.lexerType() == SqlParser.QUOTED_NAME)
                     .map(lexeme -> Tokens.token(lexeme.lexerType(), chunk.text(), lexeme.start(), lexeme.end())
                             .value())
                     .filter(name -> chunk.has(0, "create") || problems.stream().anyMatch(StatementScope::isError))

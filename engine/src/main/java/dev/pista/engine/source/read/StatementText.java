@@ -2,7 +2,7 @@ package dev.pista.engine.source.read;
 
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -26,7 +26,7 @@ final class StatementText {
         int end = chunk.code().get(0).start();
         for (Lexeme lexeme : chunk.code()) {
             String text = chunk.textOf(lexeme);
-            boolean isString = text.endsWith("'") || lexeme.lexerType() == SqlLexer.DOLLAR_STRING;
+            boolean isString = text.endsWith("'") || lexeme.lexerType() == SqlParser.DOLLAR_STRING;
             boolean hidden = isString && (secret || SECRET_TEXT.matcher(text).find());
             line.append(lexeme.start() > end ? " " : "").append(hidden ? "'...'" : text.replaceAll("\\s+", " "));
             end = lexeme.end();

@@ -4,7 +4,6 @@ import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.source.script.Suggestions;
 import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.grammar.SqlLexer;
 import dev.pista.engine.text.grammar.SqlParser;
 import java.util.List;
 import java.util.Locale;
@@ -34,9 +33,9 @@ record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
         boolean startsLine = index > 0 && chunk.isFirstOnLine(token.start());
         if (startsLine && STATEMENT_STARTS.contains(token.word()) && accepts.test(SqlParser.EOF)) {
             return "is a semicolon missing before it?";
-        } else if (token.lexerType() == SqlLexer.CLOSE
+        } else if (token.lexerType() == SqlParser.CLOSE
                 && index > 0
-                && chunk.code().get(index - 1).lexerType() == SqlLexer.COMMA) {
+                && chunk.code().get(index - 1).lexerType() == SqlParser.COMMA) {
             return "remove the comma before it";
         } else if (chunk.textOf(token).equals(":")) {
             return PSQL_VARIABLE;
@@ -46,7 +45,7 @@ record SyntaxAdvice(Chunk chunk, int index, IntPredicate accepts) {
         Optional<String> meant = meantKeyword(token.word());
         if (meant.isPresent()) {
             return "did you mean " + meant.get().toUpperCase(Locale.ROOT) + "?";
-        } else if (startsLine && token.lexerType() != SqlLexer.CLOSE && accepts.test(SqlParser.COMMA)) {
+        } else if (startsLine && token.lexerType() != SqlParser.CLOSE && accepts.test(SqlParser.COMMA)) {
             return "is a comma missing before it?";
         } else if (Keywords.isReserved(token.word())
                 && !chunk.has(index - 1, "default")

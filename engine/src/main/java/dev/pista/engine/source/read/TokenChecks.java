@@ -1,11 +1,13 @@
 package dev.pista.engine.source.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pista.engine.source.draft.Mistake;
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.source.script.Splitter;
 import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +30,9 @@ final class TokenChecks {
                     "the statement nests deeper than the limit of " + Splitter.MAX_DEPTH + " levels",
                     source.span(chunk.code().get(0)));
         }
+        boolean ascii = chunk.text().getBytes(UTF_8).length == chunk.text().length();
         for (Lexeme lexeme : chunk.code()) {
-            String problem = problem(chunk, lexeme);
+            String problem = ascii && lexeme.lexerType() == SqlParser.WORD ? null : problem(chunk, lexeme);
             if (problem != null) {
                 int lineEnd = lexeme.start()
                         + chunk.textOf(lexeme).lines().findFirst().orElse("").length();
@@ -40,14 +43,14 @@ final class TokenChecks {
 
     private static @Nullable String problem(Chunk chunk, Lexeme lexeme) {
         return switch (lexeme.lexerType()) {
-            case SqlLexer.UNCLOSED_STRING -> "unterminated quoted string";
-            case SqlLexer.UNCLOSED_NAME -> "unterminated quoted identifier";
-            case SqlLexer.UNCLOSED_COMMENT -> "unterminated /* comment";
-            case SqlLexer.UNEXPECTED ->
+            case SqlParser.UNCLOSED_STRING -> "unterminated quoted string";
+            case SqlParser.UNCLOSED_NAME -> "unterminated quoted identifier";
+            case SqlParser.UNCLOSED_COMMENT -> "unterminated /* comment";
+            case SqlParser.UNEXPECTED ->
                 "unexpected character " + describe(chunk.text().charAt(lexeme.start()));
-            case SqlLexer.QUOTED_NAME -> lexeme.end() - lexeme.start() == 2 ? "a quoted name must not be empty" : null;
-            case SqlLexer.OPERATOR_SIGN -> chunk.isConflictMarker(lexeme) ? OtherStatements.CONFLICT : null;
-            case SqlLexer.WORD -> lookalike(lexeme.word());
+            case SqlParser.QUOTED_NAME -> lexeme.end() - lexeme.start() == 2 ? "a quoted name must not be empty" : null;
+            case SqlParser.OPERATOR_SIGN -> chunk.isConflictMarker(lexeme) ? OtherStatements.CONFLICT : null;
+            case SqlParser.WORD -> lookalike(lexeme.word());
             default -> null;
         };
     }
@@ -70,23 +73,23 @@ final class TokenChecks {
     static void checkRun(Source source, int from, int to) {
         Chunk chunk = source.chunk();
         for (int i = from; i < to; i++) {
-            int previous = i > from ? chunk.code().get(i - 1).lexerType() : SqlLexer.OPEN;
+            int previous = i > from ? chunk.code().get(i - 1).lexerType() : SqlParser.OPEN;
             if (isConstant(previous) && isConstant(chunk.code().get(i).lexerType())) {
                 throw source.syntaxError(i, "is a comma missing before it?");
-            } else if (followsOperand(chunk, i) && (previous == SqlLexer.OPEN || previous == SqlLexer.COMMA)) {
+            } else if (followsOperand(chunk, i) && (previous == SqlParser.OPEN || previous == SqlParser.COMMA)) {
                 throw source.syntaxError(i, "");
             } else if (isVariable(chunk, i)
-                    && (previous == SqlLexer.OPEN
-                            || previous == SqlLexer.COMMA
-                            || previous == SqlLexer.OPERATOR_SIGN)) {
+                    && (previous == SqlParser.OPEN
+                            || previous == SqlParser.COMMA
+                            || previous == SqlParser.OPERATOR_SIGN)) {
                 throw source.syntaxError(i, SyntaxAdvice.PSQL_VARIABLE);
             }
-            int next = i + 1 < to ? chunk.code().get(i + 1).lexerType() : SqlLexer.CLOSE;
-            boolean endsOperand = next == SqlLexer.CLOSE
-                    || next == SqlLexer.COMMA
-                    || next == SqlLexer.CLOSE_BRACKET
-                    || next == SqlLexer.SEMICOLON
-                    || (chunk.has(i + 1, "from") && chunk.code().get(i).lexerType() == SqlLexer.COMMA);
+            int next = i + 1 < to ? chunk.code().get(i + 1).lexerType() : SqlParser.CLOSE;
+            boolean endsOperand = next == SqlParser.CLOSE
+                    || next == SqlParser.COMMA
+                    || next == SqlParser.CLOSE_BRACKET
+                    || next == SqlParser.SEMICOLON
+                    || (chunk.has(i + 1, "from") && chunk.code().get(i).lexerType() == SqlParser.COMMA);
             if (endsOperand && needsOperand(chunk, i)) {
                 throw source.syntaxError(i + 1, "");
             }
@@ -94,30 +97,30 @@ final class TokenChecks {
     }
 
     private static boolean isConstant(int lexerType) {
-        return lexerType == SqlLexer.NUMBER || lexerType == SqlLexer.STRING;
+        return lexerType == SqlParser.NUMBER || lexerType == SqlParser.STRING;
     }
 
     private static boolean followsOperand(Chunk chunk, int index) {
-        return chunk.code().get(index).lexerType() == SqlLexer.COMMA
+        return chunk.code().get(index).lexerType() == SqlParser.COMMA
                 || chunk.has(index, "and")
                 || chunk.has(index, "or");
     }
 
     private static boolean isVariable(Chunk chunk, int index) {
-        return chunk.code().get(index).lexerType() == SqlLexer.PUNCTUATION;
+        return chunk.code().get(index).lexerType() == SqlParser.PUNCTUATION;
     }
 
     private static boolean needsOperand(Chunk chunk, int index) {
         Lexeme lexeme = chunk.code().get(index);
-        boolean afterDot = index > 0 && chunk.code().get(index - 1).lexerType() == SqlLexer.DOT;
+        boolean afterDot = index > 0 && chunk.code().get(index - 1).lexerType() == SqlParser.DOT;
         return switch (lexeme.lexerType()) {
-            case SqlLexer.COMMA, SqlLexer.DOUBLE_COLON -> true;
-            case SqlLexer.OPERATOR_SIGN ->
+            case SqlParser.COMMA, SqlParser.DOUBLE_COLON -> true;
+            case SqlParser.OPERATOR_SIGN ->
                 !afterDot
                         && !chunk.textOf(lexeme).equals("*")
                         && !chunk.has(index - 1, "using")
                         && !chunk.has(index - 2, "operator");
-            case SqlLexer.WORD -> !afterDot && NEED_OPERAND.contains(lexeme.word()) && !chunk.has(index - 1, "as");
+            case SqlParser.WORD -> !afterDot && NEED_OPERAND.contains(lexeme.word()) && !chunk.has(index - 1, "as");
             default -> false;
         };
     }
@@ -142,7 +145,7 @@ final class TokenChecks {
 
     private static boolean startsStatement(Chunk chunk, int index) {
         int previous = chunk.code().get(index - 1).lexerType();
-        if (previous == SqlLexer.COMMA || previous == SqlLexer.DOT || chunk.has(index - 1, "join")) {
+        if (previous == SqlParser.COMMA || previous == SqlParser.DOT || chunk.has(index - 1, "join")) {
             return false;
         }
         String next = chunk.word(index + 1);

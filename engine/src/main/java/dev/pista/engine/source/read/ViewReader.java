@@ -15,7 +15,7 @@ import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.DirectiveKind;
 import dev.pista.engine.source.script.Suggestions;
 import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.text.grammar.SqlParser.CreateViewContext;
 import dev.pista.engine.text.grammar.SqlParser.QueryContext;
 import dev.pista.engine.text.grammar.SqlParser.RefreshContext;
@@ -87,7 +87,7 @@ final class ViewReader {
     static void requireQuery(Source source, QueryContext query) {
         int from = Source.from(query);
         Chunk chunk = source.chunk();
-        if (chunk.code().get(from).lexerType() != SqlLexer.OPEN && !QUERY_STARTS.contains(chunk.word(from))) {
+        if (chunk.code().get(from).lexerType() != SqlParser.OPEN && !QUERY_STARTS.contains(chunk.word(from))) {
             throw source.syntaxError(
                     from,
                     Suggestions.nearest(chunk.word(from), List.of("SELECT"))

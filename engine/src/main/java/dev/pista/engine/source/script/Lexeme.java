@@ -1,6 +1,6 @@
 package dev.pista.engine.source.script;
 
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import org.antlr.v4.runtime.CommonToken;
 
 /** A token of a {@link Chunk}, in the form that the generated parser takes. Its indexes are into the chunk's text. */
@@ -29,11 +29,11 @@ public final class Lexeme extends CommonToken {
 
     /** Whether this is the given lower-case keyword. */
     public boolean is(String keyword) {
-        return lexerType == SqlLexer.WORD && text.equals(keyword);
+        return lexerType == SqlParser.WORD && text.equals(keyword);
     }
 
     /** In lower case if it is an unquoted word, and otherwise empty. */
     public String word() {
-        return lexerType == SqlLexer.WORD ? text : "";
+        return lexerType == SqlParser.WORD ? text : "";
     }
 }

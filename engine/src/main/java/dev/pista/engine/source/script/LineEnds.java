@@ -3,9 +3,10 @@ package dev.pista.engine.source.script;
 import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 
+import dev.pista.engine.text.Lexer;
 import dev.pista.engine.text.Token;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -20,14 +21,14 @@ public final class LineEnds {
     private static final String CR = "\r";
     private static final Pattern LONE_LINE_FEED = Pattern.compile("(?<!\r)\n");
     private static final Set<Integer> QUOTED = Set.of(
-            SqlLexer.STRING,
-            SqlLexer.ESCAPE_STRING,
-            SqlLexer.UNICODE_STRING,
-            SqlLexer.DOLLAR_STRING,
-            SqlLexer.QUOTED_NAME,
-            SqlLexer.UNICODE_NAME,
-            SqlLexer.UNCLOSED_STRING,
-            SqlLexer.UNCLOSED_NAME);
+            SqlParser.STRING,
+            SqlParser.ESCAPE_STRING,
+            SqlParser.UNICODE_STRING,
+            SqlParser.DOLLAR_STRING,
+            SqlParser.QUOTED_NAME,
+            SqlParser.UNICODE_NAME,
+            SqlParser.UNCLOSED_STRING,
+            SqlParser.UNCLOSED_NAME);
 
     private LineEnds() {}
 
@@ -77,13 +78,13 @@ public final class LineEnds {
 
     private static String mapQuoted(String sql, UnaryOperator<String> quoted, UnaryOperator<String> code) {
         StringBuilder result = new StringBuilder(sql.length());
-        SqlLexer lexer = Tokens.lexer(sql);
+        Lexer lexer = new Lexer(sql);
         int copied = 0;
-        for (var next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
-            if (QUOTED.contains(next.getType())) {
-                result.append(code.apply(sql.substring(copied, next.getStartIndex())));
-                copied = next.getStopIndex() + 1;
-                result.append(quoted.apply(sql.substring(next.getStartIndex(), copied)));
+        for (int type = lexer.next(); type != SqlParser.EOF; type = lexer.next()) {
+            if (QUOTED.contains(type)) {
+                result.append(code.apply(sql.substring(copied, lexer.start())));
+                copied = lexer.end();
+                result.append(quoted.apply(sql.substring(lexer.start(), copied)));
             }
         }
         return result.append(code.apply(sql.substring(copied))).toString();

@@ -9,15 +9,14 @@ public final class Lines {
     public Lines(String text) {
         int[] found = new int[16];
         int count = 1;
-        char[] chars = text.toCharArray();
-        for (int i = 0; i < chars.length; i++) {
-            char c = chars[i];
-            if (c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1))) {
-                if (count == found.length) {
-                    found = Arrays.copyOf(found, count * 2);
-                }
-                found[count++] = i + 1;
+        // Each CR that ends a line by itself becomes an LF, and nothing moves.
+        String feeds =
+                text.indexOf('\r') < 0 ? text : text.replace("\r\n", " \n").replace('\r', '\n');
+        for (int end = feeds.indexOf('\n'); end >= 0; end = feeds.indexOf('\n', end + 1)) {
+            if (count == found.length) {
+                found = Arrays.copyOf(found, count * 2);
             }
+            found[count++] = end + 1;
         }
         starts = Arrays.copyOf(found, count);
     }

@@ -1,13 +1,12 @@
 package dev.pista.engine.source.script;
 
-import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.Lexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.antlr.v4.runtime.Token;
 
 /** Finds where each statement ends, as psql does. */
 public final class Splitter {
@@ -20,7 +19,7 @@ public final class Splitter {
     private static final List<String> CONFLICT_MARKERS = List.of("<<<<<<<", "=======", ">>>>>>>", "|||||||");
 
     private final String text;
-    private final SqlLexer lexer;
+    private final Lexer lexer;
 
     private int base;
     private List<Lexeme> code = new ArrayList<>();
@@ -34,32 +33,31 @@ public final class Splitter {
 
     public Splitter(String text) {
         this.text = text;
-        lexer = Tokens.lexer(text);
+        lexer = new Lexer(text);
     }
 
     /** The chunk that starts at an offset, which is 0 or the end of another chunk. */
     public Chunk chunkAt(int offset) {
         begin(offset);
-        for (Token next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
-            int type = next.getType();
-            int start = next.getStartIndex();
-            int end = next.getStopIndex() + 1;
-            if (type == SqlLexer.LINE_COMMENT || type == SqlLexer.BLOCK_COMMENT) {
+        for (int type = lexer.next(); type != SqlParser.EOF; type = lexer.next()) {
+            int start = lexer.start();
+            int end = lexer.end();
+            if (type == SqlParser.LINE_COMMENT || type == SqlParser.BLOCK_COMMENT) {
                 comments.add(new Lexeme(type, start - base, end - base));
-            } else if (type == SqlLexer.SEMICOLON && !inAtomicBody && !(brackets > 0 && creates("rule"))) {
+            } else if (type == SqlParser.SEMICOLON && !inAtomicBody && !(brackets > 0 && creates("rule"))) {
                 return copiesFromFileItself() ? withData(end) : finish(Chunk.Form.SQL, end, true);
             } else if (text.charAt(start) == '\\' && (code.isEmpty() || sendsQuery(start))) {
                 return psqlCommand(start);
             } else if (text.charAt(start) == '\\') {
                 // A command inside a statement takes the rest of its line, whatever quotes and semicolons that holds.
-                add(SqlLexer.UNEXPECTED, start, lineEnd(start));
-                lexer.getInputStream().seek(lineEnd(start));
+                add(SqlParser.UNEXPECTED, start, lineEnd(start));
+                lexer.seek(lineEnd(start));
             } else if (code.isEmpty() && isConflictMarker(text, start, end)) {
-                add(SqlLexer.UNEXPECTED, start, lineEnd(start));
+                add(SqlParser.UNEXPECTED, start, lineEnd(start));
                 return finish(Chunk.Form.CONFLICT_MARKER, lineEnd(start), true);
             } else if (code.isEmpty() && text.charAt(start) == BYTE_ORDER_MARK) {
                 // Files that were joined with cat keep their marks.
-                lexer.getInputStream().seek(start + 1);
+                lexer.seek(start + 1);
             } else {
                 add(type, start, end);
             }
@@ -74,8 +72,7 @@ public final class Splitter {
     }
 
     private void begin(int offset) {
-        lexer.reset();
-        lexer.getInputStream().seek(offset);
+        lexer.seek(offset);
         base = offset;
         code = new ArrayList<>();
         comments = new ArrayList<>();
@@ -90,16 +87,16 @@ public final class Splitter {
     private void add(int type, int start, int end) {
         Lexeme lexeme = new Lexeme(type, start - base, end - base);
         codeEnd = lexeme.end();
-        needsPsql |= (type == SqlLexer.PUNCTUATION && end == start + 1) || text.charAt(start) == '\\';
-        if (type == SqlLexer.WORD) {
-            lexeme.setText(Tokens.token(type, text, start, end).value());
+        needsPsql |= (type == SqlParser.PUNCTUATION && end == start + 1) || text.charAt(start) == '\\';
+        if (type == SqlParser.WORD) {
+            lexeme.setText(lexer.word());
             countBlocks(lexeme);
-        } else if (type == SqlLexer.OPEN || type == SqlLexer.OPEN_BRACKET) {
+        } else if (type == SqlParser.OPEN || type == SqlParser.OPEN_BRACKET) {
             brackets++;
         }
         deepest = Math.max(deepest, brackets + cases);
         // Seed data can be most of a file, and nothing reads its rows.
-        boolean isRow = (brackets > 0 || type == SqlLexer.COMMA)
+        boolean isRow = (brackets > 0 || type == SqlParser.COMMA)
                 && !code.isEmpty()
                 && code.get(0).is("insert")
                 && !lexeme.is("create")
@@ -107,14 +104,14 @@ public final class Splitter {
         if (!isRow && deepest <= MAX_DEPTH) {
             code.add(lexeme);
         }
-        if (type == SqlLexer.CLOSE || type == SqlLexer.CLOSE_BRACKET) {
+        if (type == SqlParser.CLOSE || type == SqlParser.CLOSE_BRACKET) {
             brackets--;
         }
     }
 
     private void countBlocks(Lexeme word) {
         Lexeme previous = code.isEmpty() ? null : code.get(code.size() - 1);
-        if (previous == null || previous.lexerType() == SqlLexer.DOT || previous.is("as")) {
+        if (previous == null || previous.lexerType() == SqlParser.DOT || previous.is("as")) {
             return;
         }
         if (word.is("case")) {
@@ -152,7 +149,7 @@ public final class Splitter {
             needsPsql = true;
             return finish(Chunk.Form.PSQL_QUERY, end, true);
         }
-        add(SqlLexer.UNEXPECTED, start, end);
+        add(SqlParser.UNEXPECTED, start, end);
         return COPY_FROM_FILE_ITSELF.matcher(text).region(start, end).matches()
                 ? withData(end)
                 : finish(Chunk.Form.PSQL_COMMAND, end, true);

@@ -1,2 +1,2 @@
-/** The lexer and parser that ANTLR generates from {@code src/main/antlr4}, and the code that the lexer builds on. */
+/** The parser that ANTLR generates from {@code src/main/antlr4}, and the types of the tokens. */
 package dev.pista.engine.text.grammar;

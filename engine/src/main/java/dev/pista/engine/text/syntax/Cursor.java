@@ -2,9 +2,7 @@ package dev.pista.engine.text.syntax;
 
 import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Token;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -27,7 +25,11 @@ final class Cursor {
     }
 
     private final List<Token> tokens;
+    private final String[] words;
+
+    /** For an opening bracket the index of the one that closes it, and 0 for any other token. */
     private final int[] closing;
+
     private int end;
     private int depth;
     int at;
@@ -36,24 +38,33 @@ final class Cursor {
         this.tokens = tokens;
         end = tokens.size();
         closing = new int[end];
-        Deque<Integer> open = new ArrayDeque<>();
+        words = new String[end];
+        int[] open = new int[end];
+        int levels = 0;
         for (int i = 0; i < end; i++) {
             Token token = tokens.get(i);
-            if (token.type() == Token.Type.INVALID || token.value().indexOf('\0') >= 0) {
+            words[i] = token.keyword();
+            if (token.type() == Token.Type.INVALID
+                    || (words[i].isEmpty() && token.value().indexOf('\0') >= 0)) {
                 throw new Malformed("this is no token of SQL", token.start());
-            } else if (token.is("(") || token.is("[")) {
-                open.push(i);
-                requireShallow(open.size(), token);
-            } else if (token.is(")") || token.is("]")) {
-                if (open.isEmpty() || tokens.get(open.element()).is("(") != token.is(")")) {
-                    throw new Malformed("this bracket closes nothing", token.start());
+            }
+            switch (words[i]) {
+                case "(", "[" -> {
+                    open[levels++] = i;
+                    requireShallow(levels, token);
                 }
-                closing[open.pop()] = i;
+                case ")", "]" -> {
+                    if (levels == 0 || words[open[levels - 1]].equals("(") != words[i].equals(")")) {
+                        throw new Malformed("this bracket closes nothing", token.start());
+                    }
+                    closing[open[--levels]] = i;
+                }
+                default -> {}
             }
         }
-        if (!open.isEmpty()) {
+        if (levels > 0) {
             throw new Malformed(
-                    "this bracket is never closed", tokens.get(open.element()).start());
+                    "this bracket is never closed", tokens.get(open[levels - 1]).start());
         }
     }
 
@@ -68,19 +79,18 @@ final class Cursor {
 
     /** The next keyword or symbol; empty for any other token. */
     String word(int offset) {
-        Token token = peek(offset);
-        return token.type() == Token.Type.WORD || token.type() == Token.Type.SYMBOL ? token.value() : "";
+        return at + offset >= 0 && at + offset < end ? words[at + offset] : "";
     }
 
     /** Whether this keyword or symbol comes next. The parsers ask so often that an array for each call would show. */
     boolean is(String word) {
-        return peek(0).is(word);
+        return at < end && words[at].equals(word);
     }
 
     /** Whether these keywords or symbols come next. */
-    boolean is(String... words) {
-        for (int i = 0; i < words.length; i++) {
-            if (!peek(i).is(words[i])) {
+    boolean is(String... wanted) {
+        for (int i = 0; i < wanted.length; i++) {
+            if (!word(i).equals(wanted[i])) {
                 return false;
             }
         }
@@ -93,14 +103,14 @@ final class Cursor {
         return found;
     }
 
-    boolean take(String... words) {
-        boolean found = is(words);
-        at += found ? words.length : 0;
+    boolean take(String... wanted) {
+        boolean found = is(wanted);
+        at += found ? wanted.length : 0;
         return found;
     }
 
-    boolean takeAny(Set<String> words) {
-        return words.contains(word(0)) && take(word(0));
+    boolean takeAny(Set<String> wanted) {
+        return wanted.contains(word(0)) && take(word(0));
     }
 
     /** Moves past one token, or past brackets with all that they hold. */
@@ -112,7 +122,8 @@ final class Cursor {
 
     /** How many tokens {@link #skip} would pass there. */
     int length(int offset) {
-        return peek(offset).is("(") || peek(offset).is("[") ? closing[at + offset] - (at + offset) + 1 : 1;
+        int index = at + offset;
+        return index < end && closing[index] > 0 ? closing[index] - index + 1 : 1;
     }
 
     /** Whether the token could name a table or a column. */
@@ -122,7 +133,11 @@ final class Cursor {
 
     /** Reads a name that starts with any word. */
     QualifiedName name() {
-        List<Token> parts = new ArrayList<>(List.of(skip()));
+        Token first = skip();
+        if (!is(".")) {
+            return new QualifiedName(List.of(first));
+        }
+        List<Token> parts = new ArrayList<>(List.of(first));
         while (is(".") && peek(1).isName()) {
             at++;
             parts.add(skip());

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,6 @@ final class ExpressionParser {
     /** A longer chain of operators is cut into pieces, so that the tree stays shallow. */
     private static final int MAX_LINKS = 100;
 
-    private static final Set<String> PATTERNS = Set.of("in", "like", "ilike", "between", "similar");
     private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
     private static final Set<String> TESTS = Keywords.words("""
             null true false unknown document normalized nfc nfd nfkc nfkd json value scalar array object""");
@@ -102,21 +102,21 @@ final class ExpressionParser {
                     left = follow(start, left, level);
                 }
             }
+            if (pieces.isEmpty()) {
+                return left;
+            }
             pieces.add(left);
-            return pieces.size() == 1 ? left : new Opaque(in.since(first), pieces);
+            return new Opaque(in.since(first), pieces);
         });
     }
 
     /** How tightly the next token binds, as an operator after a value; 0 if it is none. */
     private int level() {
         String word = in.word(0);
-        int negated = word.equals("not") ? 1 : 0;
-        if (PATTERNS.contains(in.word(negated))) {
-            // Without these, the words belong to POSITION or SUBSTRING.
-            String needed = in.peek(negated).is("in") ? "(" : in.peek(negated).is("similar") ? "to" : null;
-            return needed == null || in.peek(negated + 1).is(needed) ? PATTERN : NONE;
-        }
         return switch (word) {
+            case "", "," -> NONE;
+            case "not" -> patternLevel(1);
+            case "in", "like", "ilike", "between", "similar" -> patternLevel(0);
             case "or" -> OR;
             case "and" -> AND;
             case "is", "isnull", "notnull" -> IS;
@@ -133,12 +133,23 @@ final class ExpressionParser {
         };
     }
 
+    /** Without what must follow them, two of these words belong to {@code POSITION} and {@code SUBSTRING}. */
+    private int patternLevel(int offset) {
+        return switch (in.word(offset)) {
+            case "like", "ilike", "between" -> PATTERN;
+            case "in" -> in.peek(offset + 1).is("(") ? PATTERN : NONE;
+            case "similar" -> in.peek(offset + 1).is("to") ? PATTERN : NONE;
+            default -> NONE;
+        };
+    }
+
     private Node follow(int start, Node left, int level) {
-        List<Node> operands = new ArrayList<>(List.of(left));
         if (in.take("::")) {
             Node.Type type = requireNonNull(TypeParser.read(in));
             return new Cast(in.since(start), left, type);
-        } else if (in.take("collate")) {
+        }
+        List<Node> operands = new ArrayList<>(List.of(left));
+        if (in.take("collate")) {
             QualifiedName collation = in.name();
             return new Collate(in.since(start), left, collation);
         } else if (in.take(".")) {
@@ -223,40 +234,59 @@ final class ExpressionParser {
     private @Nullable Node operand() {
         int start = in.at;
         Token token = in.peek(0);
-        List<Node> operands = new ArrayList<>();
-        if (in.is("(")) {
-            return parenthesized();
-        } else if (in.take("*")) {
-            return new Column(in.since(start), new QualifiedName(List.of(token)));
-        } else if (isSymbol() || in.is("operator", "(")) {
-            QualifiedName symbol = operatorName();
-            boolean whole = add(operands, token.is("-") || token.is("+") ? SIGN : OTHER + 1);
-            return new Operation(in.since(start), whole ? symbol.name() : "", symbol, operands);
-        } else if (in.take("not")) {
-            return operation(start, add(operands, NOT) ? "not" : "", operands);
-        } else if (in.take("case")) {
-            return caseExpression(start);
-        } else if (in.is("cast", "(") || in.is("treat", "(")) {
-            return cast();
-        } else if (in.is("array", "[") || in.is("[")) {
-            in.take("array");
-            return operation(start, "array", parser.enclosed(this::list));
-        } else if (in.peek(1).is("(") && in.takeAny(Set.of("array", "exists", "row"))) {
-            return operation(
-                    start, token.is("array") ? "array query" : token.value(), parser.enclosed(this::queryOrList));
-        } else if (in.is("grouping", "sets", "(") || in.is("collation", "for", "(")) {
-            in.at += 2;
-            return operation(start, token.value(), parser.enclosed(this::list));
-        } else if (in.isName(0) || (FUNCTIONS.contains(in.word(0)) && in.peek(1).is("("))) {
+        boolean called = in.word(1).equals("(");
+        Node construct = switch (in.word(0)) {
+            case "(" -> parenthesized();
+            case "[" -> bracketed(0, "array", this::list);
+            case "*" -> {
+                in.skip();
+                yield new Column(in.since(start), new QualifiedName(List.of(token)));
+            }
+            case "not" -> {
+                in.skip();
+                List<Node> operands = new ArrayList<>();
+                yield operation(start, add(operands, NOT) ? "not" : "", operands);
+            }
+            case "case" -> caseExpression();
+            case "operator" -> called ? prefix() : null;
+            case "cast", "treat" -> called ? cast() : null;
+            case "array" ->
+                in.is("array", "[")
+                        ? bracketed(1, "array", this::list)
+                        : called ? bracketed(1, "array query", this::queryOrList) : null;
+            case "exists", "row" -> called ? bracketed(1, token.value(), this::queryOrList) : null;
+            case "grouping" -> in.is("grouping", "sets", "(") ? bracketed(2, "grouping", this::list) : null;
+            case "collation" -> in.is("collation", "for", "(") ? bracketed(2, "collation", this::list) : null;
+            default -> isSymbol() ? prefix() : null;
+        };
+        if (construct != null) {
+            return construct;
+        } else if (in.isName(0) || (called && FUNCTIONS.contains(in.word(0)))) {
             return named();
         } else if (token.isName() ? !Keywords.isValue(token.value()) : token.type() == Token.Type.SYMBOL) {
             return null;
         }
         in.skip();
-        if (token.isName() && token.value().contains("time") && in.is("(")) {
+        if (called && token.isName() && token.value().contains("time")) {
             in.skip();
         }
         return new Constant(in.since(start));
+    }
+
+    /** A construct of some keywords and then brackets. */
+    private Node bracketed(int keywords, String operator, Supplier<List<Node>> contents) {
+        int start = in.at;
+        in.at += keywords;
+        return operation(start, operator, parser.enclosed(contents));
+    }
+
+    private Node prefix() {
+        int start = in.at;
+        int level = in.is("-") || in.is("+") ? SIGN : OTHER + 1;
+        QualifiedName symbol = operatorName();
+        List<Node> operands = new ArrayList<>();
+        boolean whole = add(operands, level);
+        return new Operation(in.since(start), whole ? symbol.name() : "", symbol, operands);
     }
 
     private Node named() {
@@ -290,7 +320,8 @@ final class ExpressionParser {
     }
 
     /** The operator is {@code case else} if the last operand is that of {@code ELSE}. */
-    private Node caseExpression(int start) {
+    private Node caseExpression() {
+        int start = in.at++;
         List<Node> operands = new ArrayList<>();
         add(operands, OR);
         while (in.take("when") || in.take("then")) {

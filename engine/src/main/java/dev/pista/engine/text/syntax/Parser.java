@@ -10,7 +10,6 @@ import dev.pista.engine.text.syntax.Node.Relation;
 import dev.pista.engine.text.syntax.Node.Strategy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -100,7 +99,10 @@ final class Parser {
     <T> List<T> commaList(Supplier<@Nullable T> reader) {
         List<T> items = new ArrayList<>();
         do {
-            Optional.ofNullable(reader.get()).ifPresent(items::add);
+            T item = reader.get();
+            if (item != null) {
+                items.add(item);
+            }
         } while (in.take(","));
         return items;
     }
@@ -112,11 +114,14 @@ final class Parser {
 
     /** A column may have that name too. */
     private boolean isReturn() {
+        if (!in.is("return")) {
+            return false;
+        }
         boolean first = in.at == 0 || in.peek(-1).is(";") || in.peek(-1).is("atomic");
         Token next = in.peek(1);
         boolean operator = (next.type() == Token.Type.SYMBOL && !next.is("(") && !next.is("-"))
                 || Set.of("is", "in", "between", "and", "or", "like", "collate").contains(in.word(1));
-        return first && in.is("return") && !operator;
+        return first && !operator;
     }
 
     private Node bound() {

@@ -15,7 +15,6 @@ import dev.pista.engine.text.syntax.Node.Operation;
 import dev.pista.engine.text.syntax.Node.Relation;
 import dev.pista.engine.text.syntax.Reference.Role;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +52,7 @@ public final class Syntax {
     }
 
     private static Syntax parse(String sql, boolean procedural) {
-        List<Token> tokens = Collections.unmodifiableList(Tokens.of(sql));
+        List<Token> tokens = List.copyOf(Tokens.of(sql));
         try {
             Node root = new Parser(tokens, procedural).text();
             requireShallow(root);
@@ -67,8 +66,8 @@ public final class Syntax {
 
     /** Casts and joins nest without brackets, and those who walk a tree may be recursive. */
     private static void requireShallow(Node root) {
-        List<Node> level = root.children();
-        for (int depth = 0; root.tokens().size() > Cursor.MAX_DEPTH && !level.isEmpty(); depth++) {
+        List<Node> level = root.tokens().size() > Cursor.MAX_DEPTH ? root.children() : List.of();
+        for (int depth = 0; !level.isEmpty(); depth++) {
             Cursor.requireShallow(depth / 3, level.get(0).tokens().get(0));
             level = level.stream().flatMap(node -> node.children().stream()).toList();
         }

@@ -66,7 +66,9 @@ final class TypeParser {
             array = true;
             in.skip();
         }
-        boolean builtIn = written == null || Set.of("", "pg_catalog").contains(written.qualifier());
+        boolean builtIn = written == null
+                || written.qualifier().isEmpty()
+                || written.qualifier().equals("pg_catalog");
         return new Node.Type(in.since(start), written, name, builtIn ? stored(name) : modifier, array);
     }
 

@@ -10,7 +10,7 @@ import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.SourceFile;
 import dev.pista.engine.text.TextEdit;
 import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.workflow.suggest.SpentDirective;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -149,11 +149,11 @@ public final class DirectiveEdits {
             if (lexeme.start() >= offset) {
                 continue;
             }
-            if (depth == 0 && (type == SqlLexer.OPEN || type == SqlLexer.COMMA)) {
+            if (depth == 0 && (type == SqlParser.OPEN || type == SqlParser.COMMA)) {
                 break;
             }
-            depth += type == SqlLexer.CLOSE || type == SqlLexer.CLOSE_BRACKET ? 1 : 0;
-            depth -= type == SqlLexer.OPEN || type == SqlLexer.OPEN_BRACKET ? 1 : 0;
+            depth += type == SqlParser.CLOSE || type == SqlParser.CLOSE_BRACKET ? 1 : 0;
+            depth -= type == SqlParser.OPEN || type == SqlParser.OPEN_BRACKET ? 1 : 0;
             start = lexeme.start();
         }
         return start;

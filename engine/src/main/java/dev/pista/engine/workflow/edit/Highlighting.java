@@ -2,8 +2,8 @@ package dev.pista.engine.workflow.edit;
 
 import dev.pista.engine.source.script.DirectiveLine;
 import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.Tokens;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.Lexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import dev.pista.engine.workflow.edit.Highlight.Style;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +25,12 @@ public final class Highlighting {
 
     /** A token. The word is its text in lower case, for words and short symbols only. */
     private record Piece(int type, int start, int end, String word) {
-        static final Piece NONE = new Piece(SqlLexer.EOF, 0, 0, "");
+        static final Piece NONE = new Piece(SqlParser.EOF, 0, 0, "");
 
         boolean isComment() {
-            return type == SqlLexer.LINE_COMMENT || type == SqlLexer.BLOCK_COMMENT || type == SqlLexer.UNCLOSED_COMMENT;
+            return type == SqlParser.LINE_COMMENT
+                    || type == SqlParser.BLOCK_COMMENT
+                    || type == SqlParser.UNCLOSED_COMMENT;
         }
     }
 
@@ -48,7 +50,7 @@ public final class Highlighting {
         Piece previous = Piece.NONE;
         for (int i = 0; i < pieces.size(); i++) {
             Piece piece = pieces.get(i);
-            if (piece.type() == SqlLexer.DOLLAR_STRING
+            if (piece.type() == SqlParser.DOLLAR_STRING
                     && !isBody
                     && (previous.word().equals("as") || previous.word().equals("do"))) {
                 addBody(piece, highlights);
@@ -64,26 +66,25 @@ public final class Highlighting {
     }
 
     private void lex() {
-        SqlLexer lexer = Tokens.lexer(text);
+        Lexer lexer = new Lexer(text);
         String previous = "";
-        for (var next = lexer.nextToken(); next.getType() != SqlLexer.EOF; next = lexer.nextToken()) {
-            int start = next.getStartIndex();
-            int end = next.getStopIndex() + 1;
-            String word =
-                    next.getType() == SqlLexer.WORD ? text.substring(start, end).toLowerCase(Locale.ROOT) : "";
+        for (int type = lexer.next(); type != SqlParser.EOF; type = lexer.next()) {
+            int start = lexer.start();
+            int end = lexer.end();
+            String word = type == SqlParser.WORD ? text.substring(start, end).toLowerCase(Locale.ROOT) : "";
             // Neither the rows of a COPY nor a psql command is SQL, and a quote in them opens nothing.
-            if (next.getType() == SqlLexer.SEMICOLON && previous.equals("stdin")) {
+            if (type == SqlParser.SEMICOLON && previous.equals("stdin")) {
                 int close = text.indexOf(END_OF_DATA, end);
                 end = close < 0 ? text.length() : close + END_OF_DATA.length();
-                pieces.add(new Piece(SqlLexer.STRING, start + 1, end, ""));
+                pieces.add(new Piece(SqlParser.STRING, start + 1, end, ""));
             } else if (text.charAt(start) == '\\') {
                 int lineEnd = text.indexOf('\n', start);
                 end = lineEnd < 0 ? text.length() : lineEnd;
-                pieces.add(new Piece(SqlLexer.BLOCK_COMMENT, start, end, ""));
+                pieces.add(new Piece(SqlParser.BLOCK_COMMENT, start, end, ""));
             } else {
-                pieces.add(new Piece(next.getType(), start, end, word));
+                pieces.add(new Piece(type, start, end, word));
             }
-            lexer.getInputStream().seek(end);
+            lexer.seek(end);
             previous = word;
         }
     }
@@ -101,37 +102,37 @@ public final class Highlighting {
 
     private @Nullable Style style(Piece previous, Piece piece, Piece next) {
         return switch (piece.type()) {
-            case SqlLexer.WORD -> wordStyle(previous, piece.word(), next);
-            case SqlLexer.STRING,
-                    SqlLexer.ESCAPE_STRING,
-                    SqlLexer.UNICODE_STRING,
-                    SqlLexer.BIT_STRING,
-                    SqlLexer.DOLLAR_STRING,
-                    SqlLexer.UNCLOSED_STRING -> Style.STRING;
-            case SqlLexer.NUMBER, SqlLexer.PARAMETER -> Style.NUMBER;
-            case SqlLexer.LINE_COMMENT ->
+            case SqlParser.WORD -> wordStyle(previous, piece.word(), next);
+            case SqlParser.STRING,
+                    SqlParser.ESCAPE_STRING,
+                    SqlParser.UNICODE_STRING,
+                    SqlParser.BIT_STRING,
+                    SqlParser.DOLLAR_STRING,
+                    SqlParser.UNCLOSED_STRING -> Style.STRING;
+            case SqlParser.NUMBER, SqlParser.PARAMETER -> Style.NUMBER;
+            case SqlParser.LINE_COMMENT ->
                 !isBody
                                 && DirectiveLine.of(text.substring(piece.start(), piece.end()))
                                         .isPresent()
                         ? Style.DIRECTIVE
                         : Style.COMMENT;
-            case SqlLexer.BLOCK_COMMENT, SqlLexer.UNCLOSED_COMMENT -> Style.COMMENT;
-            case SqlLexer.SEMICOLON -> isBody ? null : Style.TERMINATOR;
+            case SqlParser.BLOCK_COMMENT, SqlParser.UNCLOSED_COMMENT -> Style.COMMENT;
+            case SqlParser.SEMICOLON -> isBody ? null : Style.TERMINATOR;
             default -> null;
         };
     }
 
     private static @Nullable Style wordStyle(Piece previous, String word, Piece next) {
-        if (previous.type() == SqlLexer.DOT || next.type() == SqlLexer.DOT) {
+        if (previous.type() == SqlParser.DOT || next.type() == SqlParser.DOT) {
             return null;
         }
         if (Keywords.isReserved(word)) {
             boolean inTypeName = word.equals("with") && next.word().equals("time");
             return inTypeName ? Style.TYPE : Style.KEYWORD;
         }
-        boolean startsElement = previous.type() == SqlLexer.OPEN || previous.type() == SqlLexer.COMMA;
+        boolean startsElement = previous.type() == SqlParser.OPEN || previous.type() == SqlParser.COMMA;
         if (startsElement
-                && next.type() == SqlLexer.WORD
+                && next.type() == SqlParser.WORD
                 && !Keywords.isReserved(next.word())
                 && !ELEMENT_KEYWORDS.contains(word)) {
             return null;
@@ -140,7 +141,7 @@ public final class Highlighting {
             return Style.TYPE;
         }
         boolean standsAlone =
-                previous.type() == SqlLexer.OPEN && (next.type() == SqlLexer.CLOSE || next.type() == SqlLexer.COMMA);
+                previous.type() == SqlParser.OPEN && (next.type() == SqlParser.CLOSE || next.type() == SqlParser.COMMA);
         return SchemaWords.isSoftKeyword(word) && !standsAlone ? Style.KEYWORD : null;
     }
 }

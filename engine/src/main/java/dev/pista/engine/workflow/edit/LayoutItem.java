@@ -4,7 +4,7 @@ import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.Lexeme;
 import dev.pista.engine.text.Keywords;
 import dev.pista.engine.text.Quoting;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,13 +63,13 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
     }
 
     boolean isComment() {
-        return type == SqlLexer.LINE_COMMENT || type == SqlLexer.BLOCK_COMMENT;
+        return type == SqlParser.LINE_COMMENT || type == SqlParser.BLOCK_COMMENT;
     }
 
     private static String text(Chunk chunk, Lexeme lexeme, boolean dropQuotes) {
         String text = chunk.textOf(lexeme);
-        if (lexeme.lexerType() != SqlLexer.QUOTED_NAME || !dropQuotes) {
-            return lexeme.lexerType() == SqlLexer.LINE_COMMENT ? text.stripTrailing() : text;
+        if (lexeme.lexerType() != SqlParser.QUOTED_NAME || !dropQuotes) {
+            return lexeme.lexerType() == SqlParser.LINE_COMMENT ? text.stripTrailing() : text;
         }
         String name = text.substring(1, text.length() - 1);
         boolean standsApart = isBoundary(chunk.text(), lexeme.start() - 1) && isBoundary(chunk.text(), lexeme.end());
@@ -107,7 +107,7 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
         }
         if (chunk.closed()) {
             lexemes.add(new Lexeme(
-                    SqlLexer.SEMICOLON, chunk.text().length() - 1, chunk.text().length()));
+                    SqlParser.SEMICOLON, chunk.text().length() - 1, chunk.text().length()));
         }
         return lexemes;
     }
@@ -139,7 +139,7 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
 
     /** The last token of the sub-query or {@code CASE} that starts at an index, or else that index. */
     private static int lastOfNested(Chunk chunk, int index, int limit) {
-        boolean isQuery = chunk.code().get(index).lexerType() == SqlLexer.OPEN
+        boolean isQuery = chunk.code().get(index).lexerType() == SqlParser.OPEN
                 && (chunk.has(index + 1, "select") || chunk.has(index + 1, "with"));
         if (!isQuery && !chunk.has(index, "case")) {
             return index;
@@ -155,6 +155,6 @@ record LayoutItem(int type, String text, String word, int breaks, String space) 
     }
 
     private static int nesting(Lexeme lexeme) {
-        return lexeme.lexerType() == SqlLexer.OPEN ? 1 : lexeme.lexerType() == SqlLexer.CLOSE ? -1 : 0;
+        return lexeme.lexerType() == SqlParser.OPEN ? 1 : lexeme.lexerType() == SqlParser.CLOSE ? -1 : 0;
     }
 }

@@ -9,7 +9,7 @@ import dev.pista.engine.source.script.Splitter;
 import dev.pista.engine.text.Diagnostic;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.SourceFile;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +58,7 @@ public final class SqlFormatter {
         List<LayoutItem> kept = new ArrayList<>();
         int breaksAbove = 0;
         for (LayoutItem item : items) {
-            boolean isRename = item.type() == SqlLexer.LINE_COMMENT
+            boolean isRename = item.type() == SqlParser.LINE_COMMENT
                     && DirectiveLine.of(item.text())
                             .flatMap(DirectiveLine::directive)
                             .equals(Optional.of(DirectiveKind.RENAMED_FROM));

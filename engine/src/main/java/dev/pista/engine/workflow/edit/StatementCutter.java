@@ -3,7 +3,7 @@ package dev.pista.engine.workflow.edit;
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.source.script.DirectiveLine;
 import dev.pista.engine.source.script.Splitter;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -36,8 +36,8 @@ final class StatementCutter {
         int before = typeAt(indexAt(start) - 1);
         int after = typeAt(indexAt(end));
         return chunk.has(0, "create")
-                && (before == SqlLexer.OPEN || before == SqlLexer.COMMA)
-                && (after == SqlLexer.CLOSE || after == SqlLexer.COMMA);
+                && (before == SqlParser.OPEN || before == SqlParser.COMMA)
+                && (after == SqlParser.CLOSE || after == SqlParser.COMMA);
     }
 
     /** Where a semicolon must go before another statement can follow. */
@@ -64,7 +64,7 @@ final class StatementCutter {
         first -= chunk.has(first - 1, "add") ? 1 : 0;
         int after = indexAt(end);
         boolean isClause = chunk.has(0, "alter")
-                && (after == chunk.code().size() || typeAt(after) == SqlLexer.COMMA)
+                && (after == chunk.code().size() || typeAt(after) == SqlParser.COMMA)
                 && !Set.of("constraint", "check", "unique", "primary", "references")
                         .contains(chunk.word(first));
         if (!isClause) {
@@ -72,7 +72,7 @@ final class StatementCutter {
                     ? text.substring(0, endOf(indexAt(start) - 1)) + text.substring(end)
                     : text.substring(0, start) + text.substring(end);
         }
-        return typeAt(first - 1) == SqlLexer.COMMA || typeAt(after) == SqlLexer.COMMA
+        return typeAt(first - 1) == SqlParser.COMMA || typeAt(after) == SqlParser.COMMA
                 ? cutItem(first, after)
                 : cutStatement();
     }
@@ -84,11 +84,11 @@ final class StatementCutter {
     /** Cuts the tokens of a range, and the comma after them or else the one before. */
     private String cutItem(int first, int after) {
         int start = withDirectives(first);
-        if (typeAt(after) == SqlLexer.COMMA) {
+        if (typeAt(after) == SqlParser.COMMA) {
             return without(start, endOf(after));
         }
         String rest = without(start, endOf(after - 1));
-        if (typeAt(first - 1) != SqlLexer.COMMA) {
+        if (typeAt(first - 1) != SqlParser.COMMA) {
             return rest;
         }
         int comma = startOf(first - 1);
@@ -141,7 +141,7 @@ final class StatementCutter {
     private int typeAt(int index) {
         return index >= 0 && index < chunk.code().size()
                 ? chunk.code().get(index).lexerType()
-                : SqlLexer.EOF;
+                : SqlParser.EOF;
     }
 
     private int startOf(int index) {

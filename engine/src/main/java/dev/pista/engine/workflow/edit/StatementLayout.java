@@ -2,7 +2,7 @@ package dev.pista.engine.workflow.edit;
 
 import dev.pista.engine.source.script.Chunk;
 import dev.pista.engine.text.Keywords;
-import dev.pista.engine.text.grammar.SqlLexer;
+import dev.pista.engine.text.grammar.SqlParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -71,7 +71,7 @@ final class StatementLayout {
 
     private void passed(int index) {
         LayoutItem item = items.get(index);
-        if (item.type() == SqlLexer.OPEN || item.type() == SqlLexer.OPEN_BRACKET) {
+        if (item.type() == SqlParser.OPEN || item.type() == SqlParser.OPEN_BRACKET) {
             openIndents.push(index == listOpen ? "" : lineIndent);
         } else if (closes(item)) {
             openIndents.poll();
@@ -82,25 +82,25 @@ final class StatementLayout {
     }
 
     private static boolean closes(LayoutItem item) {
-        return item.type() == SqlLexer.CLOSE || item.type() == SqlLexer.CLOSE_BRACKET;
+        return item.type() == SqlParser.CLOSE || item.type() == SqlParser.CLOSE_BRACKET;
     }
 
     private boolean isElementComma(int index) {
         return index > listOpen
                 && index < listClose
-                && items.get(index).type() == SqlLexer.COMMA
+                && items.get(index).type() == SqlParser.COMMA
                 && openIndents.size() == 1;
     }
 
     private int breaks(int index) {
         LayoutItem item = items.get(index);
         int written = Math.min(item.breaks(), 2);
-        boolean afterLineComment = index > 0 && items.get(index - 1).type() == SqlLexer.LINE_COMMENT;
+        boolean afterLineComment = index > 0 && items.get(index - 1).type() == SqlParser.LINE_COMMENT;
         if (item.isComment()) {
             return afterLineComment ? Math.max(written, 1) : written;
         } else if (index == listClose) {
             return 1;
-        } else if (item.type() == SqlLexer.SEMICOLON || isElementComma(index)) {
+        } else if (item.type() == SqlParser.SEMICOLON || isElementComma(index)) {
             return afterLineComment ? 1 : index == firstCode ? written : 0;
         }
         boolean startsLine = index == firstCode || elementDue || afterLineComment || startsTableClause(index);
@@ -133,20 +133,20 @@ final class StatementLayout {
     private boolean hasSpace(int index) {
         LayoutItem item = items.get(index);
         if (item.isComment()) {
-            return index == 0 || !item.space().isEmpty() || item.type() == SqlLexer.LINE_COMMENT;
+            return index == 0 || !item.space().isEmpty() || item.type() == SqlParser.LINE_COMMENT;
         }
         boolean tightAfter = index > 0
                 && switch (items.get(index - 1).type()) {
-                    case SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.DOUBLE_COLON -> true;
+                    case SqlParser.OPEN, SqlParser.OPEN_BRACKET, SqlParser.DOUBLE_COLON -> true;
                     default -> false;
                 };
         return switch (item.type()) {
-            case SqlLexer.COMMA,
-                    SqlLexer.SEMICOLON,
-                    SqlLexer.CLOSE,
-                    SqlLexer.OPEN_BRACKET,
-                    SqlLexer.CLOSE_BRACKET,
-                    SqlLexer.DOUBLE_COLON -> false;
+            case SqlParser.COMMA,
+                    SqlParser.SEMICOLON,
+                    SqlParser.CLOSE,
+                    SqlParser.OPEN_BRACKET,
+                    SqlParser.CLOSE_BRACKET,
+                    SqlParser.DOUBLE_COLON -> false;
             default -> !tightAfter && !item.space().isEmpty();
         };
     }
@@ -158,7 +158,7 @@ final class StatementLayout {
         }
         for (int i = firstCode; i < items.size(); i++) {
             String word = items.get(i).word();
-            if (items.get(i).type() == SqlLexer.OPEN) {
+            if (items.get(i).type() == SqlParser.OPEN) {
                 return isTable
                                 && IntStream.range(closeOf(i), items.size())
                                         .anyMatch(
@@ -176,7 +176,7 @@ final class StatementLayout {
     private int closeOf(int open) {
         int depth = 0;
         for (int i = open; i < items.size(); i++) {
-            depth += items.get(i).type() == SqlLexer.OPEN ? 1 : items.get(i).type() == SqlLexer.CLOSE ? -1 : 0;
+            depth += items.get(i).type() == SqlParser.OPEN ? 1 : items.get(i).type() == SqlParser.CLOSE ? -1 : 0;
             if (depth == 0) {
                 return i;
             }
@@ -187,7 +187,7 @@ final class StatementLayout {
     /** A comma at the start of a line joins the element before it, ahead of any comments between them. */
     private void moveCommasAheadOfComments() {
         for (int i = listOpen + 1; i < listClose; i++) {
-            if (items.get(i).type() == SqlLexer.COMMA) {
+            if (items.get(i).type() == SqlParser.COMMA) {
                 int at = i;
                 while (items.get(at - 1).isComment()) {
                     at--;
