@@ -35,7 +35,10 @@ public final class ColumnEquivalence {
 
     /** Whether the default, generation expression or identity is the same. */
     public boolean sameValue(Column before, Column after) {
-        ObjectId id = after.id().withKind(Kind.DEFAULT);
+        if (before.value() instanceof ColumnValue.None && after.value() instanceof ColumnValue.None) {
+            return true;
+        }
+        ObjectId id = ObjectId.member(Kind.DEFAULT, after.table(), after.name());
         if (before.value() instanceof ColumnValue.Generated old
                 && after.value() instanceof ColumnValue.Generated wanted) {
             return old.stored() == wanted.stored()

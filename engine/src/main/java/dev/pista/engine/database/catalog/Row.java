@@ -78,7 +78,11 @@ final class Row {
     /** An array or vector of whole numbers; empty for null. */
     long[] numbers(String column) throws SQLException {
         char[] text = Objects.requireNonNullElse(rows.getString(column), "").toCharArray();
-        long[] numbers = new long[(text.length + 1) / 2];
+        int most = 1;
+        for (char next : text) {
+            most += next == ',' || next == ' ' ? 1 : 0;
+        }
+        long[] numbers = new long[most];
         int count = 0;
         for (int at = 0; at < text.length; at++) {
             int first = at;
@@ -90,7 +94,7 @@ final class Row {
                 numbers[count++] = first > 0 && text[first - 1] == '-' ? -number : number;
             }
         }
-        return Arrays.copyOf(numbers, count);
+        return count == most ? numbers : Arrays.copyOf(numbers, count);
     }
 
     /** A {@code text[]} of {@code name=value}. */

@@ -52,7 +52,7 @@ public final class Grammar {
     }
 
     private static <T> T run(List<Lexeme> tokens, Function<SqlParser, T> rule, PredictionMode mode) {
-        SqlParser parser = new SqlParser(new StatementTokens(tokens));
+        SqlParser parser = new SqlParser(new LexemeStream(tokens));
         parser.removeErrorListeners();
         parser.setErrorHandler(new BailErrorStrategy());
         parser.getInterpreter().setPredictionMode(mode);

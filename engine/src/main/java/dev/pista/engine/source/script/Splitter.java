@@ -90,7 +90,10 @@ public final class Splitter {
         needsPsql |= (type == SqlParser.PUNCTUATION && end == start + 1) || text.charAt(start) == '\\';
         if (type == SqlParser.WORD) {
             lexeme.setText(lexer.word());
-            countBlocks(lexeme);
+            switch (lexeme.word()) {
+                case "case", "end", "create", "atomic" -> countBlocks(lexeme);
+                default -> {}
+            }
         } else if (type == SqlParser.OPEN || type == SqlParser.OPEN_BRACKET) {
             brackets++;
         }

@@ -1,23 +1,24 @@
 package dev.pista.engine.source.read;
 
 import dev.pista.engine.source.script.Lexeme;
+import java.util.Arrays;
 import java.util.List;
 import org.antlr.v4.runtime.BufferedTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.Token;
 
 /** Hands the parser tokens that are all there already, which spares it a check for more at each look ahead. */
-final class StatementTokens extends BufferedTokenStream {
+final class LexemeStream extends BufferedTokenStream {
     private final Lexeme[] all;
 
     /** The last of the tokens is {@code EOF}. */
-    StatementTokens(List<Lexeme> lexemes) {
+    LexemeStream(List<Lexeme> lexemes) {
         super(new ListTokenSource(lexemes));
         all = lexemes.toArray(new Lexeme[0]);
         for (int i = 0; i < all.length; i++) {
             all[i].setTokenIndex(i);
         }
-        tokens = List.of(all);
+        tokens = Arrays.asList(all);
         fetchedEOF = true;
         p = 0;
     }
