@@ -3,7 +3,7 @@ package dev.pista.app;
 import dev.pista.app.cli.Cli;
 import dev.pista.app.cli.Interruption;
 import dev.pista.app.cli.Terminal;
-import dev.pista.app.cli.Workbench;
+import dev.pista.app.cli.WindowOpener;
 import dev.pista.app.ui.Launcher;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Main {
     }
 
     /** JavaFX is loaded only once one of these methods is called. */
-    private static final class Window implements Workbench {
+    private static final class Window implements WindowOpener {
         @Override
         public void open(@Nullable Path folderOrFile) {
             Launcher.gui(folderOrFile);

@@ -22,7 +22,7 @@ public final class Cli {
     private final Output output;
     private final List<Command> commands = new ArrayList<>();
 
-    public Cli(Terminal terminal, Workbench workbench, Interruption interruption) {
+    public Cli(Terminal terminal, WindowOpener workbench, Interruption interruption) {
         this.terminal = terminal;
         this.interruption = interruption;
         output = new Output(terminal);
@@ -83,12 +83,12 @@ public final class Cli {
 
     private Exit dispatch(List<String> given) {
         Arguments arguments = parse(given);
-        if (arguments.has(Syntax.VERSION)) {
+        if (arguments.has(CommandSpecs.VERSION)) {
             output.line(
                     "pista " + requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)"));
             output.line("for PostgreSQL 14 to 18");
             return Exit.SUCCESS;
-        } else if (arguments.has(Syntax.HELP)) {
+        } else if (arguments.has(CommandSpecs.HELP)) {
             output.text(help(arguments.command()));
             return Exit.SUCCESS;
         }
@@ -124,11 +124,11 @@ public final class Cli {
         if (named.stream().anyMatch(command -> command.options().contains(ConfigKey.CONN_STRING))) {
             Connections.preload();
         }
-        return new Arguments(new Syntax(HelpTexts.blank()).of(named), given);
+        return new Arguments(new CommandSpecs(HelpTexts.blank()).of(named), given);
     }
 
     private String help(Optional<String> command) {
-        CommandLine root = new Syntax(HelpTexts.load()).of(commands);
+        CommandLine root = new CommandSpecs(HelpTexts.load()).of(commands);
         CommandLine subject = command.map(root.getSubcommands()::get).orElse(root);
         return subject.getUsageMessage(CommandLine.Help.Ansi.valueOf(
                 output.usesColour(terminal.interactive().out())));

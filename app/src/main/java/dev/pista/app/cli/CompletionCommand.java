@@ -33,7 +33,9 @@ final class CompletionCommand implements Command {
 
     @Override
     public Exit run(Invocation invocation) {
-        invocation.output().text(AutoComplete.bash("pista", new Syntax(HelpTexts.load()).of(commands)) + WITH_EQUALS);
+        invocation
+                .output()
+                .text(AutoComplete.bash("pista", new CommandSpecs(HelpTexts.load()).of(commands)) + WITH_EQUALS);
         return Exit.SUCCESS;
     }
 }

@@ -34,7 +34,7 @@ final class ConfigSources {
         this.command = command;
         this.arguments = arguments;
         this.terminal = terminal;
-        List<String> given = arguments.values(Syntax.CONFIG);
+        List<String> given = arguments.values(CommandSpecs.CONFIG);
         String file = given.isEmpty() ? terminal.variable("PISTA_CONFIG") : given.get(given.size() - 1);
         if (file.isEmpty() && usesEnvironments()) {
             if (!Files.exists(terminal.folder().resolve(Project.FILE_NAME))) {
@@ -96,12 +96,12 @@ final class ConfigSources {
     }
 
     boolean pagerForced() {
-        return arguments.has(Syntax.PAGER) || fromFile.isOn(ConfigKey.PAGER);
+        return arguments.has(CommandSpecs.PAGER) || fromFile.isOn(ConfigKey.PAGER);
     }
 
     boolean pagerDisabled() {
         boolean offInFile = fromFile.keys().contains(ConfigKey.PAGER) && !pagerForced();
-        return arguments.has(Syntax.NO_PAGER) || offInFile;
+        return arguments.has(CommandSpecs.NO_PAGER) || offInFile;
     }
 
     Config config() {

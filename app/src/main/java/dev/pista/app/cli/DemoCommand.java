@@ -1,7 +1,7 @@
 package dev.pista.app.cli;
 
 /** {@code pista demo} */
-record DemoCommand(Workbench workbench) implements Command {
+record DemoCommand(WindowOpener workbench) implements Command {
     @Override
     public String name() {
         return "demo";

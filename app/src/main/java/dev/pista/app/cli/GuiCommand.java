@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** {@code pista gui} */
-record GuiCommand(Workbench workbench) implements Command {
+record GuiCommand(WindowOpener workbench) implements Command {
     @Override
     public String name() {
         return "gui";

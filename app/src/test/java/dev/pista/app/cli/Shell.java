@@ -86,7 +86,7 @@ final class Shell {
 
     int run(OutputStream out, OutputStream err, String... arguments) {
         InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
-        Workbench workbench = new Workbench() {
+        WindowOpener workbench = new WindowOpener() {
             @Override
             public void open(Path folderOrFile) {
                 opened.add(String.valueOf(folderOrFile));

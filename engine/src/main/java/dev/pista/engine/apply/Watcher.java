@@ -2,9 +2,9 @@ package dev.pista.engine.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.database.connect.Rows;
 import dev.pista.engine.database.connect.ServerErrors;
 import dev.pista.engine.database.connect.Target;
@@ -73,7 +73,7 @@ final class Watcher implements AutoCloseable {
             LockReferee referee,
             Cancellation cancellation) {
         Watcher watcher = new Watcher(ledger, referee, pid);
-        Background.start("pista-watcher", () -> watcher.watch(target, lock));
+        DaemonThreads.start("pista-watcher", () -> watcher.watch(target, lock));
         Cancellation.Registration impatience = cancellation.onRequest(watcher.ready::request);
         try (impatience) {
             watcher.ready.await(HEAD_START);

@@ -41,6 +41,10 @@ public record IndexKey(
         return new IndexKey(Expression.column(name), Choice.DEFAULT, Choice.DEFAULT, Options.NONE, false, false);
     }
 
+    public boolean isColumn() {
+        return expression.asColumn().isPresent();
+    }
+
     public IndexKey withExpression(Expression other) {
         return new IndexKey(other, collation, operatorClass, operatorClassOptions, descending, nullsFirst, statistics);
     }

@@ -18,6 +18,19 @@ public record IndexShape(
         include = List.copyOf(include);
     }
 
+    /** Whether it has a predicate, or a key that is not a column. */
+    public boolean hasExpressions() {
+        return predicate != null || !keys.stream().allMatch(IndexKey::isColumn);
+    }
+
+    /** Whether it names nothing but columns: no function, operator, operator class or collation. */
+    public boolean namesOnlyColumns() {
+        return !hasExpressions()
+                && keys.stream()
+                        .noneMatch(key -> key.operatorClass().explicit()
+                                || key.collation().explicit());
+    }
+
     public boolean hasStatisticsTargets() {
         for (IndexKey key : keys) {
             if (key.statistics() != null) {
@@ -49,8 +62,7 @@ public record IndexShape(
     public IndexShape withStatisticsOf(IndexShape other) {
         IndexShape result = this;
         for (int key = 0; key < Math.min(keys.size(), other.keys.size()); key++) {
-            if (keys.get(key).statistics() == null
-                    && keys.get(key).expression().asColumn().isEmpty()) {
+            if (keys.get(key).statistics() == null && !keys.get(key).isColumn()) {
                 result = result.withStatistics(key, other.keys.get(key).statistics());
             }
         }

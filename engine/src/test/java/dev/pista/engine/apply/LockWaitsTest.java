@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pista.engine.apply.ApplyOptions.Retries;
 import dev.pista.engine.apply.ApplyOptions.Transaction;
-import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.database.embedded.EmbeddedServer;
 import dev.pista.engine.plan.Effect;
@@ -72,7 +72,7 @@ class LockWaitsTest {
 
     private static CompletableFuture<Void> inBackground(Connection client, String sql) {
         return CompletableFuture.runAsync(
-                () -> TestDatabase.execute(client, sql), work -> Background.start("client", work));
+                () -> TestDatabase.execute(client, sql), work -> DaemonThreads.start("client", work));
     }
 
     private static Step labelled(Step step, String table, LockMode lock, Work work) {
@@ -195,7 +195,7 @@ class LockWaitsTest {
                             TestDatabase.execute(client, sql);
                         }
                     };
-                    return CompletableFuture.runAsync(loop, work -> Background.start("client", work));
+                    return CompletableFuture.runAsync(loop, work -> DaemonThreads.start("client", work));
                 })
                 .toList();
         try {

@@ -1,6 +1,6 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.database.connect.Background;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.database.connect.Target;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class LoopbackProxy implements AutoCloseable {
 
     LoopbackProxy(Target server) throws IOException {
         this.server = server;
-        Background.start("proxy", this::accept);
+        DaemonThreads.start("proxy", this::accept);
     }
 
     Target target() {
@@ -52,8 +52,8 @@ final class LoopbackProxy implements AutoCloseable {
                         InetAddress.getLoopbackAddress(),
                         server.endpoints().get(0).port());
                 sockets.addAll(List.of(near, far));
-                Background.start("proxy", () -> pump(near, far));
-                Background.start("proxy", () -> pump(far, near));
+                DaemonThreads.start("proxy", () -> pump(near, far));
+                DaemonThreads.start("proxy", () -> pump(far, near));
             }
         } catch (IOException closed) {
             // The test is over.

@@ -3,9 +3,9 @@ package dev.pista.engine.apply;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
 import dev.pista.engine.database.connect.Connections;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.plan.PlanOptions;
 import dev.pista.engine.testing.Eventually;
 import dev.pista.engine.testing.TestDatabase;
@@ -133,7 +133,7 @@ class RewriteTrafficTest {
                             LockSupport.parkNanos(3_000_000);
                         }
                     },
-                    work -> Background.start("client", work));
+                    work -> DaemonThreads.start("client", work));
             Runnable letClientWrite = () -> {
                 int before = done.get();
                 Eventually.until("the client writes", () -> done.get() > before + 3 || writing.isDone());

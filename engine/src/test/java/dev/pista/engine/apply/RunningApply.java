@@ -1,7 +1,7 @@
 package dev.pista.engine.apply;
 
-import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.plan.Plan;
 import dev.pista.engine.testing.Eventually;
@@ -22,7 +22,7 @@ final class RunningApply {
     RunningApply(Target target, ApplyOptions options, Function<Connection, Plan> planner) {
         outcome = CompletableFuture.supplyAsync(
                 () -> new Applier(target, options).apply(planner, cancellation, events::add),
-                work -> Background.start("apply", work));
+                work -> DaemonThreads.start("apply", work));
     }
 
     <T extends ApplyEvent> List<T> events(Class<T> type) {

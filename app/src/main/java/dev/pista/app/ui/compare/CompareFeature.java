@@ -33,8 +33,8 @@ public final class CompareFeature {
         TreeViewModel tree = new TreeViewModel(compare);
         SyncViewModel sync = new SyncViewModel(services, compare, tree, apply, reviews::open);
         workspace.showPlanWhile(shell.viewProperty().isEqualTo(Shell.View.COMPARE), sync.reviewed);
-        ExportViewModel export =
-                new ExportViewModel(services, workspace, shell.edits(), compare, tree, sync, shell::announce);
+        ComparisonExportViewModel export =
+                new ComparisonExportViewModel(services, workspace, shell.edits(), compare, tree, sync, shell::announce);
         Models models = new Models(compare, tree, sync, diagram(shell, compare, tree), export);
         CompareCommands commands = new CompareCommands(shell, models);
         shell.addView(Shell.View.COMPARE, () -> new CompareView(models, commands, jobs));

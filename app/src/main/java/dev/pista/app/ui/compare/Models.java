@@ -8,4 +8,4 @@ record Models(
         TreeViewModel tree,
         SyncViewModel sync,
         DiagramViewModel diagram,
-        ExportViewModel export) {}
+        ComparisonExportViewModel export) {}

@@ -8,7 +8,7 @@ import dev.pista.app.ui.apply.ApplyViewModel;
 import dev.pista.app.ui.apply.PlanOrigin;
 import dev.pista.app.ui.connections.ActiveConnection;
 import dev.pista.app.ui.plan.Annotator;
-import dev.pista.app.ui.review.Losses;
+import dev.pista.app.ui.review.DiscardQuestion;
 import dev.pista.app.ui.review.ReviewRequest;
 import dev.pista.app.ui.services.Services;
 import dev.pista.app.ui.workspace.ActiveTarget;
@@ -134,7 +134,7 @@ final class SyncViewModel {
         ComparisonRun run = compare.run().orElseThrow();
         // Ticking a whole table is one click, so what would lose data is named first. The files, the connections or
         // the ticks may change while that question is open.
-        if (!Losses.confirm(
+        if (!DiscardQuestion.confirm(
                         services.dialogs(),
                         current.plan(),
                         current.renames(),

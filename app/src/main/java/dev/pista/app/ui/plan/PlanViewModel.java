@@ -25,7 +25,7 @@ import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.source.files.AtomicFiles;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.workflow.review.Change;
-import dev.pista.engine.workflow.review.Changes;
+import dev.pista.engine.workflow.review.DeclaredChanges;
 import dev.pista.engine.workflow.review.Findings;
 import dev.pista.engine.workflow.suggest.Consent;
 import dev.pista.engine.workflow.suggest.RenameSuggestion;
@@ -169,8 +169,8 @@ public final class PlanViewModel {
     }
 
     /** Finding what needs what takes long for a large schema. */
-    private void changeLeftOut(Function<Changes, Set<Change>> work) {
-        Changes all = review().review().changes();
+    private void changeLeftOut(Function<DeclaredChanges, Set<Change>> work) {
+        DeclaredChanges all = review().review().changes();
         Set<Change> before = feed.choices.leftOut();
         services.background().run(() -> work.apply(all), changes -> {
             if (before.equals(feed.choices.leftOut())) {

@@ -33,7 +33,7 @@ final class PreflightCards {
 
     private PreflightCards() {}
 
-    static List<Supplier<Node>> of(Findings findings, Consumer<Position> show, SessionsViewModel sessions) {
+    static List<Supplier<Node>> of(PreflightResult findings, Consumer<Position> show, SessionsViewModel sessions) {
         PreflightReport report = findings.report();
         List<Supplier<Node>> cards = new ArrayList<>();
         if (report.blockers().isEmpty()) {

@@ -69,7 +69,7 @@ public final class PreflightFeature {
         return List.of(again, rows, new Spacer(), FormGrid.label("Timeout for each search", timeout), timeout);
     }
 
-    private List<Supplier<Node>> cards(Findings findings) {
+    private List<Supplier<Node>> cards(PreflightResult findings) {
         return PreflightCards.of(
                 findings,
                 shell.workspace().showInEditor()::send,

@@ -10,7 +10,7 @@ import javafx.beans.property.StringProperty;
 
 /** Runs preflights of the plan under review. */
 final class PreflightViewModel {
-    final PlanJobViewModel<Findings> job;
+    final PlanJobViewModel<PreflightResult> job;
     /** How long each search for failing rows may take. */
     final StringProperty rowTimeout = new SimpleStringProperty("30s");
 
@@ -29,7 +29,7 @@ final class PreflightViewModel {
                 .ifPresent(reviewed -> job.start(
                         reviewed,
                         "Looking for blockers…",
-                        (cancellation, progress) -> Findings.of(reviewed, null, cancellation)));
+                        (cancellation, progress) -> PreflightResult.of(reviewed, null, cancellation)));
     }
 
     void checkRows() {
@@ -38,6 +38,7 @@ final class PreflightViewModel {
                 .ifPresent(reviewed -> job.start(
                         reviewed,
                         "Looking for rows that would fail…",
-                        (cancellation, progress) -> Findings.of(reviewed, Durations.parse(timeout), cancellation)));
+                        (cancellation, progress) ->
+                                PreflightResult.of(reviewed, Durations.parse(timeout), cancellation)));
     }
 }

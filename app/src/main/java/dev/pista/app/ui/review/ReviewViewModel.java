@@ -161,8 +161,8 @@ final class ReviewViewModel {
     void apply() {
         applyRequest().ifPresent(asked -> {
             String target = asked.connection().saved().name();
-            boolean confirmed = Losses.in(asked.reviewed())
-                    ? Losses.confirm(
+            boolean confirmed = DiscardQuestion.in(asked.reviewed())
+                    ? DiscardQuestion.confirm(
                             services.dialogs(), asked.reviewed(), asked.origin().renames(), "The plan", target)
                     : asked.connection().environment() == Environment.PRODUCTION
                             || services.dialogs()

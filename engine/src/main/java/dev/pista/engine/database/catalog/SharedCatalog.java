@@ -2,7 +2,7 @@ package dev.pista.engine.database.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pista.engine.database.connect.Background;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.schema.Grant;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
@@ -53,7 +53,7 @@ public final class SharedCatalog {
         asked = new LinkedHashSet<>(schemas);
         whole = CatalogReader.readDivisible(connection, List.copyOf(asked), TextStyle.EXACT);
         ties = CompletableFuture.supplyAsync(
-                () -> Survey.ofTies(connection), work -> Background.start("pista-ties", work));
+                () -> Survey.ofTies(connection), work -> DaemonThreads.start("pista-ties", work));
         divide();
     }
 

@@ -76,7 +76,7 @@ public final class Cancellation {
 
     private void fire(Runnable callback) {
         if (callbacks.remove(callback)) {
-            Background.start("pista-cancel", callback);
+            DaemonThreads.start("pista-cancel", callback);
         }
     }
 }

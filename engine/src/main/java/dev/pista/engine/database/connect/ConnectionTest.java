@@ -46,7 +46,7 @@ public final class ConnectionTest {
 
     /** The layers in order, up to the first that fails. Only a cancel is thrown. */
     public static List<Finding> run(Target target, Cancellation cancellation) {
-        return Background.await(() -> new ConnectionTest(target).probe(cancellation), unread -> {}, cancellation);
+        return DaemonThreads.await(() -> new ConnectionTest(target).probe(cancellation), unread -> {}, cancellation);
     }
 
     private List<Finding> probe(Cancellation cancellation) {

@@ -28,7 +28,7 @@ public final class Connections {
 
     /** The cancellation stops only the attempt to connect. */
     public static Connection openDetached(Target target, boolean readOnly, Cancellation cancellation) {
-        return Background.await(
+        return DaemonThreads.await(
                 () -> new Connector(target, readOnly || target.readOnly())
                         .connect()
                         .connection(),

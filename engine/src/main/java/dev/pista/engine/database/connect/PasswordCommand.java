@@ -74,6 +74,6 @@ final class PasswordCommand {
                         throw new UncheckedIOException(failure);
                     }
                 },
-                work -> Background.start("pista-password", work));
+                work -> DaemonThreads.start("pista-password", work));
     }
 }

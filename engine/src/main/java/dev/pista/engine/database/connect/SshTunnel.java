@@ -99,7 +99,7 @@ final class SshTunnel {
     private static SshTunnel start(Key key) {
         try {
             SshTunnel tunnel = new SshTunnel(key);
-            Background.start("pista-ssh", tunnel::listen);
+            DaemonThreads.start("pista-ssh", tunnel::listen);
             if (File.separatorChar != '/') {
                 Runtime.getRuntime().addShutdownHook(new Thread(tunnel.process::destroy));
             }

@@ -107,8 +107,7 @@ final class BoundComparison {
             }
         }
         String columns = parent.columns().stream()
-                .filter(column -> keys.stream()
-                        .anyMatch(key -> key.expression().asColumn().isEmpty()))
+                .filter(column -> keys.stream().anyMatch(key -> !key.isColumn()))
                 .map(column ->
                         "NULL::" + writer.type(vocabulary.baseType(column.type())) + " AS " + quote(column.name()))
                 .collect(joining(", "));

@@ -55,12 +55,6 @@ final class KnownIndex {
         primary = constraint.body() instanceof Constraint.Key key && key.primary();
     }
 
-    boolean isOfPlainColumns() {
-        return shape.predicate() == null
-                && shape.keys().stream()
-                        .allMatch(key -> key.expression().asColumn().isPresent());
-    }
-
     boolean uses(String column) {
         return shape.include().contains(column)
                 || shape.keys().stream().anyMatch(key -> Phrases.mentions(key.expression(), column))

@@ -86,7 +86,7 @@ final class RetypeRules extends Rules {
         String method = index.shape.method();
         return index.parent == null
                 && index.valid
-                && index.isOfPlainColumns()
+                && !index.shape.hasExpressions()
                 && index.shape.keys().stream()
                         .filter(key -> key.expression().asColumn().equals(Optional.of(column)))
                         .allMatch(key -> (sameCollation || key.collation().explicit())

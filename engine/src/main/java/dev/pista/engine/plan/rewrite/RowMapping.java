@@ -55,13 +55,7 @@ public record RowMapping(Table source, List<Value> values, List<KeyPart> key, Li
     /** The columns of a B-tree that finds rows by plain equality; empty for any other index. */
     public static List<String> plainColumns(Index index) {
         IndexShape shape = index.shape();
-        boolean plain = index.valid()
-                && shape.method().equals("btree")
-                && shape.predicate() == null
-                && shape.keys().stream()
-                        .allMatch(key -> key.expression().asColumn().isPresent()
-                                && !key.operatorClass().explicit()
-                                && !key.collation().explicit());
+        boolean plain = index.valid() && shape.method().equals("btree") && shape.namesOnlyColumns();
         return plain
                 ? shape.keys().stream()
                         .map(key -> key.expression().asColumn().orElseThrow())

@@ -296,13 +296,13 @@ final class ConstraintSteps {
      * stays. PostgreSQL would tie it to the old index if that had the same columns.
      */
     private boolean restsOnNewIndex(Constraint.ForeignKey key) {
-        List<ObjectId> targets = draft.references.keysFor(key);
+        List<ObjectId> targets = References.keysFor(key, draft.future);
 
         if (targets.size() != 1
                 || isPartitioned(key.target())
                 || draft.isNew(key.target())
                 || !draft.changes.creates(targets.get(0))
-                || !Planner.references(draft.current, draft.declared, draft.options.scope()).keysFor(key).stream()
+                || !References.keysFor(key, draft.current).stream()
                         .allMatch(old -> PlanDraft.isTemporary(old.name())
                                 || (old.kind() == Kind.INDEX
                                         && targets.get(0).kind() == Kind.CONSTRAINT
@@ -325,7 +325,7 @@ final class ConstraintSteps {
                     && step.action instanceof ConstraintClause clause
                     && clause.constraint().body() instanceof Constraint.ForeignKey key
                     && restsOnNewIndex(key)) {
-                ObjectId target = draft.references.keysFor(key).get(0);
+                ObjectId target = References.keysFor(key, draft.future).get(0);
                 step.needs.removeIf(need -> need.fact().equals(Fact.ready(target))
                         || need.fact().equals(Fact.about(Fact.Type.KEYS, key.target())));
                 step.needs(new Fact(Fact.Type.BUILT, target));

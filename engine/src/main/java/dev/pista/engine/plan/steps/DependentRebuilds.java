@@ -317,7 +317,7 @@ final class DependentRebuilds {
         if (draft.future.get(dependent) instanceof Constraint constraint
                 && constraint.body() instanceof Constraint.ForeignKey key) {
             return target.kind() != Kind.COLUMN
-                    && !draft.references.keysFor(key).isEmpty();
+                    && !References.keysFor(key, draft.future).isEmpty();
         }
         if (target.kind() != Kind.COLUMN && isRestorable(dependent) && restsOnRetypedColumn(dependent)) {
             return true;

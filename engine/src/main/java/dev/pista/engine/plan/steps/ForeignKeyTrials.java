@@ -32,17 +32,16 @@ final class ForeignKeyTrials {
                     && draft.changes.creates(validate.subject())
                     && draft.changes.rewritten().isEmpty()
                     && !draft.isNew(key.target())
-                    && draft.references.keysFor(key).stream().allMatch(draft.changes::creates)) {
+                    && References.keysFor(key, draft.future).stream().allMatch(draft.changes::creates)) {
                 write(validate.constraint(), key);
             }
         }
     }
 
     private void write(Constraint wanted, Constraint.ForeignKey key) {
-        List<ObjectId> oldKeys =
-                Planner.references(draft.current, draft.declared, draft.options.scope()).keysFor(key).stream()
-                        .filter(id -> !PlanDraft.isTemporary(id.name()))
-                        .toList();
+        List<ObjectId> oldKeys = References.keysFor(key, draft.current).stream()
+                .filter(id -> !PlanDraft.isTemporary(id.name()))
+                .toList();
         List<Constraint> predecessors = draft.current.members(wanted.table(), Constraint.class).stream()
                 .filter(old -> old.body() instanceof Constraint.ForeignKey former
                         && former.target().equals(key.target()))

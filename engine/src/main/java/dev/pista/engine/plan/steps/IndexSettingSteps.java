@@ -105,7 +105,7 @@ final class IndexSettingSteps {
     /** Sets one target where it is needed, after that of the original, which reaches the copies. */
     private @Nullable Setting target(Index index, int number) {
         Key key = new Key(index.id(), number);
-        if (index.shape().keys().get(number).expression().asColumn().isPresent() || settings.containsKey(key)) {
+        if (index.shape().keys().get(number).isColumn() || settings.containsKey(key)) {
             return settings.get(key);
         }
         Setting passedDown = original(index) instanceof Index original

@@ -197,12 +197,7 @@ final class IndexSteps {
 
     /** A type change builds the index again from its old text, whose operators and classes may not suit the new type. */
     private boolean holdsUpTypeChange(Index old) {
-        boolean plain = old.shape().predicate() == null
-                && old.shape().method().equals("btree")
-                && old.shape().keys().stream()
-                        .allMatch(key -> key.expression().asColumn().isPresent()
-                                && !key.operatorClass().explicit()
-                                && !key.collation().explicit());
+        boolean plain = old.shape().method().equals("btree") && old.shape().namesOnlyColumns();
         return !plain
                 && draft.inputs.dependencies().needs(old.id()).stream()
                         .map(draft.changes::get)
@@ -269,10 +264,6 @@ final class IndexSteps {
                     .needs(Fact.free(spare.id()))
                     .uses(draft.references.of(declared));
             made.searchPath = draft.declared.searchPath(declared.id());
-            // A partition that is attached later would get a copy by itself.
-            for (Table partition : draft.future.descendants(spare.table())) {
-                made.follows(Fact.ready(partition.id()));
-            }
             builds.add(made);
             // A partition that came afterwards would get a copy by itself, and one that is still to go would leave it
             // invalid.

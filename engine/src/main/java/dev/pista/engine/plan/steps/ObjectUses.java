@@ -134,7 +134,7 @@ final class ObjectUses {
             columns(table, key.columns());
             name(key.target(), Kind.TABLE);
             columns(key.target(), key.targetColumns());
-            references.keysFor(key).stream().limit(1).forEach(uses.certain()::add);
+            References.keysFor(key, schema).stream().limit(1).forEach(uses.certain()::add);
         } else if (member instanceof Trigger trigger) {
             columns(table, trigger.columns());
             text(trigger.condition(), table);

@@ -86,7 +86,7 @@ final class References {
                     && constraint.body() instanceof Constraint.ForeignKey key) {
                 Set<ObjectId> all = new LinkedHashSet<>(requireNonNull(needs.get(object.id())));
                 if (!isUnchanged.test(object.id())) {
-                    all.addAll(keysFor(key));
+                    all.addAll(keysFor(key, schema));
                 }
                 schema.descendants(key.target()).stream()
                         .filter(table -> table.partition() != null)
@@ -197,7 +197,7 @@ final class References {
     }
 
     /** The unique indexes and keys that a foreign key could rest on. */
-    List<ObjectId> keysFor(Constraint.ForeignKey key) {
+    static List<ObjectId> keysFor(Constraint.ForeignKey key, Schema schema) {
         return schema.members(key.target()).stream()
                 .filter(member -> {
                     Index index = Indexes.of(member);
@@ -217,9 +217,7 @@ final class References {
 
     /** The columns of a table, or the attributes of a composite type. */
     Stream<ObjectId> attributesOf(Name type) {
-        return schema.type(type) instanceof CompositeType composite
-                ? composite.attributes().stream().map(attribute -> ObjectId.member(Kind.COLUMN, type, attribute.name()))
-                : columnsOf(type).stream().map(Column::id);
+        return schema.columnIds(ObjectId.of(schema.type(type) != null ? Kind.TYPE : Kind.TABLE, type));
     }
 
     List<String> searchPath(ObjectId id) {

@@ -46,10 +46,7 @@ record RemadeMembers(PlanDraft draft) {
             return false;
         }
         Index index = Indexes.of(object);
-        return index != null
-                ? index.shape().predicate() != null
-                        || expressions(index).anyMatch(text -> text.asColumn().isEmpty())
-                : object instanceof Constraint;
+        return index != null ? index.shape().hasExpressions() : object instanceof Constraint;
     }
 
     /** The server stores no cast of a column to its own type. It adds the one from varchar to text by itself. */

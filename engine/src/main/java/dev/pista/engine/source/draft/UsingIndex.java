@@ -99,8 +99,7 @@ final class UsingIndex {
             return "it is not a B-tree index";
         } else if (shape.predicate() != null) {
             return "it is a partial index";
-        } else if (shape.keys().stream()
-                .anyMatch(key -> key.expression().asColumn().isEmpty())) {
+        } else if (shape.hasExpressions()) {
             return "the index contains expressions";
         }
         return shape.keys().stream().allMatch(key -> sortsByDefault(key, table))

@@ -127,9 +127,7 @@ final class IndexReader {
                                     .map(each -> KeyNames.of(each.expression()))
                                     .toList())
                             .indexOf(column);
-            if (key < 0
-                    || key >= keys.size()
-                    || keys.get((int) key).expression().asColumn().isPresent()) {
+            if (key < 0 || key >= keys.size() || keys.get((int) key).isColumn()) {
                 throw new Mistake("index " + name + " has no expression in column "
                         + (column == null ? String.valueOf(number) : Quoting.quote(column))
                         + "; only an expression has a statistics target of its own");

@@ -4,8 +4,8 @@ import static dev.pista.engine.text.Quoting.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.pista.engine.database.catalog.ServerFacts;
-import dev.pista.engine.database.connect.Background;
 import dev.pista.engine.database.connect.Cancellation;
+import dev.pista.engine.database.connect.DaemonThreads;
 import dev.pista.engine.diff.Alignment;
 import dev.pista.engine.diff.Selection;
 import dev.pista.engine.diff.spelling.TokenSpeller;
@@ -282,7 +282,7 @@ public final class ComparisonSession implements AutoCloseable {
     }
 
     private static CompletableFuture<OpenSide> start(Supplier<OpenSide> work) {
-        return CompletableFuture.supplyAsync(work, task -> Background.start("pista-compare", task));
+        return CompletableFuture.supplyAsync(work, task -> DaemonThreads.start("pista-compare", task));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

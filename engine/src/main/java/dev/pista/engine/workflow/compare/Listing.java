@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.pista.engine.plan.print.Words;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.SchemaObject;
-import dev.pista.engine.workflow.sync.Definitions;
 import dev.pista.engine.workflow.sync.Delta;
 import dev.pista.engine.workflow.sync.Deltas;
+import dev.pista.engine.workflow.sync.DifferenceTexts;
 import dev.pista.engine.workflow.sync.Hiding;
 import dev.pista.engine.workflow.sync.ShownDeltas;
 import dev.pista.engine.workflow.sync.Sync;
@@ -31,7 +31,7 @@ public final class Listing {
     private final Comparison comparison;
     final ShownDeltas shown;
     private final List<ComparedObject> objects = new ArrayList<>();
-    private final Definitions definitions;
+    private final DifferenceTexts definitions;
 
     Listing(Comparison comparison, Hiding hiding) {
         this.comparison = comparison;
@@ -57,7 +57,7 @@ public final class Listing {
             objects.add(new ComparedObject(holder, deltas.noun(holder), own));
         });
         objects.sort(Comparator.comparing(ComparedObject::id, ORDER));
-        definitions = new Definitions(shown);
+        definitions = new DifferenceTexts(shown);
     }
 
     public Comparison comparison() {

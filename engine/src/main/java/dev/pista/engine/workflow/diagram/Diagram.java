@@ -74,18 +74,18 @@ public record Diagram(String title, List<TableBox> tables, List<Link> links, Str
 
     /** The tables of a schema that are in the scope. */
     public static Diagram of(String title, Schema schema, Scope scope) {
-        return new DiagramBuilder(Overlay.none(schema, scope)).diagram(title);
+        return new DiagramBuilder(AlignedSchemas.none(schema, scope)).diagram(title);
     }
 
     /** The tables in the scope before and after a plan. */
     public static Diagram of(String title, PlanReview review, Scope scope) {
-        return new DiagramBuilder(Overlay.of(review, scope)).diagram(title);
+        return new DiagramBuilder(AlignedSchemas.of(review, scope)).diagram(title);
     }
 
     /** The tables of both sides. Only the given objects are marked as different. */
     public static Diagram of(Listing listing, List<ComparedObject> marked) {
         Sides sides = listing.comparison().sides();
-        return new DiagramBuilder(Overlay.of(listing, marked))
+        return new DiagramBuilder(AlignedSchemas.of(listing, marked))
                 .diagram("What would make " + sides.target().name() + " match "
                         + sides.source().name());
     }

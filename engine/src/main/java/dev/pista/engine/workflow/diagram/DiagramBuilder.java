@@ -38,11 +38,11 @@ final class DiagramBuilder {
     /** Beyond this many of one kind and status, a table's parts are counted. */
     private static final int FEW_PARTS = 3;
 
-    private final Overlay overlay;
+    private final AlignedSchemas overlay;
     private final Map<Name, Table> tables = new LinkedHashMap<>();
     private final Map<ObjectId, Name> references = new HashMap<>();
 
-    DiagramBuilder(Overlay overlay) {
+    DiagramBuilder(AlignedSchemas overlay) {
         this.overlay = overlay;
         overlay.states().forEach(schema -> {
             ScopeFilter filter = new ScopeFilter(overlay.scope(), schema);

@@ -38,12 +38,12 @@ public final class Estimates {
 
     private static final int MOST_SCALING_OF_FEW_ROWS = 10;
 
-    private record Sample(StepKey step, Workload work, Duration took, String target, String server) {
-        boolean speaksFor(Workload other) {
+    private record Sample(StepKey step, StepWork work, Duration took, String target, String server) {
+        boolean speaksFor(StepWork other) {
             return work.rows() >= TELLING_ROWS || other.rows() <= Math.max(1, work.rows()) * MOST_SCALING_OF_FEW_ROWS;
         }
 
-        double distanceTo(Workload other) {
+        double distanceTo(StepWork other) {
             return Math.abs(Math.log((work.amount() + 1) / (other.amount() + 1)));
         }
     }
@@ -105,8 +105,8 @@ public final class Estimates {
     public Plan addTo(Plan plan, Target target) {
         String server = server(target);
         return plan.withSteps(plan.steps().stream()
-                .map(step -> Workload.of(step)
-                        .or(() -> Workload.ofShadowIndex(step, plan))
+                .map(step -> StepWork.of(step)
+                        .or(() -> StepWork.ofShadowIndex(step, plan))
                         .flatMap(work -> estimate(StepKey.of(step.sql()), work, server))
                         .map(estimate -> step.withImpact(step.impact().withEstimate(estimate)))
                         .orElse(step))
@@ -119,13 +119,13 @@ public final class Estimates {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             if (step.impact().heaviestWork() != Work.MAY_REWRITE) {
-                sample(step.sql(), Workload.of(step), outcome.steps().get(i), name, target)
+                sample(step.sql(), StepWork.of(step), outcome.steps().get(i), name, target)
                         .ifPresent(sample -> samples().add(0, sample));
             }
         }
     }
 
-    private synchronized Optional<Estimate> estimate(StepKey step, Workload work, String server) {
+    private synchronized Optional<Estimate> estimate(StepKey step, StepWork work, String server) {
         List<Sample> usable =
                 samples().stream().filter(sample -> sample.speaksFor(work)).toList();
         return usable.stream()
@@ -136,7 +136,7 @@ public final class Estimates {
                 .or(() -> fromRate(usable, work.kind().nearest(), work, server));
     }
 
-    private static Optional<Estimate> fromRate(List<Sample> samples, Workload.Kind kind, Workload work, String server) {
+    private static Optional<Estimate> fromRate(List<Sample> samples, StepWork.Kind kind, StepWork work, String server) {
         List<Sample> alike = samples.stream()
                 .filter(sample ->
                         sample.work().kind() == kind && sample.server().equals(server))
@@ -148,7 +148,7 @@ public final class Estimates {
     }
 
     /** The sums let the large tables count most, whose times are the most telling. */
-    private static Duration scaled(List<Sample> samples, Workload work) {
+    private static Duration scaled(List<Sample> samples, StepWork work) {
         double nanos =
                 samples.stream().mapToDouble(sample -> sample.took().toNanos()).sum();
         double amount =
@@ -175,13 +175,13 @@ public final class Estimates {
                 // Nobody knows whether such a step did rewrite its table.
                 .filter(step -> step.tables().stream().noneMatch(table -> table.work() == Work.MAY_REWRITE))
                 .flatMap(step ->
-                        sample(step.sql(), Workload.of(step.sql(), step.tables()), step.result(), name, target)
+                        sample(step.sql(), StepWork.of(step.sql(), step.tables()), step.result(), name, target)
                                 .stream());
     }
 
     /** Waits are seen only a few times a second and summed over all attempts, so a step that mostly waited is left out. */
     private static Optional<Sample> sample(
-            String sql, Optional<Workload> work, StepResult result, String name, Target target) {
+            String sql, Optional<StepWork> work, StepResult result, String name, Target target) {
         boolean telling = result.status() == StepResult.Status.COMMITTED
                 && result.waited().multipliedBy(2).compareTo(result.took()) <= 0;
         Duration took = result.attempts() == 1 ? result.took().minus(result.waited()) : result.took();

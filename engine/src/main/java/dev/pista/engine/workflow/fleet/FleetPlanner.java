@@ -48,7 +48,7 @@ record FleetPlanner(Fleet fleet, @Nullable ApplyOptions applying, Estimates esti
 
     /** Steps depend on sizes and rows, so only the lack of any is taken over from a tenant that is alike. */
     @Override
-    public List<TargetPlan> visit(Site site) {
+    public List<TargetPlan> visit(OpenDatabase site) {
         FleetFiles.Version version = fleet.version(null);
         Function<FleetTarget, Object> likeness = site.likeness(version);
         boolean executes = !version.parsed().declarations().executes().isEmpty();

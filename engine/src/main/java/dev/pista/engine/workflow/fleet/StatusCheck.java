@@ -88,7 +88,7 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
     }
 
     @Override
-    public List<TargetStatus> visit(Site site) {
+    public List<TargetStatus> visit(OpenDatabase site) {
         Fleet fleet = site.fleet();
         Commit present = presentCommit(fleet);
         Map<FleetTarget, TargetStatus> settled = new HashMap<>();
@@ -156,13 +156,13 @@ final class StatusCheck implements Tour.Visitor<TargetStatus> {
     }
 
     /** Of the tenants that are alike, only the first is compared. */
-    private Function<FleetTarget, Verdict> judge(Site site, FleetFiles.Version version) {
+    private Function<FleetTarget, Verdict> judge(OpenDatabase site, FleetFiles.Version version) {
         Function<FleetTarget, Object> likeness = site.likeness(version);
         Map<Object, Verdict> verdicts = new HashMap<>();
         return target -> verdicts.computeIfAbsent(likeness.apply(target), first -> verdict(site, version, target));
     }
 
-    private Verdict verdict(Site site, FleetFiles.Version version, FleetTarget target) {
+    private Verdict verdict(OpenDatabase site, FleetFiles.Version version, FleetTarget target) {
         cancellation.throwIfRequested();
         PlanningSession session = site.session(target);
         Declarations declared = site.fleet().declarations(version, target, session);

@@ -41,7 +41,7 @@ final class Tour<R> {
     /** Called on many threads at once. */
     interface Visitor<R> {
         /** One result for each of the site's targets. */
-        List<R> visit(Site site);
+        List<R> visit(OpenDatabase site);
 
         R failed(FleetTarget target, PistaException failure);
 
@@ -248,7 +248,8 @@ final class Tour<R> {
             database.names = tenants;
             database.targets = targets;
         }
-        List<R> results = targets.isEmpty() ? List.of() : visitor.visit(new Site(fleet, session, targets, schemas));
+        List<R> results =
+                targets.isEmpty() ? List.of() : visitor.visit(new OpenDatabase(fleet, session, targets, schemas));
         synchronized (this) {
             database.results = results;
         }

@@ -43,9 +43,9 @@ final class DownScripts {
     }
 
     /** One for each part. */
-    List<Script> of(Blueprint forward, List<Part> parts, List<Version> versions) {
+    List<MigrationScript> of(Blueprint forward, List<MigrationSteps> parts, List<Version> versions) {
         PlanStages stages = new PlanStages(session.snapshot(), forward, options.scope());
-        List<Script> scripts = new ArrayList<>();
+        List<MigrationScript> scripts = new ArrayList<>();
         for (int first = 0, last = 0; first < parts.size(); first = ++last) {
             while (!stages.endsAt(parts.get(last).end())) {
                 last++;
@@ -58,7 +58,7 @@ final class DownScripts {
                         + " undoes all of them");
             }
             for (int later = first; later < last; later++) {
-                scripts.add(Script.raising(
+                scripts.add(MigrationScript.raising(
                         "WARNING",
                         "Nothing was undone yet. Roll back to before version " + version
                                 + ", which undoes this migration too."));
@@ -67,7 +67,7 @@ final class DownScripts {
         return scripts;
     }
 
-    private Script undo(PlanStages stages, Part first, Part last, String version) {
+    private MigrationScript undo(PlanStages stages, MigrationSteps first, MigrationSteps last, String version) {
         try {
             Reversal reversal = stages.reversal(first.start(), last.end());
             Plan back = explained(reversal, Set.of());
@@ -75,10 +75,11 @@ final class DownScripts {
                 // An index that came or went without blocking writes should do so again.
                 Plan concurrent = explained(reversal, Set.of(PlanOptions.Switch.FORCE_INDEX_CONCURRENTLY));
                 if (concurrent.steps().size() == 1) {
-                    return writer.write(concurrent, Part.of(concurrent).get(0), preSql);
+                    return writer.write(
+                            concurrent, MigrationSteps.of(concurrent).get(0), preSql);
                 }
             }
-            Optional<String> obstacle = Part.obstacle(back);
+            Optional<String> obstacle = MigrationSteps.obstacle(back);
             if (obstacle.isPresent()) {
                 throw new PistaException("the way back contains " + obstacle.get());
             }
@@ -86,16 +87,17 @@ final class DownScripts {
                     back.warnings().stream().map(Diagnostic::message).distinct().toList();
             remarks.forEach(remark -> warnings.accept("version " + version + ": " + remark));
             if (back.isEmpty()) {
-                return Script.raising("WARNING", "Version " + version + " has no change to the schema to undo.");
+                return MigrationScript.raising(
+                        "WARNING", "Version " + version + " has no change to the schema to undo.");
             }
-            return writer.write(back, Part.whole(back), preSql);
+            return writer.write(back, MigrationSteps.whole(back), preSql);
         } catch (PistaException failure) {
             if (failure instanceof CancelledException || failure.getCause() instanceof SQLException) {
                 throw failure;
             }
             warnings.accept(
                     "the down script of version " + version + " only raises an error, because " + failure.getMessage());
-            return Script.raising(
+            return MigrationScript.raising(
                     "EXCEPTION", "Version " + version + " cannot be rolled back: " + failure.getMessage());
         }
     }

@@ -15,8 +15,8 @@ record Migration(
         Version version,
         String name,
         String summary,
-        Script up,
-        @Nullable Script down) {
+        MigrationScript up,
+        @Nullable MigrationScript down) {
     List<MigrationFile> files(MigrationTool tool) {
         String stem = version.text() + "_" + name;
         return switch (tool) {
@@ -37,7 +37,7 @@ record Migration(
     }
 
     /** Flyway reads a script's own settings from a file beside it. */
-    private Stream<MigrationFile> flyway(String prefix, Script script, String about) {
+    private Stream<MigrationFile> flyway(String prefix, MigrationScript script, String about) {
         MigrationFile file =
                 new MigrationFile(prefix + version.text() + "__" + name + ".sql", about, script.text(sql -> sql));
         String settings = (script.transactional() ? "" : "executeInTransaction=false\n")
@@ -48,7 +48,7 @@ record Migration(
     }
 
     /** {@code NO TRANSACTION} holds for both directions, but statements that are sent together are still one transaction. */
-    private String goose(Script back) {
+    private String goose(MigrationScript back) {
         String downText = back.transactional() && !up.transactional()
                 ? asOneQuery(back.text(sql -> sql).stripTrailing()) + "\n"
                 : back.text(Migration::gooseStatement);
@@ -65,13 +65,13 @@ record Migration(
         return "-- +goose StatementBegin\n" + sql + "\n-- +goose StatementEnd";
     }
 
-    private static String dbmate(String direction, Script script) {
+    private static String dbmate(String direction, MigrationScript script) {
         return "-- migrate:" + direction + (script.transactional() ? "" : " transaction:false") + "\n"
                 + script.text(sql -> sql);
     }
 
     /** It opens no transaction of its own. */
-    private static String golangMigrate(Script script) {
+    private static String golangMigrate(MigrationScript script) {
         String text = script.text(sql -> sql);
         return script.transactional() ? "BEGIN;\n\n" + text + "\nCOMMIT;\n" : text;
     }

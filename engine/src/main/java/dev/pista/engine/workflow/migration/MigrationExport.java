@@ -136,23 +136,23 @@ public final class MigrationExport {
         String name = fileName(request.name());
         boolean whole = asOneTransaction(blueprint.plan());
         Plan plan = whole ? LockAnalyzer.asOneTransaction(blueprint.plan()) : blueprint.plan();
-        List<Part> parts = whole ? List.of(Part.whole(plan)) : Part.of(plan);
+        List<MigrationSteps> parts = whole ? List.of(MigrationSteps.whole(plan)) : MigrationSteps.of(plan);
         List<Version> versions = request.folder().nextVersions(tool, parts.size(), now);
         ScriptWriter writer = new ScriptWriter(tool, request.timeouts(), warnings::add);
         List<String> aboutDowns = new ArrayList<>();
-        List<Script> downs = request.folder().takesDownScripts(tool)
+        List<MigrationScript> downs = request.folder().takesDownScripts(tool)
                 ? new DownScripts(session, writer, options, request.preSql(), aboutDowns::add)
                         .of(blueprint, parts, versions)
                 : null;
         for (int i = 0; i < parts.size(); i++) {
-            Part part = parts.get(i);
-            Script up = writer.write(plan, part, request.preSql());
+            MigrationSteps part = parts.get(i);
+            MigrationScript up = writer.write(plan, part, request.preSql());
             if (tool == MigrationTool.FLYWAY
                     && !part.transactional()
                     && waitsForOlderSnapshots(plan.steps().get(part.start()))) {
                 warnings.add(
                         "run Flyway with flyway.postgresql.transactional.lock=false, or the online steps would wait for ever for its own lock");
-                up = up.after(Script.Entry.of(FLYWAY_LOCK_GUARD));
+                up = up.after(MigrationScript.Entry.of(FLYWAY_LOCK_GUARD));
             }
             String summary = part.label() + (part.transactional() ? "" : ", outside a transaction");
             files.addAll(new Migration(
@@ -196,7 +196,7 @@ public final class MigrationExport {
         }
     }
 
-    private static Script.Entry heading(Plan plan, Part part) {
+    private static MigrationScript.Entry heading(Plan plan, MigrationSteps part) {
         List<String> lines = new ArrayList<>();
         lines.add("Exported by Pista: " + part.label() + " of a plan of "
                 + Words.count(plan.steps().size(), "step") + ".");
@@ -208,11 +208,11 @@ public final class MigrationExport {
                 lines.add("If it fails, drop the invalid index that it leaves before you try again.");
             }
         }
-        return Script.Entry.saying(lines);
+        return MigrationScript.Entry.saying(lines);
     }
 
     private boolean asOneTransaction(Plan plan) {
-        Optional<String> obstacle = Part.obstacle(plan);
+        Optional<String> obstacle = MigrationSteps.obstacle(plan);
         if (request.transaction() == ApplyOptions.Transaction.REQUIRED && obstacle.isPresent()) {
             throw new PistaException("the plan cannot be one transaction, because it contains " + obstacle.get());
         }

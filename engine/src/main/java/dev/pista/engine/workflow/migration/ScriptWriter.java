@@ -8,7 +8,6 @@ import dev.pista.engine.plan.action.IndexAction;
 import dev.pista.engine.plan.print.PlanText;
 import dev.pista.engine.plan.print.PreSql;
 import dev.pista.engine.plan.print.Timeouts;
-import dev.pista.engine.schema.IndexShape;
 import dev.pista.engine.text.PistaException;
 import dev.pista.engine.text.Quoting;
 import dev.pista.engine.text.Token;
@@ -37,48 +36,48 @@ final class ScriptWriter {
         this.warnings = warnings;
     }
 
-    Script write(Plan plan, Part part, PreSql preSql) {
-        return new Script(
+    MigrationScript write(Plan plan, MigrationSteps part, PreSql preSql) {
+        return new MigrationScript(
                 part.transactional() ? transaction(plan, part, preSql) : alone(plan, part, preSql),
                 part.transactional());
     }
 
-    private List<Script.Entry> transaction(Plan plan, Part part, PreSql preSql) {
-        List<Script.Entry> entries = new ArrayList<>();
+    private List<MigrationScript.Entry> transaction(Plan plan, MigrationSteps part, PreSql preSql) {
+        List<MigrationScript.Entry> entries = new ArrayList<>();
         Plan own = plan.withSteps(plan.steps().subList(part.start(), part.end()));
         if (own.hasGuards()) {
-            entries.add(Script.Entry.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"));
+            entries.add(MigrationScript.Entry.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"));
         }
         Stream.of(
                         Optional.of("SET check_function_bodies = off;"),
                         timeouts.setLockTimeout(),
                         timeouts.setStatementTimeout())
                 .flatMap(Optional::stream)
-                .forEach(setting -> entries.add(Script.Entry.of(setting.replaceFirst("SET", "SET LOCAL"))));
-        preSql.before(own).forEach(sql -> entries.add(Script.Entry.of(shielded(PreSql.terminated(sql)))));
+                .forEach(setting -> entries.add(MigrationScript.Entry.of(setting.replaceFirst("SET", "SET LOCAL"))));
+        preSql.before(own).forEach(sql -> entries.add(MigrationScript.Entry.of(shielded(PreSql.terminated(sql)))));
         List<String> path = null;
         for (int index = part.start(); index < part.end(); index++) {
             Step step = plan.steps().get(index);
             if (!plan.searchPathOf(step).equals(path)) {
                 path = plan.searchPathOf(step);
-                entries.add(Script.Entry.of("SET LOCAL search_path TO " + list(path) + ";"));
+                entries.add(MigrationScript.Entry.of("SET LOCAL search_path TO " + list(path) + ";"));
             }
             List<String> comments = comments(plan, index);
             for (String sql : step.check() == null ? step.guardedSql() : List.of(checked(step, step.check()))) {
-                entries.add(new Script.Entry(comments, shielded(sql)));
+                entries.add(new MigrationScript.Entry(comments, shielded(sql)));
                 comments = List.of();
             }
             path = step.role().isExecute() ? null : path;
         }
         if (tool != MigrationTool.GOLANG_MIGRATE) {
-            entries.add(new Script.Entry(
+            entries.add(new MigrationScript.Entry(
                     List.of(Quoting.comment(tool.label() + " may record the migration in this transaction.")),
                     "SET LOCAL search_path TO DEFAULT;"));
         }
         return entries;
     }
 
-    private List<Script.Entry> alone(Plan plan, Part part, PreSql preSql) {
+    private List<MigrationScript.Entry> alone(Plan plan, MigrationSteps part, PreSql preSql) {
         Step step = plan.steps().get(part.start());
         if (step.check() != null || isMisread(step.sql())) {
             throw new PistaException(part.label() + " cannot be exported: it must run outside a transaction, but "
@@ -86,7 +85,7 @@ final class ScriptWriter {
                             ? "only a DO block could evaluate its check"
                             : tool.label() + " would misread its text"));
         }
-        Script.Entry statement = new Script.Entry(comments(plan, part.start()), step.sql());
+        MigrationScript.Entry statement = new MigrationScript.Entry(comments(plan, part.start()), step.sql());
         List<String> path = plan.searchPathOf(step);
         List<String> before = preSql.before(plan.withSteps(List.of(step)));
         if (tool.sendsWholeFiles()) {
@@ -109,13 +108,13 @@ final class ScriptWriter {
                         timeouts.setStatementTimeout())
                 .flatMap(Optional::stream)
                 .toList();
-        List<Script.Entry> entries = new ArrayList<>();
-        settings.forEach(setting -> entries.add(Script.Entry.of(setting)));
-        before.forEach(sql -> entries.add(Script.Entry.of(shielded(PreSql.terminated(sql)))));
-        step.guards().forEach(guard -> entries.add(Script.Entry.of(shielded(guard))));
+        List<MigrationScript.Entry> entries = new ArrayList<>();
+        settings.forEach(setting -> entries.add(MigrationScript.Entry.of(setting)));
+        before.forEach(sql -> entries.add(MigrationScript.Entry.of(shielded(PreSql.terminated(sql)))));
+        step.guards().forEach(guard -> entries.add(MigrationScript.Entry.of(shielded(guard))));
         entries.add(statement);
-        settings.forEach(setting ->
-                entries.add(Script.Entry.of("RESET " + Tokens.of(setting).get(1).value() + ";")));
+        settings.forEach(setting -> entries.add(
+                MigrationScript.Entry.of("RESET " + Tokens.of(setting).get(1).value() + ";")));
         return entries;
     }
 
@@ -128,7 +127,7 @@ final class ScriptWriter {
         String statements = step.guardedSql().stream()
                 .map(sql -> "EXECUTE " + Quoting.dollarQuoted(sql) + ";")
                 .collect(joining("\n"));
-        return Script.block("IF (" + check + "\n) IS TRUE THEN\n" + statements + "\nEND IF;");
+        return MigrationScript.block("IF (" + check + "\n) IS TRUE THEN\n" + statements + "\nEND IF;");
     }
 
     /** A text that the tool would cut or change goes to the server as a string on one line, with nothing in it to misread. */
@@ -140,7 +139,7 @@ final class ScriptWriter {
                 .replace("'", "''")
                 .replace("\r", "\\r")
                 .replace("\n", "\\n");
-        return Script.block("EXECUTE E'" + escaped + "';");
+        return MigrationScript.block("EXECUTE E'" + escaped + "';");
     }
 
     private boolean isMisread(String sql) {
@@ -164,12 +163,7 @@ final class ScriptWriter {
     /** An index of plain columns names nothing but its table, which is qualified. */
     private static boolean mayNeedSearchPath(Step step) {
         if (step.action() instanceof IndexAction.CreateIndex create) {
-            IndexShape shape = create.index().shape();
-            return shape.predicate() != null
-                    || shape.keys().stream()
-                            .anyMatch(key -> key.expression().asColumn().isEmpty()
-                                    || key.operatorClass().explicit()
-                                    || key.collation().explicit());
+            return !create.index().shape().namesOnlyColumns();
         }
         return step.role() != Step.Role.CONCURRENT_INDEX;
     }

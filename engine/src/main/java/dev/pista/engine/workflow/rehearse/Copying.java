@@ -30,7 +30,7 @@ final class Copying {
     private final Connection scratch;
     private final Cancellation cancellation;
     private final List<String> done = new ArrayList<>();
-    private LeftOut leftOut = LeftOut.NOTHING;
+    private Uncopied leftOut = Uncopied.NOTHING;
 
     Copying(Snapshot target, Plan plan, Connection scratch, Cancellation cancellation) {
         this.target = target;
@@ -48,7 +48,7 @@ final class Copying {
         return copy;
     }
 
-    LeftOut leftOut() {
+    Uncopied leftOut() {
         return leftOut;
     }
 

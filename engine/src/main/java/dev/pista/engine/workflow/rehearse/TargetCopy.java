@@ -33,7 +33,7 @@ final class TargetCopy {
     private final TargetSettings settings;
 
     /** The scratch database, whose sessions now have the target's settings, and what the user should know about it. */
-    record Built(Target database, LeftOut leftOut, List<String> warnings) {}
+    record Built(Target database, Uncopied leftOut, List<String> warnings) {}
 
     TargetCopy(Connection target, Scope scope) throws SQLException {
         Snapshot whole = CatalogReader.read(target, CatalogReader.schemaNames(target));

@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** Gathers a plan's steps into items. */
 final class Items {
     private final Blueprint blueprint;
-    private final Changes changes;
+    private final DeclaredChanges changes;
     private final List<Step> steps;
     private final List<Risk> risks;
 
-    Items(Blueprint blueprint, Changes changes, List<Risk> risks) {
+    Items(Blueprint blueprint, DeclaredChanges changes, List<Risk> risks) {
         this.blueprint = blueprint;
         this.changes = changes;
         this.risks = risks;

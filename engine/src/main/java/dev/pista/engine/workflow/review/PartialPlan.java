@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  *
  * @param all the changes of the whole declarations
  */
-public record PartialPlan(Declarations declarations, Changes all, List<LeftOut> leftOut) {
+public record PartialPlan(Declarations declarations, DeclaredChanges all, List<LeftOut> leftOut) {
     public PartialPlan {
         leftOut = List.copyOf(leftOut);
     }
@@ -36,7 +36,7 @@ public record PartialPlan(Declarations declarations, Changes all, List<LeftOut> 
             throw new PistaException(whole.errors());
         }
         Alignment alignment = session.align(whole, options);
-        Changes all = new Changes(session.snapshot(), alignment, options);
+        DeclaredChanges all = new DeclaredChanges(session.snapshot(), alignment, options);
         List<LeftOut> leftOut = all.leftOutWith(asked);
         if (leftOut.isEmpty()) {
             return new PartialPlan(whole, all, leftOut);
@@ -73,7 +73,7 @@ public record PartialPlan(Declarations declarations, Changes all, List<LeftOut> 
     }
 
     /** A plan that does what the user has declined must never be shown as one that does not. */
-    void requireOnlyKept(Changes planned) {
+    void requireOnlyKept(DeclaredChanges planned) {
         Set<Change> declined = leftOut.stream().map(LeftOut::change).collect(toSet());
         for (Delta delta : planned.shown.all()) {
             if (all.about(delta.id())

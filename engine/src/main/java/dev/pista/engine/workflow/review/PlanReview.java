@@ -10,7 +10,7 @@ import dev.pista.engine.schema.Declarations;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.text.Secrets;
 import dev.pista.engine.workflow.session.PlanningSession;
-import dev.pista.engine.workflow.sync.Definitions;
+import dev.pista.engine.workflow.sync.DifferenceTexts;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class PlanReview {
     private final Snapshot snapshot;
     private final Blueprint blueprint;
-    private final Changes changes;
+    private final DeclaredChanges changes;
     private final @Nullable PartialPlan partial;
     private final List<Risk> risks;
     private final List<Item> items;
@@ -27,12 +27,12 @@ public final class PlanReview {
     private final List<TableSummary> tables;
 
     /** Takes time in proportion to the whole schema, so it waits until it is asked for. */
-    private @Nullable Definitions definitions;
+    private @Nullable DifferenceTexts definitions;
 
     /** An object's DDL as a dump prints it; empty where it does not exist. What is only spelled differently reads the same. */
     public record BeforeAndAfter(String before, String after) {}
 
-    private PlanReview(Snapshot snapshot, Blueprint blueprint, Changes changes, @Nullable PartialPlan partial) {
+    private PlanReview(Snapshot snapshot, Blueprint blueprint, DeclaredChanges changes, @Nullable PartialPlan partial) {
         this.snapshot = snapshot;
         this.blueprint = blueprint;
         this.changes = changes;
@@ -47,7 +47,7 @@ public final class PlanReview {
 
     /** Of a plan that was made from the snapshot under the options. Call it while the plan's session is still open. */
     public static PlanReview of(Snapshot snapshot, Blueprint blueprint, PlanOptions options) {
-        return new PlanReview(snapshot, blueprint, new Changes(snapshot, blueprint.alignment(), options), null);
+        return new PlanReview(snapshot, blueprint, new DeclaredChanges(snapshot, blueprint.alignment(), options), null);
     }
 
     /** Plans the declarations without the asked changes and what depends on them. */
@@ -59,7 +59,7 @@ public final class PlanReview {
         }
         PartialPlan partial = PartialPlan.of(session, declared, options, leftOut);
         Blueprint blueprint = session.blueprint(partial.declarations(), options);
-        Changes planned = new Changes(session.snapshot(), blueprint.alignment(), options);
+        DeclaredChanges planned = new DeclaredChanges(session.snapshot(), blueprint.alignment(), options);
         partial.requireOnlyKept(planned);
         return new PlanReview(session.snapshot(), blueprint, planned, partial);
     }
@@ -97,7 +97,7 @@ public final class PlanReview {
     }
 
     /** All that could be in the plan, whether or not it is left out. */
-    public Changes changes() {
+    public DeclaredChanges changes() {
         return partial == null ? changes : partial.all();
     }
 
@@ -121,7 +121,7 @@ public final class PlanReview {
             Set<Change> planned =
                     items.stream().flatMap(item -> item.changes().stream()).collect(toSet());
             definitions =
-                    new Definitions(changes.shown.only(delta -> planned.contains(new Change.OfObject(delta.id()))));
+                    new DifferenceTexts(changes.shown.only(delta -> planned.contains(new Change.OfObject(delta.id()))));
         }
         String before = definitions.of(object, false);
         String after = definitions.of(object, true);

@@ -39,7 +39,7 @@ final class TableSummaries {
     private final Snapshot snapshot;
     private final Alignment alignment;
     private final Renames back;
-    private final Changes changes;
+    private final DeclaredChanges changes;
     private final Map<Name, Tally> tables = new LinkedHashMap<>();
 
     private static final class Tally {
@@ -49,7 +49,7 @@ final class TableSummaries {
         final List<Effect> effects = new ArrayList<>();
     }
 
-    TableSummaries(Snapshot snapshot, Alignment alignment, Changes changes) {
+    TableSummaries(Snapshot snapshot, Alignment alignment, DeclaredChanges changes) {
         this.snapshot = snapshot;
         this.alignment = alignment;
         this.changes = changes;

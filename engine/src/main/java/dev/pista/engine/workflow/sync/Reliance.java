@@ -236,7 +236,7 @@ public final class Reliance {
                                 || column.value() instanceof ColumnValue.Identity;
                         return !plainValue || !(isBuiltIn(type) || source.type(type) != null);
                     } else if (object instanceof Index index) {
-                        return hasExpressions(index)
+                        return index.shape().hasExpressions()
                                 || !index.shape().method().equals("btree")
                                 || index.shape().keys().stream()
                                         .anyMatch(key -> key.operatorClass().name() != null);
@@ -293,14 +293,8 @@ public final class Reliance {
         boolean structured = object == null
                 || object instanceof Table
                 || object instanceof Sequence
-                || (index != null && !hasExpressions(index))
+                || (index != null && !index.shape().hasExpressions())
                 || (object instanceof Constraint constraint && constraint.body() instanceof Constraint.ForeignKey);
         return structured ? Stream.empty() : Stream.of(id);
-    }
-
-    private static boolean hasExpressions(Index index) {
-        return index.shape().predicate() != null
-                || index.shape().keys().stream()
-                        .anyMatch(key -> key.expression().asColumn().isEmpty());
     }
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One open database of an environment, with the targets in it. Its catalog is read once. For one thread at a time. */
-final class Site {
+final class OpenDatabase {
     /** A tenant's objects, and if they count its privileges, with its name left out. */
     private record Shape(String objects, String privileges) {}
 
@@ -33,7 +33,7 @@ final class Site {
     private @Nullable SharedCatalog catalog;
 
     /** The schemas are all that the database has, if it has tenants. */
-    Site(Fleet fleet, PlanningSession session, List<FleetTarget> targets, List<String> schemas) {
+    OpenDatabase(Fleet fleet, PlanningSession session, List<FleetTarget> targets, List<String> schemas) {
         this.fleet = fleet;
         this.session = session;
         this.targets = targets;

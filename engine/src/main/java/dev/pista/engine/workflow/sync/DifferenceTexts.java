@@ -32,7 +32,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the objects of both sides, so that their texts differ only where a difference is shown. */
-public final class Definitions {
+public final class DifferenceTexts {
     private final ShownDeltas listed;
     private final Deltas deltas;
     private final Set<ObjectId> differing = new HashSet<>();
@@ -40,7 +40,7 @@ public final class Definitions {
     private final ObjectDdl source;
     private final ObjectDdl target;
 
-    public Definitions(ShownDeltas listed) {
+    public DifferenceTexts(ShownDeltas listed) {
         this.listed = listed;
         deltas = listed.deltas;
         listed.all().stream().filter(Delta::isStructural).forEach(delta -> differing.addAll(deltas.parts(delta)));

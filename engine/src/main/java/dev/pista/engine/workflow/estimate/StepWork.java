@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param amount in a unit of the kind's own, to which its time is about proportional
  */
-record Workload(Kind kind, double amount, long rows) {
+record StepWork(Kind kind, double amount, long rows) {
     /** Work of one kind goes at much the same rate on one server. */
     enum Kind {
         /** Its amount is in bytes. */
@@ -46,7 +46,7 @@ record Workload(Kind kind, double amount, long rows) {
         }
     }
 
-    static Optional<Workload> of(Step step) {
+    static Optional<StepWork> of(Step step) {
         return of(
                 step.sql(),
                 step.impact().effects().stream()
@@ -56,7 +56,7 @@ record Workload(Kind kind, double amount, long rows) {
     }
 
     /** An online rewrite builds its indexes on a copy, which no label names. They are as large as the table's own. */
-    static Optional<Workload> ofShadowIndex(Step step, Plan plan) {
+    static Optional<StepWork> ofShadowIndex(Step step, Plan plan) {
         Rewrite.Part part = step.rewrite();
         if (part == null
                 || part.phase() != Rewrite.Phase.INDEX
@@ -68,12 +68,12 @@ record Workload(Kind kind, double amount, long rows) {
                         && other.rewrite().phase() == Rewrite.Phase.COPY
                         && Objects.equals(other.rewrite().copy(), part.copy()))
                 .flatMap(copy -> of(copy).stream())
-                .map(copy -> new Workload(Kind.INDEX, copy.rows(), copy.rows()))
+                .map(copy -> new StepWork(Kind.INDEX, copy.rows(), copy.rows()))
                 .findFirst();
     }
 
     /** Empty if the step goes through no rows, or through those of a table whose size is not known. */
-    static Optional<Workload> of(String sql, List<TableWork> tables) {
+    static Optional<StepWork> of(String sql, List<TableWork> tables) {
         List<TableWork> worked =
                 tables.stream().filter(table -> table.work() != Work.NONE).toList();
         if (worked.isEmpty() || worked.stream().anyMatch(table -> table.size() == null)) {
@@ -94,7 +94,7 @@ record Workload(Kind kind, double amount, long rows) {
                 case REWRITE, COPY -> (double) size.bytes() * (1 + table.indexesRebuilt());
             };
         }
-        return Optional.of(new Workload(kind, amount, rows));
+        return Optional.of(new StepWork(kind, amount, rows));
     }
 
     private static Kind kind(List<Token> tokens, List<TableWork> tables) {

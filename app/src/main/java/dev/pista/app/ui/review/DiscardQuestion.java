@@ -14,20 +14,20 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The question before a plan discards data whose drops nobody had to allow one by one, as in a sync or a revert. */
-public final class Losses {
+public final class DiscardQuestion {
     private static final int MOST_NAMED = 15;
 
-    private Losses() {}
+    private DiscardQuestion() {}
 
     static boolean in(Plan plan) {
-        return plan.steps().stream().anyMatch(Losses::discards);
+        return plan.steps().stream().anyMatch(DiscardQuestion::discards);
     }
 
     /** True at once if the plan discards nothing. The subject is such as {@code The sync}. */
     public static boolean confirm(
             Dialogs dialogs, Plan plan, List<RenameSuggestion> renames, String subject, String target) {
         List<String> losses = plan.steps().stream()
-                .filter(Losses::discards)
+                .filter(DiscardQuestion::discards)
                 // The list is cut, and a whole table is the greater loss.
                 .sorted(Comparator.comparing(
                         step -> step.subject() == null || step.subject().kind() != Kind.TABLE))

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param start the index of its first step
  * @param end just past its last step
  */
-record Part(int start, int end, boolean transactional) {
+record MigrationSteps(int start, int end, boolean transactional) {
     /** Every object that a transaction creates takes a few of the server's limited lock slots. */
     private static final int MOST_STEPS = 500;
 
@@ -37,8 +37,8 @@ record Part(int start, int end, boolean transactional) {
      * Cuts a plan as seldom as it can, and never inside one of its own transactions. No step reads or rewrites a table
      * while an earlier one still holds a lock that blocks more than the step's own label says.
      */
-    static List<Part> of(Plan plan) {
-        List<Part> parts = new ArrayList<>();
+    static List<MigrationSteps> of(Plan plan) {
+        List<MigrationSteps> parts = new ArrayList<>();
         Map<Name, LockMode> held = new HashMap<>();
         int start = 0;
         int end = 0;
@@ -52,8 +52,8 @@ record Part(int start, int end, boolean transactional) {
                 held.clear();
                 start = end;
             }
-            transaction.forEach(step ->
-                    blockingLocks(step.impact()).forEach((name, mode) -> held.merge(name, mode, Part::stronger)));
+            transaction.forEach(step -> blockingLocks(step.impact())
+                    .forEach((name, mode) -> held.merge(name, mode, MigrationSteps::stronger)));
             end += transaction.size();
         }
         parts.add(between(plan, start, end));
@@ -71,8 +71,8 @@ record Part(int start, int end, boolean transactional) {
                         .findFirst());
     }
 
-    static Part whole(Plan plan) {
-        return new Part(0, plan.steps().size(), true);
+    static MigrationSteps whole(Plan plan) {
+        return new MigrationSteps(0, plan.steps().size(), true);
     }
 
     /** {@code step 3} or {@code steps 3 to 7} */
@@ -80,8 +80,8 @@ record Part(int start, int end, boolean transactional) {
         return end - start == 1 ? "step " + end : "steps " + (start + 1) + " to " + end;
     }
 
-    private static Part between(Plan plan, int start, int end) {
-        return new Part(start, end, fitsInTransaction(plan.steps().get(start)));
+    private static MigrationSteps between(Plan plan, int start, int end) {
+        return new MigrationSteps(start, end, fitsInTransaction(plan.steps().get(start)));
     }
 
     /** Nothing is known of what the user's own statements lock, or of the triggers that they leave pending. */
@@ -113,7 +113,7 @@ record Part(int start, int end, boolean transactional) {
                         impact.heldLocks().stream())
                 .flatMap(locks -> locks)
                 .filter(lock -> lock.lock().blocksWrites())
-                .collect(toMap(RelationLock::relation, RelationLock::lock, Part::stronger));
+                .collect(toMap(RelationLock::relation, RelationLock::lock, MigrationSteps::stronger));
     }
 
     private static LockMode stronger(LockMode one, LockMode other) {

@@ -21,11 +21,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the copy of a target goes without: objects that the scratch role may not create, and all that rests on them. */
-record LeftOut(Set<ObjectId> ids) {
-    static final LeftOut NOTHING = new LeftOut(Set.of());
+record Uncopied(Set<ObjectId> ids) {
+    static final Uncopied NOTHING = new Uncopied(Set.of());
 
     /** These, and one more object with its dependents. A table stays if only some of its columns must go. */
-    LeftOut and(ObjectId refused, Snapshot target) {
+    Uncopied and(ObjectId refused, Snapshot target) {
         Set<ObjectId> all = new HashSet<>(ids);
         Deque<ObjectId> pending = new ArrayDeque<>(List.of(refused));
         while (!pending.isEmpty()) {
@@ -35,7 +35,7 @@ record LeftOut(Set<ObjectId> ids) {
                 tiedTo(id, target.schema()).forEach(pending::add);
             }
         }
-        return new LeftOut(Set.copyOf(all));
+        return new Uncopied(Set.copyOf(all));
     }
 
     /** What goes with an object although no dependency says so. */

@@ -6,8 +6,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Threads that do not keep the process alive. */
-public final class Background {
-    private Background() {}
+public final class DaemonThreads {
+    private DaemonThreads() {}
 
     public static Thread start(String name, Runnable work) {
         Thread thread = new Thread(work, name);

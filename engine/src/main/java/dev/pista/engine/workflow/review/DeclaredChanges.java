@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that declarations ask of a database, and which of them need which. It asks no server once it is made. */
-public final class Changes {
+public final class DeclaredChanges {
     private static final int MOST_SQL_CHARS = 60;
 
     final Deltas deltas;
@@ -48,7 +48,7 @@ public final class Changes {
 
     private record Links(Map<Change, List<Change>> needs, Map<Change, List<Change>> dependents) {}
 
-    Changes(Snapshot snapshot, Alignment alignment, PlanOptions options) {
+    DeclaredChanges(Snapshot snapshot, Alignment alignment, PlanOptions options) {
         Declarations declared = alignment.declared();
         State source = new State(
                 declared, () -> Planner.snapshotOf(declared, options.scope()).dependencies(), null);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan the one that was checked, for the database as it was then
  * @param sessions the blockers that are still there, by pid
  */
-record Findings(
+record PreflightResult(
         Target target,
         Plan plan,
         PreflightReport report,
@@ -37,7 +37,7 @@ record Findings(
         LocalTime at) {
 
     /** Runs the preflight on a connection of its own, since looking at rows can take long. */
-    static Findings of(ReviewedPlan reviewed, @Nullable Duration rowTimeout, Cancellation cancellation) {
+    static PreflightResult of(ReviewedPlan reviewed, @Nullable Duration rowTimeout, Cancellation cancellation) {
         Target target = reviewed.target().target();
         try (PlanningSession session =
                 PlanningSession.open(target, reviewed.options().scope(), cancellation)) {
@@ -50,7 +50,7 @@ record Findings(
             Map<Integer, Backend> sessions =
                     Backends.find(session.connection(), "SELECT pg_catalog.unnest('{" + pids + "}'::int[])").stream()
                             .collect(toMap(Backend::pid, backend -> backend));
-            return new Findings(
+            return new PreflightResult(
                     target,
                     blueprint.plan(),
                     report,

@@ -15,7 +15,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** Describes the commands to picocli. It is built by hand, since reading annotations would slow every start. */
-final class Syntax {
+final class CommandSpecs {
     static final String CONFIG = "--config";
     static final String HELP = "--help";
     static final String VERSION = "--version";
@@ -34,7 +34,7 @@ final class Syntax {
 
     private final HelpTexts help;
 
-    Syntax(HelpTexts help) {
+    CommandSpecs(HelpTexts help) {
         this.help = help;
     }
 

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One direction of one migration, before a tool's own marks are added. */
-record Script(List<Entry> entries, boolean transactional) {
+record MigrationScript(List<Entry> entries, boolean transactional) {
     /** A statement under its comments. Either may be empty. */
     record Entry(List<String> comments, String sql) {
         static Entry of(String sql) {
@@ -19,8 +19,8 @@ record Script(List<Entry> entries, boolean transactional) {
     }
 
     /** A script that changes nothing and has the server say why, as a {@code WARNING} or an {@code EXCEPTION}. */
-    static Script raising(String level, String message) {
-        return new Script(
+    static MigrationScript raising(String level, String message) {
+        return new MigrationScript(
                 List.of(Entry.of(block("RAISE " + level + " USING MESSAGE = " + Quoting.literal(message) + ";"))),
                 true);
     }
@@ -29,8 +29,9 @@ record Script(List<Entry> entries, boolean transactional) {
         return "DO " + Quoting.dollarQuoted(" BEGIN " + body + " END ") + ";";
     }
 
-    Script after(Entry first) {
-        return new Script(Stream.concat(Stream.of(first), entries.stream()).toList(), transactional);
+    MigrationScript after(Entry first) {
+        return new MigrationScript(
+                Stream.concat(Stream.of(first), entries.stream()).toList(), transactional);
     }
 
     /** The text, with each statement as the function writes it, and an empty line before each run of comments. */

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The window, as far as the command line knows it. Both methods return when it has closed. */
-public interface Workbench {
+public interface WindowOpener {
     void open(@Nullable Path folderOrFile);
 
     void openDemo();

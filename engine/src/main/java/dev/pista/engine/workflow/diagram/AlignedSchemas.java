@@ -25,23 +25,23 @@ import java.util.stream.Stream;
  * @param formerNames of the tables and columns that are renamed
  * @param risks of the tables that a plan changes or locks, riskiest first
  */
-record Overlay(
+record AlignedSchemas(
         Schema before,
         Schema after,
         Scope scope,
         Set<ObjectId> changed,
         Map<ObjectId, ObjectId> formerNames,
         List<TableSummary> risks) {
-    static Overlay none(Schema schema, Scope scope) {
-        return new Overlay(schema, schema, scope, Set.of(), Map.of(), List.of());
+    static AlignedSchemas none(Schema schema, Scope scope) {
+        return new AlignedSchemas(schema, schema, scope, Set.of(), Map.of(), List.of());
     }
 
-    static Overlay of(PlanReview review, Scope scope) {
+    static AlignedSchemas of(PlanReview review, Scope scope) {
         Alignment alignment = review.blueprint().alignment();
         Set<ObjectId> changed = new HashSet<>();
         review.blueprint().carriedOut().forEach(change -> changed.add(change.id()));
         review.items().stream().map(Item::object).filter(Objects::nonNull).forEach(changed::add);
-        return new Overlay(
+        return new AlignedSchemas(
                 alignment.current(),
                 alignment.future(),
                 scope,
@@ -50,14 +50,14 @@ record Overlay(
                 review.tables());
     }
 
-    static Overlay of(Listing listing, List<ComparedObject> marked) {
+    static AlignedSchemas of(Listing listing, List<ComparedObject> marked) {
         Comparison comparison = listing.comparison();
         Set<ObjectId> changed = new HashSet<>();
         marked.stream().flatMap(object -> object.deltas().stream()).forEach(delta -> {
             changed.add(delta.id());
             changed.addAll(comparison.parts(delta));
         });
-        return new Overlay(
+        return new AlignedSchemas(
                 comparison.schema(false),
                 comparison.schema(true),
                 comparison.scope(),

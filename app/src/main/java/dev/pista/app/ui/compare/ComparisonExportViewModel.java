@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Takes a comparison elsewhere: into a script, a report, or the project's files. */
-final class ExportViewModel {
+final class ComparisonExportViewModel {
 
     private final Services services;
     private final Workspace workspace;
@@ -45,7 +45,7 @@ final class ExportViewModel {
     private final SyncViewModel sync;
     private final Consumer<String> announce;
 
-    ExportViewModel(
+    ComparisonExportViewModel(
             Services services,
             Workspace workspace,
             ProjectEdits edits,
