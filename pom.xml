@@ -24,8 +24,8 @@
     <!-- -Dtestcontainers runs the tests' server in Docker instead. -->
     <testcontainers>false</testcontainers>
     <matrix>false</matrix>
-    <!-- Tests run in two JVMs, each with a server of its own. They are too short to repay the optimising compiler. -->
-    <forkCount>2</forkCount>
+    <!-- Tests run in three JVMs, each with a server of its own, since many of them wait. They are too short to repay the optimising compiler. -->
+    <forkCount>3</forkCount>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</test.jvm>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
   </properties>

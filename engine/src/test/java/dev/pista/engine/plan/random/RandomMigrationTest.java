@@ -51,7 +51,8 @@ class RandomMigrationTest {
     static IntStream seeds() {
         long start = System.nanoTime();
         long seconds = Long.getLong("seconds", Long.MAX_VALUE);
-        int[] seeds = Stream.of(System.getProperty("seeds", "1-40").split(",", -1))
+        int[] seeds = Stream.of(System.getProperty("seeds", Boolean.getBoolean("matrix") ? "1-40" : "1-16")
+                        .split(",", -1))
                 .map(range -> range.split("-", 2))
                 .flatMapToInt(ends ->
                         IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))

@@ -8,7 +8,19 @@ import java.util.Set;
 /** Where the judges get their databases. */
 public interface CaseDatabases {
     /** A new database each time, which is right for any case. */
-    CaseDatabases FRESH = CaseDatabase::create;
+    CaseDatabases FRESH = new CaseDatabases() {
+        @Override
+        public CaseDatabase load(MigrationCase migration, String script) throws SQLException {
+            return CaseDatabase.create(migration, script);
+        }
+
+        @Override
+        public Set<String> expectedSchema(MigrationCase migration) throws SQLException {
+            Optional<Set<String>> quick =
+                    migration.setup().isBlank() ? RolledBackListing.of(migration.reference()) : Optional.empty();
+            return quick.isPresent() ? quick.get() : CaseDatabases.super.expectedSchema(migration);
+        }
+    };
 
     /** A database in which the case's setup and then the script have run. */
     CaseDatabase load(MigrationCase migration, String script) throws SQLException;

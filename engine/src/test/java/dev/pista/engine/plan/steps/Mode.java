@@ -23,7 +23,7 @@ enum Mode {
     SYNC;
 
     /** Without {@code -Dmatrix} or {@code -Dcase}, every mode but the first takes one case in so many. */
-    private static final int SAMPLE = 8;
+    private static final int SAMPLE = 16;
 
     /** Judges one pair of schemas, in databases of its own. Every fault is an {@link AssertionError} that names the case. */
     void judge(MigrationCase migration) {
@@ -65,11 +65,11 @@ enum Mode {
                         && !(this == ONLINE && migration.options().has(PlanOptions.Switch.ONLINE)));
     }
 
-    /** The sample goes by the name, so that a new case does not change it. The revert's is half as big, in the matrix too. */
+    /** The sample goes by the name, so that a new case does not change it. The matrix, too, reverts only the sample. */
     private boolean isPicked(MigrationCase migration) {
         return this == FORWARD
                 || (Boolean.getBoolean("matrix") && this != REVERT)
                 || System.getProperty("case") != null
-                || migration.name().hashCode() % (this == REVERT ? 2 * SAMPLE : SAMPLE) == 0;
+                || migration.name().hashCode() % SAMPLE == 0;
     }
 }
