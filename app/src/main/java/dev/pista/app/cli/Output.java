@@ -28,6 +28,7 @@ final class Output {
     private PrintStream out;
     private @Nullable Pager pager;
     private String status = "";
+    private boolean masked;
 
     Output(Terminal terminal) {
         this.terminal = terminal;
@@ -45,7 +46,10 @@ final class Output {
     synchronized void sql(List<String> lines) {
         boolean coloured = usesColour(terminal.interactive().out());
         clearStatus();
-        lines.forEach(line -> write(out, (coloured ? Colours.sql(line) : line) + "\n"));
+        for (String line : lines) {
+            String shown = shown(line);
+            write(out, (coloured ? Colours.sql(shown) : shown) + "\n");
+        }
         out.flush();
     }
 
@@ -67,7 +71,14 @@ final class Output {
     }
 
     void line(String line) {
-        text(line + "\n");
+        text(shown(line) + "\n");
+    }
+
+    /** What goes to a file or a pipe may be run, and would then set the mask as a password. */
+    private synchronized String shown(String sql) {
+        String shown = terminal.interactive().out() ? Secrets.hideInSql(sql) : sql;
+        masked |= !shown.equals(sql);
+        return shown;
     }
 
     /** Errors in these files are shown with their line. */
@@ -130,6 +141,9 @@ final class Output {
     synchronized boolean close() {
         clearStatus();
         boolean written = pager == null ? !standardOutput.isLost() : pager.finish();
+        if (masked) {
+            note("passwords are shown as " + Secrets.HIDDEN + "; redirect the output to get SQL that can be run");
+        }
         if (!written) {
             error(pager == null ? "cannot write to standard output" : "cannot run the pager that PISTA_PAGER names");
         }

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plan, apply, apply-from and dump against a real server. */
 class DatabaseCommandsTest {
@@ -52,6 +54,20 @@ class DatabaseCommandsTest {
                         .ok()
                         .lines())
                 .containsExactly(connected(), "-- Plan for " + CENSUS, "-- mine", "SET ROLE NONE;", ADD_EMAIL);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--format=text", "--format=script", "--format=json"})
+    void aPlanShowsNoPasswordOnATerminalAndKeepsItInAPipe(String format) {
+        shell.file("schema.sql", USERS + "-- pista:execute\nCREATE ROLE app LOGIN PASSWORD 'hunter2';");
+        Shell.Result piped = shell.run("plan", format, "schema.sql").ok();
+        assertThat(piped.out()).contains("'hunter2'");
+        assertThat(piped.err()).doesNotContain("redirect");
+
+        Shell.Result shown =
+                shell.onTerminal().run("plan", format, "schema.sql").ok();
+        assertThat(shown.out()).contains("'***'").doesNotContain("hunter2");
+        assertThat(shown.err()).contains("redirect the output").doesNotContain("hunter2");
     }
 
     @Test
