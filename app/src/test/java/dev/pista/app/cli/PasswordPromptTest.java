@@ -3,6 +3,7 @@ package dev.pista.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.pista.app.Main;
 import dev.pista.engine.database.connect.ConnectionString;
@@ -47,6 +48,7 @@ class PasswordPromptTest {
 
     @Test
     void controlCLeavesTheTerminalAsItWas() throws Exception {
+        assumeFalse(ignoresInterrupts(), "a script's background job ignores Ctrl-C, and so does all that it starts");
         try (TestDatabase database = TestPostgres.create("")) {
             assertThat(applyTyping(database, "\3")).contains(ECHO_IS_ON).doesNotContain("exit 0");
         }
@@ -82,6 +84,11 @@ class PasswordPromptTest {
         } finally {
             terminal.destroy();
         }
+    }
+
+    /** SIGINT is the second bit of the mask. */
+    private static boolean ignoresInterrupts() {
+        return read(Path.of("/proc/self/status")).lines().anyMatch(line -> line.matches("SigIgn:.*[2367abef]"));
     }
 
     private static String read(Path file) {
