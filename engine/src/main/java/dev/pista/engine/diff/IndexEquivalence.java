@@ -193,9 +193,8 @@ final class IndexEquivalence {
     }
 
     private boolean sameKey(ObjectId id, Name table, Expression before, Expression after) {
-        boolean equal = before.equals(after);
-        if (before.asColumn().isPresent() && (equal || after.asColumn().isPresent())) {
-            return equal;
+        if (before.asColumn().isPresent() && after.asColumn().isPresent()) {
+            return before.equals(after);
         }
         return sameExpression(id, table, before, after);
     }

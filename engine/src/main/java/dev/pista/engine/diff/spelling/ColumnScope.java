@@ -32,7 +32,7 @@ final class ColumnScope {
         Map<String, List<Attribute>> columns = new HashMap<>();
         if (question instanceof Question.ViewQuery) {
             return ofQuery(text, vocabulary::futureColumns);
-        } else if (hasQuery(text)) {
+        } else if (Parts.any(text, (level, i) -> level.get(i).is("select") || level.get(i) instanceof Relation)) {
             return new ColumnScope(Map.of(), Set.of());
         } else if (question instanceof Question.RowExpression row) {
             columns.put(row.relation().name(), vocabulary.futureColumns(row.relation()));
@@ -43,16 +43,6 @@ final class ColumnScope {
             columns.put("", List.of(new Attribute("value", check.base(), null)));
         }
         return new ColumnScope(columns, Set.of());
-    }
-
-    private static boolean hasQuery(List<Part> parts) {
-        for (Part part : parts) {
-            boolean holdsParts = part instanceof Part.Group || part instanceof Part.Call;
-            if (holdsParts ? hasQuery(part.inside()) : part instanceof Relation || part.is("select")) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The scope of a single {@code SELECT} from tables of the schema. */

@@ -31,11 +31,9 @@ final class Terms {
     static Term cast(Term value, TypeRef type) {
         if (value instanceof Constant constant && constant.type() == null) {
             String sql = constant.sql();
-            boolean negativeNumber = (type.isBuiltIn("integer")
-                            && type.modifier().isEmpty()
+            boolean negativeNumber = (type.equals(TypeRef.builtIn("integer"))
                             && NEGATIVE_INTEGER.matcher(sql).matches())
-                    || (type.isBuiltIn("numeric")
-                            && type.modifier().isEmpty()
+                    || (type.equals(TypeRef.builtIn("numeric"))
                             && NEGATIVE_DECIMAL.matcher(sql).matches());
             return negativeNumber ? new Constant(sql.substring(1, sql.length() - 1), null) : new Constant(sql, type);
         }

@@ -90,10 +90,7 @@ public final class Splitter {
         needsPsql |= (type == SqlParser.PUNCTUATION && end == start + 1) || text.charAt(start) == '\\';
         if (type == SqlParser.WORD) {
             lexeme.setText(lexer.word());
-            switch (lexeme.word()) {
-                case "case", "end", "create", "atomic" -> countBlocks(lexeme);
-                default -> {}
-            }
+            countBlocks(lexeme);
         } else if (type == SqlParser.OPEN || type == SqlParser.OPEN_BRACKET) {
             brackets++;
         }

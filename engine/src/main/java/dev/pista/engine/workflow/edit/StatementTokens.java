@@ -54,7 +54,7 @@ final class StatementTokens {
     /** The keyword or symbol there; empty for anything else. */
     String word(int at) {
         Token token = get(at);
-        return token.type() == Token.Type.WORD || token.type() == Token.Type.SYMBOL ? token.value() : "";
+        return token.keyword();
     }
 
     boolean is(int at, String wordOrSymbol) {
