@@ -29,7 +29,7 @@ final class IndexReader {
                    END AS statistics,
                    parent.relnamespace AS schema, parent.relname AS name,
                    c.relkind = 'i' AS stored, greatest(c.reltuples, 0)::bigint AS row_count,
-                   c.relpages::bigint * current_setting('block_size')::int AS bytes
+                   c.relpages::bigint * (SELECT current_setting('block_size')::int) AS bytes
             FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid = c.relam
             LEFT JOIN pg_tablespace s ON s.oid = c.reltablespace
             LEFT JOIN (pg_inherits h JOIN pg_class parent ON parent.oid = h.inhparent) ON h.inhrelid = c.oid

@@ -27,22 +27,25 @@ final class OperatorReader {
             FROM pg_operator o WHERE oprnamespace = :schemas AND oprcode <> 0 ORDER BY oid::regoperator::text COLLATE "C"
             """.formatted(Query.types("array_remove(ARRAY[oprleft, oprright], 0::oid)"));
 
-    /** The server ties each member to either a class or the family. */
+    /**
+     * The server ties each member to either a class or the family. The ties are settled first: until the catalog has been
+     * analyzed after a {@code CREATE EXTENSION}, the planner expects one, and would print all members again for each.
+     */
     private static final String MEMBERS = """
-            SELECT m.*, d.refclassid, d.refobjid FROM (
-                SELECT tableoid AS catalog, oid, amopfamily AS family, amopstrategy AS number, %s AS operands,
-                       amopopr::regoper::text AS member, NULL::text[] AS arguments,
-                       (SELECT opfnamespace FROM pg_opfamily WHERE oid = amopsortfamily) AS schema,
-                       (SELECT opfname FROM pg_opfamily WHERE oid = amopsortfamily) AS name
-                FROM pg_amop
-                UNION ALL
-                SELECT a.tableoid, a.oid, amprocfamily, amprocnum, %s, amproc::text, %s, NULL, NULL
-                FROM pg_amproc a JOIN pg_proc p ON p.oid = a.amproc) m
-            JOIN pg_depend d ON (d.classid, d.objid) = (m.catalog, m.oid)
-                 AND d.refclassid IN ('pg_opclass'::regclass, 'pg_opfamily'::regclass)
-                 AND (d.refclassid = 'pg_opclass'::regclass OR d.refobjid = m.family)
-            WHERE m.oid >= 16384 AND NOT EXISTS (
-                SELECT FROM pg_depend e WHERE (e.classid, e.objid) = (d.refclassid, d.refobjid) AND e.deptype = 'e')""".formatted(
+            WITH tie AS MATERIALIZED (
+              SELECT classid AS catalog, objid AS oid, refclassid, refobjid FROM pg_depend d
+              WHERE classid IN ('pg_amop'::regclass, 'pg_amproc'::regclass) AND objid >= 16384
+                AND refclassid IN ('pg_opclass'::regclass, 'pg_opfamily'::regclass)
+                AND NOT EXISTS (SELECT FROM pg_depend e WHERE (e.classid, e.objid) = (d.refclassid, d.refobjid) AND e.deptype = 'e'))
+            SELECT tie.*, amopstrategy AS number, %s AS operands, amopopr::regoper::text AS member, NULL::text[] AS arguments,
+              (SELECT opfnamespace FROM pg_opfamily WHERE oid = amopsortfamily) AS schema,
+              (SELECT opfname FROM pg_opfamily WHERE oid = amopsortfamily) AS name
+            FROM tie JOIN pg_amop a ON catalog = 'pg_amop'::regclass AND a.oid = tie.oid
+            WHERE refclassid = 'pg_opclass'::regclass OR refobjid = amopfamily
+            UNION ALL
+            SELECT tie.*, amprocnum, %s, amproc::text, %s, NULL, NULL
+            FROM tie JOIN pg_amproc a ON catalog = 'pg_amproc'::regclass AND a.oid = tie.oid JOIN pg_proc p ON p.oid = a.amproc
+            WHERE refclassid = 'pg_opclass'::regclass OR refobjid = amprocfamily""".formatted(
                     Query.types("ARRAY[amoplefttype, amoprighttype]"),
                     Query.types("ARRAY[amproclefttype, amprocrighttype]"),
                     Query.types("p.proargtypes::oid[]"));

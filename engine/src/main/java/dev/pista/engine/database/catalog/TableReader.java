@@ -41,7 +41,7 @@ final class TableReader {
                    CASE WHEN c.relkind IN ('v', 'm') AND :pretty THEN pg_get_viewdef(c.oid) END AS plain_query,
                    c.relkind IN ('r', 'm') AND c.reltuples >= 0 AS analyzed, c.reltuples::bigint AS row_count,
                    pg_stat_get_live_tuples(c.oid) > CASE c.reltuples WHEN 0 THEN 0 ELSE 3 * c.reltuples + 1000 END AS outgrown,
-                   (c.relpages::bigint + coalesce(toast.relpages, 0)) * current_setting('block_size')::int AS bytes,
+                   (c.relpages::bigint + coalesce(toast.relpages, 0)) * (SELECT current_setting('block_size')::int) AS bytes,
                    greatest(pg_stat_get_last_vacuum_time(c.oid), pg_stat_get_last_autovacuum_time(c.oid),
                             pg_stat_get_last_analyze_time(c.oid), pg_stat_get_last_autoanalyze_time(c.oid))::date AS as_of
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -24,12 +24,11 @@ final class TypeReader {
                    r.rngcanonical::regproc AS canonical, r.rngsubdiff::regproc AS difference,
                    multi.typnamespace AS multirange_schema, multi.typname AS multirange_name
             FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
-            LEFT JOIN pg_class c ON c.oid = t.typrelid
             LEFT JOIN pg_range r ON r.rngtypid = t.oid
             LEFT JOIN pg_type base ON base.oid = coalesce(r.rngsubtype, t.typbasetype)
             LEFT JOIN pg_opclass class ON class.oid = r.rngsubopc
             LEFT JOIN pg_type multi ON multi.oid = r.rngmultitypid
-            WHERE t.typnamespace = :schemas AND (t.typtype IN ('e', 'd', 'r') OR c.relkind = 'c')
+            WHERE t.typnamespace = :schemas AND (t.typtype IN ('e', 'd', 'r') OR t.typrelid IN (SELECT oid FROM pg_class WHERE relkind = 'c'))
             ORDER BY n.nspname, t.typname""".formatted(Query.expression("t.typdefaultbin", "0"));
 
     private static final String CHECKS = """

@@ -141,6 +141,20 @@ class CatalogReaderTest {
                 .isEqualTo(BuiltIns.grants(BuiltIns.PUBLIC_SCHEMA, TestPostgres.majorVersion()));
     }
 
+    /** Nothing analyzes the tests' catalogs, as after a restore. A query that joins them badly reads millions of pages. */
+    @Test
+    void extensionsThatThePlannerDoesNotKnowOfYetCostFewPageReads() throws SQLException {
+        try (TestDatabase database = TestPostgres.create(
+                "CREATE EXTENSION btree_gist; CREATE EXTENSION btree_gin; CREATE EXTENSION pg_stat_statements")) {
+            CatalogReader.read(database.session("SET pg_stat_statements.track = 'top'"), PUBLIC);
+
+            String pages = database.query("""
+                    SELECT sum(shared_blks_hit + shared_blks_read) FROM pg_stat_statements
+                    WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())""").get(0);
+            assertThat(Long.parseLong(pages)).isBetween(1_000L, 50_000L);
+        }
+    }
+
     @Test
     void otherSchemasAreReadOnlyWhereTheyAreTied() throws SQLException {
         try (TestDatabase database = TestPostgres.create("""
