@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Inquiry {
     private final TextPair pair;
     private final VisibleObjects vocabulary;
+    private final ChangedViews views;
     private final Probes probes;
     private final ProbeQueries queries;
     private final boolean sameFootprint;
@@ -21,6 +22,7 @@ final class Inquiry {
     Inquiry(TextPair pair, VisibleObjects vocabulary, ChangedViews views, Probes probes) {
         this.pair = pair;
         this.vocabulary = vocabulary;
+        this.views = views;
         this.probes = probes;
         queries = new ProbeQueries(pair, vocabulary, views);
         sameFootprint = StoredReferences.same(pair, vocabulary);
@@ -34,7 +36,7 @@ final class Inquiry {
         }
         Answer answer = sameFootprint ? comparePlans() : Answer.DIFFERENT;
         if (answer != null && answer != Answer.SAME && pair.question() instanceof Question.ViewQuery view) {
-            return new ViewShape(view, pair, queries, vocabulary, probes).refine(answer);
+            return new ViewShape(view, pair, queries, vocabulary, views, probes).refine(answer);
         }
         return answer;
     }

@@ -12,6 +12,7 @@ import dev.pista.engine.diff.spelling.Part.Relation;
 import dev.pista.engine.diff.spelling.Part.Text;
 import dev.pista.engine.diff.spelling.Part.Verbatim;
 import dev.pista.engine.diff.spelling.Part.Word;
+import dev.pista.engine.schema.Attribute;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
@@ -62,6 +63,15 @@ final class PartWriter {
                 + (isNew
                         ? "\"POSIX\""
                         : vocabulary.back().apply(Kind.COLLATION, collation).sql());
+    }
+
+    /** Whether what is written for a new type or collation could be taken for the column's own. */
+    boolean passesFor(ObjectId created, Attribute column) {
+        return created.kind() == Kind.COLLATION
+                ? collate(created.qualifiedName()).equals(collate(column.collation()))
+                : existing(new TypeRef(created.qualifiedName(), "", false))
+                        .name()
+                        .equals(existing(column.type()).name());
     }
 
     private TypeRef existing(TypeRef type) {

@@ -9,6 +9,7 @@ import dev.pista.engine.diff.spelling.Part.Relation;
 import dev.pista.engine.diff.spelling.Part.Symbol;
 import dev.pista.engine.diff.spelling.Part.Text;
 import dev.pista.engine.diff.spelling.Part.Word;
+import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.TypeRef;
@@ -177,6 +178,10 @@ final class StoredReferences {
                     ? !cast.type().modifier().isEmpty()
                     : vocabulary.isDomain(cast.type())) {
                 casts.add(cast.type());
+            }
+            // In a probe, a new domain is its base type, and the cast may vanish.
+            if (declared && vocabulary.isNew(ObjectId.of(Kind.TYPE, cast.type().name()))) {
+                marks.add("cast to " + cast.type().name());
             }
         } else if (part instanceof Relation relation) {
             relation(relation);

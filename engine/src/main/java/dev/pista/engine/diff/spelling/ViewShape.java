@@ -13,9 +13,17 @@ final class ViewShape {
     private final TextPair pair;
     private final ProbeQueries queries;
     private final VisibleObjects vocabulary;
+    private final ChangedViews views;
     private final Probes probes;
 
-    ViewShape(Question.ViewQuery view, TextPair pair, ProbeQueries queries, VisibleObjects vocabulary, Probes probes) {
+    ViewShape(
+            Question.ViewQuery view,
+            TextPair pair,
+            ProbeQueries queries,
+            VisibleObjects vocabulary,
+            ChangedViews views,
+            Probes probes) {
+        this.views = views;
         this.view = view;
         this.pair = pair;
         this.queries = queries;
@@ -49,11 +57,24 @@ final class ViewShape {
                                 before.stream().map(Attribute::name).toList())
                         && !types.failed()
                         && Plans.outputColumns(types.text()).isPresent()
-                        && collations.text().equals("true");
+                        && collations.text().equals("true")
+                        && (!mayHoldStandIn(before) || ShapeGuess.keepsColumns(view, pair, vocabulary));
                 return kept ? changed : Answer.RESHAPED;
             }
         }
         return ShapeGuess.keepsColumns(view, pair, vocabulary) ? changed : Answer.RESHAPED;
+    }
+
+    /** A probe has an existing type or collation in place of a new one, so the server's word on such a column proves nothing. */
+    private boolean mayHoldStandIn(List<Attribute> columns) {
+        if (pair.relations().stream().anyMatch(views::isChanged)) {
+            // Its query may have been written for another question.
+            vocabulary.lookUpTypesAndCollations();
+        }
+        PartWriter writer = new PartWriter(vocabulary);
+        return vocabulary
+                .newOfLookedUp()
+                .anyMatch(created -> columns.stream().anyMatch(column -> writer.passesFor(created, column)));
     }
 
     /** A plan leaves out a cast to the type and modifier that a column already has, and shows any other. */

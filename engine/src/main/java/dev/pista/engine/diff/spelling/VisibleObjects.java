@@ -17,6 +17,7 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TypeRef;
+import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,6 +154,17 @@ final class VisibleObjects {
     /** Whether the plan has yet to create the object. */
     boolean isNew(ObjectId id) {
         return future(id) != null && !current().has(back.apply(id));
+    }
+
+    /** What the plan has yet to create, of the objects that the present answer has looked up. */
+    Stream<ObjectId> newOfLookedUp() {
+        return List.copyOf(basis.objects().keySet()).stream().filter(this::isNew);
+    }
+
+    /** Looks up all that a column's type or collation may be, tables aside. */
+    void lookUpTypesAndCollations() {
+        context.future().all(UserType.class).forEach(type -> future(type.id()));
+        context.future().all(Definition.class).forEach(definition -> future(definition.id()));
     }
 
     /** The type under all of its domains. */

@@ -82,7 +82,8 @@ object AS (
     SELECT 'pg_event_trigger', oid, concat_ws(' ', evtevent, evtfoid::regproc, evtenabled, evttags) FROM pg_event_trigger
     UNION ALL
     SELECT 'pg_publication', oid, concat_ws(' ', to_jsonb(p) - '{oid,pubowner}'::text[],
-        ARRAY(SELECT to_jsonb(t)::text FROM pg_publication_tables t WHERE t.pubname = p.pubname ORDER BY 1))
+        ARRAY(SELECT (t - 'attnames')::text || ARRAY(SELECT jsonb_array_elements_text(nullif(t -> 'attnames', 'null')) ORDER BY 1)::text
+            FROM pg_publication_tables published, to_jsonb(published) t WHERE published.pubname = p.pubname ORDER BY 1))
     FROM pg_publication p
     UNION ALL
     SELECT 'pg_foreign_data_wrapper', oid, concat_ws(' ', fdwhandler::regproc, fdwvalidator::regproc, ARRAY(SELECT unnest(fdwoptions) ORDER BY 1))
