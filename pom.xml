@@ -199,7 +199,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Takes every migration case through its online plan and Compare's sync, where the usual run takes a sample. -->
+    <!-- Takes every migration case through the other modes, and every fault through every step, where the usual run takes a sample. -->
     <profile>
       <id>matrix</id>
       <properties><matrix>true</matrix></properties>

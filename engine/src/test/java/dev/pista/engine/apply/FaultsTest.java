@@ -122,8 +122,9 @@ class FaultsTest {
         maintenance.execute("DROP DATABASE " + database.target().database() + " WITH (FORCE)");
     }
 
+    /** The matrix has each fault strike at every step. Otherwise it strikes at every third. */
     static IntStream steps() {
-        return IntStream.range(0, plan.steps().size());
+        return IntStream.range(0, plan.steps().size()).filter(index -> Boolean.getBoolean("matrix") || index % 3 == 1);
     }
 
     @ParameterizedTest

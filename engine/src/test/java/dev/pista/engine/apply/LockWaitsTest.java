@@ -1,4 +1,5 @@
 package dev.pista.engine.apply;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 import static dev.pista.engine.apply.ApplyOptions.DEFAULTS;
 import static dev.pista.engine.apply.TestPlans.grouped;
@@ -300,6 +301,7 @@ class LockWaitsTest {
 
     /** Each vacuum would take many minutes. */
     @Test
+    @EnabledIfSystemProperty(named = "matrix", matches = "true")
     void shortRetriesMoveAutovacuumOffATableAMaterializedViewAndAToastTable() {
         Map<String, String> settings = Map.of(
                 "autovacuum_naptime",

@@ -4,6 +4,7 @@ import static dev.pista.engine.text.Quoting.literal;
 import static dev.pista.engine.text.Quoting.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.pista.engine.database.connect.Keyword;
 import dev.pista.engine.database.connect.Target;
 import dev.pista.engine.database.embedded.EmbeddedServer;
 import java.sql.Connection;
@@ -49,6 +50,14 @@ public final class TestPostgres {
 
     private static final int MAJOR_VERSION =
             Integer.parseInt(MAINTENANCE.query("SHOW server_version_num").get(0)) / 10_000;
+
+    static {
+        // The tests log in thousands of times, and by default each login hashes the password 4,096 times.
+        if (MAJOR_VERSION >= 16) {
+            administer("SET scram_iterations = 1; ALTER ROLE postgres PASSWORD "
+                    + literal(target().value(Keyword.PASSWORD).orElseThrow()));
+        }
+    }
 
     private TestPostgres() {}
 

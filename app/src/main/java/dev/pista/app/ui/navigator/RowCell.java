@@ -31,7 +31,6 @@ final class RowCell<T> extends TreeCell<T> {
     private final Label name = new Label();
     private final Label remark = Labels.styled("", "row-remark");
     private final HBox content = new HBox(icon, name, remark);
-    private final Tooltip wholeName = Labels.tooltip("");
 
     record Row(Ikon icon, String name, String remark, Tone tone) {}
 
@@ -46,8 +45,8 @@ final class RowCell<T> extends TreeCell<T> {
         HBox.setHgrow(name, Priority.ALWAYS);
         // Names that are cut differ more often at their ends than in the middle.
         name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        setOnMouseEntered(entered -> setTooltip(!isEmpty() && name.prefWidth(-1) > name.getWidth() ? wholeName : null));
-        wholeName.textProperty().bind(name.textProperty());
+        setOnMouseEntered(
+                entered -> setTooltip(!isEmpty() && name.prefWidth(-1) > name.getWidth() ? wholeName() : null));
         setPrefWidth(0);
     }
 
@@ -80,6 +79,13 @@ final class RowCell<T> extends TreeCell<T> {
                         .show(tree.getScene().getWindow(), request.getScreenX(), request.getScreenY());
             }
         });
+    }
+
+    /** Made on demand, since a tooltip is a window of its own and costs as much as the row. */
+    private Tooltip wholeName() {
+        Tooltip tooltip = Labels.tooltip("");
+        tooltip.textProperty().bind(name.textProperty());
+        return tooltip;
     }
 
     private boolean isOnArrow(MouseEvent click) {

@@ -51,7 +51,7 @@ class RandomMigrationTest {
     static IntStream seeds() {
         long start = System.nanoTime();
         long seconds = Long.getLong("seconds", Long.MAX_VALUE);
-        int[] seeds = Stream.of(System.getProperty("seeds", Boolean.getBoolean("matrix") ? "1-40" : "1-16")
+        int[] seeds = Stream.of(System.getProperty("seeds", Boolean.getBoolean("matrix") ? "1-40" : "1-8")
                         .split(",", -1))
                 .map(range -> range.split("-", 2))
                 .flatMapToInt(ends ->

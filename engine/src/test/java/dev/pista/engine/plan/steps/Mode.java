@@ -22,8 +22,8 @@ enum Mode {
     /** Compare's sync, from a database that holds the end state. */
     SYNC;
 
-    /** Without {@code -Dmatrix} or {@code -Dcase}, every mode but the first takes one case in so many. */
-    private static final int SAMPLE = 16;
+    /** A mode that does not take every case takes one in so many. */
+    private static final int SAMPLE = Boolean.getBoolean("matrix") ? 16 : 48;
 
     /** Judges one pair of schemas, in databases of its own. Every fault is an {@link AssertionError} that names the case. */
     void judge(MigrationCase migration) {
