@@ -1,5 +1,4 @@
 package dev.pista.engine.apply;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 import static dev.pista.engine.apply.ApplyOptions.DEFAULTS;
 import static dev.pista.engine.apply.TestPlans.grouped;
@@ -35,6 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -72,7 +72,7 @@ final class MissingNames {
             type(column.type());
             collation(column.collation());
         } else if (object instanceof UserType) {
-            for (Attribute part : PlannedSchema.partsOf(object)) {
+            for (Attribute part : SettledTypes.partsOf(object)) {
                 type(part.type());
                 collation(part.collation());
             }

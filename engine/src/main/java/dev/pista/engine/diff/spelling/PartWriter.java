@@ -67,11 +67,13 @@ final class PartWriter {
 
     /** Whether what is written for a new type or collation could be taken for the column's own. */
     boolean passesFor(ObjectId created, Attribute column) {
-        return created.kind() == Kind.COLLATION
-                ? collate(created.qualifiedName()).equals(collate(column.collation()))
-                : existing(new TypeRef(created.qualifiedName(), "", false))
-                        .name()
-                        .equals(existing(column.type()).name());
+        if (created.kind() == Kind.COLLATION) {
+            return collate(created.qualifiedName()).equals(collate(column.collation()));
+        }
+        TypeRef standIn = existing(TypeRef.of(created.qualifiedName()));
+        // Text that is made of the placeholder has its collation.
+        return standIn.name().equals(existing(column.type()).name())
+                || (standIn.equals(PLACEHOLDER) && Name.bare("C").equals(column.collation()));
     }
 
     private TypeRef existing(TypeRef type) {

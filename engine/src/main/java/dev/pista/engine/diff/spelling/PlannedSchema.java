@@ -1,15 +1,11 @@
 package dev.pista.engine.diff.spelling;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.pista.engine.schema.Attribute;
 import dev.pista.engine.schema.Column;
 import dev.pista.engine.schema.ColumnValue;
-import dev.pista.engine.schema.CompositeType;
 import dev.pista.engine.schema.Constraint;
-import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.EnumType;
 import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
@@ -27,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +39,7 @@ final class PlannedSchema {
     private final boolean extensionPending;
     private final boolean meaningsChange;
     private final boolean newEnums;
-    private final Map<Name, Boolean> settledTypes = new HashMap<>();
+    private final SettledTypes settledTypes;
     private @Nullable Set<String> newNames;
     private @Nullable Map<String, Boolean> enumValues;
 
@@ -53,6 +48,10 @@ final class PlannedSchema {
         this.database = database;
         this.changed = changed;
         vocabulary = new VisibleObjects(context);
+        settledTypes = new SettledTypes(
+                vocabulary,
+                this::isChangedView,
+                type -> TypeNames.isBuiltIn(type) || isOutside(Kind.TYPE, type.name()));
         unread = new UnreadSql(
                 unreadSql,
                 name -> database.has(Kind.ROUTINE, Name.bare(name)),
@@ -194,37 +193,6 @@ final class PlannedSchema {
         return find(context.future(), ROW_TYPES, name);
     }
 
-    /** Whether the database has the type as the plan leaves it, apart from its own name and an enum's values. */
-    boolean isSettled(TypeRef type) {
-        SchemaObject wanted = type(type.name());
-        if (wanted == null) {
-            return TypeNames.isBuiltIn(type) || isOutside(Kind.TYPE, type.name());
-        }
-        // Until the answer is known, a type that holds itself is not settled.
-        if (settledTypes.putIfAbsent(type.name(), false) == null) {
-            settledTypes.put(type.name(), isSettled(wanted));
-        }
-        return requireNonNull(settledTypes.get(type.name()));
-    }
-
-    private boolean isSettled(SchemaObject wanted) {
-        SchemaObject existing = context.current().get(vocabulary.back().apply(wanted.id()));
-        if (existing == null || existing.getClass() != wanted.getClass() || isChangedView(wanted)) {
-            return false;
-        }
-        List<Attribute> before = partsOf(existing);
-        List<Attribute> after = wanted instanceof View view ? vocabulary.currentColumns(view.name()) : partsOf(wanted);
-        return before.size() == after.size()
-                && IntStream.range(0, after.size())
-                        .allMatch(i -> before.get(i).name().equals(after.get(i).name())
-                                && before.get(i)
-                                        .type()
-                                        .equals(vocabulary
-                                                .back()
-                                                .apply(after.get(i).type()))
-                                && isSettled(after.get(i).type()));
-    }
-
     Optional<List<String>> primaryKey(Name table) {
         return context.future()
                 .keys(table)
@@ -237,24 +205,12 @@ final class PlannedSchema {
                         : Optional.empty());
     }
 
-    boolean isChangedView(@Nullable SchemaObject object) {
-        return object instanceof View && changed.contains(object.id());
+    boolean isSettled(TypeRef type) {
+        return settledTypes.contains(type);
     }
 
-    /** The fields of a type or relation, or without a name the type that it is built on. */
-    static List<Attribute> partsOf(SchemaObject type) {
-        if (type instanceof Table table) {
-            return table.columns().stream()
-                    .map(column -> new Attribute(column.name(), column.type(), null))
-                    .toList();
-        } else if (type instanceof CompositeType composite) {
-            return composite.attributes();
-        } else if (type instanceof Domain domain) {
-            return List.of(new Attribute("", domain.base(), domain.collation()));
-        } else if (type instanceof RangeType range) {
-            return List.of(new Attribute("", range.subtype(), range.collation()));
-        }
-        return type instanceof View view ? view.columns() : List.of();
+    boolean isChangedView(@Nullable SchemaObject object) {
+        return object instanceof View && changed.contains(object.id());
     }
 
     /** The array and multirange types that come with declared ones. */

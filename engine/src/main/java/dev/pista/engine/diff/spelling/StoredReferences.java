@@ -9,7 +9,9 @@ import dev.pista.engine.diff.spelling.Part.Relation;
 import dev.pista.engine.diff.spelling.Part.Symbol;
 import dev.pista.engine.diff.spelling.Part.Text;
 import dev.pista.engine.diff.spelling.Part.Word;
+import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.TypeRef;
@@ -19,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -159,6 +162,17 @@ final class StoredReferences {
                                 other.marks.contains(mark) || excused.contains(mark) || other.excused.contains(mark));
     }
 
+    /** A probe may hide a cast to a domain or to a new type. That matters where the type comes, goes or gets another base. */
+    private boolean isChangingType(Name name) {
+        ObjectId id = ObjectId.of(Kind.TYPE, name);
+        SchemaObject before = vocabulary.current().get(vocabulary.back().apply(id));
+        SchemaObject after = vocabulary.future(id);
+        return before instanceof Domain old && after instanceof Domain wanted
+                ? !old.base().equals(vocabulary.back().apply(wanted.base()))
+                        || !Objects.equals(old.collation(), wanted.collation())
+                : before instanceof Domain || (before == null && after != null);
+    }
+
     private void see(List<Part> level, int index) {
         Part part = level.get(index);
         if (part instanceof Word word) {
@@ -179,8 +193,7 @@ final class StoredReferences {
                     : vocabulary.isDomain(cast.type())) {
                 casts.add(cast.type());
             }
-            // In a probe, a new domain is its base type, and the cast may vanish.
-            if (declared && vocabulary.isNew(ObjectId.of(Kind.TYPE, cast.type().name()))) {
+            if (isChangingType(cast.type().name())) {
                 marks.add("cast to " + cast.type().name());
             }
         } else if (part instanceof Relation relation) {

@@ -275,7 +275,7 @@ final class Trial {
         if (declared == null || declared instanceof View) {
             doubts.columns |= words.contains("unnest");
         } else {
-            PlannedSchema.partsOf(declared).forEach(field -> doubts.names.add(field.name()));
+            SettledTypes.partsOf(declared).forEach(field -> doubts.names.add(field.name()));
         }
         return new TypeRef(TypeRef.TEXT.name(), "", type.array());
     }

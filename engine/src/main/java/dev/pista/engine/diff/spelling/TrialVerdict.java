@@ -30,11 +30,12 @@ final class TrialVerdict {
     private static final String UNDEFINED_OBJECT = "42704";
     private static final String UNDEFINED_SCHEMA = "3F000";
     private static final String GROUPING_ERROR = "42803";
+    private static final String CANNOT_COERCE = "42846";
     private static final String INVALID_TEXT = "22P02";
 
     /** Operators and casts that do not fit, repeated names, misplaced clauses, and constants that cannot be read. */
     private static final Set<String> NEED_EXACT_TYPES =
-            Set.of("42804", "42846", "42725", "42712", "42P10", "42P19", "42P20", "42809", "22007", "22008", "22003");
+            Set.of("42804", "42725", "42712", "42P10", "42P19", "42P20", "42809", "22007", "22008", "22003");
 
     private final Trial trial;
     private final PlannedSchema planned;
@@ -101,6 +102,8 @@ final class TrialVerdict {
             case UNDEFINED_FUNCTION -> (exact && !mayCome) || callsUnknownFunction();
             case UNDEFINED_OBJECT -> exact && !mayCome;
             case UNDEFINED_SCHEMA -> !suspects.isEmpty() && !mayCome;
+            // The row of a stand-in is a record, which no function takes for a table's row.
+            case CANNOT_COERCE -> exact && Parts.words(trial.parts).stream().noneMatch(this::mayBeCalledWithRow);
             case GROUPING_ERROR -> exact && !trial.doubts.grouping;
             case INVALID_TEXT ->
                 exact
@@ -126,16 +129,18 @@ final class TrialVerdict {
         return certain ? Optional.of(error.text()) : Optional.empty();
     }
 
-    /** {@code t.f} may also call the function {@code f} with a row of {@code t}. */
     private boolean mayBeField(String name) {
-        return trial.doubts.names.contains(name)
-                || (Parts.any(
-                                trial.parts,
-                                (level, i) -> isWord(level.get(i), name)
-                                        && Parts.at(level, i - 1).is("."))
-                        && trial.path.stream()
-                                .anyMatch(
-                                        schema -> planned.willExist(Kind.ROUTINE, new Name(schema, name), trial.path)));
+        return trial.doubts.names.contains(name) || mayBeCalledWithRow(name);
+    }
+
+    /** {@code t.f} may also call the function {@code f} with a row of {@code t}. */
+    private boolean mayBeCalledWithRow(String name) {
+        return Parts.any(
+                        trial.parts,
+                        (level, i) -> isWord(level.get(i), name)
+                                && Parts.at(level, i - 1).is("."))
+                && trial.path.stream()
+                        .anyMatch(schema -> planned.willExist(Kind.ROUTINE, new Name(schema, name), trial.path));
     }
 
     private boolean callsUnknownFunction() {

@@ -13,7 +13,7 @@ final class ViewShape {
     private final TextPair pair;
     private final ProbeQueries queries;
     private final VisibleObjects vocabulary;
-    private final ChangedViews views;
+    private final ShapeDoubts doubts;
     private final Probes probes;
 
     ViewShape(
@@ -23,7 +23,7 @@ final class ViewShape {
             VisibleObjects vocabulary,
             ChangedViews views,
             Probes probes) {
-        this.views = views;
+        doubts = new ShapeDoubts(pair, vocabulary, views);
         this.view = view;
         this.pair = pair;
         this.queries = queries;
@@ -58,23 +58,12 @@ final class ViewShape {
                         && !types.failed()
                         && Plans.outputColumns(types.text()).isPresent()
                         && collations.text().equals("true")
-                        && (!mayHoldStandIn(before) || ShapeGuess.keepsColumns(view, pair, vocabulary));
+                        && !doubts.hidesColumns(reading)
+                        && (!doubts.mayMislead(before) || ShapeGuess.keepsColumns(view, pair, vocabulary));
                 return kept ? changed : Answer.RESHAPED;
             }
         }
         return ShapeGuess.keepsColumns(view, pair, vocabulary) ? changed : Answer.RESHAPED;
-    }
-
-    /** A probe has an existing type or collation in place of a new one, so the server's word on such a column proves nothing. */
-    private boolean mayHoldStandIn(List<Attribute> columns) {
-        if (pair.relations().stream().anyMatch(views::isChanged)) {
-            // Its query may have been written for another question.
-            vocabulary.lookUpTypesAndCollations();
-        }
-        PartWriter writer = new PartWriter(vocabulary);
-        return vocabulary
-                .newOfLookedUp()
-                .anyMatch(created -> columns.stream().anyMatch(column -> writer.passesFor(created, column)));
     }
 
     /** A plan leaves out a cast to the type and modifier that a column already has, and shows any other. */

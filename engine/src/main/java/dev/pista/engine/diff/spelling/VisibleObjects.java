@@ -17,7 +17,6 @@ import dev.pista.engine.schema.Schema;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
 import dev.pista.engine.schema.TypeRef;
-import dev.pista.engine.schema.UserType;
 import dev.pista.engine.schema.View;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -156,15 +154,16 @@ final class VisibleObjects {
         return future(id) != null && !current().has(back.apply(id));
     }
 
-    /** What the plan has yet to create, of the objects that the present answer has looked up. */
-    Stream<ObjectId> newOfLookedUp() {
-        return List.copyOf(basis.objects().keySet()).stream().filter(this::isNew);
+    /** The ids that the present answer has looked up so far. */
+    List<ObjectId> lookedUp() {
+        return List.copyOf(basis.objects().keySet());
     }
 
-    /** Looks up all that a column's type or collation may be, tables aside. */
-    void lookUpTypesAndCollations() {
-        context.future().all(UserType.class).forEach(type -> future(type.id()));
-        context.future().all(Definition.class).forEach(definition -> future(definition.id()));
+    /** The objects of a class that the plan leaves. */
+    <T extends SchemaObject> List<T> lookUpAll(Class<T> type) {
+        List<T> objects = context.future().all(type);
+        objects.forEach(object -> future(object.id()));
+        return objects;
     }
 
     /** The type under all of its domains. */

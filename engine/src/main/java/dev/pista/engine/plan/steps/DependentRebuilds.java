@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** Deals with whatever depends on an object that a step drops or retypes: it goes first, or is rebuilt, or the plan is refused. */
 final class DependentRebuilds {
     private static final Set<Kind> FOLLOW_THEIR_COLUMN = EnumSet.of(Kind.INDEX, Kind.CONSTRAINT, Kind.STATISTICS);
+    private static final Set<Kind> GIVE_TYPES_TO_VIEWS = EnumSet.of(Kind.VIEW, Kind.ROUTINE, Kind.OPERATOR, Kind.TYPE);
 
     private final PlanDraft draft;
     private final Changes changes;
@@ -77,6 +78,7 @@ final class DependentRebuilds {
                 draft.inputs.dependencies().needs(step.fallback).stream()
                         .filter(changes::rebuilds)
                         .forEach(id -> step.needs(Fact.ready(id)));
+                rebuildIfItTakesUpWhatIsRebuilt(step.fallback);
             }
             Set<Fact> own = new HashSet<>(step.provides);
             for (Disturbance disturbance : step.disturbances) {
@@ -251,6 +253,27 @@ final class DependentRebuilds {
         return target.kind() == Kind.TYPE
                 && draft.current.get(dependent) instanceof UserType type
                 && !(type instanceof Domain domain && !domain.base().name().equals(target.qualifiedName()));
+    }
+
+    /**
+     * The server judged the columns of a view's new query by the views, routines and operators of today. One that is
+     * rebuilt may give other types, and then the view cannot be replaced in place.
+     */
+    private void rebuildIfItTakesUpWhatIsRebuilt(ObjectId replaced) {
+        Set<ObjectId> seen = new HashSet<>();
+        Deque<ObjectId> open = new ArrayDeque<>(List.of(replaced));
+        while (!open.isEmpty()) {
+            if (draft.future.get(open.pop()) instanceof View view && seen.add(view.id())) {
+                for (ObjectId used : draft.references.mayUse(view)) {
+                    if (GIVE_TYPES_TO_VIEWS.contains(used.kind()) && changes.rebuilds(used) && rebuild(replaced)) {
+                        changed = true;
+                        changes.addCause(replaced, used);
+                    } else if (changes.get(used) != null) {
+                        open.push(used);
+                    }
+                }
+            }
+        }
     }
 
     /** A new text is not in the catalog yet, so only its words show that it reads a relation that goes. */
