@@ -10,6 +10,7 @@ import dev.pista.engine.text.syntax.QualifiedName;
 import dev.pista.engine.text.syntax.Reference;
 import dev.pista.engine.text.syntax.Syntax;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The names in a text, each with the sort of thing that it stands for. */
@@ -63,6 +64,24 @@ final class Mentions {
     /** Whether the word stands anywhere in the text, as the name of a column might. */
     boolean has(String word) {
         return words.contains(word);
+    }
+
+    /** The columns that it names without a table. */
+    List<String> bareColumns() {
+        return syntax.root().all(Node.Column.class).stream()
+                .filter(column -> column.name().parts().size() == 1)
+                .map(column -> column.name().name())
+                .toList();
+    }
+
+    /** Whether it holds an {@code INSERT} that does not list its columns. */
+    boolean insertsByPosition() {
+        return has("insert")
+                && syntax.root().all(Node.Statement.class).stream()
+                        .anyMatch(statement -> statement.command().equals("insert")
+                                && statement.clauses().stream()
+                                        .takeWhile(clause -> clause.purpose() != Node.Purpose.ROWS)
+                                        .noneMatch(clause -> clause.purpose() == Node.Purpose.ASSIGNED));
     }
 
     boolean takesWholeRows() {

@@ -48,10 +48,25 @@ final class TextUses {
                             .flatMap(namespace -> references.named(new Name(namespace, written.name())).stream())
                             .toList();
             mention(mention, candidates, mentions);
+            if (written.schema().isEmpty()) {
+                passedOver(mention, candidates, path);
+            }
             if (candidates.isEmpty() && mention.role() == Mentions.Role.RELATION) {
                 (written.schema().isEmpty() ? path.stream() : Stream.of(written.schema()))
                         .forEach(namespace -> uses.unknown().add(new Name(namespace, written.name())));
             }
+        }
+    }
+
+    /** Until the plan has dropped a namesake that stands earlier on the path, the text would be bound to that. */
+    private void passedOver(Mentions.Mention mention, List<ObjectId> candidates, List<String> path) {
+        Stream<Name> places = path.stream()
+                .map(namespace -> new Name(namespace, mention.name().name()));
+        if (mention.role() == Mentions.Role.CALL) {
+            places.forEach(uses.called()::add);
+        } else if (mention.role() != Mentions.Role.OTHER && !candidates.isEmpty()) {
+            places.takeWhile(place -> references.named(place).isEmpty())
+                    .forEach(place -> uses.absent().add(ObjectId.of(Kind.TABLE, place)));
         }
     }
 
@@ -133,8 +148,15 @@ final class TextUses {
 
     private void relation(Name relation, Mentions mentions) {
         mentionedColumns(relation, mentions);
+        mentions.bareColumns().stream()
+                .map(name -> ObjectId.member(Kind.COLUMN, relation, name))
+                .filter(column -> schema.table(relation) != null && !schema.has(column))
+                .forEach(uses.absent()::add);
         if (mentions.takesWholeRows()) {
             uses.wholeRows().add(relation);
+        }
+        if (mentions.insertsByPosition()) {
+            uses.wholeValues().add(relation);
         }
         // Grouping by a primary key, and ON CONFLICT, rest on an index that the text does not name.
         if (mentions.has("group") || mentions.has("conflict")) {

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  * @param possible what a word in its text may or may not stand for
  * @param wholeRows the relations whose every column it takes
  * @param wholeValues the tables and types whose values it builds or takes apart, and so needs in their final shape
- * @param called the names of the routines that it calls
+ * @param absent the columns, relations and types that are not there, and that a bare name in it would mean if they were
+ * @param called the names that the routines which it calls could have
  * @param unknown the names that a relation which it reads, and which is not there, could have
  */
 record Uses(
@@ -21,10 +22,12 @@ record Uses(
         Set<ObjectId> possible,
         Set<Name> wholeRows,
         Set<Name> wholeValues,
+        Set<ObjectId> absent,
         Set<Name> called,
         Set<Name> unknown) {
     static Uses none() {
         return new Uses(
+                new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),
                 new LinkedHashSet<>(),

@@ -34,13 +34,18 @@ class PartialCasesTest {
 
     /** Cases in which some change cannot be left out alone, and the review says so instead of planning. */
     private static final Set<String> INSEPARABLE = Set.of(
+            "dependencies/column-moves-under-a-bare-name",
             "dependencies/extension-moves-and-goes",
             "renames/attribute-renamed-while-a-typed-table-leaves",
             "renames/rename-everything-else",
             "routines/function-body-changes-under-an-index");
 
-    /** Cases that end otherwise in two applies than in one, in something that no plan compares. */
+    /** Cases that end otherwise in two applies than in one, each with its reason. */
     private static final Map<String, String> EXCUSED = Map.of(
+            "dependencies/insert-by-position-follows-the-columns",
+                    "an INSERT that lists no columns is not tied to a new one",
+            "dependencies/namesake-earlier-on-the-path-goes",
+                    "an index that is made first is bound to the function that stays",
             "security/row-security-and-owners", "a role that becomes the owner keeps its own grant on a column",
             "tables/child-arrives-as-a-check-stops-being-inherited",
                     "a check that the child needed in order to join stays its own");
