@@ -5,11 +5,13 @@ import dev.pista.engine.schema.Attribute;
 import dev.pista.engine.schema.Definition;
 import dev.pista.engine.schema.Domain;
 import dev.pista.engine.schema.Kind;
+import dev.pista.engine.schema.Name;
 import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.Routine;
 import dev.pista.engine.schema.TypeRef;
 import dev.pista.engine.schema.UserType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Tells where the columns that today's server gives a view's query may not be those that it has after the plan. What the
@@ -43,22 +45,30 @@ final class ShapeDoubts {
             vocabulary.lookUpAll(UserType.class);
             vocabulary.lookUpAll(Definition.class);
         }
+        return hasStandInLike(columns) || usesTypeThatChanges() || mayUseNewOperator();
+    }
+
+    private boolean hasStandInLike(List<Attribute> columns) {
         PartWriter writer = new PartWriter(vocabulary);
+        return vocabulary.lookedUp().stream()
+                .filter(vocabulary::isNew)
+                .anyMatch(created -> columns.stream().anyMatch(column -> writer.passesFor(created, column)));
+    }
+
+    /** A function gives its rows as they are today, where a table would have a stand-in. */
+    private boolean usesTypeThatChanges() {
         SettledTypes settled =
                 new SettledTypes(vocabulary, view -> views.isChanged(view.id().qualifiedName()), type -> true);
-        return vocabulary.lookedUp().stream()
-                        .anyMatch(id -> vocabulary.isNew(id)
-                                ? columns.stream().anyMatch(column -> writer.passesFor(id, column))
-                                : id.kind() == Kind.TYPE && !settled.contains(TypeRef.of(id.qualifiedName())))
-                || Parts.all(pair.declared(), Call.class).stream()
-                        .flatMap(
-                                call -> vocabulary.futureRoutines(call.routine().name()).stream())
-                        .anyMatch(called -> called instanceof Routine routine
-                                && routine.returns() != null
-                                && !vocabulary.isNew(
-                                        ObjectId.of(Kind.TYPE, routine.returns().name()))
-                                && !settled.contains(routine.returns()))
-                || mayUseNewOperator();
+        Stream<Name> named = vocabulary.lookedUp().stream()
+                .filter(id -> id.kind() == Kind.TYPE)
+                .map(ObjectId::qualifiedName);
+        Stream<Name> returned = Parts.all(pair.declared(), Call.class).stream()
+                .flatMap(call -> vocabulary.futureRoutines(call.routine().name()).stream())
+                .flatMap(called -> Stream.ofNullable(called instanceof Routine routine ? routine.returns() : null))
+                .map(TypeRef::name);
+        return Stream.concat(named, returned)
+                .anyMatch(
+                        type -> !vocabulary.isNew(ObjectId.of(Kind.TYPE, type)) && !settled.contains(TypeRef.of(type)));
     }
 
     /** Whether a routine of this name comes or goes, so that a call may come to mean another. */

@@ -167,10 +167,11 @@ final class StoredReferences {
         ObjectId id = ObjectId.of(Kind.TYPE, name);
         SchemaObject before = vocabulary.current().get(vocabulary.back().apply(id));
         SchemaObject after = vocabulary.future(id);
-        return before instanceof Domain old && after instanceof Domain wanted
-                ? !old.base().equals(vocabulary.back().apply(wanted.base()))
-                        || !Objects.equals(old.collation(), wanted.collation())
-                : before instanceof Domain || (before == null && after != null);
+        if (before instanceof Domain old && after instanceof Domain wanted) {
+            return !old.base().equals(vocabulary.back().apply(wanted.base()))
+                    || !Objects.equals(old.collation(), wanted.collation());
+        }
+        return before instanceof Domain || (before == null && after != null);
     }
 
     private void see(List<Part> level, int index) {
