@@ -122,6 +122,7 @@ class ProjectFilesTest extends EditingTestBase {
         setText(MINE);
         run("Larger Text");
         onFx(() -> shell().stage().setWidth(1111));
+        await("the new width", () -> shell().stage().getScene().getWidth() == 1111);
 
         restart();
         open(file.getParent());
