@@ -257,7 +257,7 @@ final class DependentRebuilds {
 
     /**
      * The server judged the columns of a view's new query by the views, routines and operators of today. One that is
-     * rebuilt may give other types, and then the view cannot be replaced in place.
+     * rebuilt may give other types, also by way of a new view, and then the view cannot be replaced in place.
      */
     private void rebuildIfItTakesUpWhatIsRebuilt(ObjectId replaced) {
         Set<ObjectId> seen = new HashSet<>();
@@ -268,7 +268,7 @@ final class DependentRebuilds {
                     if (GIVE_TYPES_TO_VIEWS.contains(used.kind()) && changes.rebuilds(used) && rebuild(replaced)) {
                         changed = true;
                         changes.addCause(replaced, used);
-                    } else if (changes.get(used) != null) {
+                    } else if (changes.creates(used)) {
                         open.push(used);
                     }
                 }

@@ -12,6 +12,7 @@ import dev.pista.engine.text.syntax.Syntax;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The names in a text, each with the sort of thing that it stands for. */
 final class Mentions {
@@ -29,6 +30,7 @@ final class Mentions {
 
     private final Syntax syntax;
     private final Set<String> words;
+    private @Nullable List<String> bareColumns;
 
     Mentions(Expression text) {
         this(text.syntax());
@@ -68,10 +70,14 @@ final class Mentions {
 
     /** The columns that it names without a table. */
     List<String> bareColumns() {
-        return syntax.root().all(Node.Column.class).stream()
-                .filter(column -> column.name().parts().size() == 1)
-                .map(column -> column.name().name())
-                .toList();
+        if (bareColumns == null) {
+            bareColumns = syntax.root().all(Node.Column.class).stream()
+                    .filter(column -> column.name().parts().size() == 1)
+                    .map(column -> column.name().name())
+                    .distinct()
+                    .toList();
+        }
+        return bareColumns;
     }
 
     /** Whether it holds an {@code INSERT} that does not list its columns. */

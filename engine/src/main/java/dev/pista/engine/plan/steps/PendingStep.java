@@ -160,7 +160,7 @@ final class PendingStep {
         uses.possible().forEach(id -> needs.add(guess(Fact.ready(id), part)));
         Stream.concat(uses.wholeRows().stream(), uses.wholeValues().stream())
                 .forEach(table -> needs.add(new Need(Fact.about(Fact.Type.SHAPED, table), Need.Strength.ORDER, part)));
-        uses.absent().forEach(column -> needs.add(new Need(Fact.free(column), Need.Strength.ORDER, part)));
+        uses.absent().forEach(id -> needs.add(new Need(Fact.free(id), Need.Strength.ORDER, part)));
         uses.called()
                 .forEach(name -> needs.add(new Need(Fact.about(Fact.Type.OVERLOADS, name), Need.Strength.ORDER, part)));
         return this;
