@@ -31,6 +31,7 @@ final class RowCell<T> extends TreeCell<T> {
     private final Label name = new Label();
     private final Label remark = Labels.styled("", "row-remark");
     private final HBox content = new HBox(icon, name, remark);
+    private @Nullable Tooltip wholeName;
 
     record Row(Ikon icon, String name, String remark, Tone tone) {}
 
@@ -83,9 +84,11 @@ final class RowCell<T> extends TreeCell<T> {
 
     /** Made on demand, since a tooltip is a window of its own and costs as much as the row. */
     private Tooltip wholeName() {
-        Tooltip tooltip = Labels.tooltip("");
-        tooltip.textProperty().bind(name.textProperty());
-        return tooltip;
+        if (wholeName == null) {
+            wholeName = Labels.tooltip("");
+            wholeName.textProperty().bind(name.textProperty());
+        }
+        return wholeName;
     }
 
     private boolean isOnArrow(MouseEvent click) {

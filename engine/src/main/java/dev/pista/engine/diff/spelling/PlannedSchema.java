@@ -190,7 +190,7 @@ final class PlannedSchema {
     /** The type, table or view that the plan leaves under this name. */
     @Nullable
     SchemaObject type(Name name) {
-        return find(context.future(), ROW_TYPES, name);
+        return vocabulary.futureType(name);
     }
 
     Optional<List<String>> primaryKey(Name table) {

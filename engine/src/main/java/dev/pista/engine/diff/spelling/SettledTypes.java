@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pista.engine.schema.Attribute;
 import dev.pista.engine.schema.CompositeType;
 import dev.pista.engine.schema.Domain;
-import dev.pista.engine.schema.Kind;
 import dev.pista.engine.schema.Name;
-import dev.pista.engine.schema.ObjectId;
 import dev.pista.engine.schema.RangeType;
 import dev.pista.engine.schema.SchemaObject;
 import dev.pista.engine.schema.Table;
@@ -34,8 +32,7 @@ final class SettledTypes {
     }
 
     boolean contains(TypeRef type) {
-        SchemaObject declared = vocabulary.future(ObjectId.of(Kind.TYPE, type.name()));
-        SchemaObject wanted = declared != null ? declared : vocabulary.futureRelation(type.name());
+        SchemaObject wanted = vocabulary.futureType(type.name());
         if (wanted == null) {
             return existsUndeclared.test(type);
         }

@@ -98,6 +98,13 @@ final class VisibleObjects {
         return object;
     }
 
+    /** The type, table or view that the plan leaves under this name. */
+    @Nullable
+    SchemaObject futureType(Name name) {
+        SchemaObject type = future(ObjectId.of(Kind.TYPE, name));
+        return type != null ? type : futureRelation(name);
+    }
+
     /** The table or view that the plan leaves under this name. */
     @Nullable
     SchemaObject futureRelation(Name name) {

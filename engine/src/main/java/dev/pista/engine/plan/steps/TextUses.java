@@ -148,10 +148,12 @@ final class TextUses {
 
     private void relation(Name relation, Mentions mentions) {
         mentionedColumns(relation, mentions);
-        mentions.bareColumns().stream()
-                .map(name -> ObjectId.member(Kind.COLUMN, relation, name))
-                .filter(column -> schema.table(relation) != null && !schema.has(column))
-                .forEach(uses.absent()::add);
+        if (schema.table(relation) != null) {
+            mentions.bareColumns().stream()
+                    .map(name -> ObjectId.member(Kind.COLUMN, relation, name))
+                    .filter(column -> !schema.has(column))
+                    .forEach(uses.absent()::add);
+        }
         if (mentions.takesWholeRows()) {
             uses.wholeRows().add(relation);
         }
